@@ -1,0 +1,43 @@
+"""Every message, by key, in each language. The texts are in locales/<language>/*.toml."""
+
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+LANGUAGES = ("en", "ja")
+
+
+@dataclass(frozen=True)
+class Words:
+    """`Words("ja")("board.empty")`. A key's `_one` twin, if it has one, serves `count=1`."""
+
+    language: str
+
+    def __call__(self, key: str, /, **values: object) -> str:
+        messages = catalogue(self.language)
+        if values.get("count") == 1 and f"{key}_one" in messages:
+            key += "_one"
+        return messages[key].format(**values)
+
+
+def language_of(locale: object) -> str:
+    """The language that serves a locale such as `ja` or `en-GB`."""
+    return "ja" if str(locale).startswith("ja") else "en"
+
+
+@cache
+def catalogue(language: str) -> dict[str, str]:
+    files = (Path(__file__).parent / "locales" / language).glob("*.toml")
+    tables = (tomllib.loads(file.read_text(encoding="utf-8")) for file in files)
+    return dict(entry for table in tables for entry in _flatten(table))
+
+
+def _flatten(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from _flatten(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value

@@ -1,0 +1,77 @@
+"""The rating of Puyo Park (対戦ぷよパーク): points move with the share of games taken."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from ratings.score import games_per_set
+
+START = 5000
+
+Multiplier = Literal["log", "sqrt", "flat", "linear"]
+MULTIPLIERS: dict[Multiplier, Callable[[float], float]] = {
+    "log": lambda games: 1 + math.log(games),
+    "sqrt": math.sqrt,
+    "flat": lambda games: 1,
+    "linear": lambda games: games,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Rules:
+    """The five choices that Puyo Park's authors left open, with their defaults."""
+
+    spread: float = 2000
+    base: float = 100
+    credit: float = 0.3
+    multiplier: Multiplier = "log"
+    winner_may_lose: bool = True
+
+
+DEFAULT_RULES = Rules()
+
+
+def expected_share(rating: float, opponent: float, rules: Rules = DEFAULT_RULES) -> float:
+    # The cap keeps a tiny spread from overflowing; the share is 0 long before it.
+    return 1 / (1 + math.pow(10, min((opponent - rating) / rules.spread, 300)))
+
+
+def games_taken(own: int, other: int, first_to: int, rules: Rules = DEFAULT_RULES) -> float:
+    """The games behind a score: a lost ft2 set is credited with part of one."""
+    per_set = games_per_set(first_to)
+    return own * per_set + other * (per_set - 1) * rules.credit
+
+
+def change(
+    rating1: int,
+    rating2: int,
+    score1: int,
+    score2: int,
+    first_to: int = 1,
+    rules: Rules = DEFAULT_RULES,
+) -> int:
+    """What player 1 gains and player 2 loses."""
+    # Worked from the winner's side (in a draw, the underdog's), so order cannot sway the rounding.
+    if score1 < score2 or (score1 == score2 and rating1 > rating2):
+        return -change(rating2, rating1, score2, score1, first_to, rules)
+    if score1 == 0:
+        return 0
+    won = games_taken(score1, score2, first_to, rules)
+    games = won + games_taken(score2, score1, first_to, rules)
+    surprise = won / games - expected_share(rating1, rating2, rules)
+    points = math.floor(rules.base * surprise * MULTIPLIERS[rules.multiplier](games) + 0.5)
+    if score2 == 0:
+        return max(points, 1)
+    return points if rules.winner_may_lose else max(points, 0)
+
+
+def break_even(
+    winner: int, loser: int, wins: int, first_to: int = 1, rules: Rules = DEFAULT_RULES
+) -> int:
+    """The most that the winner of `wins` games or sets can concede without losing points."""
+    return next(
+        conceded
+        for conceded in reversed(range(wins))
+        if change(winner, loser, wins, conceded, first_to, rules) >= 0
+    )

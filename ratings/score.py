@@ -1,0 +1,81 @@
+"""Reading a result as players type it: `2-1 ft2`, `30対25`, `20本先取 20:18`."""
+
+import re
+import unicodedata
+from typing import Literal, NamedTuple
+
+MAX_SCORE = 999
+
+# NFKC leaves these dashes alone, and Japanese keyboards produce all of them.
+_SCORE = r"(\d{1,30})\s*(?:[-:対ー−–—―‐‑]|vs?\.?|to)\s*(\d{1,30})"
+_FORMAT = r"(?:(?:ft|first[ -]*to)[ -]*(\d{1,9})|(\d{1,9})\s*本?先取?)"
+_SCORE_THEN_FORMAT = re.compile(rf"{_SCORE}(?:[\s,、(]+{_FORMAT}\)?|(?=f){_FORMAT})?", re.ASCII)
+_FORMAT_THEN_SCORE = re.compile(rf"{_FORMAT}(?:[\s,、:]+|(?<=[先取])){_SCORE}", re.ASCII)
+_FORMAT_ALONE = re.compile(rf"{_FORMAT}|(\d{{1,9}})", re.ASCII)
+
+Problem = Literal["unreadable", "too_big", "no_games", "bad_format", "two_formats", "not_a_race"]
+
+
+class ScoreError(ValueError):
+    """A result that cannot be rated. `values` holds what a message about it needs."""
+
+    def __init__(self, problem: Problem, **values: str | int) -> None:
+        super().__init__(problem)
+        self.problem = problem
+        self.values = values
+
+
+class Result(NamedTuple):
+    """`first_to` is 1 for plain games, 2 when the score counts sets, and N for a race to N."""
+
+    score1: int
+    score2: int
+    first_to: int = 1
+
+
+def games_per_set(first_to: int) -> int:
+    return 2 if first_to == 2 else 1
+
+
+def parse_result(score: str, match_format: str | None = None, *, first_to: int = 1) -> Result:
+    """Read a score, with its format in either argument; `first_to` applies when there is none."""
+    text = _plain(score)
+    if found := _SCORE_THEN_FORMAT.fullmatch(text):
+        score1, score2, *lengths = found.groups()
+    elif found := _FORMAT_THEN_SCORE.fullmatch(text):
+        *lengths, score1, score2 = found.groups()
+    else:
+        raise ScoreError("unreadable", text=score)
+    formats = {parse_format(length) for length in (*lengths, match_format) if length}
+    if len(formats) > 1:
+        raise ScoreError("two_formats", first=min(formats), second=max(formats))
+    return check_result(int(score1), int(score2), formats.pop() if formats else first_to)
+
+
+def parse_format(text: str) -> int:
+    """The N of `ftN`, `first to N`, `N先` or a bare `N`."""
+    found = _FORMAT_ALONE.fullmatch(_plain(text))
+    first_to = int(next(filter(None, found.groups()))) if found else 0
+    if not 1 <= first_to <= MAX_SCORE:
+        raise ScoreError("bad_format", text=text)
+    return first_to
+
+
+def check_result(score1: int, score2: int, first_to: int = 1) -> Result:
+    high, low = max(score1, score2), min(score1, score2)
+    if low < 0 or high > MAX_SCORE:
+        raise ScoreError("too_big", limit=MAX_SCORE)
+    if high == 0:
+        raise ScoreError("no_games")
+    if first_to > 2 and not _finishes_race(high, low, first_to):
+        raise ScoreError("not_a_race", score1=score1, score2=score2, first_to=first_to)
+    return Result(score1, score2, first_to)
+
+
+def _finishes_race(high: int, low: int, first_to: int) -> bool:
+    deuce = high > first_to and low >= first_to - 1
+    return high > low and (high == first_to or deuce)
+
+
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).strip().lower()
