@@ -1,0 +1,30 @@
+"""The pairs of groups that have met."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ratings.weights import Floats
+from ratings.world.compiled import Indices
+from ratings.world.groups import Groups
+
+
+class Pairs(NamedTuple):
+    """Sorted by `low`, with `low < high`. A side's score is its `time * score`, summed."""
+
+    low: Indices
+    high: Indices
+    low_score: Floats
+    high_score: Floats
+
+
+def sum_by_pair(groups: Groups, score1: Floats, score2: Floats) -> Pairs:
+    low, high = np.minimum(groups.one, groups.two), np.maximum(groups.one, groups.two)
+    keys, pair = np.unique(low.astype(np.int64) * groups.size + high, return_inverse=True)
+    in_order = groups.one < groups.two
+    return Pairs(
+        (keys // groups.size).astype(np.uint32),
+        (keys % groups.size).astype(np.uint32),
+        np.bincount(pair, np.where(in_order, score1, score2)).astype(np.float64),
+        np.bincount(pair, np.where(in_order, score2, score1)).astype(np.float64),
+    )

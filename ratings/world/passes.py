@@ -1,0 +1,67 @@
+"""The literal pass over all matches: the only source of truth for mid ratings."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ratings.match import Player
+from ratings.weights import Floats
+from ratings.world.compiled import Indices, kernel
+from ratings.world.groups import Groups
+from ratings.world.history import History
+
+PASSES = 50_000
+
+
+class Schedule(NamedTuple):
+    """The matches as a pass needs them. A pull is `score * time / 1000`."""
+
+    one: Indices
+    two: Indices
+    pull1: Floats
+    pull2: Floats
+
+
+def schedule(history: History[Player], groups: Groups) -> Schedule:
+    """Arrange the matches in rounds in which nobody plays twice.
+
+    Everyone still meets their own matches oldest first, so a pass gives the same bits, but the
+    processor can overlap neighbouring matches instead of waiting for each division.
+    """
+    rounds = _rounds(groups.one, groups.two, np.zeros(groups.size, np.uint32), groups.one.copy())
+    order = np.argsort(rounds, kind="stable")
+    pull1, pull2 = (score * history.time / 1000 for score in (history.score1, history.score2))
+    return Schedule(groups.one[order], groups.two[order], pull1[order], pull2[order])
+
+
+@kernel
+def _rounds(one: Indices, two: Indices, latest: Indices, rounds: Indices) -> Indices:
+    for match in range(len(one)):
+        a, b = one[match], two[match]
+        rounds[match] = latest[a] = latest[b] = max(latest[a], latest[b]) + 1
+    return rounds
+
+
+@kernel
+def make_passes(
+    one: Indices, two: Indices, pull1: Floats, pull2: Floats, ratings: Floats, passes: int
+) -> None:
+    for _ in range(passes):
+        for match in range(len(one)):
+            a, b = ratings[one[match]], ratings[two[match]]
+            # The rules' delta, with sqrt(B/A) * level written as sqrt(level) * B / max(A, B).
+            scale = 1 / max(a, b)
+            delta = math.sqrt(min(a, b) * scale) * scale * (b * pull1[match] - a * pull2[match])
+            up = 1 + abs(delta)
+            down = 1 / up
+            ratings[one[match]] = a * (up if delta > 0 else down)
+            ratings[two[match]] = b * (down if delta > 0 else up)
+
+
+def literal_ratings(matches: Schedule, size: int) -> Floats:
+    ratings = np.ones(size)
+    # In batches, so that Ctrl-C is heard.
+    for _ in range(PASSES // 100):
+        make_passes(*matches, ratings, 100)
+    return ratings

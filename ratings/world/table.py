@@ -1,0 +1,83 @@
+"""From matches to the published table."""
+
+from collections.abc import Iterable
+from datetime import date
+from typing import Generic, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ratings.match import Match, Player
+from ratings.weights import Floats, level_weight, pair_strength
+from ratings.world.groups import Groups, split
+from ratings.world.history import History, read_history
+from ratings.world.pairs import Pairs, sum_by_pair
+from ratings.world.passes import literal_ratings, schedule
+from ratings.world.solver import fast_ratings
+
+_PROVISIONAL_CERTAINTY = 0.1
+
+
+class Row(NamedTuple, Generic[Player]):
+    """`rank` is None for a provisional player: one of low `certainty`, or not `connected`."""
+
+    player: Player
+    rank: int | None
+    lower: float
+    rating: float
+    upper: float
+    certainty: float
+    matches: int
+    connected: bool
+
+
+def world_ranking(
+    matches: Iterable[Match[Player]], as_of: date, exact: bool = False
+) -> list[Row[Player]]:
+    """The table as of an instant (UTC if it has no zone) or the end of a day in UTC.
+
+    Ranked players come first, by lower bound, then the provisional. Matches may come in any
+    order; those at equal times count in the order given. Matches after `as_of` and those with no
+    result (0-0, or one player on both sides) are left out, and a negative score is a ValueError.
+    `exact` makes all 50,000 passes, which the default matches to within 0.1%.
+    """
+    history = read_history(matches, as_of)
+    if not len(history.one):
+        return []
+    groups = split(history)
+    pairs = sum_by_pair(groups, history.score1 * history.time, history.score2 * history.time)
+    ordered = schedule(history, groups)
+    ratings = None if exact else fast_ratings(ordered, pairs, groups.body)
+    if ratings is None:
+        ratings = literal_ratings(ordered, groups.size)
+    return _rows(history, groups, ratings, _certainty(pairs, ratings))
+
+
+def _certainty(pairs: Pairs, ratings: Floats) -> Floats:
+    level = level_weight(ratings[pairs.low], ratings[pairs.high])
+    strength = pair_strength(level * (pairs.low_score + pairs.high_score))
+    sides = np.concatenate((pairs.low, pairs.high))
+    return np.bincount(sides, np.tile(strength, 2)).astype(np.float64)
+
+
+def _in_largest_body(history: History[Player], groups: Groups) -> NDArray[np.bool_]:
+    # Only the groups that are shown count as players, or a body of past selves could win.
+    players = np.bincount(groups.body[groups.newest], minlength=groups.size)
+    points = np.bincount(groups.body[groups.one], history.points, groups.size)
+    return np.isin(groups.body, np.lexsort((-points, -players))[0])
+
+
+def _rows(
+    history: History[Player], groups: Groups, ratings: Floats, certainty: Floats
+) -> list[Row[Player]]:
+    width = 1 + 0.6 / certainty**1.2
+    lower, upper = ratings / width, ratings * width
+    connected = _in_largest_body(history, groups)
+    ranked = connected & (certainty > _PROVISIONAL_CERTAINTY)
+    played = np.bincount(np.concatenate((history.one, history.two)))[groups.player]
+    shown = groups.newest
+    shown = shown[np.lexsort((-lower[shown], ~ranked[shown]))]
+    players = [history.players[number] for number in groups.player[shown].tolist()]
+    ranks = [place if has_rank else None for place, has_rank in enumerate(ranked[shown], 1)]
+    columns = (lower, ratings, upper, certainty, played, connected)
+    return list(map(Row, players, ranks, *(column[shown].tolist() for column in columns)))
