@@ -1,0 +1,130 @@
+"""`puyorank rank`: a ranking straight from a result file, with no database."""
+
+import codecs
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import click
+
+from bot.cli.reading import file_options, read_file
+from bot.dates import parse_moment
+from bot.entries import Entrant, Entry
+from bot.errors import UserError
+from bot.i18n import Words
+from ratings import Match
+
+_DECIMALS_SHOWN = {"world": 2, "park": 0, "elo": 1}
+
+
+class _Place(NamedTuple):
+    rank: int | None
+    name: str
+    figures: tuple[float, ...]
+    matches: int
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option(
+    "--system",
+    type=click.Choice(list(_DECIMALS_SHOWN), case_sensitive=False),
+    default="world",
+    show_default=True,
+    help="World Ranking, Puyo Park or Vscord Elo.",
+)
+@click.option("--as-of", metavar="DATE", help="Rank at the end of this day (UTC).  [default: now]")
+@click.option("--exact", is_flag=True, help="Make all 50,000 passes of the World Ranking.")
+@click.option(
+    "--format",
+    "output",
+    type=click.Choice(["table", "csv"], case_sensitive=False),
+    default="table",
+    show_default=True,
+    help="A table to read, or CSV with every digit that matters.",
+)
+@file_options
+@click.pass_obj
+def rank(
+    words: Words,
+    /,
+    file: Path,
+    system: str,
+    as_of: str | None,
+    exact: bool,
+    output: str,
+    **how: Any,
+) -> None:
+    """Rank the players in a result file.
+
+    FILE is a CSV of date,player1,player2,score1,score2[,format], an Excel workbook, or a list in
+    Hiku's text format. Other usual headers work too.
+    """
+    until = None if as_of is None else parse_moment(as_of, UTC, end_of_day=True)
+    entries = read_file(file, words, **how).entries
+    until = until or datetime.now(UTC)
+    matches = _played_by(until, entries)
+    places = _world(matches, until, exact) if system == "world" else _running(matches, system)
+    figures = ("lower", "rating", "upper") if system == "world" else ("rating",)
+    header = ("rank", "player", *figures, "matches")
+    if output == "csv":
+        _print_csv(header, list(places))
+    else:
+        _print_table(header, list(places), _DECIMALS_SHOWN[system], words)
+
+
+def _played_by(until: datetime, entries: Sequence[Entry]) -> list[Match[Entrant]]:
+    matches = [
+        Match(played_at, one, two, score1, score2, first_to)
+        for _, played_at, _, one, two, score1, score2, first_to in entries
+        if played_at <= until
+    ]
+    if not matches:
+        first = min(entry.played_at for entry in entries)
+        raise UserError("cli_rank.too_early", as_of=until.date(), first=first.date())
+    return matches
+
+
+def _world(matches: list[Match[Entrant]], as_of: datetime, exact: bool) -> Iterator[_Place]:
+    from ratings.world import world_ranking
+
+    for row in world_ranking(matches, as_of, exact):
+        yield _Place(row.rank, row.player.name, (row.lower, row.rating, row.upper), row.matches)
+
+
+def _running(matches: list[Match[Entrant]], system: str) -> Iterator[_Place]:
+    """Puyo Park or Elo. Equal ratings share a rank."""
+    from ratings.replay import replay
+
+    ratings = {player: getattr(both, system) for player, both in replay(matches).items()}
+    played = Counter(player for match in matches for player in (match.player1, match.player2))
+    ranks: dict[float, int] = {}
+    for position, player in enumerate(sorted(ratings, key=lambda p: (-ratings[p], p.key)), 1):
+        shared = ranks.setdefault(round(ratings[player], 9), position)
+        yield _Place(shared, player.name, (ratings[player],), played[player])
+
+
+def _print_csv(header: Sequence[str], places: list[_Place]) -> None:
+    from bot.sheets.export import table_csv
+
+    rows = ((place.rank, place.name, *place.figures, place.matches) for place in places)
+    # Standard output feeds other programs, to which a byte-order mark is part of the header.
+    click.echo(table_csv(header, rows).removeprefix(codecs.BOM_UTF8), nl=False)
+
+
+def _print_table(header: Sequence[str], places: list[_Place], decimals: int, words: Words) -> None:
+    from rich.console import Console
+    from rich.table import Table
+
+    table = Table(box=None, pad_edge=False)
+    for column in header:
+        title = words(f"cli_rank.column.{column}")
+        table.add_column(title, justify="left" if column == "player" else "right", overflow="fold")
+    for place in places:
+        figures = (f"{figure:z.{decimals}f}" for figure in place.figures)
+        table.add_row(str(place.rank or "-"), place.name, *figures, str(place.matches))
+    Console(markup=False, emoji=False, highlight=False).print(table)
+    if any(place.rank is None for place in places):
+        click.echo("\n" + words("cli_rank.provisional"))

@@ -1,0 +1,210 @@
+"""Dates as people write them. One that can be read in two ways is never guessed."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from functools import lru_cache
+
+from bot.errors import UserError
+
+DATE_ORDERS = ("dmy", "mdy", "ymd")
+
+# What a date means under each order that can read it. It is naive unless an offset was written.
+Readings = dict[str, datetime]
+
+_YEARS = range(1800, 3000)
+_LONGEST = 80
+_MIDNIGHT = timedelta()
+_END_OF_DAY = timedelta(days=1, microseconds=-1)
+_SPREADSHEET_EPOCH = datetime.fromisoformat("1899-12-30")
+_ERAS = {"令和": 2018, "r": 2018, "平成": 1988, "h": 1988}
+# Abbreviations such as CST and IST stand for several zones, so they are left unread.
+_ZONES = {"z": 0, "utc": 0, "gmt": 0, "jst": 9, "kst": 9, "cet": 1, "cest": 2}
+_ZONES |= {"est": -5, "edt": -4, "pst": -8, "pdt": -7}
+
+_ISO_MOMENT = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d")
+_UNIX_TIME = re.compile(r"(1\d{9})(?:\.?(\d{3})|\.(\d+))?")
+_SERIAL = re.compile(r"([2-7]\d{4})(?:[.,](\d+))?")
+_CLOCK = re.compile(
+    rf"""(?P<before>午前|午後)?\ ?(?<!\d)(?P<hour>[012]?\d)
+    (?: [:時](?P<minute>[0-5]?\d) (?: [:分](?P<second>[0-5]?\d(?:[.,]\d+)?)秒? | 分 )? (?!\d)
+      | 時 | (?=\ ?[ap]\.?m) )
+    (?: \ ?(?P<after>[ap]\.?m\.?|午前|午後) )?
+    (?: \ ?\(?(?P<zone>{"|".join(_ZONES)})(?![a-z])\)? )?
+    (?: \ ?(?P<sign>[-+−])(?P<hours>1[0-4]|0?\d)(?::?(?P<minutes>[0-5]\d))?(?!\d) (?:\ \(.*\))? )?
+    """,
+    re.VERBOSE,
+)
+_WEEKDAY = re.compile(
+    r"\(?(?:\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?|[月火水木金土日]曜日?)\)?|\([月火水木金土日]\)"
+)
+_FILLER = re.compile(r"^[ ,']+|(?:[ ,.t@-]|\bat)+$")
+_ERA_YEAR = re.compile(rf"^({'|'.join(_ERAS)}) ?(\d\d?|元)")
+_YEAR_FIRST = re.compile(
+    r"(\d{4}|\d\d(?=年)) ?[-/.年년 ] ?(\d\d?) ?[-/.月월 ] ?(\d\d?) ?[日일]?|(\d{4})(\d\d)(\d\d)"
+)
+_THREE_NUMBERS = re.compile(r"(\d\d?) ?[-/.] ?(\d\d?) ?[-/.] ?(\d{4}|\d\d?)")
+
+
+def parse_moment(text: str, zone: tzinfo, *, end_of_day: bool = False) -> datetime:
+    """One typed date, in UTC. With no time it is the start of that day in `zone`, or its end."""
+    moments = sorted(set(readings(text, _END_OF_DAY if end_of_day else _MIDNIGHT).values()))
+    if not moments:
+        raise UserError("date.unreadable", text=text[:_LONGEST])
+    if len(moments) > 1:
+        raise UserError("date.ambiguous", text=text, choices=_choices(moments))
+    return in_utc(moments[0], zone)
+
+
+def read_date(text: str, order: str | None) -> datetime:
+    """A date from a file, as written: naive unless it has an offset."""
+    found = readings(text)
+    if moment := found.get(order or "ymd"):
+        return moment
+    if not text.strip():
+        raise UserError("date.missing")
+    raise UserError(f"date.not_{order}" if found else "date.unreadable", text=text[:_LONGEST])
+
+
+def in_utc(moment: datetime, zone: tzinfo) -> datetime:
+    return (moment if moment.tzinfo else moment.replace(tzinfo=zone)).astimezone(UTC)
+
+
+def settle_order(dates: Iterable[tuple[int, str]], chosen: str | None = None) -> str | None:
+    """The one order that reads a file's (line, date) pairs; None if no date is in figures."""
+    days = _first_of_each_day(dates)
+    in_doubt = [(line, day) for day, line in days.items() if _depends_on_order(day)]
+    if not in_doubt:
+        return "ymd" if any(map(_YEAR_FIRST.match, days)) else None
+    if chosen:
+        return chosen
+    orders = _orders_that_fit(in_doubt)
+    for line, day in in_doubt:
+        if len({_days(day)[order] for order in orders}) > 1:
+            choices = " / ".join(f"{_days(day)[order]:%Y-%m-%d} ({order})" for order in orders)
+            raise UserError("date.which_order", line=line, text=day, choices=choices)
+    return orders[0]
+
+
+def readings(text: str, usual_time: timedelta = _MIDNIGHT) -> Readings:
+    """Every meaning of `text`; none if it is no date. `usual_time` serves a date with no time."""
+    if _ISO_MOMENT.match(text):
+        with suppress(ValueError):
+            return _in_any_order(datetime.fromisoformat(text))
+    day, clock = _split(text)
+    if clock:
+        time, offset = _time_of_day(clock), _offset(clock)
+        return {order: (at + time).replace(tzinfo=offset) for order, at in _days(day).items()}
+    if counted := _counted_moment(day, usual_time):
+        return _in_any_order(counted)
+    return {order: at + usual_time for order, at in _days(day).items()}
+
+
+def _first_of_each_day(dates: Iterable[tuple[int, str]]) -> dict[str, int]:
+    days: dict[str, int] = {}
+    for line, text in dates:
+        days.setdefault(text[:10] if _ISO_MOMENT.match(text) else _split(text)[0], line)
+    return days
+
+
+def _depends_on_order(day: str) -> bool:
+    return bool(_THREE_NUMBERS.fullmatch(_bare(day)) and _days(day))
+
+
+def _orders_that_fit(days: list[tuple[int, str]]) -> list[str]:
+    orders, witness = list(DATE_ORDERS), days[0]
+    for line, day in days:
+        left = [order for order in orders if order in _days(day)]
+        if not left:
+            raise UserError(
+                "date.mixed_orders", line1=witness[0], text1=witness[1], line2=line, text2=day
+            )
+        if left != orders:
+            orders, witness = left, (line, day)
+    return orders
+
+
+def _choices(moments: Iterable[datetime]) -> str:
+    return " / ".join(f"{moment:%Y-%m-%d}" for moment in moments)
+
+
+def _split(text: str) -> tuple[str, re.Match[str] | None]:
+    """The day's text, and the time of day that was taken out of it."""
+    if len(text) > _LONGEST:
+        return "", None
+    text = " ".join(unicodedata.normalize("NFKC", text).lower().split())
+    clock = _CLOCK.search(text)
+    return (f"{text[: clock.start()]} {text[clock.end() :]}".strip() if clock else text), clock
+
+
+def _time_of_day(clock: re.Match[str]) -> timedelta:
+    """Hours may pass 24, as in Japanese schedules: 25:00 is 1:00 on the next day."""
+    hour, half = int(clock["hour"]), clock["before"] or clock["after"]
+    if half and hour <= 12:
+        hour = hour % 12 + (12 if half.startswith(("p", "午後")) else 0)
+    seconds = float((clock["second"] or "0").replace(",", "."))
+    return timedelta(0, hour * 3600 + int(clock["minute"] or 0) * 60 + seconds)
+
+
+def _offset(clock: re.Match[str]) -> tzinfo | None:
+    if clock["sign"]:
+        shift = timedelta(hours=int(clock["hours"]), minutes=int(clock["minutes"] or 0))
+        return timezone(shift if clock["sign"] == "+" else -shift)
+    return timezone(timedelta(hours=_ZONES[clock["zone"]])) if clock["zone"] else None
+
+
+def _counted_moment(text: str, usual_time: timedelta) -> datetime | None:
+    """Unix time, or the count of days that a spreadsheet shows when a cell loses its format."""
+    if found := _UNIX_TIME.fullmatch(text):
+        return datetime.fromtimestamp(float(f"{found[1]}.{found[2] or found[3] or 0}"), UTC)
+    if found := _SERIAL.fullmatch(text):
+        seconds = round(float(f"0.{found[2] or 0}") * 86_400)
+        time = timedelta(seconds=seconds) if seconds else usual_time
+        return _SPREADSHEET_EPOCH + timedelta(days=int(found[1])) + time
+    return None
+
+
+@lru_cache(maxsize=8192)
+def _days(text: str) -> Readings:
+    text = _bare(text)
+    if found := _YEAR_FIRST.fullmatch(text):
+        return _in_any_order(_day(*filter(None, found.groups())))
+    if found := _THREE_NUMBERS.fullmatch(text):
+        a, b, c = found.groups()
+        days = {"dmy": _day(c, b, a), "mdy": _day(c, a, b), "ymd": _day(a, b, c)}
+        return {order: day for order, day in days.items() if day}
+    return _in_any_order(_day_with_month_name(text))
+
+
+def _bare(day: str) -> str:
+    day = _FILLER.sub("", _WEEKDAY.sub("", re.sub("[ー−–—―‐‑]", "-", day)))
+    return _ERA_YEAR.sub(lambda era: str(_ERAS[era[1]] + int(era[2].replace("元", "1"))), day)
+
+
+def _day(year: str, month: str, day: str) -> datetime | None:
+    if len(year) == 2:
+        year = ("19" if int(year) >= 69 else "20") + year
+    with suppress(ValueError):
+        return datetime.fromisoformat(f"{year}-{month:0>2}-{day:0>2}")
+    return None
+
+
+def _day_with_month_name(text: str) -> datetime | None:
+    # With fewer than two numbers, dateutil would make up the day or the year.
+    if not re.fullmatch(r"\D*\d+\D+\d+\D*", text):
+        return None
+    from dateutil import parser
+
+    with suppress(ValueError, OverflowError):
+        one, other = (
+            parser.parse(text, default=datetime.fromisoformat(default), ignoretz=True)
+            for default in ("2000-01-01", "2004-03-03")
+        )
+        return one if one == other else None
+    return None
+
+
+def _in_any_order(moment: datetime | None) -> Readings:
+    return dict.fromkeys(DATE_ORDERS, moment) if moment and moment.year in _YEARS else {}

@@ -1,0 +1,57 @@
+"""What a result file holds, as plain data that can cross between processes."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+from bot.errors import UserError
+
+
+class Entrant(NamedTuple):
+    """A player in a file, known by Discord `account` if the file gives one, otherwise by `key`."""
+
+    name: str
+    key: str
+    account: int | None = None
+
+
+class Entry(NamedTuple):
+    """One match. Both times are aware and in UTC.
+
+    Where the file gave no offset, `written_at` is the wall time as written, labelled UTC, so that
+    a row is recognised again after its server has changed zone.
+    """
+
+    line: int
+    played_at: datetime
+    written_at: datetime
+    player1: Entrant
+    player2: Entrant
+    score1: int
+    score2: int
+    first_to: int = 1
+
+
+class LeftOut(NamedTuple):
+    """A row that gave no match: `bad` if it needs mending, not if it merely has no result."""
+
+    line: int
+    cause: UserError
+    bad: bool
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A file's rows in file order, and how it was read.
+
+    `columns` maps each role (labelled at `sheet.role.<role>`) to its header as written.
+    `date_order` is labelled at `sheet.order.<order>`. A workbook has no `encoding`.
+    `setup` is the text that an export carries beside its matches.
+    """
+
+    entries: list[Entry]
+    left_out: list[LeftOut]
+    columns: dict[str, str]
+    date_order: str | None
+    encoding: str | None
+    setup: str | None

@@ -1,0 +1,18 @@
+"""How much a result file may hold."""
+
+from bot.errors import UserError
+
+MAX_BYTES = 100 * 1024 * 1024
+MAX_MATCHES = 1_000_000
+MAX_NAME_LENGTH = 100
+
+
+def check_size(size: int, problem: str = "sheet.too_big") -> None:
+    if size > MAX_BYTES:
+        raise UserError(problem, megabytes=MAX_BYTES // 2**20)
+
+
+def excerpt(text: str, length: int = 40) -> str:
+    """A file's text, made fit for a message: short, on one line, with no control codes."""
+    shown = "".join(c if c.isprintable() else " " for c in text.strip()[: length + 1])
+    return shown if len(shown) <= length else shown[: length - 1] + "…"

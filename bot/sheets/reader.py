@@ -1,0 +1,96 @@
+"""From a file's bytes to its matches."""
+
+from collections.abc import Callable, Iterator
+from datetime import UTC, datetime, tzinfo
+from functools import lru_cache, partial
+
+from bot.dates import DATE_ORDERS, in_utc, read_date, settle_order
+from bot.entries import Entry, LeftOut, Sheet
+from bot.errors import UserError
+from bot.sheets.archives import unpack
+from bot.sheets.limits import MAX_MATCHES, check_size, excerpt
+from bot.sheets.records import Record, Source
+from bot.sheets.results import read_result
+from bot.sheets.roster import Roster
+from bot.sheets.text import decode, text_source
+
+_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_NO_RESULT = {"sheet.row.no_games", "sheet.row.same_player", "sheet.row.no_players"}
+
+# A date's text to its `played_at` and `written_at`.
+Clock = Callable[[str], tuple[datetime, datetime]]
+
+
+def read_sheet(
+    data: bytes,
+    *,
+    now: datetime,
+    zone: tzinfo = UTC,
+    date_order: str | None = None,
+    encoding: str | None = None,
+) -> Sheet:
+    """Read any result file. A problem with one row leaves it out; any other is a UserError."""
+    check_size(len(data))
+    if date_order and date_order not in DATE_ORDERS:
+        raise UserError("sheet.unknown_order", text=excerpt(date_order))
+    source, encoding = _open(unpack(data), encoding)
+    order = settle_order(_dates(source), date_order or source.date_order)
+    clock = lru_cache(maxsize=4096)(partial(_times, order=order, zone=zone, now=now))
+    entries, left_out, setup = _read_rows(source, clock)
+    if not entries and not left_out:
+        raise UserError("sheet.empty")
+    return Sheet(entries, left_out, source.columns, order, encoding, setup)
+
+
+def _open(data: bytes, encoding: str | None) -> tuple[Source, str | None]:
+    if data.startswith(_WORKBOOK_SIGNATURES):
+        from bot.sheets.workbooks import workbook_source
+
+        return workbook_source(data), None
+    text, encoding = decode(data, encoding)
+    return text_source(text), encoding
+
+
+def _dates(source: Source) -> Iterator[tuple[int, str]]:
+    """The first pass over a file, which also refuses a long one before any match is built."""
+    previous = None
+    for count, record in enumerate(source.records(), 1):
+        if count > MAX_MATCHES:
+            raise UserError("sheet.too_many", limit=MAX_MATCHES)
+        if isinstance(record, Record) and record.date != previous:
+            previous = record.date
+            yield record.line, record.date
+
+
+def _read_rows(source: Source, clock: Clock) -> tuple[list[Entry], list[LeftOut], str | None]:
+    entries, left_out, setup, roster = [], [], None, Roster()
+    for record in source.records():
+        if isinstance(record, LeftOut):
+            left_out.append(record)
+            continue
+        setup = setup or record.setup or None
+        try:
+            entries.append(_entry(record, roster, clock))
+        except UserError as error:
+            # A fresh error, because the raised one keeps its frames alive.
+            cause = UserError(error.key, **error.values)
+            left_out.append(LeftOut(record.line, cause, bad=cause.key not in _NO_RESULT))
+    return entries, left_out, setup
+
+
+def _entry(record: Record, roster: Roster, clock: Clock) -> Entry:
+    if not record.player1.strip() and not record.player2.strip():
+        raise UserError("sheet.row.no_players")
+    one = roster.find(record.player1, record.account1)
+    two = roster.find(record.player2, record.account2)
+    if one is two:
+        raise UserError("sheet.row.same_player", name=excerpt(one.name))
+    return Entry(record.line, *clock(record.when), one, two, *read_result(record))
+
+
+def _times(text: str, order: str | None, zone: tzinfo, now: datetime) -> tuple[datetime, datetime]:
+    written = read_date(text, order)
+    played_at = in_utc(written, zone)
+    if played_at > now:
+        raise UserError("date.future", text=excerpt(text))
+    return played_at, played_at if written.tzinfo or zone is UTC else written.replace(tzinfo=UTC)

@@ -1,0 +1,67 @@
+"""Text files: CSV with any of the usual separators, or Hiku's format."""
+
+import codecs
+import csv
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from bot.errors import UserError
+from bot.sheets.hiku import hiku_source, is_hiku
+from bot.sheets.limits import excerpt
+from bot.sheets.records import Source
+from bot.sheets.tables import Header, Row, likeliest_header, likeness, table_source
+
+_EXCEL_ENCODINGS = ["utf_8", "utf_16", "cp932", "cp1252"]
+_SEPARATORS = ",;\t"
+_TOP = 20_000
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+
+
+def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
+    """The text, and the name of its encoding."""
+    if encoding:
+        return _decode_as(data, encoding)
+    from charset_normalizer import from_bytes
+
+    best = from_bytes(data, cp_isolation=_EXCEL_ENCODINGS).best()
+    if best is None:
+        raise UserError("sheet.not_text")
+    return str(best), codecs.lookup(best.encoding).name
+
+
+def text_source(text: str) -> Source:
+    headers = {separator: _header(text[:_TOP], separator) for separator in _SEPARATORS}
+    separator, header = max(headers.items(), key=lambda item: likeness(item[1]))
+    if header.known < 3 and is_hiku(_lines(text[:_TOP])):
+        return hiku_source(partial(_lines, text))
+    return table_source(partial(_rows, text, separator, strict=True), header.row)
+
+
+def _decode_as(data: bytes, encoding: str) -> tuple[str, str]:
+    try:
+        return data.decode(encoding).removeprefix("\ufeff"), codecs.lookup(encoding).name
+    except UnicodeError:
+        raise UserError("sheet.wrong_encoding", encoding=excerpt(encoding)) from None
+    except (LookupError, ValueError):
+        raise UserError("sheet.unknown_encoding", encoding=excerpt(encoding)) from None
+
+
+def _header(top: str, separator: str) -> Header:
+    return likeliest_header(_rows(top, separator, strict=False))
+
+
+def _rows(text: str, separator: str, *, strict: bool) -> Iterator[Row]:
+    """Unless it is `strict`, an unclosed quote silently swallows the rows after it."""
+    reader = csv.reader(_lines(text), delimiter=separator, skipinitialspace=True, strict=strict)
+    line = 1
+    try:
+        for cells in reader:
+            yield Row(line, cells)
+            line = reader.line_num + 1
+    except csv.Error:
+        raise UserError("sheet.bad_quotes", line=line) from None
+
+
+def _lines(text: str) -> Iterator[str]:
+    return map(re.Match.group, _LINE.finditer(text))
