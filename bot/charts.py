@@ -41,6 +41,7 @@ _ACCENT = "#ffc94d"
 _FONT_FILES = (Path(matplotlib.get_data_path(), "fonts/ttf/DejaVuSans.ttf"), Path(str(FONT_PATH)))
 # Keeps the rank number in front of an Arabic or Hebrew name.
 _LEFT_TO_RIGHT = "\u200e"
+_MOST_DATES = {"Y": 6, "M": 4, "D": 3}
 _MOST_MARKED_POINTS = 40
 _MOST_DRAWN_POINTS = 800
 
@@ -162,11 +163,11 @@ def _ends(first: datetime, last: datetime) -> dict[datetime, str]:
 
 def _round_dates(first: datetime, last: datetime) -> dict[datetime, str]:
     """A few New Year's Days, firsts of a month or midnights, whichever the span has enough of."""
-    for unit, most in ("Y", 6), ("M", 4), ("D", 3):
-        starts = np.arange(first, last, dtype=f"datetime64[{unit}]") + 1
+    for unit in _MOST_DATES:
+        starts = np.arange(str(first), str(last), dtype=f"datetime64[{unit}]") + 1
         if len(starts) >= 3:
             break
-    step = math.ceil(len(starts) / most)
+    step = math.ceil(len(starts) / _MOST_DATES[unit])
     if unit == "Y" and step > 2:
         step = 5 * math.ceil(step / 5)
         starts = starts[-int(str(starts[0])) % step :]
