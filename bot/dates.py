@@ -26,7 +26,7 @@ _ZONES |= {"est": -5, "edt": -4, "pst": -8, "pdt": -7}
 
 _ISO_MOMENT = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d")
 _UNIX_TIME = re.compile(r"(1\d{9})(?:\.?(\d{3})|\.(\d+))?")
-_SERIAL = re.compile(r"([2-7]\d{4})(?:[.,](\d+))?")
+_SERIAL = re.compile(r"([3-7]\d{4})(?:[.,](\d+))?")
 _CLOCK = re.compile(
     rf"""(?P<before>午前|午後)?\ ?(?<!\d)(?P<hour>[012]?\d)
     (?: [:時](?P<minute>[0-5]?\d) (?: [:分](?P<second>[0-5]?\d(?:[.,]\d+)?)秒? | 分 )? (?!\d)
@@ -45,6 +45,7 @@ _ERA_YEAR = re.compile(rf"^({'|'.join(_ERAS)}) ?(\d\d?|元)")
 _YEAR_FIRST = re.compile(
     r"(\d{4}|\d\d(?=年)) ?[-/.年년 ] ?(\d\d?) ?[-/.月월 ] ?(\d\d?) ?[日일]?|(\d{4})(\d\d)(\d\d)"
 )
+_DATE_AS_FLOAT = re.compile(r"\d{8}\.0+|\d\.\d{7}0*e\+?0?7")
 _THREE_NUMBERS = re.compile(r"(\d\d?) ?[-/.] ?(\d\d?) ?[-/.] ?(\d{4}|\d\d?)")
 
 
@@ -52,9 +53,10 @@ def parse_moment(text: str, zone: tzinfo, *, end_of_day: bool = False) -> dateti
     """One typed date, in UTC. With no time it is the start of that day in `zone`, or its end."""
     moments = sorted(set(readings(text, _END_OF_DAY if end_of_day else _MIDNIGHT).values()))
     if not moments:
-        raise UserError("date.unreadable", text=text[:_LONGEST])
+        raise UserError("date.unreadable", text=_shown(text))
     if len(moments) > 1:
-        raise UserError("date.ambiguous", text=text, choices=_choices(moments))
+        choices = " / ".join(f"{moment:%Y-%m-%d}" for moment in moments)
+        raise UserError("date.ambiguous", text=text, choices=choices)
     return in_utc(moments[0], zone)
 
 
@@ -65,7 +67,7 @@ def read_date(text: str, order: str | None) -> datetime:
         return moment
     if not text.strip():
         raise UserError("date.missing")
-    raise UserError(f"date.not_{order}" if found else "date.unreadable", text=text[:_LONGEST])
+    raise UserError(f"date.not_{order}" if found else "date.unreadable", text=_shown(text))
 
 
 def in_utc(moment: datetime, zone: tzinfo) -> datetime:
@@ -102,6 +104,10 @@ def readings(text: str, usual_time: timedelta = _MIDNIGHT) -> Readings:
     return {order: at + usual_time for order, at in _days(day).items()}
 
 
+def _shown(text: str) -> str:
+    return "".join(filter(str.isprintable, text[:_LONGEST])).strip()
+
+
 def _first_of_each_day(dates: Iterable[tuple[int, str]]) -> dict[str, int]:
     days: dict[str, int] = {}
     for line, text in dates:
@@ -124,10 +130,6 @@ def _orders_that_fit(days: list[tuple[int, str]]) -> list[str]:
         if left != orders:
             orders, witness = left, (line, day)
     return orders
-
-
-def _choices(moments: Iterable[datetime]) -> str:
-    return " / ".join(f"{moment:%Y-%m-%d}" for moment in moments)
 
 
 def _split(text: str) -> tuple[str, re.Match[str] | None]:
@@ -171,6 +173,8 @@ def _days(text: str) -> Readings:
     text = _bare(text)
     if found := _YEAR_FIRST.fullmatch(text):
         return _in_any_order(_day(*filter(None, found.groups())))
+    if _DATE_AS_FLOAT.fullmatch(text):
+        return _days(f"{float(text):.0f}")
     if found := _THREE_NUMBERS.fullmatch(text):
         a, b, c = found.groups()
         days = {"dmy": _day(c, b, a), "mdy": _day(c, a, b), "ymd": _day(a, b, c)}

@@ -1,6 +1,7 @@
 """`puyorank rank`: a ranking straight from a result file, with no database."""
 
 import codecs
+import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
@@ -110,21 +111,30 @@ def _print_csv(header: Sequence[str], places: list[_Place]) -> None:
     from bot.sheets.export import table_csv
 
     rows = ((place.rank, place.name, *place.figures, place.matches) for place in places)
-    # Standard output feeds other programs, to which a byte-order mark is part of the header.
-    click.echo(table_csv(header, rows).removeprefix(codecs.BOM_UTF8), nl=False)
+    # Standard output feeds other programs, which trip over Excel's byte-order mark and line ends.
+    plain = table_csv(header, rows).removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
+    click.echo(plain, nl=False)
 
 
 def _print_table(header: Sequence[str], places: list[_Place], decimals: int, words: Words) -> None:
-    from rich.console import Console
-    from rich.table import Table
-
-    table = Table(box=None, pad_edge=False)
-    for column in header:
-        title = words(f"cli_rank.column.{column}")
-        table.add_column(title, justify="left" if column == "player" else "right", overflow="fold")
+    rows = [[words(f"cli_rank.column.{column}") for column in header]]
     for place in places:
         figures = (f"{figure:z.{decimals}f}" for figure in place.figures)
-        table.add_row(str(place.rank or "-"), place.name, *figures, str(place.matches))
-    Console(markup=False, emoji=False, highlight=False).print(table)
+        rows.append([str(place.rank or "-"), place.name, *figures, str(place.matches)])
+    lines = list(_aligned(rows, left=header.index("player")))
     if any(place.rank is None for place in places):
-        click.echo("\n" + words("cli_rank.provisional"))
+        lines += "", words("cli_rank.provisional")
+    # Output redirected on Windows is in a legacy encoding, which lacks most names' letters.
+    encoding = sys.stdout.encoding or "utf-8"
+    click.echo("\n".join(lines).encode(encoding, "replace").decode(encoding))
+
+
+def _aligned(rows: list[list[str]], left: int) -> Iterator[str]:
+    """rich's own Table would take longer to lay out a big ranking than it takes to compute."""
+    from rich.cells import cell_len
+
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        gaps = (" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
+        cells = enumerate(zip(row, gaps, strict=True))
+        yield "  ".join(cell + gap if i == left else gap + cell for i, (cell, gap) in cells)

@@ -60,9 +60,7 @@ _HEADERS = {
 }
 # A vaguer header serves only where the plainer one is absent: a form has both Timestamp and Date.
 _STAND_INS = {"date": ("stamp", "day", "time"), "score": ("tally", "result")}
-_ROLES = [
-    kind for kind in _HEADERS if kind not in {"", "stamp", "day", "player", "tally", "result"}
-]
+ROLES = [kind for kind in _HEADERS if kind not in {"", "stamp", "day", "player", "tally", "result"}]
 
 
 def known_headers(row: Sequence[str]) -> int:
@@ -77,7 +75,7 @@ def find_columns(header: Sequence[str]) -> Columns:
     _use_stand_ins(found)
     _share_out_players(found)
     _share_out_scores(found)
-    columns = {role: _only(found[role], header) for role in _ROLES if found[role]}
+    columns = {role: _only(found[role], header) for role in ROLES if found[role]}
     if lack := _lack(columns):
         raise UserError(f"sheet.columns.no_{lack}", found=_listed(header))
     return _needed(columns)

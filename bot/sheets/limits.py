@@ -4,6 +4,7 @@ from bot.errors import UserError
 
 MAX_BYTES = 100 * 1024 * 1024
 MAX_MATCHES = 1_000_000
+MAX_CELLS = 10_000_000
 MAX_NAME_LENGTH = 100
 
 

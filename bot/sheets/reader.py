@@ -1,10 +1,11 @@
 """From a file's bytes to its matches."""
 
+import re
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime, tzinfo
 from functools import lru_cache, partial
 
-from bot.dates import DATE_ORDERS, in_utc, read_date, settle_order
+from bot.dates import DATE_ORDERS, in_utc, read_date, readings, settle_order
 from bot.entries import Entry, LeftOut, Sheet
 from bot.errors import UserError
 from bot.sheets.archives import unpack
@@ -15,7 +16,8 @@ from bot.sheets.roster import Roster
 from bot.sheets.text import decode, text_source
 
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_NO_RESULT = {"sheet.row.no_games", "sheet.row.same_player", "sheet.row.no_players"}
+_NO_RESULT = {"sheet.row.no_games", "sheet.row.same_player", "sheet.row.no_match"}
+_TOTAL = re.compile(r"(?:(?:grand |sub)?totals?|sum|[合総小]?計):?", re.IGNORECASE)
 
 # A date's text to its `played_at` and `written_at`.
 Clock = Callable[[str], tuple[datetime, datetime]]
@@ -79,13 +81,24 @@ def _read_rows(source: Source, clock: Clock) -> tuple[list[Entry], list[LeftOut]
 
 
 def _entry(record: Record, roster: Roster, clock: Clock) -> Entry:
-    if not record.player1.strip() and not record.player2.strip():
-        raise UserError("sheet.row.no_players")
+    if not (record.player1.strip() and record.player2.strip()) and _is_remark(record):
+        raise UserError("sheet.row.no_match")
     one = roster.find(record.player1, record.account1)
     two = roster.find(record.player2, record.account2)
     if one is two:
         raise UserError("sheet.row.same_player", name=excerpt(one.name))
     return Entry(record.line, *clock(record.when), one, two, *read_result(record))
+
+
+def _is_remark(record: Record) -> bool:
+    """Whether a row that lacks a player is a total, a note, or a date that awaits its match."""
+    players = record.player1, record.player2
+    cells = [cell.strip() for cell in (*players, record.score, record.score1, record.score2)]
+    if any(map(_TOTAL.fullmatch, (record.date.strip(), record.winner.strip(), *cells))):
+        return True
+    if not any(cells) and readings(record.date):
+        return True
+    return not re.search(r"\d", "".join((record.date, *cells)))
 
 
 def _times(text: str, order: str | None, zone: tzinfo, now: datetime) -> tuple[datetime, datetime]:

@@ -13,7 +13,9 @@ from ratings.score import Result, ScoreError, check_result, parse_format, parse_
 _VERDICTS = {
     **dict.fromkeys(("1", "a", "p1", "1p", "player1", "playera", "home", "プレイヤー1"), (1, 0)),
     **dict.fromkeys(("2", "b", "p2", "2p", "player2", "playerb", "away", "プレイヤー2"), (0, 1)),
-    **dict.fromkeys(("draw", "tie", "引き分け", "引分", "引分け"), (1, 1)),
+    **dict.fromkeys(("w", "win", "won", "勝", "勝ち", "勝利", "○", "〇"), (1, 0)),
+    **dict.fromkeys(("l", "loss", "lose", "lost", "負", "負け", "敗北", "×", "●"), (0, 1)),
+    **dict.fromkeys(("d", "draw", "tie", "引き分け", "引分", "引分け", "△"), (1, 1)),
 }
 _NUMBER = re.compile(r"\+?\d{1,30}(?:[.,]0{0,2}|(?:\.\d+)?e\+?\d\d?)?", re.ASCII)
 # Bracket sites write a disqualification as -1.
@@ -26,6 +28,10 @@ def read_result(record: Record) -> Result:
         scored = _scored(record.score1, record.score2, record.score, record.format)
         return _with_winner(record, scored) if record.winner or not scored else scored
     except ScoreError as error:
+        # A column headed Result may name the winner, or say whether player 1 won.
+        as_winner = record._replace(score="", winner=record.score)
+        if not record.winner and not record.score.strip().isdigit() and _verdict(as_winner):
+            return read_result(as_winner)
         raise _explained(error) from None
 
 

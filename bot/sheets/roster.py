@@ -32,7 +32,7 @@ class Roster:
 
 def _read_name(cell: str) -> str:
     text = cell.strip(_EDGES).replace("\t", " ")
-    name = unguard(text)
+    name = unguard(text[: MAX_NAME_LENGTH + 2])
     if len(name) > MAX_NAME_LENGTH:
         raise UserError("sheet.row.long_name", text=excerpt(name), limit=MAX_NAME_LENGTH)
     if not name.strip() or _SPREADSHEET_ERROR.fullmatch(text):

@@ -24,13 +24,15 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
         return _decode_as(data, encoding)
     from charset_normalizer import from_bytes
 
-    best = from_bytes(data, cp_isolation=_EXCEL_ENCODINGS).best()
+    # A list of names is in no language, and judging it as prose takes CP932 for CP1252.
+    best = from_bytes(data, cp_isolation=_EXCEL_ENCODINGS, language_threshold=1.0).best()
     if best is None:
         raise UserError("sheet.not_text")
     return str(best), codecs.lookup(best.encoding).name
 
 
 def text_source(text: str) -> Source:
+    text = text.replace("\n\ufeff", "\n")  # Left over where files were joined end to end.
     headers = {separator: _header(text[:_TOP], separator) for separator in _SEPARATORS}
     separator, header = max(headers.items(), key=lambda item: likeness(item[1]))
     if header.known < 3 and is_hiku(_lines(text[:_TOP])):

@@ -45,7 +45,8 @@ def _visible_sheets(data: bytes) -> dict[str, CalamineSheet]:
 
 def _rows(sheet: CalamineSheet) -> Iterator[Row]:
     for line, cells in enumerate(sheet.iter_rows() if sheet.start else (), 1):
-        yield Row(line, [_text(cell) for cell in cells])
+        if any(cells):
+            yield Row(line, [_text(cell) for cell in cells])
 
 
 def _text(cell: object) -> str:
