@@ -1,0 +1,134 @@
+"""Solving `(shift + L) x = b`, where L is the weighted Laplacian of the pairs who have met.
+
+Conjugate gradients, preconditioned by an incomplete Cholesky factor that differs from the matrix
+only on its diagonal. Eisenstat's rearrangement then makes the preconditioning free of charge.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ratings.weights import Floats
+from ratings.world.compiled import Indices, kernel
+
+_MOST_ITERATIONS = 500
+
+
+class Unsolvable(ArithmeticError):
+    """The matrix is not positive definite, or the iteration stalls."""
+
+
+class System(NamedTuple):
+    """The matrix, multiplied on both sides by `scale` so that its factor has a unit diagonal."""
+
+    low: Indices
+    high: Indices
+    links: Floats
+    diagonal: Floats
+    scale: Floats
+    degree: Floats
+
+
+def factor(low: Indices, high: Indices, weights: Floats, shift: float, size: int) -> System:
+    """Edges must be sorted by `low`. The weights may be negative, and are overwritten."""
+    degree, scale = np.zeros((2, size))
+    _factor(low, high, weights, shift, degree, scale)
+    return System(low, high, weights, (degree + shift) * scale * scale, scale, degree)
+
+
+def solve(system: System, right: Floats, accuracy: float, guess: Floats | None = None) -> Floats:
+    """Shrink the residual of `guess` (or of zero) by the factor `accuracy`."""
+    low, high, links, diagonal, scale, _ = system
+    residual = right * scale
+    solution = np.zeros(len(right)) if guess is None else guess / scale
+    if guess is not None:
+        _subtract_product(low, high, links, diagonal, solution, residual)
+    work = np.zeros((3, len(right)))
+    if not _conjugate_gradients(low, high, links, diagonal, residual, accuracy, solution, work):
+        raise Unsolvable
+    return solution * scale
+
+
+@kernel
+def _factor(
+    low: Indices, high: Indices, links: Floats, shift: float, degree: Floats, scale: Floats
+) -> None:
+    for edge in range(len(low)):
+        degree[low[edge]] += links[edge]
+        degree[high[edge]] += links[edge]
+    # Until it is filled, `scale` holds what elimination has taken from each pivot.
+    for edge in range(len(low)):
+        link = max(links[edge], 0.0)
+        pivot = shift + max(degree[low[edge]] - scale[low[edge]], link)
+        scale[high[edge]] += link * link / pivot
+    for node in range(len(scale)):
+        scale[node] = 1 / math.sqrt(shift + max(degree[node] - scale[node], 0.0))
+    for edge in range(len(low)):
+        links[edge] *= scale[low[edge]] * scale[high[edge]]
+
+
+@kernel
+def _subtract_product(
+    low: Indices, high: Indices, links: Floats, diagonal: Floats, vector: Floats, total: Floats
+) -> None:
+    for node in range(len(total)):
+        total[node] -= diagonal[node] * vector[node]
+    for edge in range(len(low)):
+        a, b, link = low[edge], high[edge], links[edge]
+        total[a] += link * vector[b]
+        total[b] += link * vector[a]
+
+
+@kernel
+def _sweep_up(low: Indices, high: Indices, links: Floats, vector: Floats) -> None:
+    for edge in range(len(low)):
+        vector[high[edge]] += links[edge] * vector[low[edge]]
+
+
+@kernel
+def _sweep_down(low: Indices, high: Indices, links: Floats, vector: Floats) -> None:
+    for back in range(len(low)):
+        edge = np.uint64(len(low) - 1 - back)
+        vector[low[edge]] += links[edge] * vector[high[edge]]
+
+
+@kernel
+def _dot(left: Floats, right: Floats) -> float:
+    total = 0.0
+    for node in range(len(left)):
+        total += left[node] * right[node]
+    return total
+
+
+@kernel
+def _conjugate_gradients(
+    low: Indices,
+    high: Indices,
+    links: Floats,
+    diagonal: Floats,
+    residual: Floats,
+    accuracy: float,
+    solution: Floats,
+    work: Floats,
+) -> bool:
+    direction, lifted, product = work[0], work[1], work[2]
+    _sweep_up(low, high, links, residual)
+    first = previous = norm = _dot(residual, residual)
+    for _ in range(_MOST_ITERATIONS):
+        if norm <= first * accuracy * accuracy:
+            return True
+        for node in range(len(residual)):
+            direction[node] = lifted[node] = residual[node] + norm / previous * direction[node]
+        _sweep_down(low, high, links, lifted)
+        for node in range(len(residual)):
+            product[node] = direction[node] + (diagonal[node] - 2) * lifted[node]
+        _sweep_up(low, high, links, product)
+        curvature = _dot(direction, product) + _dot(direction, lifted)
+        if not curvature > 0:
+            return False
+        for node in range(len(residual)):
+            solution[node] += norm / curvature * lifted[node]
+            residual[node] -= norm / curvature * (product[node] + lifted[node])
+        previous, norm = norm, _dot(residual, residual)
+    return False
