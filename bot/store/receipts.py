@@ -1,0 +1,27 @@
+"""Where each report's receipt was posted, so that it can be kept current."""
+
+from dataclasses import dataclass
+
+from bot.store.db import Db, columns
+
+
+@dataclass(frozen=True, slots=True)
+class Posted:
+    channel_id: int
+    message_id: int
+    language: str
+
+
+async def add(db: Db, match_id: int, posted: Posted) -> None:
+    await db.run(
+        "INSERT OR IGNORE INTO receipts VALUES (?, ?, ?, ?)",
+        match_id,
+        posted.channel_id,
+        posted.message_id,
+        posted.language,
+    )
+
+
+async def find(db: Db, match_id: int) -> Posted | None:
+    sql = f"SELECT {columns(Posted)} FROM receipts WHERE match_id = ?"
+    return await db.one(Posted, sql, match_id)
