@@ -1,0 +1,55 @@
+"""Countries by their two-letter code, named in each language."""
+
+from functools import cache
+
+from babel import Locale
+
+from bot.errors import UserError
+from bot.i18n import LANGUAGES
+from bot.names import name_key
+
+_NOT_COUNTRIES = {"EU", "EZ", "QO", "UN", "XA", "XB", "ZZ"}
+_EVERYDAY_NAMES = {"GB": ("uk", "英国"), "US": ("usa", "アメリカ", "米国"), "KR": ("korea",)}
+_LETTER_TO_FLAG = ord("🇦") - ord("A")
+
+
+def flag(code: str) -> str:
+    return "".join(chr(ord(letter) + _LETTER_TO_FLAG) for letter in code)
+
+
+def name(code: str, language: str) -> str:
+    return _names(language)[code]
+
+
+def find(text: str) -> str:
+    key = name_key(text)
+    for code, spellings in _spellings().items():
+        if key in spellings:
+            return code
+    raise UserError("profile.unknown_country", name=text)
+
+
+def search(text: str) -> list[str]:
+    """Codes of the countries with `text` in a name; exact ones first, then those it begins."""
+    key = name_key(text)
+    found = {code: names for code, names in _spellings().items() if any(key in n for n in names)}
+    return sorted(
+        found, key=lambda code: min((n != key, not n.startswith(key)) for n in found[code])
+    )
+
+
+@cache
+def _names(language: str) -> dict[str, str]:
+    territories = Locale(language).territories.items()
+    return {
+        code: name for code, name in territories if code.isalpha() and code not in _NOT_COUNTRIES
+    }
+
+
+@cache
+def _spellings() -> dict[str, set[str]]:
+    return {
+        code: {code.lower(), flag(code), *_EVERYDAY_NAMES.get(code, ())}
+        | {name_key(name(code, language)) for language in LANGUAGES}
+        for code in _names("en")
+    }

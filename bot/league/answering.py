@@ -1,0 +1,64 @@
+"""What becomes of a report: confirmed, disputed, undone, or closed by silence."""
+
+from datetime import datetime, timedelta
+from typing import Literal
+
+from bot.errors import UserError
+from bot.league import audit, bans, receipts
+from bot.league.receipts import Receipt
+from bot.league.replay import replay
+from bot.models import Moved, Request, State, StoredMatch
+from bot.store import Db, Store, ladders, matches, players
+
+ANSWER_WITHIN = timedelta(hours=48)
+UNDO_WITHIN = timedelta(minutes=10)
+
+Answer = Literal["confirm", "dispute", "undo"]
+_LEADS_TO = {"confirm": State.CONFIRMED, "dispute": State.DISPUTED, "undo": State.WITHDRAWN}
+
+
+def closes_at(match: StoredMatch) -> datetime:
+    return match.reported_at + ANSWER_WITHIN
+
+
+async def answer(store: Store, request: Request, number: int, verb: Answer) -> Receipt:
+    async with store.write() as db:
+        match = await receipts.find(db, request.server_id, number)
+        await _require_right_player(db, request, match, verb)
+        _require_open(match, verb, request.now)
+        await move(db, match, _LEADS_TO[verb], request.now)
+        if verb == "dispute":
+            await audit.record(db, request, "dispute", alert=True, **audit.about(match))
+        return await receipts.make(db, await ladders.get(db, match.ladder_id), number)
+
+
+async def close(store: Store, match_id: int, now: datetime) -> None:
+    """Silence settles a report that counted, and lets one that needed confirming lapse."""
+    async with store.write() as db:
+        match = await matches.by_id(db, match_id)
+        if match and match.state.awaits_answer:
+            await move(db, match, State.SETTLED if match.state == State.OPEN else State.LAPSED, now)
+
+
+async def move(db: Db, match: StoredMatch, state: State, now: datetime) -> Moved:
+    counted = await matches.set_state(db, match.id, state)
+    await receipts.mark_outdated(db, match, now)
+    if counted == match.counted:
+        return Moved()
+    return await replay(db, await ladders.get(db, match.ladder_id), match.played_at, now)
+
+
+async def _require_right_player(db: Db, request: Request, match: StoredMatch, verb: Answer) -> None:
+    player = await players.by_account(db, request.server_id, request.account.id)
+    if not player or player.id != (match.player1 if verb == "undo" else match.player2):
+        raise UserError("answer.not_reporter" if verb == "undo" else "answer.not_opponent")
+    await bans.refuse_banned(db, request.server_id, request.account, player.id, "ban.you")
+
+
+def _require_open(match: StoredMatch, verb: Answer, now: datetime) -> None:
+    if not match.state.awaits_answer:
+        raise UserError(f"answer.already.{match.state}", number=match.number)
+    if now >= closes_at(match):
+        raise UserError("answer.too_late", number=match.number)
+    if verb == "undo" and now - match.reported_at > UNDO_WITHIN:
+        raise UserError("answer.too_late_to_undo", number=match.number)

@@ -1,0 +1,15 @@
+"""Who may not take part."""
+
+from bot.errors import UserError
+from bot.league.people import Person
+from bot.models import Account
+from bot.store import Db, bans
+
+
+def account_of(person: Person) -> int | None:
+    return person.id if isinstance(person, Account) else person.user_id
+
+
+async def refuse_banned(db: Db, server_id: int, person: Person, player_id: int, key: str) -> None:
+    if await bans.holds(db, server_id, account_of(person), player_id):
+        raise UserError(key)

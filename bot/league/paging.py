@@ -1,0 +1,25 @@
+from dataclasses import dataclass
+
+PAGE_SIZE = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """Pages count from 0."""
+
+    number: int
+    total_rows: int
+    size: int = PAGE_SIZE
+
+    @classmethod
+    def nearest(cls, number: int, total_rows: int, size: int = PAGE_SIZE) -> "Page":
+        """A list may have shrunk since a button asked for one of its pages."""
+        return cls(max(0, min(number, (total_rows - 1) // size)), total_rows, size)
+
+    @property
+    def offset(self) -> int:
+        return self.number * self.size
+
+    @property
+    def count(self) -> int:
+        return max(1, -(-self.total_rows // self.size))

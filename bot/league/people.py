@@ -1,0 +1,87 @@
+"""Finding players, and their profiles."""
+
+import re
+from collections.abc import Iterable, Mapping
+
+from bot.errors import UserError
+from bot.league import audit
+from bot.models import Account, Player, Request
+from bot.store import Db, Store, players
+
+# A member, who may never have played, or a player who is already stored.
+Person = Account | Player
+
+# What a choice from the autocomplete list sends in place of a name.
+_PICKED = re.compile(r"player=([0-9]{1,18})")
+
+
+def picked(player: Player) -> str:
+    return f"player={player.id}"
+
+
+def picked_id(text: str) -> int | None:
+    return int(found[1]) if (found := _PICKED.fullmatch(text)) else None
+
+
+async def find(store: Store, server_id: int, text: str) -> Player:
+    """Where a member and an imported player share a name, `@name` means the member."""
+    if (player_id := picked_id(text)) and (
+        player := await players.by_id(store.reader, server_id, player_id)
+    ):
+        return player
+    named = await players.by_name(store.reader, server_id, text)
+    imported = [player for player in named if not player.user_id]
+    found = imported or named
+    if not found and text.startswith("@"):
+        named = await players.by_name(store.reader, server_id, text[1:])
+        found = [player for player in named if player.user_id] or named
+    if len(found) != 1:
+        raise UserError("player.ambiguous" if found else "player.unknown", name=text)
+    return found[0]
+
+
+async def search(
+    store: Store, server_id: int, text: str, among: players.Among = "all"
+) -> list[Player]:
+    return await players.search(store.reader, server_id, text, 25, among)
+
+
+async def by_ids(store: Store, ids: Iterable[int]) -> dict[int, Player]:
+    return await players.by_ids(store.reader, ids)
+
+
+async def by_account(store: Store, server_id: int, user_id: int) -> Player | None:
+    return await players.by_account(store.reader, server_id, user_id)
+
+
+async def by_id(store: Store, server_id: int, player_id: int) -> Player:
+    if player := await players.by_id(store.reader, server_id, player_id):
+        return player
+    raise UserError("error.stale_button")
+
+
+async def stored(store: Store, server_id: int, person: Person) -> Player | None:
+    if isinstance(person, Player):
+        return person
+    return await by_account(store, server_id, person.id)
+
+
+async def enrol(db: Db, server_id: int, person: Person) -> tuple[int, int]:
+    """A person's own player id, and the id that they count as."""
+    if isinstance(person, Account):
+        return await players.enrol(db, server_id, person)
+    if root := await players.by_id(db, server_id, person.id):
+        return person.id, root.id
+    raise UserError("player.unknown", name=person.name)
+
+
+async def edit_profile(
+    store: Store, request: Request, person: Person, changes: Mapping[str, str | None]
+) -> Player:
+    """`changes` holds profile fields of Player; None clears one. Staff's edits are audited."""
+    async with store.write() as db:
+        _, player_id = await enrol(db, request.server_id, person)
+        await players.update(db, player_id, changes)
+        if person != request.account:
+            await audit.record(db, request, "profile_clear", player_id=player_id)
+        return (await players.by_ids(db, [player_id]))[player_id]

@@ -1,0 +1,86 @@
+"""A match with all that is needed to show it."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from bot.errors import UserError
+from bot.league.paging import Page
+from bot.models import Ladder, Player, StoredMatch, Task
+from bot.store import Db, Store, jobs, ladders, matches, players, receipts, seasons
+from bot.store.receipts import Posted as Posted
+from ratings.park import Rules
+
+LAST_NUMBER = 999_999_999
+
+
+@dataclass(frozen=True, slots=True)
+class Receipt:
+    match: StoredMatch
+    one: Player
+    two: Player
+    ladder: Ladder
+    rules: Rules
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    matches: list[StoredMatch]
+    people: dict[int, Player]
+    page: Page
+
+
+async def find(db: Db, server_id: int, number: int) -> StoredMatch:
+    if match := await matches.by_number(db, server_id, number):
+        return match
+    raise UserError("match.unknown", number=number)
+
+
+async def make(db: Db, ladder: Ladder, number: int) -> Receipt:
+    match = await find(db, ladder.server_id, number)
+    people = await players.by_ids(db, (match.player1, match.player2))
+    season = await seasons.at(db, ladder.id, match.played_at)
+    return Receipt(match, people[match.player1], people[match.player2], ladder, season.rules)
+
+
+async def note_posted(store: Store, match: StoredMatch, posted: Posted, now: datetime) -> None:
+    async with store.write() as db:
+        if stored := await matches.by_id(db, match.id):
+            await receipts.add(db, match.id, posted)
+            if stored.state != match.state:
+                await mark_outdated(db, match, now)
+
+
+async def mark_outdated(db: Db, match: StoredMatch, now: datetime) -> None:
+    await jobs.schedule(db, Task.EDIT_RECEIPT, match.id, match.server_id, now)
+
+
+async def where_posted(store: Store, match_id: int) -> Posted | None:
+    return await receipts.find(store.reader, match_id)
+
+
+async def by_id(store: Store, match_id: int) -> Receipt:
+    db = store.reader
+    if not (match := await matches.by_id(db, match_id)):
+        raise UserError("error.stale_button")
+    return await make(db, await ladders.get(db, match.ladder_id), match.number)
+
+
+async def disputed(store: Store, server_id: int, number: int) -> Listing:
+    found = await matches.disputed(store.reader, server_id)
+    page = Page.nearest(number, len(found))
+    return await _listing(store.reader, found[page.offset : page.offset + page.size], page)
+
+
+async def starting_with(store: Store, server_id: int, digits: int | None) -> Listing:
+    """Up to 25 matches whose number begins with `digits`, or else the newest."""
+    spans = [(digits * 10**n, (digits + 1) * 10**n - 1) for n in range(7)] if digits else []
+    found: list[StoredMatch] = []
+    for low, high in spans or [(1, LAST_NUMBER)]:
+        if len(found) < 25:
+            found += await matches.numbered(store.reader, server_id, low, high, 25 - len(found))
+    return await _listing(store.reader, found, Page(0, len(found)))
+
+
+async def _listing(db: Db, found: list[StoredMatch], page: Page) -> Listing:
+    named = (player for match in found for player in (match.player1, match.player2))
+    return Listing(found, await players.by_ids(db, named), page)

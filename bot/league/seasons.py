@@ -1,0 +1,64 @@
+"""Seasons restart Puyo Park and Elo. A match belongs to the one in which it was played."""
+
+from datetime import timedelta
+
+from bot.errors import UserError
+from bot.league import audit, ladders
+from bot.league.replay import replay
+from bot.models import Ladder, Request, Season, Task
+from bot.names import name_key
+from bot.store import Db, Store, jobs, seasons, timeline
+
+
+async def every(store: Store, ladder: Ladder) -> list[Season]:
+    return await seasons.of_ladder(store.reader, ladder.id)
+
+
+async def current(store: Store, ladder: Ladder) -> Season:
+    return await seasons.current(store.reader, ladder.id)
+
+
+async def choose(store: Store, ladder: Ladder, text: str | None) -> Season:
+    """By name or by number; the current one if neither is given."""
+    known = await every(store, ladder)
+    if text is None:
+        return known[-1]
+    key = name_key(text)
+    named = [season for season in known if name_key(season.name or "") == key]
+    numbers = ("#{}", "{}", "season {}", "シーズン{}")
+    numbered = [season for season in known if key in (n.format(season.number) for n in numbers)]
+    for season in (numbered + named) if key.startswith("#") else (named + numbered):
+        return season
+    raise UserError("season.unknown", name=text)
+
+
+async def check_start(db: Db, ladder: Ladder, name: str) -> Season:
+    """The season that starting one called `name` would close."""
+    ladders.require_active(ladder)
+    known = await seasons.of_ladder(db, ladder.id)
+    if not name:
+        raise UserError("error.blank_name")
+    if any(name_key(season.name or "") == name_key(name) for season in known):
+        raise UserError("season.name_taken", name=name)
+    return known[-1]
+
+
+async def start(store: Store, request: Request, ladder: Ladder, closing_id: int, name: str) -> None:
+    async with store.write() as db:
+        if (await seasons.current(db, ladder.id)).id != closing_id:
+            raise UserError("season.already_closed")
+        closing = await check_start(db, ladder, name)
+        # Whatever has been reported by now stays in the old season, even at this very instant.
+        latest = max(request.now, closing.started_at, *(await timeline.span(db, ladder.id) or ()))
+        await seasons.add(db, ladder.id, name, closing.rules, latest + timedelta(microseconds=1))
+        await replay(db, ladder, latest, request.now)
+        await audit.record(db, request, "season_start", subject=name)
+        await jobs.schedule(
+            db,
+            Task.POST_SEASON,
+            closing.id,
+            ladder.server_id,
+            request.now,
+            ladder=ladder.id,
+            channel=request.channel_id,
+        )

@@ -1,0 +1,98 @@
+"""A server's arrival, settings and departure."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+
+from bot.errors import UserError
+from bot.league import audit, ladders, linking, weekly, world
+from bot.models import Request, Server
+from bot.store import Db, Store, jobs, matches, servers
+from bot.store import ladders as ladder_store
+
+FIRST_LADDER = "Main"
+
+
+@dataclass(frozen=True, slots=True)
+class Departed:
+    server: Server
+    matches: int
+
+
+async def arrive(store: Store, server_id: int, name: str | None, now: datetime) -> Server:
+    """The server as stored, which needs no set-up before its first command."""
+    server = await servers.find(store.reader, server_id)
+    name = name or (server.name if server else str(server_id))
+    if server and server.name == name and not server.left_at:
+        return server
+    async with store.write() as db:
+        if not (server := await servers.find(db, server_id)):
+            await servers.add(db, server_id, name)
+            await ladders.create(db, server_id, FIRST_LADDER)
+        await servers.update(db, server_id, {"name": name, "left_at": None})
+        if server and server.left_at:
+            await _reset_pools(db, server_id, now)
+            jobs.wake_all(db, now)
+        return await servers.get(db, server_id)
+
+
+async def take_roll(store: Store, present: set[int], now: datetime) -> None:
+    """Note the servers that removed the bot while it was not running."""
+    for server in await servers.every(store.reader):
+        if server.id not in present:
+            await depart(store, server.id, now)
+
+
+async def depart(store: Store, server_id: int, now: datetime) -> None:
+    server = await servers.find(store.reader, server_id)
+    if server and not server.left_at:
+        async with store.write() as db:
+            await servers.update(db, server_id, {"left_at": now})
+            await _reset_pools(db, server_id, now)
+
+
+async def get(store: Store, server_id: int) -> Server:
+    return await servers.get(store.reader, server_id)
+
+
+async def every(db: Db) -> list[Server]:
+    return await servers.every(db)
+
+
+async def configure(store: Store, request: Request, changes: Mapping[str, object]) -> Server:
+    """`changes` holds new values for fields of Server."""
+    async with store.write() as db:
+        old = await servers.get(db, request.server_id)
+        after = {field: value for field, value in changes.items() if value != getattr(old, field)}
+        if not after:
+            return old
+        await servers.update(db, old.id, after)
+        before = {field: getattr(old, field) for field in after}
+        await audit.record(db, request, "setup", before=before, after=after)
+        for ladder in await ladder_store.of_server(db, old.id):
+            await weekly.reschedule(db, ladder, request.now)
+        return await servers.get(db, old.id)
+
+
+async def departed(db: Db) -> list[Departed]:
+    gone = [server for server in await servers.every(db) if server.left_at]
+    return [Departed(server, await matches.count(db, server.id)) for server in gone]
+
+
+async def purge(store: Store, server_ids: list[int], now: datetime) -> None:
+    """Erase servers that removed the bot: all of those named, or none."""
+    async with store.write() as db:
+        for server_id in dict.fromkeys(server_ids):
+            server = await servers.find(db, server_id)
+            if not server or not server.left_at:
+                raise UserError("operator.not_departed", server=server_id)
+            for ladder in await ladder_store.of_server(db, server_id):
+                await linking.unlink(db, ladder, now)
+            await servers.erase(db, server_id)
+    await store.clear_journal()
+
+
+async def _reset_pools(db: Db, server_id: int, now: datetime) -> None:
+    for ladder in await ladder_store.of_server(db, server_id):
+        if ladder.pool_id:
+            await world.reset_pool(db, ladder.pool_id, now)

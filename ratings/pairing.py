@@ -1,0 +1,49 @@
+"""Ranked matchmaking: the closest ratings first, and a wider gap for those who have waited."""
+
+from collections.abc import Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+FIRST_GAP = 300
+GAP_PER_MINUTE = 100
+REMATCH_AFTER_MINUTES = 2
+
+
+class Seeker(NamedTuple):
+    """A seeker with no `first_to` accepts any format."""
+
+    player: int
+    rating: int
+    minutes_waited: float
+    first_to: int | None = None
+    last_opponent: int | None = None
+
+
+def pair(seekers: Sequence[Seeker]) -> list[tuple[Seeker, Seeker]]:
+    """Nobody is paired twice. Between equal gaps, those listed first go first."""
+    candidates = [couple for couple in combinations(seekers, 2) if _acceptable(*couple)]
+    candidates.sort(key=lambda couple: (_is_rematch(*couple), _gap(*couple)))
+    pairs = []
+    taken: set[int] = set()
+    for one, two in candidates:
+        if taken.isdisjoint((one.player, two.player)):
+            taken.update((one.player, two.player))
+            pairs.append((one, two))
+    return pairs
+
+
+def _acceptable(one: Seeker, two: Seeker) -> bool:
+    shorter, longer = sorted((one.minutes_waited, two.minutes_waited))
+    return (
+        (one.first_to == two.first_to or None in (one.first_to, two.first_to))
+        and _gap(one, two) <= FIRST_GAP + GAP_PER_MINUTE * longer
+        and (shorter >= REMATCH_AFTER_MINUTES or not _is_rematch(one, two))
+    )
+
+
+def _gap(one: Seeker, two: Seeker) -> int:
+    return abs(one.rating - two.rating)
+
+
+def _is_rematch(one: Seeker, two: Seeker) -> bool:
+    return one.last_opponent == two.player or two.last_opponent == one.player
