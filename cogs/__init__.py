@@ -1,0 +1,1 @@
+"""Discord in, Discord out: one file a command family."""

@@ -1,0 +1,102 @@
+"""Running the jobs that the database says are due."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from datetime import datetime, timedelta
+
+import discord
+from discord.utils import utcnow
+
+from bot.errors import UserError
+from bot.models import Job, Task
+from bot.store import Store, jobs
+
+log = logging.getLogger(__name__)
+
+# Does a job as of the given moment, and returns when it is next due, if ever.
+Handler = Callable[[Job, datetime], Awaitable[datetime | None]]
+
+_FIRST_RETRY = timedelta(minutes=1)
+_LAST_RETRY = timedelta(hours=1)
+# A timer does not count the time that a machine spends suspended.
+_LONGEST_SLEEP = timedelta(hours=3)
+
+
+class Later(Exception):
+    """Raised by a handler whose server Discord cannot reach just now."""
+
+
+_PASSING = (Later, UserError, discord.DiscordServerError, discord.RateLimited, ConnectionError)
+
+
+class Scheduler:
+    def __init__(self, client: discord.Client, store: Store) -> None:
+        self.handlers: dict[Task, Handler] = {}
+        self._client = client
+        self._store = store
+        self._lanes: list[asyncio.Task[None]] = []
+        # When each sleeping lane will look again; a lane that is looking has no entry.
+        self._asleep_until: dict[str, datetime] = {}
+        self._disturbed: set[str] = set()
+        store.on_scheduled = self._wake
+
+    def start(self) -> None:
+        if not self._lanes:
+            lanes = sorted({task.lane for task in Task})
+            self._lanes = [asyncio.create_task(self._serve(lane), name=lane) for lane in lanes]
+
+    async def stop(self) -> None:
+        for lane in self._lanes:
+            lane.cancel()
+        await asyncio.gather(*self._lanes, return_exceptions=True)
+
+    async def _serve(self, lane: str) -> None:
+        while True:
+            self._disturbed.discard(lane)
+            try:
+                due = await self._run_next(lane)
+            except Exception as error:
+                _report(f"The {lane} lane", error)
+                due = utcnow() + _FIRST_RETRY
+            if due and lane not in self._disturbed:
+                await self._sleep(lane, due)
+
+    async def _run_next(self, lane: str) -> datetime | None:
+        """Runs one job, or returns when there will be one."""
+        job, now = await jobs.first(self._store.reader, lane), utcnow()
+        if not job or job.due_at > now:
+            return min(job.due_at, now + _LONGEST_SLEEP) if job else now + _LONGEST_SLEEP
+        # The retry is booked first, so that a crash and a failure are one and the same case.
+        retry = min(_FIRST_RETRY * 2 ** min(job.attempts, 10), _LAST_RETRY)
+        async with self._store.write() as db:
+            version = await jobs.lease(db, job, now + retry)
+        try:
+            again = await self.handlers[job.task](job, utcnow())
+        except Exception as error:
+            _report(f"Job {job.task} {job.subject} of server {job.server_id}", error)
+        else:
+            async with self._store.write() as db:
+                await jobs.finish(db, job, version, again)
+        return None
+
+    async def _sleep(self, lane: str, until: datetime) -> None:
+        self._asleep_until[lane] = until
+        seconds = max((until - utcnow()).total_seconds(), 0.001)
+        with suppress(TimeoutError):
+            await self._client.wait_for(f"{lane}_job", timeout=seconds)
+        self._asleep_until.pop(lane, None)
+
+    def _wake(self, lane: str, due: datetime) -> None:
+        if lane not in self._asleep_until:
+            self._disturbed.add(lane)
+        elif due < self._asleep_until[lane]:
+            self._client.dispatch(f"{lane}_job")
+
+
+def _report(what: str, error: Exception) -> None:
+    if isinstance(error, _PASSING):
+        log.warning("%s will be tried again: %r", what, error)
+    else:
+        log.error("%s failed and will be tried again", what, exc_info=error)

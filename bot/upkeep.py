@@ -1,0 +1,32 @@
+"""The scheduled jobs that need no Discord. Cogs handle the rest."""
+
+from datetime import datetime, timedelta
+
+from bot.league import answering, importing, matchmaking, world
+from bot.models import Job, Task
+from bot.scheduler import Handler
+from bot.store import Store, backups, jobs
+from bot.workers import Workers
+
+_DAY = timedelta(days=1)
+
+
+def handlers(store: Store, workers: Workers) -> dict[Task, Handler]:
+    async def back_up(job: Job, now: datetime) -> datetime:
+        await backups.take(store.path, "daily", now, store.backups_kept)
+        return now + _DAY
+
+    return {
+        Task.BACKUP: back_up,
+        Task.REBUILD: lambda job, now: world.rebuild(store, workers, job.subject, now),
+        Task.REBUILD_POOL: lambda job, now: world.rebuild_pool(store, workers, job.subject, now),
+        Task.BACKFILL: lambda job, now: world.backfill(store, workers, job.subject, now),
+        Task.CLOSE_REPORT: lambda job, now: answering.close(store, job.subject, now),
+        Task.PAIR_QUEUE: lambda job, now: matchmaking.pair_up(store, job.subject, now),
+        Task.DROP_PREVIEW: lambda job, now: importing.expire(store, job.subject),
+    }
+
+
+async def begin_backups(store: Store, now: datetime) -> None:
+    async with store.write() as db:
+        await jobs.schedule(db, Task.BACKUP, 0, jobs.NO_SERVER, now + _DAY)

@@ -1,0 +1,42 @@
+"""/help, and the buttons that belong to no one command."""
+
+from discord import app_commands
+
+from bot.client import Bot
+from bot.errors import UserError
+from cogs.ui.call import Call, handle
+from cogs.ui.cog import Cog, button, slash
+from cogs.ui.reply import Reply, embed
+from cogs.ui.responder import Interaction
+
+_TOPICS = ("play", "park", "world", "elo", "organise")
+
+
+class General(Cog):
+    @slash("help")
+    async def help(self, call: Call) -> None:
+        words = call.words
+        topics = [(words(f"help.{topic}.title"), words(f"help.{topic}.text")) for topic in _TOPICS]
+        await call.send(Reply(embed=embed("puyorank", None, topics, words("help.credit"))))
+
+    @button("cancel")
+    async def cancel(self, call: Call) -> None:
+        await call.update(Reply(call.words("cancelled")))
+
+    @button("stale")
+    async def stale(self, call: Call, *arguments: object) -> None:
+        raise UserError("error.stale_button")
+
+
+async def _unusable_command(interaction: Interaction, error: app_commands.AppCommandError) -> None:
+    """Discord offered a command or an option that the bot cannot take."""
+
+    async def refuse(call: Call) -> None:
+        raise UserError("error.unusable_command") from error
+
+    await handle(interaction, "anyone", True, refuse)
+
+
+async def setup(bot: Bot) -> None:
+    bot.tree.error(_unusable_command)
+    await bot.add_cog(General(bot))

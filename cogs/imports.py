@@ -1,0 +1,182 @@
+"""/admin import, /admin imports and /admin export."""
+
+import asyncio
+from contextlib import suppress
+from typing import Literal
+
+import discord
+
+from bot import transfer
+from bot.client import Bot
+from bot.i18n import Words
+from bot.league import importing, ladders
+from bot.models import Ladder, Server
+from bot.sheets import check_size
+from cogs.ui import files, text
+from cogs.ui.call import Call
+from cogs.ui.cog import Cog, Text, button, slash
+from cogs.ui.reply import AMBER, GREEN, Button, Reply, cancel_button, custom_id, embed
+
+_SECONDS_BETWEEN_PROGRESS = 2
+
+
+class Imports(Cog):
+    @slash("admin import")
+    async def preview(
+        self,
+        call: Call,
+        file: discord.Attachment,
+        date_order: Literal["dmy", "mdy", "ymd"] | None = None,
+        encoding: Text | None = None,
+        ladder: Text | None = None,
+    ) -> None:
+        check_size(file.size)
+        words, chosen = call.words, await call.ladder(ladder)
+        ladders.require_active(chosen)
+        await call.defer()
+        upload = transfer.Upload(await file.read(), call.server.zone, date_order, encoding)
+        preview = await self.bot.workers.read(transfer.preview, chosen, upload, words, call.now)
+        reply = Reply(embed=_describe(preview, chosen, call.server, words))
+        if preview.left_out:
+            reply.files = await files.fitted(call, {"left-out.csv": preview.left_out_csv})
+        if preview.plan.new_matches:
+            import_id = await importing.stage(self.store, chosen, preview.plan, call.now)
+            reply.buttons = [
+                Button(
+                    words("button.import"),
+                    custom_id("import", import_id),
+                    discord.ButtonStyle.success,
+                ),
+                Button(words("button.cancel"), custom_id("import_cancel", import_id)),
+            ]
+        await call.send(reply)
+
+    @button("import", "admin")
+    async def apply(self, call: Call, import_id: int) -> None:
+        await call.defer()
+        progress = _Progress(call)
+        async with progress:
+            done = await importing.apply(self.store, call.request, import_id, progress.note)
+        undo = Button(call.words("button.undo_import"), custom_id("import_undo_ask", import_id))
+        await call.update(Reply(_summary("import.done", done, call.words), buttons=[undo]))
+
+    @button("import_cancel", "admin")
+    async def cancel(self, call: Call, import_id: int) -> None:
+        await importing.cancel(self.store, call.guild.id, import_id)
+        await call.update(Reply(call.words("cancelled")))
+
+    @slash("admin imports")
+    async def imports(self, call: Call) -> None:
+        words, rows, buttons = call.words, [], []
+        for number, each in enumerate(await importing.recent(self.store, call.guild.id), 1):
+            day = text.day(each.applied_at or call.now, call.server)
+            row = words("import.listed", number=number, day=day, count=each.matches)
+            rows.append(text.titled(row, await call.ladder_by_id(each.ladder_id)))
+            label = words("button.undo_numbered", number=number)
+            buttons.append(Button(label, custom_id("import_undo_ask", each.id)))
+        listing = embed(words("import.list"), text.lines(rows) or words("import.none_yet"))
+        await call.send(Reply(embed=listing, buttons=buttons))
+
+    @button("import_undo_ask", "admin")
+    async def ask_to_undo(self, call: Call, import_id: int) -> None:
+        words = call.words
+        applied = await importing.applied(self.store.reader, call.guild.id, import_id)
+        sure = Button(
+            words("button.remove_matches"),
+            custom_id("import_undo", import_id),
+            discord.ButtonStyle.danger,
+        )
+        question = words("import.ask_undo", count=applied.matches)
+        await call.send(Reply(question, buttons=[sure, cancel_button(words)]))
+
+    @button("import_undo", "admin")
+    async def undo(self, call: Call, import_id: int) -> None:
+        await call.defer()
+        done = await importing.undo(self.store, call.request, import_id)
+        await call.update(Reply(_summary("import.undone", done, call.words)))
+
+    @slash("admin export")
+    async def export(self, call: Call, ladder: Text | None = None) -> None:
+        chosen = await call.ladder(ladder)
+        await call.defer()
+        exported = await self.bot.workers.read(
+            transfer.export_files, chosen, call.server.zone, call.words, call.now
+        )
+        await files.send(call, call.words("export.done"), exported)
+
+
+class _Progress:
+    """Shows how far an import is, from a task of its own: the import never waits for Discord."""
+
+    def __init__(self, call: Call) -> None:
+        self._call = call
+        self._text: str | None = None
+
+    def note(self, done: int, total: int) -> None:
+        key = "import.storing" if done < total else "import.rating"
+        self._text = self._call.words(key, done=done, total=total)
+
+    async def __aenter__(self) -> None:
+        self._task = asyncio.create_task(self._show())
+
+    async def __aexit__(self, *failure: object) -> None:
+        self._task.cancel()
+
+    async def _show(self) -> None:
+        shown = None
+        while True:
+            await asyncio.sleep(_SECONDS_BETWEEN_PROGRESS)
+            if self._text != shown:
+                shown = self._text
+                with suppress(discord.HTTPException, OSError):
+                    await asyncio.shield(self._call.update(Reply(shown)))
+
+
+def _describe(
+    preview: transfer.Preview, ladder: Ladder, server: Server, words: Words
+) -> discord.Embed:
+    plan, sheet = preview.plan, preview.sheet
+    summary = [
+        words("import.new_matches", count=plan.new_matches),
+        words("import.known_matches", count=plan.known_matches) if plan.known_matches else None,
+        words("import.dates", first=text.day(plan.first, server), last=text.day(plan.last, server)),
+        words("import.players", new=plan.new_players, known=plan.known_players),
+        words("import.accounts", count=plan.accounts) if plan.accounts else None,
+        words("import.seasons", count=len(plan.seasons)) if plan.seasons else None,
+    ]
+    read_as = [
+        *(
+            words(
+                "labelled",
+                label=words(f"sheet.role.{role}"),
+                value=text.plain(text.clip(header, 30)),
+            )
+            for role, header in sheet.columns.items()
+        ),
+        None if sheet.columns else words("import.hiku"),
+        sheet.date_order and words("import.order", order=words(f"sheet.order.{sheet.date_order}")),
+        words("import.zone", zone=text.plain(server.timezone)),
+        sheet.encoding and words("import.encoding", encoding=text.plain(sheet.encoding)),
+    ]
+    left_out = [
+        words("sheet.bad_line", line=row.line, cause=text.clip(text.explain(row.cause, words), 180))
+        for row in sheet.left_out
+    ]
+    return embed(
+        text.titled(words("import.title"), ladder),
+        text.lines(summary),
+        [
+            (words("import.read_as"), text.lines(read_as)),
+            (words("import.left_out", count=preview.left_out), text.lines(left_out)),
+        ],
+        words("import.nothing_yet" if plan.new_matches else "import.nothing_new"),
+        AMBER if preview.left_out else GREEN,
+    )
+
+
+def _summary(key: str, done: importing.Done, words: Words) -> str:
+    return text.lines([words(key, count=done.matches), text.moved(done.moved, words)])
+
+
+async def setup(bot: Bot) -> None:
+    await bot.add_cog(Imports(bot))

@@ -1,0 +1,105 @@
+"""/queue: finding an opponent."""
+
+from datetime import datetime
+from typing import Any
+
+import discord
+
+from bot.client import Bot
+from bot.errors import UserError
+from bot.league import ladders, matchmaking, people, seasons, simulating
+from bot.league.reporting import Report
+from bot.models import Job, Player, Task
+from cogs.ui import channels, forecast, reporting, text
+from cogs.ui.call import Call
+from cogs.ui.cog import Cog, Text, button, job, slash
+from cogs.ui.reply import Button, Reply, custom_id, embed
+from ratings.score import parse_format, parse_result
+
+
+class Matchmaking(Cog):
+    @slash("queue")
+    async def join(
+        self, call: Call, format: Text | None = None, ladder: Text | None = None
+    ) -> None:
+        words, first_to = call.words, parse_format(format) if format else None
+        if missing := channels.lacking(_needed(call), call.interaction.app_permissions, words):
+            raise UserError("queue.cannot_ping", permissions=missing)
+        await matchmaking.join(self.store, call.request, await call.ladder(ladder), first_to)
+        joined = words(
+            "queue.joined",
+            format=f"ft{first_to}" if first_to else words("queue.any_format"),
+            when=discord.utils.format_dt(call.now + matchmaking.LAPSES_AFTER, "t"),
+        )
+        await call.send(
+            Reply(joined, buttons=[Button(words("button.leave"), custom_id("unqueue"))])
+        )
+
+    @button("unqueue")
+    async def leave(self, call: Call) -> None:
+        await matchmaking.leave(self.store, call.request)
+        await call.update(Reply(call.words("queue.left")))
+
+    @job(Task.POST_PAIRING)
+    async def post_pairing(self, job: Job, now: datetime) -> None:
+        if now - job.due_at > matchmaking.LAPSES_AFTER:
+            return
+        _, server, words = await channels.reach(self.bot, job.server_id)
+        ladder = await ladders.get(self.store, server.id, job.payload["ladder"])
+        pair = [await people.by_id(self.store, server.id, each) for each in job.payload["players"]]
+        one, two = [await simulating.contender(self.store, ladder, player) for player in pair]
+        name1, name2 = (text.name(player, words) for player in pair)
+        first_to, rules = job.payload["first_to"], (await seasons.current(self.store, ladder)).rules
+        card = embed(
+            text.titled(words("queue.found"), ladder, f"ft{first_to}" if first_to > 1 else None),
+            words("simulate.versus", one=name1, two=name2, rating1=one.park, rating2=two.park),
+            [forecast.show(simulating.outlook(one, two, first_to, rules), name1, first_to, words)],
+        )
+        form = custom_id("score_form", ladder.id, job.payload["players"], first_to)
+        accounts = [player.user_id for player in pair if player.user_id]
+        reply = Reply(
+            " ".join(f"<@{account}>" for account in accounts),
+            card,
+            [Button(words("button.report_score"), form, discord.ButtonStyle.primary)],
+            ping=accounts,
+        )
+        await channels.announce(self.bot, reply, f"pair-{job.subject}", job.payload["channel"])
+
+    @button("score_form")
+    async def open_form(self, call: Call, ladder_id: int, pair: list[int], first_to: int) -> None:
+        await self._opponent(call, pair)
+        words = call.words
+        answered = custom_id("score", ladder_id, pair, first_to)
+        form = discord.ui.Modal(title=words("button.report_score"), custom_id=answered)
+        example = f"{first_to}-{first_to * 2 // 3}" if first_to > 2 else "2-1"
+        field: discord.ui.TextInput[Any] = discord.ui.TextInput(
+            custom_id="score", placeholder=example, max_length=100
+        )
+        label = words("queue.your_sets" if first_to == 2 else "queue.your_games")
+        await call.ask(form.add_item(discord.ui.Label(text=label, component=field)))
+
+    @button("score")
+    async def take_score(self, call: Call, ladder_id: int, pair: list[int], first_to: int) -> None:
+        data: Any = call.interaction.data
+        result = parse_result(data["components"][0]["component"]["value"], first_to=first_to)
+        report = Report(call.interaction.id, await self._opponent(call, pair), result)
+        await reporting.submit(call, await call.ladder_by_id(ladder_id), report)
+
+    async def _opponent(self, call: Call, pair: list[int]) -> Player:
+        me = await call.player(call.request.account)
+        one, two = [await people.by_id(self.store, call.guild.id, each) for each in pair]
+        if me not in (one, two):
+            raise UserError("queue.not_yours")
+        return two if me == one else one
+
+
+def _needed(call: Call) -> discord.Permissions:
+    if isinstance(call.interaction.channel, discord.Thread):
+        return discord.Permissions(
+            view_channel=True, send_messages_in_threads=True, embed_links=True
+        )
+    return channels.TO_POST
+
+
+async def setup(bot: Bot) -> None:
+    await bot.add_cog(Matchmaking(bot))

@@ -1,0 +1,78 @@
+"""/report, and the buttons on its receipt."""
+
+import logging
+from datetime import datetime
+
+import discord
+
+from bot.client import Bot
+from bot.errors import UserError
+from bot.i18n import Words
+from bot.league import answering, people, receipts
+from bot.league.reporting import SAME_MATCH_WITHIN, Report
+from bot.models import Job, Task
+from cogs.ui import receipt as receipt_view
+from cogs.ui import reporting
+from cogs.ui.call import Call, account_of
+from cogs.ui.cog import Cog, Text, button, job, slash
+from ratings.score import Result, parse_result
+
+log = logging.getLogger(__name__)
+
+
+class Reports(Cog):
+    @slash("report", private=False)
+    async def report(
+        self,
+        call: Call,
+        opponent: discord.User,
+        score: Text,
+        format: Text | None = None,
+        ladder: Text | None = None,
+    ) -> None:
+        if opponent.id == call.member.id:
+            raise UserError("report.yourself")
+        report = Report(call.interaction.id, account_of(opponent), parse_result(score, format))
+        await reporting.submit(call, await call.ladder(ladder), report)
+
+    @button("rematch")
+    async def rematch(self, call: Call, number: int, report_id: int, *result: int) -> None:
+        """Enters the held-back report under its own id, so a second click adds nothing."""
+        if call.now - discord.utils.snowflake_time(report_id) > SAME_MATCH_WITHIN:
+            raise UserError("report.rematch_expired")
+        match = await receipts.find(self.store.reader, call.guild.id, number)
+        me = await call.player(call.request.account)
+        others = {match.player1, match.player2} - {me.id if me else None}
+        if len(others) != 1:
+            raise UserError("error.stale_button")
+        opponent = await people.by_id(self.store, call.guild.id, others.pop())
+        report = Report(report_id, opponent, Result(*result), is_rematch=True)
+        await reporting.submit(call, await call.ladder_by_id(match.ladder_id), report)
+
+    @button("answer")
+    async def answer(self, call: Call, number: int, verb: answering.Answer) -> None:
+        receipt = await answering.answer(self.store, call.request, number, verb)
+        posted = await receipts.where_posted(self.store, receipt.match.id)
+        await call.update(
+            receipt_view.show(receipt, Words(posted.language) if posted else call.public)
+        )
+
+    @job(Task.EDIT_RECEIPT)
+    async def edit_receipt(self, job: Job, now: datetime) -> None:
+        if not (posted := await receipts.where_posted(self.store, job.subject)):
+            return
+        reply = receipt_view.show(
+            await receipts.by_id(self.store, job.subject), Words(posted.language)
+        )
+        channel = self.bot.get_partial_messageable(posted.channel_id)
+        await self.bot.pace()
+        try:
+            await channel.get_partial_message(posted.message_id).edit(**reply.as_edit())
+        except discord.DiscordServerError:
+            raise
+        except discord.HTTPException as refusal:
+            log.info("Match %d's receipt can no longer be edited: %s", job.subject, refusal)
+
+
+async def setup(bot: Bot) -> None:
+    await bot.add_cog(Reports(bot))

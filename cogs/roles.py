@@ -1,0 +1,153 @@
+"""/admin roles, and keeping rank roles in step with the ratings."""
+
+from datetime import datetime, timedelta
+
+import discord
+from discord.app_commands import Range
+
+from bot.client import Bot
+from bot.errors import UserError
+from bot.league import audit, ladders, roles
+from bot.models import Job, Ladder, RankRole, Server, Task
+from cogs.ui import channels, text
+from cogs.ui.call import Call
+from cogs.ui.cog import Cog, Text, job, slash
+from cogs.ui.reply import Reply, embed
+
+_POWERS = discord.Permissions.elevated() | discord.Permissions(
+    mute_members=True,
+    deafen_members=True,
+    move_members=True,
+    manage_nicknames=True,
+    manage_events=True,
+    mention_everyone=True,
+    view_audit_log=True,
+)
+# With roles.SYNC_DELAY between runs, this stays within Discord's ten a server in ten seconds.
+_CHANGES_PER_RUN = 4
+_LOOK_AGAIN_AFTER = timedelta(hours=1)
+_UNKNOWN_ROLE = 10011
+
+
+class Roles(Cog):
+    @slash("admin roles")
+    async def configure(
+        self,
+        call: Call,
+        role: discord.Role | None = None,
+        threshold: Range[int, -1_000_000, 1_000_000] | None = None,
+        remove: bool = False,
+        ladder: Text | None = None,
+    ) -> None:
+        chosen = await call.ladder(ladder)
+        if role and remove:
+            await roles.untie(self.store, call.request, chosen, role.id)
+        elif role and threshold is not None:
+            _check_grantable(call, role)
+            await roles.tie(self.store, call.request, chosen, role.id, threshold)
+        elif role or remove or threshold is not None:
+            raise UserError("roles.incomplete")
+        words, tied = call.words, await roles.every(self.store, chosen)
+        rows = [
+            words("roles.line", threshold=each.threshold, role=f"<@&{each.role_id}>")
+            for each in tied
+        ]
+        problems = [
+            words(f"audit.{fault}", subject=each.role_id)
+            for each in tied
+            if (fault := _fault(call.guild, call.server, each.role_id))
+        ]
+        card = embed(
+            text.titled(words("roles.title"), chosen),
+            text.lines(rows) or words("roles.none"),
+            [(words("setup.problems"), text.lines(problems[:3]))],
+            words("roles.margin", margin=roles.MARGIN),
+        )
+        await call.send(Reply(embed=card))
+
+    @job(Task.SYNC_ROLES)
+    async def sync(self, job: Job, now: datetime) -> datetime | None:
+        guild, server, _ = await channels.reach(self.bot, job.server_id)
+        ladder = await ladders.get(self.store, server.id, job.subject)
+        tied = {role.role_id: role for role in await roles.every(self.store, ladder)}
+        for role_id in {
+            *tied,
+            *(change.role_id for change in await roles.pending(self.store, ladder)),
+        }:
+            if not guild.get_role(role_id):
+                await self._report(server, tied.get(role_id), "role_deleted", now)
+                await roles.forget(self.store, role_id)
+        changes = await roles.pending(self.store, ladder)
+        faults = {
+            role_id: _fault(guild, server, role_id) for role_id in {c.role_id for c in changes}
+        }
+        for role_id, fault in faults.items():
+            if fault:
+                await self._report(server, tied.get(role_id), fault, now)
+        possible = [change for change in changes if not faults[change.role_id]]
+        for change in possible[:_CHANGES_PER_RUN]:
+            if not await self._carry_out(ladder, change):
+                await self._report(server, tied.get(change.role_id), "role_no_permission", now)
+                return now + timedelta(days=1)
+        if possible:
+            return now + roles.SYNC_DELAY
+        return now + _LOOK_AGAIN_AFTER if changes else None
+
+    async def _carry_out(self, ladder: Ladder, change: roles.Change) -> bool:
+        """False if Discord refused, though its own settings said that it would not."""
+        request = self.bot.http.add_role if change.grant else self.bot.http.remove_role
+        await self.bot.pace()
+        try:
+            await request(ladder.server_id, change.user_id, change.role_id, reason="puyorank")
+        except discord.Forbidden:
+            return False
+        except discord.NotFound as missing:
+            if missing.code == _UNKNOWN_ROLE:
+                await roles.forget(self.store, change.role_id)
+            else:
+                await roles.note_departed(self.store, change.player_id)
+        else:
+            await roles.note_done(self.store, ladder, change)
+        return True
+
+    async def _report(
+        self, server: Server, role: RankRole | None, fault: str, now: datetime
+    ) -> None:
+        if role:
+            await audit.report_trouble(
+                self.store, server.id, role.role_id, fault, role.channel_id, now
+            )
+
+
+def _fault(guild: discord.Guild, server: Server, role_id: int) -> str | None:
+    """Why the bot cannot, or must not, hand out this role now."""
+    if not (role := guild.get_role(role_id)):
+        return "role_deleted"
+    if _has_powers(role, server):
+        return "role_has_powers"
+    if not guild.me.guild_permissions.manage_roles:
+        return "role_no_permission"
+    return None if role.is_assignable() else "role_too_high"
+
+
+def _has_powers(role: discord.Role, server: Server) -> bool:
+    in_channels = (channel.overwrites_for(role).pair()[0] for channel in role.guild.channels)
+    # Discord gives everyone Mention Everyone by default, and new roles often copy it.
+    powers = _POWERS & ~role.guild.default_role.permissions
+    return role.id == server.staff_role or any(
+        granted & powers for granted in (role.permissions, *in_channels)
+    )
+
+
+def _check_grantable(call: Call, role: discord.Role) -> None:
+    if role.is_default() or role.managed:
+        raise UserError("roles.not_assignable")
+    if _has_powers(role, call.server):
+        raise UserError("roles.has_powers")
+    outranks = call.member.guild_permissions.manage_roles and role < call.member.top_role
+    if not outranks and call.member.id != call.guild.owner_id:
+        raise UserError("roles.above_you")
+
+
+async def setup(bot: Bot) -> None:
+    await bot.add_cog(Roles(bot))

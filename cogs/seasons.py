@@ -1,0 +1,63 @@
+"""/admin season start, and the closed season's final standings."""
+
+from datetime import datetime
+from itertools import pairwise
+
+from discord import ButtonStyle
+
+from bot.client import Bot
+from bot.league import boards, ladders, seasons
+from bot.models import Job, Task
+from cogs.ui import boards as board_view
+from cogs.ui import channels, text
+from cogs.ui.call import Call
+from cogs.ui.cog import Cog, Name, Text, button, job, slash
+from cogs.ui.reply import Button, Reply, cancel_button, custom_id, embed
+
+
+class Seasons(Cog):
+    @slash("admin season start")
+    async def ask(self, call: Call, name: Name, ladder: Text | None = None) -> None:
+        words, chosen = call.words, await call.ladder(ladder)
+        name = "".join(filter(str.isprintable, " ".join(name.split())))
+        closing = await seasons.check_start(self.store.reader, chosen, name)
+        old = text.plain(text.season_name(closing, words))
+        question = embed(
+            text.titled(words("season.ask_title", new=text.plain(name)), chosen),
+            words("season.ask", old=old),
+        )
+        start = custom_id("season", chosen.id, closing.id, name)
+        buttons = [
+            Button(words("button.start_season"), start, ButtonStyle.danger),
+            cancel_button(words),
+        ]
+        await call.send(Reply(embed=question, buttons=buttons))
+
+    @button("season", "admin")
+    async def start(self, call: Call, ladder_id: int, closing_id: int, name: str) -> None:
+        ladder = await call.ladder_by_id(ladder_id)
+        await seasons.start(self.store, call.request, ladder, closing_id, name)
+        await call.update(Reply(call.words("season.started", name=text.plain(name))))
+
+    @job(Task.POST_SEASON)
+    async def post_final_standings(self, job: Job, now: datetime) -> None:
+        _, server, words = await channels.reach(self.bot, job.server_id)
+        ladder = await ladders.get(self.store, server.id, job.payload["ladder"])
+        known = await seasons.every(self.store, ladder)
+        for closed, opened in pairwise(known):
+            if closed.id != job.subject:
+                continue
+            tables = []
+            for system in ("park", "elo"):
+                board = await boards.page(self.store, boards.view(server, closed, now, system), 0)
+                rows = (board_view.place_line(place, system, words) for place in board.places)
+                tables.append((words(f"system.{system}"), text.lines(rows)))
+            title = words("season.final", name=text.plain(text.season_name(closed, words)))
+            begun = words("season.started", name=text.plain(opened.name))
+            reply = Reply(embed=embed(text.titled(title, ladder), begun, tables))
+            where = server.post_channel, job.payload["channel"]
+            await channels.announce(self.bot, reply, f"season-{closed.id}", *where)
+
+
+async def setup(bot: Bot) -> None:
+    await bot.add_cog(Seasons(bot))

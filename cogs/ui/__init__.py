@@ -1,0 +1,1 @@
+"""What the cogs share: answering, declaring commands, and how things are shown."""

@@ -1,0 +1,139 @@
+"""One use of a command, button or form: who made it, what they may do, and how it fails."""
+
+import asyncio
+import logging
+import secrets
+from collections.abc import Awaitable, Callable
+from typing import Any, Literal
+
+import aiohttp
+import discord
+from discord.utils import utcnow
+
+from bot.errors import UserError
+from bot.i18n import Words, language_of
+from bot.league import ladders, people, servers
+from bot.league.people import Person
+from bot.models import Account, Ladder, Player, Request, Server
+from bot.names import mentioned_id
+from cogs.ui import text
+from cogs.ui.reply import Reply
+from cogs.ui.responder import Interaction, Responder
+from ratings.score import ScoreError
+
+log = logging.getLogger(__name__)
+
+Access = Literal["anyone", "staff", "admin"]
+
+_DEFER_AFTER_SECONDS = 0.6
+_EXPIRED_OR_ANSWERED = (10015, 10062, 40060)
+
+
+class Call(Responder):
+    """`words` is the user's language, for private replies; `public` is the server's."""
+
+    server: Server
+
+    def __init__(self, interaction: Interaction, *, private: bool) -> None:
+        super().__init__(interaction, private=private)
+        assert interaction.guild and isinstance(interaction.user, discord.Member), "servers only"
+        self.bot = interaction.client
+        self.store = self.bot.store
+        self.guild = interaction.guild
+        self.member = interaction.user
+        self.now = utcnow()
+        self.words = Words(language_of(interaction.locale))
+        account = Account(self.member.id, self.member.display_name)
+        self.request = Request(self.guild.id, interaction.channel_id or 0, account, self.now)
+
+    @property
+    def public(self) -> Words:
+        """Most servers never leave Discord's default locale, so English there says nothing."""
+        guild_language = language_of(self.interaction.guild_locale)
+        guess = self.words.language if guild_language == "en" else guild_language
+        return Words(self.server.language or guess)
+
+    def require(self, access: Access) -> None:
+        if access == "anyone" or self.interaction.permissions.manage_guild:
+            return
+        role = self.server.staff_role
+        if access == "admin" or not role or not self.member.get_role(role):
+            raise UserError(f"error.{access}_only")
+
+    async def say(self, key: str, /, **values: object) -> None:
+        await self.send(Reply(self.words(key, **values)), private=True)
+
+    async def ladder(self, name: str | None) -> Ladder:
+        return await ladders.choose(self.store.reader, self.guild.id, self.request.channel_id, name)
+
+    async def ladder_by_id(self, ladder_id: int) -> Ladder:
+        return await ladders.get(self.store, self.guild.id, ladder_id)
+
+    async def person(self, typed: str | None) -> Person:
+        """Whom an option means: a mention, a name, a choice from the list, or else the caller."""
+        user_id = self.member.id if typed is None else mentioned_id(typed)
+        if user_id == self.member.id:
+            return self.request.account
+        if not user_id:
+            return await people.find(self.store, self.guild.id, (typed or "").strip())
+        if player := await people.by_account(self.store, self.guild.id, user_id):
+            return player
+        try:
+            return account_of(await self.guild.fetch_member(user_id))
+        except discord.NotFound:
+            raise UserError("player.not_a_member") from None
+
+    async def player(self, person: Person) -> Player | None:
+        return await people.stored(self.store, self.guild.id, person)
+
+    async def chart(self, draw: Callable[[], Awaitable[bytes | None]]) -> bytes | None:
+        if not self.interaction.app_permissions.attach_files:
+            return None
+        await self.defer()
+        return await draw()
+
+
+def account_of(user: discord.User | discord.Member) -> Account:
+    if user.bot:
+        raise UserError("report.bot")
+    return Account(user.id, user.display_name)
+
+
+async def handle(
+    interaction: Interaction, access: Access, private: bool, work: Callable[[Call], Awaitable[Any]]
+) -> None:
+    call = Call(interaction, private=private)
+    watchdog = asyncio.create_task(call.defer_after(_DEFER_AFTER_SECONDS))
+    finished = asyncio.get_running_loop().create_future()
+    call.bot.answering.add(finished)
+    try:
+        await _attempt(call, access, work)
+    except (discord.HTTPException, aiohttp.ClientError, ConnectionError) as error:
+        log.warning("Interaction %d could not be answered: %r", interaction.id, error)
+    finally:
+        watchdog.cancel()
+        call.bot.answering.remove(finished)
+        finished.set_result(None)
+
+
+async def _attempt(call: Call, access: Access, work: Callable[[Call], Awaitable[Any]]) -> None:
+    try:
+        call.server = await servers.arrive(call.store, call.guild.id, call.guild.name, call.now)
+        call.require(access)
+        await work(call)
+    except Exception as error:
+        if isinstance(error, discord.HTTPException) and error.code in _EXPIRED_OR_ANSWERED:
+            raise
+        await call.send(Reply(describe_failure(error, call.words)), private=True)
+
+
+def describe_failure(error: Exception, words: Words) -> str:
+    if isinstance(error, ScoreError):
+        error = UserError.from_score(error)
+    if isinstance(error, UserError):
+        if error.key.startswith("store."):
+            log.warning("The database refused a change: %s", error.__cause__)
+        return text.explain(error, words)
+    reference = secrets.token_hex(4)
+    log.error("Unexpected failure %s", reference, exc_info=error)
+    return words("error.unexpected", reference=reference)

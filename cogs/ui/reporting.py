@@ -1,0 +1,40 @@
+"""Answering a player's report, whether it came from /report, a button or the score form."""
+
+import logging
+
+from discord import ButtonStyle
+
+from bot.errors import UserError
+from bot.league import receipts, reporting
+from bot.league.receipts import Receipt
+from bot.models import Ladder
+from cogs.ui import receipt as receipt_view
+from cogs.ui.call import Call
+from cogs.ui.reply import Button, Reply, custom_id
+
+log = logging.getLogger(__name__)
+
+
+async def submit(call: Call, ladder: Ladder, report: reporting.Report) -> None:
+    outcome = await reporting.submit(call.store, call.request, call.server, ladder, report)
+    number = outcome.receipt.match.number
+    if outcome.kind == "recorded":
+        await post_receipt(call, outcome.receipt)
+    elif outcome.kind == "redelivered":
+        raise UserError("report.already_recorded", number=number)
+    else:
+        again = custom_id("rematch", number, report.id, *report.result)
+        rematch = Button(call.words("button.rematch"), again, ButtonStyle.primary)
+        notice = call.words(f"report.{outcome.kind}", number=number)
+        await call.send(Reply(notice, buttons=[rematch]), private=True)
+
+
+async def post_receipt(call: Call, receipt: Receipt) -> None:
+    words = call.public
+    if message_id := await call.send(receipt_view.show(receipt, words), private=False):
+        posted = receipts.Posted(call.request.channel_id, message_id, words.language)
+        try:
+            await receipts.note_posted(call.store, receipt.match, posted, call.now)
+        except UserError as error:
+            # The match is stored and its receipt is out, so the player must not hear of a failure.
+            log.warning("Match %d's receipt will not be kept current: %r", receipt.match.id, error)
