@@ -1,6 +1,7 @@
-"""The puyorank command. Verbs import what they need when they run, so that --help is instant."""
+"""The puyorank command. A verb's module is loaded only when it runs, so that --help is instant."""
 
 import sys
+from importlib import import_module
 from typing import Any
 
 import click
@@ -8,8 +9,36 @@ import click
 from bot.errors import UserError
 from bot.i18n import LANGUAGES, Words
 
+# Where each verb is, and its line in --help.
+_VERBS = {
+    "run": ("run:run", "Run the bot, as set up in .env."),
+    "demo": ("demo:demo", "Try the bot in an offline simulated server."),
+    "rank": ("rank:rank", "Rank the players in a file of results."),
+    "backtest": ("backtest:backtest", "Score the forecasts on a file of results."),
+    "import": ("transfer:import_file", "Add a file's matches to a server."),
+    "export": ("transfer:export", "Write a server's matches and standings as CSV."),
+    "backup": ("database:backup", "Copy the database, even while the bot runs."),
+    "restore": ("database:restore", "Replace the database with a backup."),
+    "check": ("database:check", "Verify the database and every rating in it."),
+    "purge": ("database:purge", "List or erase servers that removed the bot."),
+}
+
 
 class _Verbs(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_VERBS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _VERBS:
+            return None
+        module, name = _VERBS[cmd_name][0].split(":")
+        command: click.Command = getattr(import_module(f"bot.cli.{module}"), name)
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(verb, about) for verb, (_, about) in _VERBS.items()])
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)

@@ -1,0 +1,90 @@
+"""puyorank backup, restore, check and purge."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+
+import click
+
+from bot.cli.verbs import SERVER_ID, open_existing, with_settings
+from bot.config import Settings
+from bot.errors import UserError
+from bot.i18n import Words
+from bot.league import checking, servers
+from bot.store import backups, restoring, snapshot
+
+_FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+@click.command()
+@click.argument("target", type=_FILE, required=False)
+@with_settings
+async def backup(words: Words, settings: Settings, target: Path | None) -> None:
+    """Copy the database, even while the bot runs."""
+    path = settings.puyorank_database
+    async with snapshot(path, any_format=True):
+        if target:
+            await backups.copy(path, target)
+        else:
+            target = await backups.take(
+                path, "manual", datetime.now(UTC), settings.puyorank_backups_kept
+            )
+    click.echo(words("operator.backed_up", path=target))
+
+
+@click.command()
+@click.argument("source", type=_FILE)
+@with_settings
+async def restore(words: Words, settings: Settings, source: Path) -> None:
+    """Replace the database with a backup. Stop the bot first."""
+    path = settings.puyorank_database
+    replaced = await restoring.restore(source, path, datetime.now(UTC))
+    click.echo(words("operator.restored", path=path))
+    if replaced:
+        click.echo(words("operator.set_aside", path=replaced))
+
+
+@click.command()
+@click.option("--repair", is_flag=True, help="First rate every match again. Stop the bot first.")
+@with_settings
+async def check(words: Words, settings: Settings, repair: bool) -> None:
+    """Verify the file, and every rating against a fresh replay."""
+    if repair:
+        async with open_existing(settings) as store:
+            await checking.repair(store, datetime.now(UTC))
+    async with snapshot(settings.puyorank_database) as db:
+        findings = await checking.check(db)
+    for fault in findings.faults:
+        click.echo(words(fault.key, **fault.values))
+    if findings.faults:
+        raise UserError("check.failed")
+    click.echo(words("check.ok", matches=findings.matches))
+
+
+@click.command()
+@click.argument("server_ids", nargs=-1, type=SERVER_ID)
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+@with_settings
+async def purge(words: Words, settings: Settings, server_ids: tuple[int, ...], yes: bool) -> None:
+    """List servers that removed the bot, or erase those named."""
+    if not server_ids:
+        await _list_departed(words, settings)
+        return
+    named = ", ".join(map(str, server_ids))
+    async with open_existing(settings) as store:
+        if not yes:
+            click.confirm(words("operator.ask_purge", servers=named), abort=True)
+        await servers.purge(store, list(server_ids), datetime.now(UTC))
+    click.echo(words("operator.purged", servers=named))
+
+
+async def _list_departed(words: Words, settings: Settings) -> None:
+    async with snapshot(settings.puyorank_database) as db:
+        departed = await servers.departed(db)
+    for each in departed:
+        server, day = each.server, f"{each.server.left_at:%Y-%m-%d}"
+        click.echo(
+            words(
+                "operator.departed", id=server.id, day=day, matches=each.matches, name=server.name
+            )
+        )
+    click.echo(words("operator.how_to_purge" if departed else "operator.none_departed"))

@@ -1,0 +1,89 @@
+"""puyorank import and puyorank export."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import click
+
+from bot import transfer
+from bot.cli.reading import file_options, read_file
+from bot.cli.verbs import SERVER_ID, open_existing, with_settings
+from bot.config import Settings
+from bot.errors import UserError
+from bot.i18n import Words
+from bot.league import import_plan, ladders, servers
+from bot.models import OPERATOR, Ladder, Request, Server
+from bot.store import Db, snapshot
+
+_server = click.option("--server", type=SERVER_ID, help="The server's id, if there are several.")
+_ladder = click.option("--ladder", metavar="NAME", help="The ladder, if not the server's default.")
+
+
+@click.command("import")
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@_server
+@_ladder
+@file_options
+@click.option("--dry-run", is_flag=True, help="Say what would be added, and change nothing.")
+@with_settings
+async def import_file(
+    words: Words,
+    settings: Settings,
+    /,
+    file: Path,
+    server: int | None,
+    ladder: str | None,
+    dry_run: bool,
+    **reading: Any,
+) -> None:
+    """Add a file's matches to a server. Stop the bot first."""
+    async with open_existing(settings) as store:
+        where, chosen = await _choose(store.reader, server, ladder)
+        sheet, now = read_file(file, words, zone=where.zone, **reading), datetime.now(UTC)
+        if dry_run:
+            async with snapshot(store.path) as db:
+                plan = await import_plan.plan(db, chosen, sheet, now)
+        else:
+            plan = await transfer.import_sheet(
+                store, Request(where.id, 0, OPERATOR, now), chosen, sheet
+            )
+    key = "operator.would_import" if dry_run else "operator.imported"
+    click.echo(words(key, new=plan.new_matches, known=plan.known_matches))
+
+
+@click.command()
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path), default=".")
+@_server
+@_ladder
+@with_settings
+async def export(
+    words: Words, settings: Settings, folder: Path, server: int | None, ladder: str | None
+) -> None:
+    """Write a server's matches and standings as CSV."""
+    async with snapshot(settings.puyorank_database) as db:
+        where, chosen = await _choose(db, server, ladder)
+        files = await transfer.export_files(db, chosen, where.zone, words, datetime.now(UTC))
+    _write(folder, files, words)
+
+
+def _write(folder: Path, files: dict[str, bytes], words: Words) -> None:
+    for path in (folder / name for name in files):
+        if path.exists():
+            raise UserError("operator.exists", path=path)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, data in files.items():
+            (folder / name).write_bytes(data)
+            click.echo(words("operator.wrote", path=folder / name))
+    except OSError as error:
+        raise UserError("operator.cannot_write", path=folder, cause=error.strerror) from None
+
+
+async def _choose(db: Db, server_id: int | None, ladder: str | None) -> tuple[Server, Ladder]:
+    known = await servers.every(db)
+    chosen = [server for server in known if server_id in (None, server.id)]
+    if len(chosen) != 1:
+        listing = ", ".join(f"{server.id} ({server.name})" for server in known)
+        raise UserError("operator.which_server" if known else "operator.no_server", known=listing)
+    return chosen[0], await ladders.choose(db, chosen[0].id, 0, ladder)

@@ -1,0 +1,114 @@
+"""Turning a typed line into a slash command, as Discord's client would."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from discord import AppCommandOptionType as Kind
+from simcord import Env, interactions
+
+from bot.demo.sandbox import Guild
+from bot.errors import UserError
+
+Spec = dict[str, Any]
+
+_VALUE = re.compile(r"""\s*(?:"([^"]*)"(?!\S)|'([^']*)'(?!\S)|(\S+))""")
+_NAME = re.compile(r"\s*(\w+):")
+_TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
+
+
+@dataclass(frozen=True)
+class Invocation:
+    path: str
+    specs: dict[str, Spec]
+    typed: dict[str, str]
+
+    def options(self, guild: Guild) -> dict[str, object]:
+        return {name: _convert(text, self.specs[name], guild) for name, text in self.typed.items()}
+
+    def require_complete(self) -> None:
+        for name, spec in self.specs.items():
+            if spec.get("required") and name not in self.typed:
+                raise UserError("demo.missing_option", name=name)
+
+
+def parse(line: str, env: Env) -> Invocation:
+    commands = {
+        " ".join(path): spec
+        for root in env.backend.commands[None].values()
+        for path, spec in interactions.command_leaves(root)
+    }
+    for path, command in commands.items():
+        if found := re.match(rf"/{path.replace(' ', ' +')}(?!\S)", line):
+            specs = {option["name"]: option for option in command.get("options") or []}
+            return Invocation(path, specs, _assign(line[found.end() :].rstrip(), list(specs)))
+    near = [path for path in commands if f"/{path} ".startswith(f"{line.split()[0]} ")]
+    known = near or dict.fromkeys(path.split()[0] for path in commands)
+    raise UserError("demo.unknown_command", line=line, known=", ".join(f"/{p}" for p in known))
+
+
+def channel_named(text: str, guild: Guild) -> Any:
+    if channel := guild.channels.get(text.removeprefix("#")):
+        return channel
+    raise UserError("demo.no_channel", name=text, known=", ".join(f"#{c}" for c in guild.channels))
+
+
+def _assign(text: str, names: list[str]) -> dict[str, str]:
+    """Values given as name:value go to that option, and the rest to the others in order."""
+    named, positional, at = {}, [], 0
+    while at < len(text):
+        label = _NAME.match(text, at)
+        name = label[1] if label and label[1] in names else None
+        start = label.end() if label and name else at
+        found = _VALUE.match(text, start)
+        value = (found[1] or found[2] or found[3] or "") if found else ""
+        at = found.end() if found else len(text)
+        if name:
+            named[name] = value
+        else:
+            positional.append(value)
+    free = [name for name in names if name not in named]
+    if len(positional) > len(free):
+        raise UserError("demo.too_many_values", text=positional[len(free)], known=", ".join(names))
+    return dict(zip(free, positional, strict=False)) | named
+
+
+def _convert(text: str, spec: Spec, guild: Guild) -> object:
+    if choices := spec.get("choices"):
+        return _choose(text, choices, spec["name"])
+    try:
+        match Kind(spec["type"]):
+            case Kind.user:
+                return guild.member(text.removeprefix("@"))
+            case Kind.role:
+                return guild.role(text.removeprefix("@"))
+            case Kind.channel:
+                return channel_named(text, guild)
+            case Kind.attachment:
+                return _attachment(Path(text).expanduser())
+            case Kind.integer:
+                return int(text.removeprefix("#"))
+            case Kind.number:
+                return float(text)
+            case Kind.boolean:
+                return _TRUTHS[text.lower()]
+    except (ValueError, KeyError):
+        raise UserError("demo.bad_value", text=text, name=spec["name"]) from None
+    is_mention = spec.get("autocomplete") and text.startswith("@") and len(text) > 1
+    return guild.member(text[1:]).mention if is_mention else text
+
+
+def _choose(text: str, choices: list[Spec], option: str) -> object:
+    for choice in choices:
+        names = choice["value"], choice["name"], *choice.get("name_localizations", {}).values()
+        if text.casefold() in (name.casefold() for name in names):
+            return choice["value"]
+    raise UserError("demo.bad_choice", name=option, known=", ".join(c["value"] for c in choices))
+
+
+def _attachment(path: Path) -> tuple[str, bytes]:
+    try:
+        return path.name, path.read_bytes()
+    except OSError as error:
+        raise UserError("demo.no_file", path=path, cause=error.strerror) from None

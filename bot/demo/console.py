@@ -1,0 +1,116 @@
+"""The demo's lines: slash commands, and the few verbs that stand in for a mouse and a clock."""
+
+import re
+from datetime import timedelta
+from pathlib import Path
+
+import simcord
+from simcord.backend.errors import BackendError
+
+from bot.demo import commands
+from bot.demo.sandbox import Guild, Sandbox
+from bot.demo.screen import Screen, buttons
+from bot.errors import UserError
+from bot.i18n import Words
+
+_UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days"}
+_LONGEST_WAIT = timedelta(days=1000)
+
+
+class Console:
+    def __init__(self, sandbox: Sandbox, guild: Guild, words: Words, downloads: Path) -> None:
+        self.sandbox = sandbox
+        self.guild = guild
+        self.screen = Screen(sandbox.env, guild.handle.id, words, downloads)
+        self.member = guild.member("alice")
+        self.channel = guild.channels["general"]
+        self.last: simcord.InteractionResult | None = None
+        self._words = words
+
+    async def run(self, line: str) -> str:
+        """Returns all that the line made appear. A line that cannot be run is a UserError."""
+        try:
+            note = await self._obey(line.strip())
+        except (simcord.SetupError, BackendError) as refusal:
+            raise UserError("demo.refused", cause=refusal) from None
+        return "\n\n".join(filter(None, [*self.screen.refresh(), note]))
+
+    async def _obey(self, line: str) -> str | None:
+        verb, _, rest = line.partition(" ")
+        verbs = {
+            "as": self._become,
+            "in": self._move,
+            "click": self._click,
+            "fill": self._fill,
+            "suggest": self._suggest,
+            "wait": self._wait,
+        }
+        if verb.startswith("/"):
+            return await self._slash(line)
+        if verb in verbs and rest:
+            return await verbs[verb](rest.strip())
+        if verb == "restart":
+            await self.sandbox.restart()
+            return self._words("demo.restarted")
+        if verb == "help":
+            return self._words("demo.help")
+        raise UserError("demo.unknown_line", line=line)
+
+    async def _slash(self, line: str) -> str | None:
+        invocation = commands.parse(line, self.sandbox.env)
+        if invocation.path not in self.member.available_commands(self.channel):
+            raise UserError("demo.hidden_command")
+        invocation.require_complete()
+        options = invocation.options(self.guild)
+        await self.sandbox.env.settle()
+        self.last = await self.member.slash(self.channel, invocation.path, **options)
+        return None
+
+    async def _suggest(self, line: str) -> str | None:
+        invocation = commands.parse(line, self.sandbox.env)
+        if not invocation.typed:
+            raise UserError("demo.unknown_line", line=line)
+        option, text = invocation.typed.popitem()
+        filled = invocation.options(self.guild)
+        offers = await self.member.autocomplete(
+            self.channel, invocation.path, option, text, **filled
+        )
+        return "\n".join(f"{offer['name']}  →  {offer['value']}" for offer in offers)
+
+    async def _become(self, name: str) -> str | None:
+        self.member = self.guild.member(name.strip("\"'").removeprefix("@"))
+        return None
+
+    async def _move(self, name: str) -> str | None:
+        self.channel = commands.channel_named(name, self.guild)
+        return None
+
+    async def _click(self, label: str) -> str | None:
+        wanted = label.strip("\"'[]").casefold()
+        for message in reversed(self.screen.messages()):
+            for button in buttons(message):
+                if button["label"].casefold() == wanted and message.visible_to(self.member.id):
+                    shown = simcord.ResponseMessage(self.sandbox.env, message)
+                    self.last = await self.member.click(shown, custom_id=button["custom_id"])
+                    form = self.last.modal
+                    return (
+                        self._words("demo.form", label=form["components"][0]["label"])
+                        if form
+                        else None
+                    )
+        raise UserError("demo.no_button", name=self.member.name, label=label)
+
+    async def _fill(self, text: str) -> str | None:
+        if not self.last or not (form := self.last.modal):
+            raise UserError("demo.no_form")
+        field = form["components"][0]["component"]["custom_id"]
+        self.last = await self.member.submit_modal(self.last, {field: text})
+        return None
+
+    async def _wait(self, text: str) -> str | None:
+        found = re.fullmatch(r"([0-9]{1,7}(?:\.[0-9]+)?) ?([smhd])", text)
+        span = timedelta(**{_UNITS[found[2]]: float(found[1])}) if found else None
+        if span is None or span > _LONGEST_WAIT:
+            raise UserError("demo.bad_wait")
+        await self.sandbox.wait(span)
+        return self._words("demo.now", now=self.sandbox.env.now())

@@ -1,0 +1,66 @@
+"""A made-up league for the demo. None of these people exist."""
+
+import random
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+
+from bot import transfer
+from bot.demo.sandbox import Guild, Sandbox
+from bot.entries import Entrant, Entry, Sheet
+from bot.league import ladders, people, servers
+from bot.models import Account, Request
+from bot.names import name_key
+
+# Each player's true strength, and country.
+_PLAYERS = {
+    "alice": (1.7, "US"),
+    "bob": (1.3, "GB"),
+    "carol": (1.0, "CA"),
+    "dave": (0.6, "AU"),
+    "あおい": (3.4, "JP"),
+    "れんさ王": (2.7, "JP"),
+    "ゆうた": (1.5, "JP"),
+    "みどり": (0.8, "JP"),
+    "민준": (2.2, "KR"),
+    "Zoé": (1.9, "FR"),
+    "Mateo": (1.1, "MX"),
+    "Jürgen": (0.7, "DE"),
+    "GTR_fan": (0.9, None),
+    "pipo": (0.4, None),
+}
+_MATCHES = 360
+_DAYS = 150
+_FORMATS = (2, 2, 5, 10, 10, 30)
+
+
+async def populate(sandbox: Sandbox, guild: Guild, language: str) -> None:
+    store, now = sandbox.bot.store, sandbox.env.now()
+    entrants = [Entrant(name, name_key(name), guild.member(name).id) for name in _PLAYERS]
+
+    def request_by(name: str) -> Request:
+        account = Account(guild.member(name).id, name)
+        return Request(guild.handle.id, guild.channels["general"].id, account, now)
+
+    admin = request_by("admin")
+    ladder = await ladders.choose(store.reader, admin.server_id, admin.channel_id, None)
+    sheet = Sheet(list(_matches(entrants, now)), [], {}, None, None, None)
+    await transfer.import_sheet(store, admin, ladder, sheet)
+    for name, (_, country) in _PLAYERS.items():
+        request = request_by(name)
+        await people.edit_profile(store, request, request.account, {"country": country})
+    settings = {"post_channel": guild.channels["ranking"].id, "language": language}
+    await servers.configure(store, admin, settings)
+    await sandbox.wait(timedelta(minutes=2))
+
+
+def _matches(entrants: list[Entrant], now: datetime) -> Iterator[Entry]:
+    chance = random.Random(2)
+    for line in range(_MATCHES):
+        one, two = chance.sample(entrants, 2)
+        at = now - timedelta(days=_DAYS * (1 - line / _MATCHES))
+        first_to = chance.choice(_FORMATS)
+        share = _PLAYERS[one.name][0] / (_PLAYERS[one.name][0] + _PLAYERS[two.name][0])
+        score = [0, 0]
+        while max(score) < first_to:
+            score[chance.random() > share] += 1
+        yield Entry(line, at, at, one, two, score[0], score[1], first_to)

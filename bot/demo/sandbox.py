@@ -1,0 +1,124 @@
+"""A simulated Discord with the bot running in it."""
+
+from collections.abc import AsyncIterator, Callable
+from concurrent.futures import Executor
+from contextlib import AsyncExitStack, asynccontextmanager
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import Any
+from unittest.mock import patch
+
+import discord
+import simcord
+from simcord import interactions
+
+from bot.client import Bot
+from bot.store import open_store
+from bot.workers import Workers, spawn_process
+
+# The first ranking compiles its code, and a long wait runs many jobs.
+_SETTLE_SECONDS = 900
+
+
+class Guild:
+    """A server with #general and #ranking, where any name becomes a member."""
+
+    def __init__(self, env: simcord.Env, name: str, users: dict[str, simcord.UserHandle]) -> None:
+        self.handle = env.create_guild(name)
+        self.channels = {
+            name: self.handle.create_text_channel(name) for name in ("general", "ranking")
+        }
+        self._env = env
+        self._users = users
+        self._members: dict[str, simcord.MemberActor] = {}
+        powers = discord.Permissions(manage_guild=True, manage_roles=True)
+        self._admins = self.handle.create_role("Admins", permissions=powers)
+
+    def member(self, name: str, *roles: simcord.RoleHandle) -> simcord.MemberActor:
+        key = name.casefold()
+        if key not in self._users:
+            self._users[key] = self._env.create_user(name)
+        if key not in self._members:
+            granted = [self._admins] if key == "admin" else roles
+            self._members[key] = self.handle.add_member(self._users[key], roles=granted)
+        return self._members[key]
+
+    def role(self, name: str) -> simcord.RoleHandle:
+        known = self.handle.roles
+        return known.get(name) or known.get(f"@{name}") or self.handle.create_role(name)
+
+
+class Sandbox:
+    """`locale` is what every member's Discord client is set to."""
+
+    bot: Bot
+    env: simcord.Env
+
+    def __init__(self, folder: Path, workers: Workers, locale: str) -> None:
+        self.folder = folder
+        self.locale = locale
+        self._workers = workers
+        self._users: dict[str, simcord.UserHandle] = {}
+        self._running = AsyncExitStack()
+
+    async def add_guild(self, name: str) -> Guild:
+        guild = Guild(self.env, name, self._users)
+        await self.env.settle()
+        return guild
+
+    async def wait(self, span: timedelta) -> None:
+        await self.env.advance_time(span.total_seconds())
+
+    async def restart(self, downtime: timedelta = timedelta()) -> None:
+        await self.env.settle()
+        await self._stop_bot()
+        await self.wait(downtime)
+        await self.env.restart_bot(await self._new_bot(self.env.now()))
+
+    async def start(self, now: datetime) -> None:
+        self.env = simcord.Env(await self._new_bot(now), settle_timeout=_SETTLE_SECONDS)
+        backend = self.env.backend
+        backend.advance_clock((now - self.env.now()).total_seconds())
+        backend.bot_user.name = "puyorank"
+        self._users["puyorank"] = simcord.UserHandle(self.env, backend.bot_user)
+        await self.env.start()
+
+    async def stop(self) -> None:
+        try:
+            await self.env.shutdown()
+        finally:
+            await self._running.aclose()
+
+    async def _new_bot(self, now: datetime) -> Bot:
+        store = await self._running.enter_async_context(open_store(self.folder / "demo.db", now))
+        self.bot = Bot(store, self._workers, shard_count=1)
+        return self.bot
+
+    async def _stop_bot(self) -> None:
+        await self.bot.scheduler.stop()
+        await self._running.aclose()
+
+
+@asynccontextmanager
+async def open_sandbox(
+    folder: Path,
+    now: datetime,
+    locale: str = "en-US",
+    new_executor: Callable[[], Executor] = spawn_process,
+) -> AsyncIterator[Sandbox]:
+    workers = Workers(folder / "demo.db", new_executor)
+    sandbox = Sandbox(folder, workers, locale)
+    in_english = interactions.base_payload
+
+    # simcord has no setting for a member's locale.
+    def in_locale(*args: Any, **kwargs: Any) -> Any:
+        record, payload = in_english(*args, **kwargs)
+        return record, payload | {"locale": sandbox.locale}
+
+    with patch.object(interactions, "base_payload", in_locale):
+        try:
+            await sandbox.start(now)
+            yield sandbox
+        finally:
+            await sandbox.stop()
+            workers.close()

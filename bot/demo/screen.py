@@ -1,0 +1,92 @@
+"""Discord's messages as plain text."""
+
+import re
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from simcord import Env
+from simcord.backend.models import Message
+
+from bot.i18n import Words
+
+_MARKUP = re.compile(r"\\(?P<escaped>\W|_)|<(?P<kind>@&|@|#|t:)(?P<id>\d+)(?::\w)?>|\*\*|`")
+
+
+class Screen:
+    """Shows one server's messages, each once and again whenever it is edited."""
+
+    def __init__(self, env: Env, guild_id: int, words: Words, downloads: Path) -> None:
+        self._backend = env.backend
+        self._guild_id = guild_id
+        self._words = words
+        self._downloads = downloads
+        self._seen: dict[int, object] = {}
+
+    def messages(self) -> list[Message]:
+        channels = (c.id for c in self._backend.channels.values() if c.guild_id == self._guild_id)
+        found = (
+            m for channel in channels for m in self._backend.messages.get(channel, {}).values()
+        )
+        return sorted(found, key=lambda message: message.id)
+
+    def refresh(self) -> list[str]:
+        """What has appeared or changed since the last look."""
+        shown = []
+        for message in self.messages():
+            state = message.content, message.embeds, message.components, message.attachments
+            if state != self._seen.get(message.id):
+                shown.append("\n".join(self._lines(message, message.id in self._seen)))
+                self._seen[message.id] = tuple(part[:] for part in state)
+        return shown
+
+    def _lines(self, message: Message, edited: bool) -> Iterator[str]:
+        words, origin = self._words, message.interaction_metadata
+        if not origin:
+            yield f"#{self._backend.channels[message.channel_id].name}"
+        if origin and message.is_ephemeral:
+            yield words("demo.private", name=origin["user"]["username"])
+        if edited:
+            yield words("demo.edited")
+        if message.content:
+            yield self._plain(message.content)
+        for embed in message.embeds:
+            yield from (f"│ {line}".rstrip() for line in self._embed(embed).splitlines())
+        if labels := [f"[{button['label']}]" for button in buttons(message)]:
+            yield " ".join(labels)
+        for attachment in message.attachments:
+            yield words("demo.saved", path=self._save(attachment))
+
+    def _embed(self, embed: dict[str, Any]) -> str:
+        parts = [self._plain("\n".join(filter(None, (embed["title"], embed.get("description")))))]
+        parts += [self._plain(f"{f['name']}\n{f['value']}") for f in embed.get("fields", [])]
+        parts += [embed.get("footer", {}).get("text")]
+        return "\n\n".join(filter(None, parts))
+
+    def _plain(self, text: str) -> str:
+        return _MARKUP.sub(lambda found: found["escaped"] or self._resolve(found), text)
+
+    def _resolve(self, found: re.Match[str]) -> str:
+        if not found["kind"]:
+            return ""
+        number = int(found["id"])
+        if found["kind"] == "t:":
+            return f"{datetime.fromtimestamp(number, UTC):%Y-%m-%d %H:%M} UTC"
+        roles = self._backend.guilds[self._guild_id].roles
+        known: Any = {"@": self._backend.users, "@&": roles, "#": self._backend.channels}[
+            found["kind"]
+        ]
+        return found["kind"][0] + (known[number].name if number in known else "?")
+
+    def _save(self, attachment: dict[str, Any]) -> Path:
+        folder = self._downloads / str(attachment["id"])
+        folder.mkdir(parents=True, exist_ok=True)
+        path = folder / str(attachment["filename"])
+        path.write_bytes(self._backend.cdn.get(attachment["url"]) or b"")
+        return path
+
+
+def buttons(message: Message) -> list[dict[str, Any]]:
+    """Those that can be pressed."""
+    return [b for row in message.components for b in row["components"] if not b.get("disabled")]
