@@ -30,6 +30,7 @@ async def serve(settings: Settings) -> None:
                 await asyncio.wait((running, stopping), return_when=asyncio.FIRST_COMPLETED)
                 if running.done():
                     running.result()
+                log.info("Stopping")
             running.cancel()
     log.info("Stopped")
 

@@ -1,0 +1,63 @@
+"""One interaction, and all that the bot sent in answer."""
+
+import asyncio
+import json
+import time
+from dataclasses import dataclass
+
+from tests.loopback.waiting import PATIENCE_SECONDS
+
+_EPHEMERAL = 64
+
+
+@dataclass
+class Message:
+    """A message, form or list of choices, as it stood when the bot's request arrived."""
+
+    payload: dict
+    files: dict[str, bytes]
+    arrived: float
+
+    @property
+    def text(self):
+        embeds = json.dumps(self.payload.get("embeds", []), ensure_ascii=False)
+        return f"{self.payload.get('content') or ''} {embeds}"
+
+    @property
+    def private(self):
+        return bool(self.payload["flags"] & _EPHEMERAL)
+
+    @property
+    def pinged(self):
+        return [int(user) for user in self.payload["allowed_mentions"].get("users", [])]
+
+    @property
+    def buttons(self):
+        """Custom ids by label."""
+        rows = self.payload.get("components") or []
+        return {each["label"]: each["custom_id"] for row in rows for each in row["components"]}
+
+
+class Exchange:
+    def __init__(self, payload):
+        self.payload = payload
+        self.id = int(payload["id"])
+        self.sent = time.perf_counter()
+        self.acknowledged = None
+        self.deferred = False
+        # The message that `@original` means.
+        self.original = payload.get("message")
+        self.replies = []
+        self._replied = asyncio.Event()
+
+    def note(self, reply):
+        self.replies.append(reply)
+        self._replied.set()
+
+    async def reply(self, wanted=lambda reply: True):
+        """The first reply that is `wanted`. A deferral is not one."""
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            while not (found := next(filter(wanted, self.replies), None)):
+                self._replied.clear()
+                await self._replied.wait()
+        return found

@@ -1,0 +1,81 @@
+"""The gateway: one shard, whose session can be resumed."""
+
+import asyncio
+import time
+from contextlib import suppress
+
+from aiohttp import web
+from discord.gateway import DiscordWebSocket as Op
+
+from tests.loopback import payloads
+
+
+class Gateway:
+    def __init__(self, guilds):
+        self.identifies = []
+        self.resumes = 0
+        self._guilds = guilds
+        self._socket = None
+        self._events = []
+        self._beat = asyncio.Event()
+
+    async def serve(self, request):
+        socket = web.WebSocketResponse()
+        await socket.prepare(request)
+        await socket.send_json({"op": Op.HELLO, "d": {"heartbeat_interval": 41_250}})
+        async for frame in socket:
+            if frame.type is web.WSMsgType.TEXT:
+                await self._receive(socket, frame.json(), f"ws://{request.host}/gateway")
+        return socket
+
+    async def dispatch(self, name, data):
+        """An event that finds the bot away waits for it to resume."""
+        event = {"op": Op.DISPATCH, "t": name, "s": len(self._events) + 1, "d": data}
+        self._events.append(event)
+        if self._socket is not None:
+            with suppress(ConnectionError):
+                await self._socket.send_json(event)
+
+    async def drop(self, code=4000):
+        socket, self._socket = self._socket, None
+        if socket is not None:
+            await socket.close(code=code)
+
+    async def invalidate_session(self):
+        await self._socket.send_json({"op": Op.INVALIDATE_SESSION, "d": False})
+
+    async def ping(self):
+        """Seconds until the bot's event loop answers a request for a heartbeat."""
+        self._beat.clear()
+        asked = time.perf_counter()
+        await self._socket.send_json({"op": Op.HEARTBEAT, "d": None})
+        await self._beat.wait()
+        return time.perf_counter() - asked
+
+    async def _receive(self, socket, frame, url):
+        if frame["op"] == Op.HEARTBEAT:
+            self._beat.set()
+            with suppress(ConnectionError):
+                await socket.send_json({"op": Op.HEARTBEAT_ACK})
+        elif frame["op"] == Op.IDENTIFY:
+            await self._begin_session(socket, url)
+            self.identifies.append(frame["d"])
+        elif frame["op"] == Op.RESUME:
+            self._socket = socket
+            for missed in self._events[frame["d"]["seq"] :]:
+                await socket.send_json(missed)
+            await self.dispatch("RESUMED", {})
+            self.resumes += 1
+
+    async def _begin_session(self, socket, url):
+        self._socket, self._events = socket, []
+        ready = {
+            "user": payloads.BOT,
+            "session_id": "session",
+            "resume_gateway_url": url,
+            "shard": [0, 1],
+            "guilds": [{"id": str(guild.id), "unavailable": True} for guild in self._guilds],
+        }
+        await self.dispatch("READY", ready)
+        for guild in self._guilds:
+            await self.dispatch("GUILD_CREATE", payloads.guild(guild))
