@@ -81,10 +81,13 @@ class Bot(commands.AutoShardedBot):
         permissions = PERMISSIONS | discord.Permissions(manage_roles=with_roles)
         return discord.utils.oauth_url(self.application_id or 0, permissions=permissions)
 
-    async def setup_hook(self) -> None:
+    async def load_cogs(self) -> None:
         for cog in pkgutil.iter_modules(import_module("cogs").__path__):
             if not cog.ispkg:
                 await self.load_extension(f"cogs.{cog.name}")
+
+    async def setup_hook(self) -> None:
+        await self.load_cogs()
         translator = Translator()
         await self.tree.set_translator(translator)
         await self._sync_if_changed(translator)
