@@ -7,42 +7,71 @@ from typing import NamedTuple
 import numpy as np
 
 from ratings.match import Player
-from ratings.weights import level_weight, pair_strength, time_weight
+from ratings.weights import Floats, level_weight, pair_strength, time_weight
 
 __all__ = ["UNKNOWN", "Forecast", "Strength", "forecast", "helpful_opponents", "time_weight"]
 
+_POINTS_IN_A_MATCH = 30
+# A day's form: what stays unknown between the best-known players. A fit cannot tell it from doubt.
+_FORM_VARIANCE = 0.01
+
 
 class Strength(NamedTuple):
-    """A player's mid rating and certainty, from their row of the World Ranking."""
+    """A player's World mid rating and certainty, and the years since their last match."""
 
     rating: float
     certainty: float
+    idle_years: float = 0.0
 
 
 UNKNOWN = Strength(rating=1.0, certainty=0.0)
 
 
+class Constants(NamedTuple):
+    """Fitted by `python -m tests.benchmarks.forecast --fit`. Variances are of a game's log odds."""
+
+    trust: float = 0.92
+    half_trust_certainty: float = 0.18
+    doubt_variance: float = 0.14
+    idle_variance: float = 0.37
+    gap_variance: float = 0.075
+
+
+FITTED = Constants()
+
+
 class Forecast(NamedTuple):
+    """From player one's side. `scores` holds the chance of every way that the race can end."""
+
     win_chance: float
     likeliest: tuple[int, int]
     scores: Mapping[tuple[int, int], float]
 
 
-def forecast(one: Strength, two: Strength, first_to: int) -> Forecast:
-    """One race to `first_to` games, from player one's side."""
-    spread = math.sqrt(0.05 + sum(0.1 / (side.certainty + 0.1) for side in (one, two)))
-    noise = np.linspace(-4, 4, 41)
-    odds = (math.log(one.rating / two.rating) + spread * noise)[:, None]
-    weights = np.exp(-(noise**2) / 2)
-    weights /= weights.sum()
-    lost = np.arange(first_to)
-    ways = np.concatenate(([0], np.cumsum(np.log((first_to + lost[:-1]) / lost[1:]))))
-    win, lose = -np.logaddexp(0, -odds), -np.logaddexp(0, odds)
-    wins = weights @ np.exp(ways + first_to * win + lost * lose)
-    losses = weights @ np.exp(ways + first_to * lose + lost * win)
-    scores = {(first_to, games): chance for games, chance in enumerate(wins.tolist())}
-    scores |= {(games, first_to): chance for games, chance in enumerate(losses.tolist())}
-    return Forecast(float(wins.sum()), max(scores, key=scores.__getitem__), scores)
+def forecast(
+    one: Strength, two: Strength, first_to: int, constants: Constants = FITTED
+) -> Forecast:
+    """One race to `first_to` games."""
+    if first_to < 1:
+        raise ValueError(f"a race is to 1 game or more, not {first_to}")
+    gap = _log_skill(one, constants) - _log_skill(two, constants)
+    doubt = _doubt(one, constants) + _doubt(two, constants)
+    variance = _FORM_VARIANCE + doubt + constants.gap_variance * gap * gap
+    return race(gap, variance, first_to)
+
+
+def race(log_odds: float, variance: float, first_to: int) -> Forecast:
+    """A race whose games share one chance, of which only the log odds' mean and variance are known.
+
+    That chance is taken to follow the beta distribution with those moments, which gives every
+    score in closed form. A variance near 0 makes the games independent.
+    """
+    ours, theirs = (0.5 + (1 + math.exp(side)) / variance for side in (log_odds, -log_odds))
+    wins, losses = _wins(ours, theirs, first_to), _wins(theirs, ours, first_to)
+    scores = {(first_to, conceded): chance for conceded, chance in enumerate(wins.tolist())}
+    scores |= {(taken, first_to): chance for taken, chance in enumerate(losses.tolist())}
+    win_chance = float(wins.sum() / (wins.sum() + losses.sum()))
+    return Forecast(win_chance, max(scores, key=scores.__getitem__), scores)
 
 
 def helpful_opponents(
@@ -51,9 +80,35 @@ def helpful_opponents(
     pair_points: Mapping[Player, float],
     count: int = 3,
 ) -> list[Player]:
-    """Whom to play to tighten one's bounds most."""
-    players = list(others)
-    level = level_weight(me.rating, np.array([others[player].rating for player in players]))
+    """Whom to play to tighten one's bounds most, best first; among equals, the better known.
+
+    `pair_points` is `time_weight * points`, summed over the matches against each opponent so far.
+    Those who can add nothing more are left out.
+    """
+    players = sorted(others, key=lambda player: -others[player].certainty)
+    skills = np.exp([_log_skill(others[player], FITTED) for player in players])
+    level = level_weight(math.exp(_log_skill(me, FITTED)), skills)
     played = np.array([pair_points.get(player, 0.0) for player in players])
-    gain = pair_strength(level * (played + 50)) - pair_strength(level * played)
+    gain = pair_strength(level * (played + _POINTS_IN_A_MATCH)) - pair_strength(level * played)
     return [players[i] for i in np.argsort(-gain, kind="stable")[:count] if gain[i] > 0]
+
+
+def _log_skill(player: Strength, constants: Constants) -> float:
+    """Drawn towards the average when little is known: a single 1-0 win earns a high mid rating."""
+    known = player.certainty / (player.certainty + constants.half_trust_certainty)
+    return constants.trust * known * math.log(player.rating)
+
+
+def _doubt(player: Strength, constants: Constants) -> float:
+    faded = 1 - time_weight(player.idle_years)
+    return constants.doubt_variance / (player.certainty + 0.1) + constants.idle_variance * faded
+
+
+def _wins(ours: float, theirs: float, first_to: int) -> Floats:
+    """The chance of winning while conceding 0, 1, 2... games (beta negative binomial)."""
+    games = np.arange(first_to)
+    shut_out = np.log((ours + games) / (ours + theirs + games)).sum()
+    orders = (first_to + games) / (games + 1)
+    one_more = np.log(orders * (theirs + games) / (ours + theirs + first_to + games))
+    chances: Floats = np.exp(shut_out + one_more.cumsum() - one_more)
+    return chances

@@ -1,0 +1,156 @@
+"""Scoring forecasts on a history: each of its later days is predicted from the days before."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from datetime import UTC, date, datetime
+from itertools import groupby
+from typing import Generic, NamedTuple
+
+from ratings import elo, park
+from ratings.forecast import Strength, forecast, race
+from ratings.loss import LATER_SHARE, log_loss
+from ratings.match import Match, Player
+from ratings.replay import NEWCOMER, Rating, play
+from ratings.weights import SECONDS_A_YEAR
+from ratings.world import world_ranking
+
+_INDEPENDENT_GAMES = 1e-9
+
+
+class Known(NamedTuple):
+    """What the days before a match say about one of its players."""
+
+    strength: Strength
+    rating: Rating
+
+
+class Question(NamedTuple, Generic[Player]):
+    """A decided match between two players who had both played before that day."""
+
+    match: Match[Player]
+    one: Known
+    two: Known
+
+    @property
+    def first_to(self) -> int:
+        return max(self.match.score1, self.match.score2)
+
+
+class Score(NamedTuple):
+    model: str
+    matches: int
+    log_loss: float
+    accuracy: float
+
+
+Model = Callable[[Question[Player]], float]
+Progress = Callable[[Sequence[int]], Iterable[int]]
+
+
+def backtest(matches: Iterable[Match[Player]], progress: Progress = iter) -> list[Score]:
+    """A score for each model over the last 30% of `matches`; none if nothing could be predicted.
+
+    `progress` wraps the sequence of days to predict, as `rich.progress.track` does.
+    """
+    asked = list(questions(by_day(matches), progress))
+    return [score(name, model, asked) for name, model in MODELS.items()] if asked else []
+
+
+def by_day(matches: Iterable[Match[Player]]) -> list[list[Match[Player]]]:
+    """The matches that have a result, oldest first, with their times and days in UTC."""
+    rated = (m for m in matches if m.player1 != m.player2 and (m.score1 or m.score2))
+    zoned = (match._replace(played_at=_in_utc(match.played_at)) for match in rated)
+    ordered = sorted(zoned, key=lambda match: match.played_at)
+    return [list(day) for _, day in groupby(ordered, key=_day)]
+
+
+def first_later_day(days: Sequence[Sequence[Match[Player]]]) -> int:
+    """The position of the first day that lies wholly within the last 30% of the matches."""
+    left = sum(map(len, days)) * (1 - LATER_SHARE)
+    for position, day in enumerate(days):
+        if left <= 0:
+            return position
+        left -= len(day)
+    return len(days)
+
+
+def questions(
+    days: Sequence[Sequence[Match[Player]]], progress: Progress = iter, start: int | None = None
+) -> Iterator[Question[Player]]:
+    """The matches to predict, from the day at position `start` on (by default, the last 30%)."""
+    start = first_later_day(days) if start is None else start
+    past: _Past[Player] = _Past()
+    past.add(match for day in days[:start] for match in day)
+    for position in progress(range(start, len(days))):
+        yield from past.questions(days[position])
+        past.add(days[position])
+
+
+def score(name: str, model: Model[Player], asked: Sequence[Question[Player]]) -> Score:
+    """A call of exactly 50% counts as half right."""
+    chances = [model(q) if q.match.score1 > q.match.score2 else 1 - model(q) for q in asked]
+    right = sum(0.5 if chance == 0.5 else chance > 0.5 for chance in chances)
+    return Score(name, len(asked), sum(map(log_loss, chances)) / len(asked), right / len(asked))
+
+
+def _by_forecast(question: Question[Player]) -> float:
+    return forecast(question.one.strength, question.two.strength, question.first_to).win_chance
+
+
+def _by_park(question: Question[Player]) -> float:
+    gap = question.one.rating.park - question.two.rating.park
+    log_odds = math.log(10) * gap / park.DEFAULT_RULES.spread
+    return race(log_odds, _INDEPENDENT_GAMES, question.first_to).win_chance
+
+
+def _by_elo(question: Question[Player]) -> float:
+    return elo.win_chance(question.one.rating.elo, question.two.rating.elo)
+
+
+# Each gives player one's chance of winning.
+MODELS = {"forecast": _by_forecast, "park": _by_park, "elo": _by_elo}
+
+
+class _Past(Generic[Player]):
+    def __init__(self) -> None:
+        self._matches: list[Match[Player]] = []
+        self._ratings: dict[Player, Rating] = {}
+        self._last_played: dict[Player, datetime] = {}
+
+    def add(self, matches: Iterable[Match[Player]]) -> None:
+        for match in matches:
+            played_at, one, two, score1, score2, first_to = match
+            before = self._ratings.get(one, NEWCOMER), self._ratings.get(two, NEWCOMER)
+            after = play(*before, score1, score2, first_to, park.DEFAULT_RULES)
+            self._ratings[one], self._ratings[two] = after
+            self._last_played[one] = self._last_played[two] = played_at
+            self._matches.append(match)
+
+    def questions(self, day: Sequence[Match[Player]]) -> list[Question[Player]]:
+        asked = [match for match in day if self._can_predict(match)]
+        known = self._known(asked[0].played_at) if asked else {}
+        return [Question(match, known[match.player1], known[match.player2]) for match in asked]
+
+    def _can_predict(self, match: Match[Player]) -> bool:
+        both_known = match.player1 in self._ratings and match.player2 in self._ratings
+        return both_known and match.score1 != match.score2
+
+    def _known(self, now: datetime) -> Mapping[Player, Known]:
+        return {
+            row.player: Known(
+                Strength(row.rating, row.certainty, self._idle_years(row.player, now)),
+                self._ratings[row.player],
+            )
+            for row in world_ranking(self._matches, now)
+        }
+
+    def _idle_years(self, player: Player, now: datetime) -> float:
+        return (now - self._last_played[player]).total_seconds() / SECONDS_A_YEAR
+
+
+def _in_utc(moment: datetime) -> datetime:
+    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def _day(match: Match[Player]) -> date:
+    return match.played_at.date()
