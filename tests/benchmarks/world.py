@@ -1,0 +1,116 @@
+"""The World Ranking against the literal loop: `uv run python -m tests.benchmarks.world`.
+
+Times are CPU seconds. The default and `exact=True` are whole warm calls; C is the loop alone.
+"""
+
+import argparse
+import ctypes
+import shutil
+import subprocess
+import tempfile
+import time
+from datetime import UTC, datetime
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+
+from ratings.world import world_ranking
+from tests import leagues
+from tests.ratings.files import FOOTBALL, PUYO, read_matches
+from tests.ratings.literal import grouped
+
+LITERAL_LOOP = """
+#include <math.h>
+void passes(int count, const int *one, const int *two, const double *a, const double *b,
+            const double *time, double *rating) {
+    for (int pass = 0; pass < 50000; pass++)
+        for (int m = 0; m < count; m++) {
+            double A = rating[one[m]], B = rating[two[m]];
+            double level = A < B ? A / B : B / A;
+            double delta = (sqrt(B / A) * a[m] - sqrt(A / B) * b[m]) * time[m] * level / 1000;
+            if (delta > 0) { A *= 1 + delta; B /= 1 + delta; }
+            else           { A /= 1 - delta; B *= 1 - delta; }
+            rating[one[m]] = A; rating[two[m]] = B;
+        }
+}
+"""
+HISTORIES = {
+    "puyo": lambda seed: read_matches(PUYO),
+    "football": lambda seed: read_matches(FOOTBALL),
+    "300": lambda seed: leagues.league(300, 20, seed),
+    "14k": lambda seed: leagues.league(14_000, 1500, seed),
+    "100k": lambda seed: leagues.league(100_000, 5000, seed),
+    "100k-ft2": lambda seed: leagues.league(100_000, 5000, seed, formats=(2,)),
+    "1m": lambda seed: leagues.league(1_000_000, 5000, seed),
+    **{shape.__name__: lambda seed, shape=shape: shape(seed=seed) for shape in leagues.HARD_SHAPES},
+}
+# Beyond this the literal passes take many minutes, so only the default is timed.
+MOST_FOR_LITERAL = 200_000
+
+
+def timed(function, *arguments):
+    started = time.process_time()
+    result = function(*arguments)
+    return result, time.process_time() - started
+
+
+def compile_loop(folder):
+    if not (compiler := shutil.which("cc")):
+        print("There is no C compiler, so the C loop is left out.")
+        return None
+    library = Path(folder) / "literal.so"
+    command = [compiler, "-O2", "-shared", "-fPIC", "-o", library, "-x", "c", "-", "-lm"]
+    subprocess.run(command, input=LITERAL_LOOP, text=True, check=True)
+    return ctypes.CDLL(str(library)).passes
+
+
+def by_c(loop, matches, as_of):
+    numbers, rows = {}, grouped(matches, as_of)
+    sides = [[numbers.setdefault(row[side], len(numbers)) for row in rows] for side in (0, 1)]
+    figures = [[row[column] for row in rows] for column in (2, 3, 4)]
+    ratings = np.ones(len(numbers))
+    arrays = [*np.array(sides, np.intc), *np.array(figures, float), ratings]
+    _, seconds = timed(loop, len(rows), *(array.ctypes for array in arrays))
+    return {player: ratings[n] for (player, age), n in numbers.items() if age == 0}, seconds
+
+
+def by_exact(matches, as_of):
+    rows, seconds = timed(world_ranking, matches, as_of, True)
+    return {row.player: row.rating for row in rows}, seconds
+
+
+def measure(matches, as_of, loop):
+    rows = world_ranking(matches, as_of)
+    seconds = median(timed(world_ranking, matches, as_of)[1] for _ in range(3))
+    yield f"{len(matches):,} matches in {seconds * 1000:.1f} ms"
+    if len(matches) > MOST_FOR_LITERAL:
+        return
+    literal = {"exact": by_exact(matches, as_of)}
+    if loop:
+        literal["C"] = by_c(loop, matches, as_of)
+    for name, (ratings, slow) in literal.items():
+        error = max(abs(row.rating / ratings[row.player] - 1) for row in rows)
+        yield f"{name} {slow:.2f} s, {slow / seconds:.0f}x, worst error {error:.4%}"
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("histories", nargs="*", help=f"of {', '.join(HISTORIES)} (default: all)")
+    parser.add_argument("--seed", type=int, default=datetime.now(UTC).microsecond)
+    options = parser.parse_args()
+    print(f"seed {options.seed}")
+    with tempfile.TemporaryDirectory() as folder:
+        loop = compile_loop(folder)
+        for name in options.histories or HISTORIES:
+            try:
+                matches = HISTORIES[name](options.seed)
+            except FileNotFoundError as error:
+                print(f"{name}: skipped, as there is no {error.filename}")
+                continue
+            as_of = max(match.played_at for match in matches)
+            print(f"{name}:", " | ".join(measure(matches, as_of, loop)), flush=True)
+
+
+if __name__ == "__main__":
+    main()

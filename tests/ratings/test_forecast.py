@@ -1,0 +1,72 @@
+import math
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from ratings.forecast import UNKNOWN, Strength, forecast, helpful_opponents, race, time_weight
+
+strengths = st.builds(Strength, st.floats(1e-9, 1e9), st.floats(0, 500), st.floats(0, 100))
+
+
+@settings(derandomize=True, deadline=None)
+@given(strengths, strengths, st.sampled_from([1, 2, 3, 30, 999]))
+def test_every_ending_is_listed_from_either_side(one, two, first_to):
+    ours, theirs = forecast(one, two, first_to), forecast(two, one, first_to)
+    assert len(ours.scores) == 2 * first_to
+    assert all(min(score) < max(score) == first_to for score in ours.scores)
+    assert sum(ours.scores.values()) == pytest.approx(1)
+    assert ours.win_chance == pytest.approx(sum(p for (a, b), p in ours.scores.items() if a > b))
+    assert ours.win_chance + theirs.win_chance == pytest.approx(1)
+    assert ours.scores[ours.likeliest] == max(ours.scores.values())
+
+
+def test_with_no_variance_games_are_independent():
+    expected = {(2, 0): 4 / 9, (2, 1): 8 / 27, (0, 2): 1 / 9, (1, 2): 4 / 27}
+    assert race(math.log(2), 1e-9, 2).scores == pytest.approx(expected)
+
+
+def test_newcomers_are_even():
+    assert forecast(UNKNOWN, UNKNOWN, 30).win_chance == 0.5
+
+
+def test_a_longer_race_favours_the_stronger_but_is_never_certain():
+    chances = [forecast(Strength(1.3, 5), Strength(1, 5), n).win_chance for n in (1, 2, 30, 999)]
+    assert 0.5 < chances[0] < chances[1] < chances[2] < chances[3] < 0.95
+
+
+@pytest.mark.parametrize("vaguer", [Strength(2, 0.3), Strength(2, 5, idle_years=2)])
+def test_knowing_less_softens_the_call(vaguer):
+    opponent = Strength(1, 5)
+    sure = forecast(Strength(2, 5), opponent, 30).win_chance
+    assert 0.5 < forecast(vaguer, opponent, 30).win_chance < sure
+
+
+def test_a_player_half_as_strong_takes_about_half_as_many_games():
+    won, conceded = forecast(Strength(2, 20), Strength(1, 20), 30).likeliest
+    assert (won, conceded) == (30, pytest.approx(15, abs=2))
+
+
+def test_a_race_to_nothing():
+    with pytest.raises(ValueError, match="1 game or more"):
+        forecast(UNKNOWN, UNKNOWN, 0)
+
+
+def test_time_weight():
+    assert [time_weight(years) for years in (0, 1, 2)] == [1, 0.5, 0.2]
+
+
+def test_new_opponents_of_similar_strength_help_most():
+    ratings = {"far": 20, "near": 2.5, "rival": 2, "familiar": 2, "equal": 2}
+    others = {name: Strength(rating, 3) for name, rating in ratings.items()}
+    arguments = Strength(2, 3), others, {"rival": 500, "familiar": 80}
+    assert helpful_opponents(*arguments) == ["equal", "near", "far"]
+    assert helpful_opponents(*arguments, count=9) == ["equal", "near", "far", "familiar"]
+    assert helpful_opponents(UNKNOWN, {}, {}) == []
+
+
+def test_the_bots_own_process_is_spared_numba():
+    check = "import sys, ratings.forecast, ratings.tuning; print('numba' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", check], text=True).strip() == "False"

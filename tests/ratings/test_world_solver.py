@@ -1,0 +1,77 @@
+import numba
+import numpy as np
+import pytest
+
+from ratings.world import compiled, laplacian, solver, step, table, world_ranking
+from ratings.world.passes import make_passes
+from tests import leagues
+from tests.leagues import END
+
+
+def worst_error(matches):
+    literal = {row.player: row.rating for row in world_ranking(matches, END, exact=True)}
+    return max(abs(row.rating / literal[row.player] - 1) for row in world_ranking(matches, END))
+
+
+def test_the_worked_example_of_one_update():
+    ratings, sides = np.array([0.8, 1.6]), np.array([[0], [1]], np.uint32)
+    make_passes(*sides, np.array([15 * 0.5 / 1000]), np.array([20 * 0.5 / 1000]), ratings, 1)
+    assert ratings == pytest.approx([0.80141, 1.59718], abs=5e-6)
+
+
+@pytest.mark.parametrize("seed", range(100, 102))
+@pytest.mark.parametrize("shape", [leagues.league, *leagues.HARD_SHAPES])
+def test_default_is_within_a_thousandth_of_the_literal_passes(shape, seed):
+    assert worst_error(shape(seed=seed)) < 1e-3
+
+
+@pytest.mark.parametrize(("shape", "seed"), [(leagues.shut_outs, 31), (leagues.wild, 39)])
+def test_ladders_on_which_a_single_run_goes_astray(shape, seed):
+    assert worst_error(shape(seed=seed)) < 1e-3
+
+
+@pytest.mark.parametrize("formats", [(2,), (10, 30), (30,) * 50 + (999,)])
+def test_an_ordinary_league_needs_few_passes(monkeypatch, formats):
+    made = []
+
+    def counted(*arguments):
+        made.append(arguments[-1])
+        make_passes(*arguments)
+
+    for module in (solver, step):
+        monkeypatch.setattr(module, "make_passes", counted)
+    monkeypatch.setattr(table, "literal_ratings", lambda *_: pytest.fail("made every pass"))
+    world_ranking(leagues.league(3000, 60, formats=formats), END)
+    assert 0 < sum(made) < 500
+
+
+def test_every_pass_is_made_when_steps_fail(monkeypatch):
+    def stall(*_):
+        raise laplacian.Unsolvable
+
+    monkeypatch.setattr(laplacian, "solve", stall)
+    assert worst_error(leagues.league()) == 0
+
+
+@pytest.mark.parametrize("guess", [None, np.ones(30)])
+def test_laplacian_solution(guess):
+    rng = np.random.default_rng(0)
+    links = np.triu(rng.random((30, 30)) * (rng.random((30, 30)) < 0.2), 1)
+    low, high = (side.astype(np.uint32) for side in links.nonzero())
+    matrix = np.diag(0.01 + (links + links.T).sum(0)) - links - links.T
+    system, right = laplacian.factor(low, high, links[low, high], 0.01, 30), rng.normal(size=30)
+    assert matrix @ laplacian.solve(system, right, 1e-10, guess) == pytest.approx(right)
+
+
+def test_an_unstable_system_is_refused():
+    system = laplacian.factor(*np.array([[0], [1]], np.uint32), np.array([-1.0]), 0.1, 2)
+    with pytest.raises(laplacian.Unsolvable):
+        laplacian.solve(system, np.array([1.0, -1.0]), 0.1)
+
+
+def test_kernels_compile_with_nowhere_to_cache():
+    # A function with no source file has no cache folder, just as in a read-only install.
+    homeless = eval("lambda number: number + 1")
+    with pytest.raises(RuntimeError, match="cannot cache"):
+        numba.njit(cache=True)(homeless)
+    assert compiled.kernel(homeless)(1) == 2
