@@ -69,7 +69,7 @@ class Bot(commands.AutoShardedBot):
         )
         self.store = store
         self.workers = workers
-        self.scheduler = Scheduler(self, store)
+        self.scheduler = Scheduler(store)
         self.scheduler.handlers.update(upkeep.handlers(store, workers))
         # Handlers of buttons and forms, by the first part of their custom id.
         self.components: dict[str, Callable[[discord.Interaction[Bot], str], Awaitable[None]]] = {}

@@ -21,7 +21,7 @@ Handler = Callable[[Job, datetime], Awaitable[datetime | None]]
 _FIRST_RETRY = timedelta(minutes=1)
 _LAST_RETRY = timedelta(hours=1)
 # A timer does not count the time that a machine spends suspended.
-_LONGEST_SLEEP = timedelta(hours=3)
+_LONGEST_SLEEP = timedelta(hours=6)
 
 
 class Later(Exception):
@@ -32,20 +32,18 @@ _PASSING = (Later, UserError, discord.DiscordServerError, discord.RateLimited, C
 
 
 class Scheduler:
-    def __init__(self, client: discord.Client, store: Store) -> None:
+    def __init__(self, store: Store) -> None:
         self.handlers: dict[Task, Handler] = {}
-        self._client = client
         self._store = store
         self._lanes: list[asyncio.Task[None]] = []
         # When each sleeping lane will look again; a lane that is looking has no entry.
         self._asleep_until: dict[str, datetime] = {}
-        self._disturbed: set[str] = set()
+        self._alarms = {task.lane: asyncio.Event() for task in Task}
         store.on_scheduled = self._wake
 
     def start(self) -> None:
         if not self._lanes:
-            lanes = sorted({task.lane for task in Task})
-            self._lanes = [asyncio.create_task(self._serve(lane), name=lane) for lane in lanes]
+            self._lanes = [asyncio.create_task(self._serve(lane)) for lane in self._alarms]
 
     async def stop(self) -> None:
         for lane in self._lanes:
@@ -54,14 +52,16 @@ class Scheduler:
 
     async def _serve(self, lane: str) -> None:
         while True:
-            self._disturbed.discard(lane)
+            self._alarms[lane].clear()
             try:
                 due = await self._run_next(lane)
             except Exception as error:
                 _report(f"The {lane} lane", error)
                 due = utcnow() + _FIRST_RETRY
-            if due and lane not in self._disturbed:
-                await self._sleep(lane, due)
+            if due:
+                self._asleep_until[lane] = due
+                await self.sleep(self._alarms[lane], max((due - utcnow()).total_seconds(), 0.001))
+                del self._asleep_until[lane]
 
     async def _run_next(self, lane: str) -> datetime | None:
         """Runs one job, or returns when there will be one."""
@@ -81,18 +81,14 @@ class Scheduler:
                 await jobs.finish(db, job, version, again)
         return None
 
-    async def _sleep(self, lane: str, until: datetime) -> None:
-        self._asleep_until[lane] = until
-        seconds = max((until - utcnow()).total_seconds(), 0.001)
+    async def sleep(self, alarm: asyncio.Event, seconds: float) -> None:
         with suppress(TimeoutError):
-            await self._client.wait_for(f"{lane}_job", timeout=seconds)
-        self._asleep_until.pop(lane, None)
+            async with asyncio.timeout(seconds):
+                await alarm.wait()
 
     def _wake(self, lane: str, due: datetime) -> None:
-        if lane not in self._asleep_until:
-            self._disturbed.add(lane)
-        elif due < self._asleep_until[lane]:
-            self._client.dispatch(f"{lane}_job")
+        if due <= self._asleep_until.get(lane, due):
+            self._alarms[lane].set()
 
 
 def _report(what: str, error: Exception) -> None:

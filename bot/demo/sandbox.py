@@ -20,6 +20,12 @@ from bot.workers import Workers, spawn_process
 _SETTLE_SECONDS = 900
 
 
+class _Env(simcord.Env):
+    async def _settle_internal(self, **options: Any) -> None:
+        # By default it looks every 50 ms to see whether a job is done, which makes waits crawl.
+        await super()._settle_internal(**options | {"idle": 0.001})
+
+
 class Guild:
     """A server with #general and #ranking, where any name becomes a member."""
 
@@ -76,7 +82,7 @@ class Sandbox:
         await self.env.restart_bot(await self._new_bot(self.env.now()))
 
     async def start(self, now: datetime) -> None:
-        self.env = simcord.Env(await self._new_bot(now), settle_timeout=_SETTLE_SECONDS)
+        self.env = _Env(await self._new_bot(now), settle_timeout=_SETTLE_SECONDS)
         backend = self.env.backend
         backend.advance_clock((now - self.env.now()).total_seconds())
         backend.bot_user.name = "puyorank"
@@ -92,6 +98,11 @@ class Sandbox:
     async def _new_bot(self, now: datetime) -> Bot:
         store = await self._running.enter_async_context(open_store(self.folder / "demo.db", now))
         self.bot = Bot(store, self._workers, shard_count=1)
+        sleep = self.bot.scheduler.sleep
+        # Declared to simcord, the scheduler's sleep ends by the simulated clock.
+        self.bot.scheduler.sleep = lambda alarm, seconds: self.env.external_wait(  # type: ignore[method-assign]
+            sleep(alarm, seconds), reason="nothing is due"
+        )
         return self.bot
 
     async def _stop_bot(self) -> None:
@@ -108,14 +119,15 @@ async def open_sandbox(
 ) -> AsyncIterator[Sandbox]:
     workers = Workers(folder / "demo.db", new_executor)
     sandbox = Sandbox(folder, workers, locale)
-    in_english = interactions.base_payload
+    simcord_payload = interactions.base_payload
 
-    # simcord has no setting for a member's locale.
-    def in_locale(*args: Any, **kwargs: Any) -> Any:
-        record, payload = in_english(*args, **kwargs)
+    # simcord has no setting for a member's locale, and its clock stands still between commands.
+    def as_from_a_client(*args: Any, **kwargs: Any) -> Any:
+        sandbox.env.backend.advance_clock(0.001)
+        record, payload = simcord_payload(*args, **kwargs)
         return record, payload | {"locale": sandbox.locale}
 
-    with patch.object(interactions, "base_payload", in_locale):
+    with patch.object(interactions, "base_payload", as_from_a_client):
         try:
             await sandbox.start(now)
             yield sandbox
