@@ -61,16 +61,14 @@ async def standings_before(
     db: Db, season: Season, player_ids: set[int], moment: datetime
 ) -> list[Standing]:
     """Where each of these players stood, by their last match of the season before `moment`."""
+    played = _matches_of("p.value", "ladder_id = ?2 AND played_at >= ?3 AND played_at < ?4")
     return await db.all(
         Standing,
-        """
+        f"""
         SELECT p.value, iif(player1 = p.value, park1, park2), iif(player1 = p.value, elo1, elo2),
             played_at
         FROM json_each(?1) p CROSS JOIN matches ON matches.id = (
-            SELECT match_id FROM (
-                SELECT match_id, played_at FROM sides
-                WHERE player_id = p.value AND ladder_id = ?2 AND played_at >= ?3 AND played_at < ?4
-                ORDER BY played_at DESC, match_id DESC LIMIT 1))
+            SELECT id FROM ({played} ORDER BY played_at DESC, id DESC LIMIT 1))
         """,
         player_ids,
         season.ladder_id,
@@ -100,13 +98,10 @@ async def climbers(
 
 
 async def newcomers(db: Db, ladder_id: int, start: datetime, end: datetime) -> list[int]:
+    earlier = _matches_of("player_id", "ladder_id = ?1 AND played_at <= ?2")
     return await db.values(
-        f"""
-        SELECT id FROM (SELECT DISTINCT player_id AS id {_IN_PERIOD})
-        WHERE NOT EXISTS (
-            SELECT 1 FROM sides WHERE ladder_id = ?1 AND player_id = id AND played_at <= ?2)
-        ORDER BY id
-        """,
+        f"SELECT player_id FROM (SELECT DISTINCT player_id {_IN_PERIOD})"
+        f" WHERE NOT EXISTS ({earlier}) ORDER BY player_id",
         ladder_id,
         start,
         end,
@@ -125,3 +120,12 @@ async def upset(db: Db, ladder_id: int, start: datetime, end: datetime) -> tuple
         end,
     )
     return (rows[0][0], Side(*rows[0][1:-1])) if rows else None
+
+
+def _matches_of(player: str, condition: str) -> str:
+    """For a subquery run once a player, where the view would read the whole ladder each time."""
+    return " UNION ALL ".join(
+        f"SELECT id, played_at FROM matches INDEXED BY matches_of_{side}"
+        f" WHERE {side} = {player} AND counted = 1 AND {condition}"
+        for side in ("player1", "player2")
+    )

@@ -133,7 +133,8 @@ CREATE UNIQUE INDEX matches_by_request ON matches (request_id) WHERE request_id 
 CREATE INDEX matches_unconfirmed ON matches (server_id, player1, reported_at)
     WHERE state IN ('pending', 'open', 'disputed');
 
--- Each counted match twice, once as each player sees it.
+-- Each counted match twice, once as each player sees it. SQLite merges the halves straight from
+-- their indexes only if their columns have the same affinities, hence the casts.
 CREATE VIEW sides AS
     SELECT id AS match_id, ladder_id, player1 AS player_id, number, played_at,
         player2 AS opponent, score1 AS own, score2 AS other, first_to,
@@ -143,7 +144,7 @@ CREATE VIEW sides AS
     UNION ALL
     SELECT id, ladder_id, player2, number, played_at,
         player1, score2, score1, first_to,
-        park2, -park_change, elo2, -elo_change,
+        park2, CAST(-park_change AS INTEGER), elo2, CAST(-elo_change AS REAL),
         park1 - park_change
     FROM matches WHERE counted = 1;
 
