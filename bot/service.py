@@ -20,7 +20,10 @@ log = logging.getLogger(__name__)
 
 async def serve(settings: Settings) -> None:
     token, path = _token(settings), settings.puyorank_database
-    discord.utils.setup_logging()
+    # Not discord.py's own set-up, which writes colour codes to any log inside a container.
+    logging.basicConfig(
+        level=logging.INFO, format="%(asctime)s %(levelname)s %(name)s: %(message)s"
+    )
     logging.getLogger("discord.client").setLevel(logging.WARNING)
     stopping = _on_signals()
     async with open_store(path, utcnow(), settings.puyorank_backups_kept) as store:

@@ -1,7 +1,6 @@
 """The gateway: one shard, whose session can be resumed."""
 
 import asyncio
-import time
 from contextlib import suppress
 
 from aiohttp import web
@@ -17,7 +16,6 @@ class Gateway:
         self._guilds = guilds
         self._socket = None
         self._events = []
-        self._beat = asyncio.Event()
 
     async def serve(self, request):
         socket = web.WebSocketResponse()
@@ -41,20 +39,10 @@ class Gateway:
         if socket is not None:
             await socket.close(code=code)
 
-    async def invalidate_session(self):
-        await self._socket.send_json({"op": Op.INVALIDATE_SESSION, "d": False})
-
-    async def ping(self):
-        """Seconds until the bot's event loop answers a request for a heartbeat."""
-        self._beat.clear()
-        asked = time.perf_counter()
-        await self._socket.send_json({"op": Op.HEARTBEAT, "d": None})
-        await self._beat.wait()
-        return time.perf_counter() - asked
-
     async def _receive(self, socket, frame, url):
         if frame["op"] == Op.HEARTBEAT:
-            self._beat.set()
+            # An answer in no time at all makes discord.py think that it is a whole beat behind.
+            await asyncio.sleep(0.01)
             with suppress(ConnectionError):
                 await socket.send_json({"op": Op.HEARTBEAT_ACK})
         elif frame["op"] == Op.IDENTIFY:

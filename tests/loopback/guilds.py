@@ -63,11 +63,11 @@ class Member:
         data = {"custom_id": custom_id, "component_type": ComponentType.button.value}
         return await self._send(InteractionType.component, data, message=message.payload)
 
-    async def submit(self, form, value):
+    async def submit(self, form, value, opened_from):
         [label] = form.payload["components"]
         filled = label | {"component": label["component"] | {"value": value}}
         data = {"custom_id": form.payload["custom_id"], "components": [filled]}
-        return await self._send(InteractionType.modal_submit, data)
+        return await self._send(InteractionType.modal_submit, data, message=opened_from.payload)
 
     async def _send(self, kind, data, **more):
         discord = self.guild.discord

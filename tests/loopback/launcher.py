@@ -86,7 +86,7 @@ async def running(discord, folder, **options):
     async with launched(discord, folder, **options) as bot:
         await bot.logged("has connected to Gateway")
         yield bot
-        assert "[ERROR" not in bot.log and "Traceback" not in bot.log
+        assert " ERROR " not in bot.log and "Traceback" not in bot.log
 
 
 async def puyorank(folder, *arguments, command=COMMAND, typed=""):
