@@ -43,7 +43,7 @@ async def make(db: Db, ladder: Ladder, number: int) -> Receipt:
 
 
 async def note_posted(store: Store, match: StoredMatch, posted: Posted, now: datetime) -> None:
-    async with store.write() as db:
+    async with store.write(brief=True) as db:
         if stored := await matches.by_id(db, match.id):
             await receipts.add(db, match.id, posted)
             if stored.state != match.state:

@@ -48,7 +48,7 @@ async def submit(
     store: Store, request: Request, server: Server, ladder: Ladder, report: Report
 ) -> Outcome:
     ladders.require_active(ladder)
-    async with store.write() as db:
+    async with store.write(brief=True) as db:
         if earlier := await matches.by_request(db, server.id, report.id):
             return Outcome("redelivered", await receipts.make(db, ladder, earlier.number))
         pair = await enrol_pair(db, server.id, request.account, report.opponent)

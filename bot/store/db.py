@@ -103,12 +103,39 @@ class Db:
         return model(*rows[0]) if rows else None
 
 
+class DirectDb(Db):
+    """Runs statements on the event loop: a lookup by key takes less than the trip to a thread."""
+
+    def __init__(self, connection: aiosqlite.Connection, direct: sqlite3.Connection) -> None:
+        super().__init__(connection)
+        self._direct = direct
+
+    @classmethod
+    async def sharing(cls, db: Db) -> "DirectDb":
+        """For use only while `db` has nothing running."""
+        async with db.connection.cursor() as cursor:
+            return cls(db.connection, cursor.connection)
+
+    async def run(self, sql: str, *parameters: object) -> list[Any]:
+        with explained():
+            return self._direct.execute(sql, parameters).fetchall()
+
+    async def run_many(self, sql: str, rows: Sequence[Iterable[object]]) -> None:
+        with explained():
+            self._direct.executemany(sql, map(tuple, rows))
+
+    async def batches(self, sql: str, *parameters: object) -> AsyncIterator[list[Any]]:
+        if rows := await self.run(sql, *parameters):
+            yield rows
+
+
 @asynccontextmanager
 async def connect(path: Path, *, writable: bool) -> AsyncIterator[Db]:
     with explained():
         connection = await aiosqlite.connect(
             path,
             isolation_level=None,
+            check_same_thread=False,
             detect_types=sqlite3.PARSE_DECLTYPES | sqlite3.PARSE_COLNAMES,
         )
     try:
