@@ -1,6 +1,7 @@
 """The bot as a process: from logging in to a clean stop."""
 
 import asyncio
+import gc
 import logging
 import signal
 from contextlib import closing
@@ -49,7 +50,10 @@ def _token(settings: Settings) -> str:
 
 async def _connect(bot: Bot, token: str) -> None:
     try:
-        await bot.start(token)
+        await bot.login(token)
+        # All that is loaded by now stays for good, and scanning it would stall the event loop.
+        gc.freeze()
+        await bot.connect()
     except discord.LoginFailure:
         raise UserError("operator.bad_token") from None
     except discord.ConnectionClosed as closed:
