@@ -1,7 +1,7 @@
 """Scoring forecasts on a history: each of its later days is predicted from the days before."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import UTC, date, datetime
 from itertools import groupby
 from typing import Generic, NamedTuple
@@ -12,9 +12,11 @@ from ratings.loss import LATER_SHARE, log_loss
 from ratings.match import Match, Player
 from ratings.replay import NEWCOMER, Rating, play
 from ratings.weights import SECONDS_A_YEAR
-from ratings.world import world_ranking
+from ratings.world import Row, world_ranking
 
 _INDEPENDENT_GAMES = 1e-9
+# With more days than this to predict, a World table serves for a few days, to bound the wait.
+_MOST_REBUILDS = 400
 
 
 class Known(NamedTuple):
@@ -81,7 +83,10 @@ def questions(
     start = first_later_day(days) if start is None else start
     past: _Past[Player] = _Past()
     past.add(match for day in days[:start] for match in day)
+    days_a_table = math.ceil((len(days) - start) / _MOST_REBUILDS)
     for position in progress(range(start, len(days))):
+        if (position - start) % days_a_table == 0:
+            past.drop_table()
         yield from past.questions(days[position])
         past.add(days[position])
 
@@ -116,6 +121,7 @@ class _Past(Generic[Player]):
         self._matches: list[Match[Player]] = []
         self._ratings: dict[Player, Rating] = {}
         self._last_played: dict[Player, datetime] = {}
+        self._table: dict[Player, Row[Player]] = {}
 
     def add(self, matches: Iterable[Match[Player]]) -> None:
         for match in matches:
@@ -126,26 +132,26 @@ class _Past(Generic[Player]):
             self._last_played[one] = self._last_played[two] = played_at
             self._matches.append(match)
 
+    def drop_table(self) -> None:
+        self._table = {}
+
     def questions(self, day: Sequence[Match[Player]]) -> list[Question[Player]]:
-        asked = [match for match in day if self._can_predict(match)]
-        known = self._known(asked[0].played_at) if asked else {}
-        return [Question(match, known[match.player1], known[match.player2]) for match in asked]
+        now = day[0].played_at
+        return [
+            Question(match, self._known(match.player1, now), self._known(match.player2, now))
+            for match in filter(self._can_predict, day)
+        ]
 
     def _can_predict(self, match: Match[Player]) -> bool:
         both_known = match.player1 in self._ratings and match.player2 in self._ratings
         return both_known and match.score1 != match.score2
 
-    def _known(self, now: datetime) -> Mapping[Player, Known]:
-        return {
-            row.player: Known(
-                Strength(row.rating, row.certainty, self._idle_years(row.player, now)),
-                self._ratings[row.player],
-            )
-            for row in world_ranking(self._matches, now)
-        }
-
-    def _idle_years(self, player: Player, now: datetime) -> float:
-        return (now - self._last_played[player]).total_seconds() / SECONDS_A_YEAR
+    def _known(self, player: Player, now: datetime) -> Known:
+        if player not in self._table:
+            self._table = {row.player: row for row in world_ranking(self._matches, now)}
+        row = self._table[player]
+        idle_years = (now - self._last_played[player]).total_seconds() / SECONDS_A_YEAR
+        return Known(Strength(row.rating, row.certainty, idle_years), self._ratings[player])
 
 
 def _in_utc(moment: datetime) -> datetime:

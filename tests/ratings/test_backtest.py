@@ -89,3 +89,16 @@ def test_command_prints_a_table_in_japanese(tmp_path):
 def test_command_says_when_there_is_nothing_to_predict(tmp_path):
     result = run(tmp_path, league(1, 2, end=END.replace(year=2020)))
     assert result.exception.key == "cli_backtest.nothing_to_predict"
+
+
+def test_a_long_history_shares_tables_between_days(monkeypatch):
+    sizes = []
+
+    def recorded(matches, as_of):
+        sizes.append(len(matches))
+        return world_ranking(matches, as_of)
+
+    monkeypatch.setattr("ratings.backtest._MOST_REBUILDS", 2)
+    monkeypatch.setattr("ratings.backtest.world_ranking", recorded)
+    scores = backtest(on(day, "a", "b", 3, 2) for day in range(20))
+    assert (scores[0].matches, sizes) == (6, [14, 17])
