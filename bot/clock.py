@@ -31,8 +31,10 @@ def find_zone(text: str) -> str:
 
 
 def search_zones(text: str) -> list[str]:
+    """First those in which `text` begins a word."""
     key = _plain(text)
-    return [zone for zone, spellings in zones().items() if key in spellings]
+    found = [zone for zone, spellings in zones().items() if key in spellings]
+    return sorted(found, key=lambda zone: f" {key}" not in f" {zones()[zone]}".replace("/", " "))
 
 
 @cache

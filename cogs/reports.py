@@ -1,6 +1,5 @@
 """/report, and the buttons on its receipt."""
 
-import logging
 from datetime import datetime
 
 import discord
@@ -11,13 +10,11 @@ from bot.i18n import Words
 from bot.league import answering, people, receipts
 from bot.league.reporting import SAME_MATCH_WITHIN, Report
 from bot.models import Job, Task
+from cogs.ui import channels, reporting
 from cogs.ui import receipt as receipt_view
-from cogs.ui import reporting
 from cogs.ui.call import Call, account_of
 from cogs.ui.cog import Cog, Text, button, job, slash
 from ratings.score import Result, parse_result
-
-log = logging.getLogger(__name__)
 
 
 class Reports(Cog):
@@ -66,12 +63,8 @@ class Reports(Cog):
         )
         channel = self.bot.get_partial_messageable(posted.channel_id)
         await self.bot.pace()
-        try:
+        with channels.refusal_logged(f"edit a receipt in channel {channel.id}"):
             await channel.get_partial_message(posted.message_id).edit(**reply.as_edit())
-        except discord.DiscordServerError:
-            raise
-        except discord.HTTPException as refusal:
-            log.info("Match %d's receipt can no longer be edited: %s", job.subject, refusal)
 
 
 async def setup(bot: Bot) -> None:

@@ -1,8 +1,8 @@
 """The weekly post, sent once a local week, and /admin announce."""
 
 import asyncio
-import logging
 from collections import defaultdict
+from contextlib import suppress
 from datetime import datetime, timedelta
 
 import discord
@@ -17,8 +17,6 @@ from cogs.ui import boards, channels, post
 from cogs.ui.call import Call
 from cogs.ui.cog import Cog, Text, button, job, slash
 from cogs.ui.reply import Button, Reply, custom_id
-
-log = logging.getLogger(__name__)
 
 _LOOK_AGAIN_AFTER = timedelta(hours=1)
 # Covers discord.py's retries, and a clock that differs from Discord's.
@@ -133,12 +131,9 @@ class Weekly(Cog):
     async def _publish(self, channel: discord.TextChannel, message: discord.Message) -> None:
         if channel.is_news() and not message.flags.crossposted:
             await self.bot.pace()
-            try:
+            # A channel may publish ten times an hour, and the next post must not wait for that.
+            with suppress(discord.RateLimited), channels.refusal_logged(f"publish in {channel.id}"):
                 await message.publish()
-            except discord.DiscordServerError:
-                raise
-            except (discord.HTTPException, discord.RateLimited) as refusal:
-                log.warning("Could not publish in channel %d: %s", channel.id, refusal)
 
     async def _report_trouble(self, guild: discord.Guild, server: Server, now: datetime) -> None:
         fallback = guild.system_channel.id if guild.system_channel else None

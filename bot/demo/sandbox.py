@@ -18,12 +18,14 @@ from bot.workers import Workers, spawn_process
 
 # The first ranking compiles its code, and a long wait runs many jobs.
 _SETTLE_SECONDS = 900
+_MOMENT = 0.001
 
 
 class _Env(simcord.Env):
     async def _settle_internal(self, **options: Any) -> None:
         # By default it looks every 50 ms to see whether a job is done, which makes waits crawl.
-        await super()._settle_internal(**options | {"idle": 0.001})
+        options["idle"] = 0.001
+        await super()._settle_internal(**options)
 
 
 class Guild:
@@ -73,7 +75,8 @@ class Sandbox:
         return guild
 
     async def wait(self, span: timedelta) -> None:
-        await self.env.advance_time(span.total_seconds())
+        # A moment more, so that what is due at the very end is not lost to rounding.
+        await self.env.advance_time(span.total_seconds() + 2 * _MOMENT)
 
     async def restart(self, downtime: timedelta = timedelta()) -> None:
         await self.env.settle()
@@ -123,7 +126,7 @@ async def open_sandbox(
 
     # simcord has no setting for a member's locale, and its clock stands still between commands.
     def as_from_a_client(*args: Any, **kwargs: Any) -> Any:
-        sandbox.env.backend.advance_clock(0.001)
+        sandbox.env.backend.advance_clock(_MOMENT)
         record, payload = simcord_payload(*args, **kwargs)
         return record, payload | {"locale": sandbox.locale}
 

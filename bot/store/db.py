@@ -78,7 +78,8 @@ class Db:
     async def run_many(self, sql: str, rows: Sequence[Iterable[object]]) -> None:
         if rows:
             with explained():
-                await self.connection.executemany(sql, rows)
+                cursor = await self.connection.executemany(sql, rows)
+                await cursor.close()
 
     async def batches(self, sql: str, *parameters: object) -> AsyncIterator[list[Any]]:
         """Never on the shared reader, where an open cursor would hide new commits from all."""

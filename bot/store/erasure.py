@@ -26,7 +26,7 @@ async def erase_reasons_about(db: Db, server_id: int, player_ids: set[int]) -> N
     await db.run(
         f"""
         UPDATE audit SET reason = NULL WHERE server_id = ?1
-            AND (actor_id {_AMONG} OR player_id {_AMONG} OR other_id {_AMONG})
+            AND (player_id {_AMONG} OR other_id {_AMONG})
         """,
         server_id,
         player_ids,

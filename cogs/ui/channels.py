@@ -1,6 +1,8 @@
 """Speaking in a server when nobody has asked."""
 
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import discord
 
@@ -25,15 +27,23 @@ async def reach(bot: Bot, server_id: int) -> tuple[discord.Guild, Server, Words]
 
 
 async def announce(bot: Bot, reply: Reply, nonce: str, *channel_ids: int | None) -> None:
-    """Post in the first of these channels that takes it. A refusal is never retried."""
+    """Post in the first of these channels that takes it."""
     for channel_id in dict.fromkeys(filter(None, channel_ids)):
         await bot.pace()
-        try:
+        with refusal_logged(f"post in channel {channel_id}"):
             await bot.get_partial_messageable(channel_id).send(**reply.as_new(), nonce=nonce)
-        except (discord.Forbidden, discord.NotFound) as refusal:
-            log.warning("Could not post in channel %d: %s", channel_id, refusal)
-        else:
             return
+
+
+@contextmanager
+def refusal_logged(attempt: str) -> Iterator[None]:
+    """Give up on what Discord refuses. Any other failure is raised, so that its job is retried."""
+    try:
+        yield
+    except discord.HTTPException as error:
+        if error.status not in (400, 403, 404):
+            raise
+        log.warning("Could not %s: %s", attempt, error)
 
 
 def lacking(needed: discord.Permissions, held: discord.Permissions, words: Words) -> str:

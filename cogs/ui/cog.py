@@ -90,17 +90,20 @@ def _add_command(cog: Cog, method: Method, path: str, private: bool) -> None:
     command: app_commands.Command[Any, ..., None] = app_commands.Command(
         name=name, description=_described(f"commands.{key}.about"), callback=invoked.__get__(cog)
     )
+    descriptions = {
+        option.name: _described(f"commands.{key}.{option.name}", f"commands.options.{option.name}")
+        for option in command.parameters
+    }
+    app_commands.describe(**descriptions)(command)
     for option in command.parameters:
-        _describe_option(command, key, option)
+        _offer_values(command, key, option)
     _parent(cog.bot, groups).add_command(command)
 
 
-def _describe_option(
+def _offer_values(
     command: app_commands.Command[Any, ..., None], key: str, option: app_commands.Parameter
 ) -> None:
     name = option.name
-    description = _described(f"commands.{key}.{name}", f"commands.options.{name}")
-    app_commands.describe(**{name: description})(command)
     if option.choices:
         choices = [
             app_commands.Choice(name=_described(f"choices.{choice.value}"), value=choice.value)

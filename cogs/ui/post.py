@@ -20,7 +20,8 @@ def show(digest: Digest, server: Server, words: Words) -> Reply:
     footer = (
         f"{words('weekly.period', start=start, end=end)} · {mark(digest.ladder.id, digest.serial)}"
     )
-    linked = (words("system.linked"), _leaders(digest.linked, digest, words))
+    pooled = digest.linked if digest.matches else digest.linked[:3]
+    linked = (words("system.linked"), _leaders(pooled, digest, words))
     if not digest.matches:
         top = [text.name(digest.people[each.row.player_id], words) for each in digest.world[:1]]
         lines = [words("weekly.quiet"), *(words("weekly.still_first", name=name) for name in top)]

@@ -60,7 +60,7 @@ class Reply:
             "embed": self.embed,
             "view": self._view(),
             "attachments": [discord.File(BytesIO(data), name) for name, data in self.files.items()],
-            "allowed_mentions": discord.AllowedMentions(users=pinged, roles=pinged),
+            "allowed_mentions": discord.AllowedMentions(everyone=False, users=pinged, roles=pinged),
         }
 
     def _view(self) -> discord.ui.View | None:
