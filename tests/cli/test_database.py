@@ -1,0 +1,112 @@
+import asyncio
+import sqlite3
+from contextlib import closing
+
+import pytest
+from click.testing import CliRunner
+
+from bot.cli import main
+from tests.club import SAMPLES, open_club
+
+
+@pytest.fixture
+def servers(tmp_path, monkeypatch):
+    """A stopped bot's database. Returns a server that has the bot, and one that removed it."""
+
+    async def play():
+        async with open_club(tmp_path) as club:
+            gone = await club.neighbour("Gone")
+            await club.play("alice 2-1 bob", "bob 3-0 carol")
+            await gone.play("leaver 5-0 bob")
+            club.sandbox.env.backend.emit("GUILD_DELETE", {"id": str(gone.guild.handle.id)})
+            await club.wait("2d")
+            return club.guild.handle.id, gone.guild.handle.id
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PUYORANK_DATABASE", "demo.db")
+    return asyncio.run(play())
+
+
+def run(*arguments, code=0):
+    result = CliRunner().invoke(main, [str(each) for each in arguments], catch_exceptions=False)
+    assert result.exit_code == code, result.output
+    return result.output
+
+
+def sql(query):
+    with closing(sqlite3.connect("demo.db")) as connection, connection:
+        return connection.execute(query).fetchall()
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "UPDATE matches SET park1 = 1",
+        "UPDATE standings SET elo = 9",
+        "DELETE FROM standings",
+        "UPDATE matches SET score1 = 99",
+    ],
+)
+def test_check_finds_ratings_that_differ_from_a_replay(servers, damage):
+    assert "all 3 counted matches" in run("check")
+    sql(damage)
+    assert "differ from a fresh replay" in run("check", code=1)
+    assert "is sound" in run("check", "--repair")
+
+
+def test_restore_brings_back_a_backup_even_over_a_ruined_file(servers, tmp_path):
+    run("backup", "copy.db")
+    assert "already exists" in run("backup", "copy.db", code=1)
+    (tmp_path / "demo.db").write_bytes(b"ruined" * 1000)
+    assert "damaged" in run("check", code=1)
+    assert "damaged" in run("restore", "demo.db", code=1)
+    run("restore", "copy.db")
+    assert "all 3 counted matches" in run("check")
+    [replaced] = (tmp_path / "backups").glob("*replaced*.db")
+    assert replaced.read_bytes().startswith(b"ruined")
+
+
+async def test_beside_a_running_bot_only_reading_verbs_work(club, monkeypatch, tmp_path):
+    monkeypatch.setenv("PUYORANK_DATABASE", str(club.database))
+    await club.play("alice 2-1 bob")
+    backup = (await asyncio.to_thread(run, "backup")).split()[-1]
+    assert "in use" in await asyncio.to_thread(run, "restore", backup, code=1)
+    monkeypatch.setenv("PUYORANK_DATABASE", backup)
+    assert "all 1 counted" in await asyncio.to_thread(run, "check")
+
+
+def test_purge_erases_only_named_servers_that_removed_the_bot(servers, tmp_path):
+    present, gone = servers
+    assert f"{gone}  removed 2026-12-02  1 matches  Gone" in run("purge")
+    assert "nothing was erased" in run("purge", gone, present, "--yes", code=1)
+    run("purge", gone, code=1)  # asks first, and hears no yes
+    assert sql("SELECT count(*) FROM matches") == [(3,)]
+    run("purge", gone, "--yes")
+    assert "all 2 counted matches" in run("check") and "No server" in run("purge")
+    assert b"leaver" not in (tmp_path / "demo.db").read_bytes()
+
+
+def test_import_and_export(servers, tmp_path):
+    server = f"--server={servers[0]}"
+    assert "--server" in run("import", SAMPLES / "clean.csv", code=1)
+    assert "Line 8" in run("import", SAMPLES / "bracket.csv", server, code=1)
+    assert "Would add 6" in run("import", SAMPLES / "clean.csv", server, "--dry-run")
+    assert "Added 6" in run("import", SAMPLES / "clean.csv", server)
+    run("export", "out", server)
+    assert "already exists" in run("export", "out", server, code=1)
+    assert "Added 0 matches; 8 were" in run("import", tmp_path / "out" / "matches.csv", server)
+
+
+def test_no_verb_creates_a_database_by_accident(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for verb in ("backup", "check", "purge", "export"):
+        assert "no database" in run(verb, code=1)
+    assert "データベースがありません" in run("--lang=ja", "check", code=1)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_bad_setting_is_named_without_the_token(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / ".env").write_text("DISCORD_TOKEN=hush\nPUYORANK_BACKUPS_KEPT=none\n")
+    said = run("check", code=1)
+    assert "PUYORANK_BACKUPS_KEPT" in said and "hush" not in said

@@ -1,0 +1,25 @@
+import logging
+
+import pytest
+
+pytest.register_assert_rewrite("tests.club", "tests.match_log")
+
+from tests.club import open_club  # noqa: E402
+
+
+@pytest.fixture
+async def club(tmp_path):
+    async with open_club(tmp_path) as opened:
+        yield opened
+
+
+@pytest.fixture(autouse=True)
+def errors():
+    """A failure inside the bot is only logged, so a logged error fails the test."""
+    records = []
+    handler = logging.Handler(logging.ERROR)
+    handler.emit = records.append
+    logging.getLogger().addHandler(handler)
+    yield records
+    logging.getLogger().removeHandler(handler)
+    assert not [handler.format(record) for record in records]

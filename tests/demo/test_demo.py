@@ -1,0 +1,66 @@
+import os
+import re
+import subprocess
+import sys
+import urllib.request
+from pathlib import Path
+
+import pytest
+
+from bot.errors import UserError
+
+DEMO = [sys.executable, "-c", "from bot.cli import main; main()", "demo"]
+
+
+def environment(tmp_path):
+    return os.environ | {"TMPDIR": str(tmp_path), "PYTHONUTF8": "1"}
+
+
+def test_a_piped_session_echoes_lines_and_leaves_no_database(tmp_path):
+    lines = "/report @bob 2-1 ft2\nnonsense\nas bob\nclick 承認\n/rank\nwait 7d\n"
+    done = subprocess.run(
+        [*DEMO, "--lang=ja"],
+        input=lines,
+        capture_output=True,
+        encoding="utf-8",
+        cwd=tmp_path,
+        env=environment(tmp_path),
+        check=True,
+    )
+    assert (
+        "alice> /report @bob 2-1 ft2\n@bob この結果" in done.stdout and "bob> /rank" in done.stdout
+    )
+    assert "承認済み" in done.stdout and "\n#ranking\n│ 週間ランキング" in done.stdout
+    assert Path(re.search(r"添付ファイル: (.*)", done.stdout)[1]).read_bytes()[:4] == b"\x89PNG"
+    assert "Traceback" not in done.stderr and not list(tmp_path.rglob("*.db"))
+
+
+def test_the_web_page_is_served_on_loopback(tmp_path):
+    with subprocess.Popen(
+        [*DEMO, "--web", "--empty"], stdout=subprocess.PIPE, text=True, env=environment(tmp_path)
+    ) as demo:
+        try:
+            url = re.search(r"http://127\.0\.0\.1:\S+", demo.stdout.readline())[0]
+            with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(url) as page:
+                assert b"<html" in page.read()
+        finally:
+            demo.terminate()
+
+
+@pytest.mark.parametrize(
+    ("line", "problem"),
+    [
+        ("/nope", "unknown_command"),
+        ("/admin setup", "hidden_command"),
+        ("/report @bob", "missing_option"),
+        ("/help me", "too_many_values"),
+        ("/leaderboard best", "bad_choice"),
+        ("/simulate rating1:high", "bad_value"),
+        ("/profile name:" + "x" * 33, "refused"),
+        ("click Confirm", "no_button"),
+        ("wait soon", "bad_wait"),
+    ],
+)
+async def test_a_line_that_cannot_run_says_why(club, line, problem):
+    with pytest.raises(UserError, match=problem):
+        await club("alice", line)
