@@ -78,8 +78,9 @@ def _draw(chart: str, args: tuple[object, ...]) -> bytes:
 
 
 def _follow_parent() -> None:
-    """Leave Ctrl-C to the bot, and never outlive it, even if it is killed."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    """Leave signals to the bot, which finishes its replies first, and never outlive it."""
+    for each in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(each, signal.SIG_IGN)
 
     def watch() -> None:
         if parent := multiprocessing.parent_process():

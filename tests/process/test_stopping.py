@@ -48,6 +48,7 @@ async def test_a_signal_stops_it_cleanly_after_the_report_in_flight(
         await until(lambda: report.deferred)
         busy_bot.signal_group(number)
         await busy_bot.logged("Stopping")
+        assert alive(workers) == workers
 
     assert await busy_bot.exit_code() == 0
     assert "#61" in report.replies[0].text
