@@ -1,0 +1,1 @@
+"""Times every command, button and verb in the real process, against the loopback server."""

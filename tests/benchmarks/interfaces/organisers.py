@@ -1,0 +1,125 @@
+"""The tour's second half: what staff do, much of it to the whole history."""
+
+from tests.benchmarks.interfaces.meters import outcome
+from tests.loopback.waiting import until
+
+ANY_ADVICE = "rules.too_little rules.keep rules.recommended"
+# A million matches do not fit in an attachment, which is found out only after the work.
+ANY_EXPORT = "export.done export.too_big"
+
+
+async def look_around(tour, turn):
+    admin = tour.admin
+    await tour.slash(admin, "admin setup", idle_days=90 + turn)
+    await tour.click(admin, await tour.slash(admin, "mod log"), "button.next")
+    await tour.click(admin, await tour.slash(admin, "mod disputes"), "button.next")
+    await tour.slash(admin, "admin rules")
+    await tour.slash(admin, "admin imports")
+    await tour.slash(admin, "admin link status")
+
+
+async def moderate(tour, turn):
+    admin, (one, two) = tour.admin, tour.regulars(2)
+    await tour.slash(admin, "mod report", player=one.name, opponent=two.name, score="3-1")
+    await tour.slash(admin, "mod ban", player=one.name, says="ban.done")
+    await tour.slash(admin, "mod unban", player=one.name, says="ban.lifted")
+
+
+async def correct_the_oldest(tour, turn):
+    oldest = {"match": 1, "note": "(oldest match)"}
+    await tour.slash(tour.admin, "mod void", **oldest)
+    await tour.slash(tour.admin, "mod restore", **oldest)
+    await tour.slash(tour.admin, "mod edit", score=f"{turn}-30", format="ft30", **oldest)
+
+
+async def merge(tour, turn):
+    one, two = tour.history.players[:2]
+    await tour.slash(tour.admin, "mod merge", player=one, into=two, says="merge.done")
+    await tour.slash(tour.admin, "mod unmerge", player=one, says="merge.undone")
+
+
+async def change_rules(tour, turn):
+    await tour.slash(tour.admin, "admin tune", says=ANY_ADVICE)
+    proposal = await tour.slash(tour.admin, "admin rules", base=80.0, note="(preview)")
+    await tour.click(tour.admin, proposal, "button.apply", says="rules.applied")
+
+
+async def announce(tour, turn):
+    preview = await tour.slash(tour.admin, "admin announce")
+    await tour.click(tour.admin, preview, "button.post_now", says="weekly.posted")
+
+
+async def export(tour, turn):
+    await tour.slash(tour.admin, "admin export", says=ANY_EXPORT)
+    await tour.slash(tour.busiest, "privacy export")
+
+
+async def import_claim_and_undo(tour, turn):
+    """The league's whole file, into a server that has no matches."""
+    admin, data = tour.away.member("admin"), tour.history.file.read_bytes()
+    preview = await outcome(await admin.slash("admin import", file=data))
+    await tour.click(admin, preview, "button.cancel", says="cancelled")
+    preview = await tour.slash(admin, "admin import", file=data)
+    done = await tour.click(admin, preview, "button.import")
+    claimant = tour.away.member("claimant")
+    await tour.slash(claimant, "claim", name=tour.history.players[0], says="claim.asked")
+    await tour.click(admin, await _alert(tour.away), "button.approve", says="merge.done")
+    question = await tour.click(admin, done, "button.undo_import")
+    await tour.click(admin, question, "button.remove_matches", says="import.undone")
+
+
+async def link(tour, turn):
+    host, guest = tour.admin, tour.spare.member("admin")
+    tour.home.posts.clear()
+    offer = await tour.slash(host, "admin link create", says="link.code")
+    question = await tour.slash(guest, "admin link join", code=offer.text.split("`")[1].split()[-1])
+    await tour.click(guest, question, "button.agree", says="link.applied")
+    await tour.click(host, await _alert(tour.home), "button.approve", says="link.approved")
+    if turn % 2:
+        await tour.slash(guest, "admin link leave", says="link.left")
+    else:
+        await tour.slash(host, "admin link remove", server=tour.spare.name, says="link.removed")
+
+
+async def erase(tour, turn):
+    player = tour.busiest
+    question = await tour.slash(player, "privacy delete")
+    await tour.click(player, question, "button.cancel", says="cancelled")
+    await tour.click(player, question, "button.delete", says="privacy.deleted")
+
+
+async def new_season(tour, turn):
+    question = await tour.slash(tour.admin, "admin season start", name="Spring")
+    await tour.click(tour.admin, question, "button.start_season", says="season.started")
+
+
+async def arrange(tour, turn):
+    admin, home = tour.admin, tour.home
+    await tour.slash(admin, "admin roles", role=home.role, threshold=6000)
+    await tour.slash(admin, "admin ladder add", name="Tsu", says="ladder.added")
+    await tour.slash(admin, "admin ladder rename", ladder="Tsu", name="Sun", says="ladder.renamed")
+    await tour.slash(
+        admin, "admin ladder channel", ladder="Sun", channel=home.channel, says="ladder.default_set"
+    )
+    await tour.slash(admin, "admin ladder archive", ladder="Sun", says="ladder.archived")
+
+
+async def _alert(guild):
+    return await until(lambda: next((p for p in guild.posts if "Approve" in p.buttons), None))
+
+
+# Each stop, and how many times it is made.
+STOPS = {
+    look_around: 20,
+    moderate: 20,
+    correct_the_oldest: 1,
+    merge: 1,
+    change_rules: 1,
+    announce: 1,
+    export: 1,
+    import_claim_and_undo: 1,
+    link: 2,
+    erase: 1,
+    new_season: 1,
+    arrange: 1,
+}

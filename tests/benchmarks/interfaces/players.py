@@ -1,0 +1,85 @@
+"""The tour's first half: what players do all day."""
+
+import random
+
+from tests.benchmarks.interfaces.meters import outcome
+from tests.loopback.waiting import until
+
+
+async def report_and_confirm(tour, turn):
+    one, two = tour.regulars(2)
+    # A new score each time, or a small league's reports would be taken for repeats.
+    receipt = await tour.slash(one, "report", opponent=two, score=f"{turn + 1}-{turn}")
+    await tour.click(two, receipt, "button.confirm")
+
+
+async def browse(tour, turn):
+    one, two = tour.regulars(2)
+    board = await tour.slash(one, "leaderboard", system=random.choice(["park", "elo"]))
+    await tour.click(one, board, "button.next")
+    await tour.slash(one, "history")
+    await tour.slash(one, "simulate", opponent=two.name, format="ft10")
+    await tour.time("autocomplete: player", one.complete("rank", "player", two.name[:2]))
+
+
+async def look_deeper(tour, turn):
+    player, [other] = tour.busiest, tour.regulars(1)
+    history = await tour.slash(player, "history", note="(busiest player)")
+    await tour.click(player, history, "button.next")
+    board = await tour.slash(player, "leaderboard", idle=True, note="(with idle players)")
+    await tour.click(player, board, "button.my_place")
+    await tour.slash(other, "help")
+    await tour.slash(other, "profile", country="JP")
+    await tour.slash(other, "leaderboard", country="JP", idle=True, note="(one country)")
+    await tour.time("autocomplete: match", tour.admin.complete("mod void", "match", "1"))
+    await tour.time("autocomplete: country", other.complete("profile", "country", "ja"))
+    await tour.time("autocomplete: zone", tour.admin.complete("admin setup", "timezone", "to"))
+
+
+async def first_chart(tour, turn):
+    await tour.slash(tour.busiest, "rank", note="(first chart since starting)")
+
+
+async def rank(tour, turn):
+    assert (await tour.slash(*tour.regulars(1), "rank")).files
+
+
+async def other_charts(tour, turn):
+    player = tour.busiest
+    card = await tour.slash(player, "rank", note="(busiest player)")
+    await tour.click(player, card, "choices.world")
+    board = await tour.slash(player, "leaderboard", system="world", note="(World, with chart)")
+    await tour.click(player, board, "button.my_place", note="(World)")
+
+
+async def disagree(tour, turn):
+    one, [two] = tour.newcomer(), tour.regulars(1)
+    receipt = await outcome(await one.slash("report", opponent=two, score="2-1"))
+    asked = await tour.slash(one, "report", opponent=two, score="2-1", note="(repeated)")
+    rematch = await tour.click(one, asked, "button.rematch")
+    await tour.click(one, rematch, "button.undo")
+    await tour.click(two, receipt, "button.dispute")
+    await tour.time("[any] stale", one.press(receipt, "stale:[]"), "error.stale_button")
+
+
+async def queue(tour, turn):
+    one, two, seen = tour.newcomer(), tour.newcomer(), len(tour.home.posts)
+    await tour.click(one, await tour.slash(one, "queue"), "button.leave", says="queue.left")
+    for player in (one, two):
+        await tour.slash(player, "queue", format="ft10")
+    [pairing] = await until(lambda: [p for p in tour.home.posts[seen:] if one.id in p.pinged])
+    form = await tour.click(one, pairing, "button.report_score")
+    await tour.time("(form) score", one.submit(form, "10-7", pairing))
+
+
+# Each stop, and how many times it is made.
+STOPS = {
+    report_and_confirm: 200,
+    browse: 200,
+    look_deeper: 100,
+    disagree: 20,
+    queue: 10,
+    first_chart: 1,
+    rank: 100,
+    other_charts: 5,
+}

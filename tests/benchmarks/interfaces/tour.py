@@ -1,0 +1,75 @@
+"""Every slash command and button, used as players and staff use them."""
+
+import random
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from discord import AppCommandOptionType as Option
+
+from bot.client import Bot
+from bot.workers import Workers
+from tests.benchmarks.interfaces import organisers, players
+from tests.benchmarks.interfaces.meters import Stopwatch, megabytes, print_heading, watching_memory
+from tests.loopback import seeding
+
+
+class Tour(Stopwatch):
+    def __init__(self, discord, history):
+        super().__init__()
+        self.history = history
+        self.home, self.away, self.spare = discord.guilds
+        self.admin = self.home.member("admin")
+        self.busiest = self.home.member(history.players[0])
+        self._newcomers = count()
+
+    def regulars(self, number):
+        return [self.home.member(name) for name in random.sample(self.history.players, number)]
+
+    def newcomer(self):
+        return self.home.member(f"newcomer {next(self._newcomers)}")
+
+
+async def measure(history):
+    async with history.served() as (discord, bot):
+        tour, idle = Tour(discord, history), megabytes(bot.process.pid)
+        print_heading("Interaction", "Runs", "Median ms", "p99 ms")
+        await _take(tour, players.STOPS)
+        async with watching_memory() as memory:
+            await _take(tour, organisers.STOPS)
+        print(
+            f"\nThe bot's process: {idle:.0f} MB idle, {megabytes(bot.process.pid):.0f} MB after"
+            f" the tour. Peak with its workers: {max(memory):.0f} MB."
+        )
+    missed = await _offered(discord) - _used(discord)
+    assert not missed, f"The benchmark does not use {sorted(missed)}"
+
+
+async def _take(tour, stops):
+    for stop, times in stops.items():
+        for turn in range(times):
+            await stop(tour, turn)
+        tour.show()
+
+
+async def _offered(discord):
+    with TemporaryDirectory() as folder:
+        async with seeding.opened(discord, Path(folder)) as store:
+            bot = Bot(store, Workers(store.path))
+            await bot.load_cogs()
+    return {*_paths(discord.rest.commands), *bot.components}
+
+
+def _used(discord):
+    sent = [each.payload for each in discord.rest.exchanges.values()]
+    commands = [each["data"] for each in sent if each["type"] == 2]
+    custom_ids = [each["data"]["custom_id"] for each in sent if "custom_id" in each["data"]]
+    return {*_paths(commands), *(custom_id.partition(":")[0] for custom_id in custom_ids)}
+
+
+def _paths(commands, prefix="/"):
+    nesting = (Option.subcommand.value, Option.subcommand_group.value)
+    for command in commands:
+        path = prefix + command["name"]
+        below = [option for option in command.get("options", []) if option["type"] in nesting]
+        yield from _paths(below, f"{path} ") if below else [path]
