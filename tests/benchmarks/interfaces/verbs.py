@@ -9,6 +9,9 @@ from tests.loopback import seeding
 from tests.loopback.launcher import puyorank, running
 from tests.loopback.server import Discord
 
+# A backtest rebuilds the ranking for each day that it predicts: minutes, beyond this.
+_MOST_TO_BACKTEST = 100_000
+
 
 async def measure(history):
     print_heading("puyorank", "Seconds", "Peak MB")
@@ -28,7 +31,10 @@ async def measure(history):
                 ["demo"],
             ]
             for line in lines:
-                await _time(_label(line), _run(folder, line))
+                if line[0] == "backtest" and history.size > _MOST_TO_BACKTEST:
+                    print_row("backtest", "not run", "")
+                else:
+                    await _time(_label(line), _run(folder, line))
             await _time("run (until connected)", _connect(discord, folder))
             async with seeding.opened(discord, folder) as store:
                 await servers.depart(store, home.id, discord.now())
