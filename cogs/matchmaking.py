@@ -47,7 +47,7 @@ class Matchmaking(Cog):
         _, server, words = await channels.reach(self.bot, job.server_id)
         ladder = await ladders.get(self.store, server.id, job.payload["ladder"])
         pair = [await people.by_id(self.store, server.id, each) for each in job.payload["players"]]
-        one, two = [await simulating.contender(self.store, ladder, player) for player in pair]
+        one, two = [await simulating.contender(self.store, ladder, each, now) for each in pair]
         name1, name2 = (text.name(player, words) for player in pair)
         first_to, rules = job.payload["first_to"], (await seasons.current(self.store, ladder)).rules
         card = embed(

@@ -71,7 +71,7 @@ class Simulate(Cog):
         name = text.name(stored, call.words) if stored else text.plain(person.name)
         if rating is not None:
             return name, Contender(rating)
-        return name, await simulating.contender(self.store, ladder, stored)
+        return name, await simulating.contender(self.store, ladder, stored, call.now)
 
 
 def _read(score: str | None, match_format: str | None) -> tuple[Result | None, int]:

@@ -9,8 +9,6 @@ import numpy as np
 from ratings.match import Player
 from ratings.weights import Floats, level_weight, pair_strength, time_weight
 
-__all__ = ["UNKNOWN", "Forecast", "Strength", "forecast", "helpful_opponents", "time_weight"]
-
 _POINTS_IN_A_MATCH = 30
 # A day's form: what stays unknown between the best-known players. A fit cannot tell it from doubt.
 _FORM_VARIANCE = 0.01

@@ -12,9 +12,9 @@ from bot.store import Db, Store, players, seasons, sides, standings, world_table
 from bot.store.sides import Record as Record
 from bot.store.standings import View
 from bot.store.world_tables import Owner, Point
-from ratings.forecast import Strength, helpful_opponents, time_weight
+from ratings.forecast import Strength, helpful_opponents
+from ratings.weights import SECONDS_A_YEAR, time_weight
 
-_YEAR = timedelta(days=365.25)
 _ACTIVE_WITHIN = timedelta(days=90)
 
 
@@ -153,7 +153,7 @@ async def _suggest(
     nearby = await world_tables.active_near(db, ladder.id, row, since)
     played: dict[int, float] = defaultdict(float)
     for match in career.matches:
-        age = (now - match.played_at) / _YEAR
+        age = (now - match.played_at).total_seconds() / SECONDS_A_YEAR
         played[match.opponent] += time_weight(age) * (match.own + match.other)
     others = {other.player_id: Strength(other.rating, other.certainty) for other in nearby}
     return helpful_opponents(Strength(row.rating, row.certainty), others, played)

@@ -1,13 +1,15 @@
 """What a match would do, and how it is likely to go. Nothing here is stored."""
 
 from dataclasses import dataclass
+from datetime import datetime
 
 from bot.models import Ladder, Player
-from bot.store import Store, seasons, standings, world_tables
+from bot.store import Db, Store, seasons, sides, standings, world_tables
 from bot.store.world_tables import Owner
 from ratings import park
 from ratings.forecast import UNKNOWN, Strength, forecast
 from ratings.score import Result
+from ratings.weights import SECONDS_A_YEAR
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,17 +29,15 @@ class Outlook:
     is_rough: bool
 
 
-async def contender(store: Store, ladder: Ladder, player: Player | None) -> Contender:
+async def contender(
+    store: Store, ladder: Ladder, player: Player | None, now: datetime
+) -> Contender:
     if not player:
         return Contender()
     season = await seasons.current(store.reader, ladder.id)
     standing = (await standings.of_players(store.reader, season.id, [player.id])).get(player.id)
-    row = await world_tables.row(store.reader, Owner(ladder.id), player.id)
-    return Contender(
-        standing.park if standing else park.START,
-        Strength(row.rating, row.certainty) if row else UNKNOWN,
-        player.id,
-    )
+    strength = await _strength(store.reader, ladder, player, now)
+    return Contender(standing.park if standing else park.START, strength, player.id)
 
 
 def outlook(one: Contender, two: Contender, first_to: int, rules: park.Rules) -> Outlook:
@@ -63,6 +63,15 @@ def spread_of_results(first_to: int) -> list[Result]:
         wins = [(first_to, lost) for lost in conceded]
     losses = [(lost, won) for won, lost in reversed(wins)]
     return [Result(*score, first_to) for score in wins + losses]
+
+
+async def _strength(db: Db, ladder: Ladder, player: Player, now: datetime) -> Strength:
+    row = await world_tables.row(db, Owner(ladder.id), player.id)
+    latest = await sides.newest(db, ladder.id, player.id, opponent=None, limit=1)
+    if not row or not latest:
+        return UNKNOWN
+    idle_years = (now - latest[0].played_at).total_seconds() / SECONDS_A_YEAR
+    return Strength(row.rating, row.certainty, idle_years)
 
 
 def _as_reported(games: tuple[int, int], first_to: int) -> Result:

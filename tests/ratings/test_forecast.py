@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ratings.forecast import UNKNOWN, Strength, forecast, helpful_opponents, race, time_weight
+from ratings.forecast import UNKNOWN, Strength, forecast, helpful_opponents, race
+from ratings.weights import time_weight
 
 strengths = st.builds(Strength, st.floats(1e-9, 1e9), st.floats(0, 500), st.floats(0, 100))
 
