@@ -1,6 +1,7 @@
 """A ladder's matches and standings, ready to be written out."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -28,7 +29,7 @@ STANDINGS_HEADER = (
 
 @dataclass(frozen=True, slots=True)
 class Export:
-    entries: list[Entry]
+    entries: Iterator[Entry]
     setup: str | None
     standings: list[tuple[object, ...]]
 
@@ -43,10 +44,10 @@ async def export(db: Db, ladder: Ladder, words: Words, now: datetime) -> Export:
     rated = {s.player_id: s for s in await standings.page(db, View(known_seasons[-1].id))}
     as_of = max(now, matches[-1].played_at) if matches else now
     return Export(
-        [
+        (
             Entry(line, at, at, entrants[one], entrants[two], score1, score2, first_to)
             for line, (at, one, two, score1, score2, first_to) in enumerate(matches, 2)
-        ],
+        ),
         import_plan.describe_seasons(known_seasons),
         [
             (*_standing(people[row[0]], rated.get(row[0]), row, words), played[row[0]])

@@ -1,20 +1,47 @@
 """The matches of linked ladders as one history."""
 
-from collections import defaultdict
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from bot.store import Db, links, timeline
 from ratings import Match
 
 SAME_MATCH_WITHIN = timedelta(minutes=30)
 
+# A match as one of its players saw it: who, their score, the other score.
+_View = tuple[int, int, int]
+
 
 @dataclass(slots=True)
 class _Counted:
     match: Match[int]
     ladders: set[int]
+
+
+class _Recent:
+    """Counted matches that may still be reported again, oldest first."""
+
+    def __init__(self) -> None:
+        self._in_order: deque[_Counted] = deque()
+        self._by_view: dict[_View, list[_Counted]] = {}
+
+    def add(self, counted: _Counted) -> None:
+        self._in_order.append(counted)
+        for view in _views(counted.match):
+            self._by_view.setdefault(view, []).append(counted)
+
+    def forget_before(self, moment: datetime) -> None:
+        while self._in_order and self._in_order[0].match.played_at < moment:
+            for view in _views(self._in_order.popleft().match):
+                del self._by_view[view][0]
+                if not self._by_view[view]:
+                    del self._by_view[view]
+
+    def like(self, match: Match[int]) -> Iterator[_Counted]:
+        for view in _views(match):
+            yield from self._by_view.get(view, ())
 
 
 async def results(db: Db, pool_id: int) -> list[Match[int]]:
@@ -36,30 +63,24 @@ async def results(db: Db, pool_id: int) -> list[Match[int]]:
 
 
 def _once_each(reports: list[tuple[int, Match[int]]], erased: set[int]) -> Iterator[Match[int]]:
-    # Counted matches, under each player's own view of them: who, their score, the other score.
-    recent: dict[tuple[int, int, int], list[_Counted]] = defaultdict(list)
+    recent = _Recent()
     for ladder_id, match in reports:
-        _, one, two, score1, score2, _ = match
-        views = (one, score1, score2), (two, score2, score1)
-        for view in views:
-            recent[view] = [
-                earlier
-                for earlier in recent[view]
-                if match.played_at - earlier.match.played_at <= SAME_MATCH_WITHIN
-            ]
+        recent.forget_before(match.played_at - SAME_MATCH_WITHIN)
         twins = (
             earlier
-            for view in views
-            for earlier in recent[view]
+            for earlier in recent.like(match)
             if ladder_id not in earlier.ladders and _same_pair(earlier.match, match, erased)
         )
         if twin := next(twins, None):
             twin.ladders.add(ladder_id)
         else:
-            counted = _Counted(match, {ladder_id})
-            for view in views:
-                recent[view].append(counted)
+            recent.add(_Counted(match, {ladder_id}))
             yield match
+
+
+def _views(match: Match[int]) -> tuple[_View, _View]:
+    _, one, two, score1, score2, _ = match
+    return (one, score1, score2), (two, score2, score1)
 
 
 def _same_pair(first: Match[int], second: Match[int], erased: set[int]) -> bool:
