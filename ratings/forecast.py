@@ -42,7 +42,6 @@ class Forecast(NamedTuple):
     """From player one's side. `scores` holds the chance of every way that the race can end."""
 
     win_chance: float
-    likeliest: tuple[int, int]
     scores: Mapping[tuple[int, int], float]
 
 
@@ -50,12 +49,17 @@ def forecast(
     one: Strength, two: Strength, first_to: int, constants: Constants = FITTED
 ) -> Forecast:
     """One race to `first_to` games."""
-    if first_to < 1:
-        raise ValueError(f"a race is to 1 game or more, not {first_to}")
     gap = _log_skill(one, constants) - _log_skill(two, constants)
     doubt = _doubt(one, constants) + _doubt(two, constants)
     variance = _FORM_VARIANCE + doubt + constants.gap_variance * gap * gap
     return race(gap, variance, first_to)
+
+
+def likeliest_score(one: Strength, two: Strength, first_to: int) -> tuple[int, int]:
+    """If both are as strong as we think. Doubt would make it a shut-out for any two newcomers."""
+    gap = _log_skill(one, FITTED) - _log_skill(two, FITTED)
+    scores = race(gap, _FORM_VARIANCE, first_to).scores
+    return max(scores, key=scores.__getitem__)
 
 
 def race(log_odds: float, variance: float, first_to: int) -> Forecast:
@@ -64,12 +68,14 @@ def race(log_odds: float, variance: float, first_to: int) -> Forecast:
     That chance is taken to follow the beta distribution with those moments, which gives every
     score in closed form. A variance near 0 makes the games independent.
     """
+    if first_to < 1:
+        raise ValueError(f"a race is to 1 game or more, not {first_to}")
     ours, theirs = (0.5 + (1 + math.exp(side)) / variance for side in (log_odds, -log_odds))
     wins, losses = _wins(ours, theirs, first_to), _wins(theirs, ours, first_to)
     scores = {(first_to, conceded): chance for conceded, chance in enumerate(wins.tolist())}
     scores |= {(taken, first_to): chance for taken, chance in enumerate(losses.tolist())}
     win_chance = float(wins.sum() / (wins.sum() + losses.sum()))
-    return Forecast(win_chance, max(scores, key=scores.__getitem__), scores)
+    return Forecast(win_chance, scores)
 
 
 def helpful_opponents(

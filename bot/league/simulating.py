@@ -7,7 +7,7 @@ from bot.models import Ladder, Player
 from bot.store import Db, Store, seasons, sides, standings, world_tables
 from bot.store.world_tables import Owner
 from ratings import park
-from ratings.forecast import UNKNOWN, Strength, forecast
+from ratings.forecast import UNKNOWN, Strength, forecast, likeliest_score
 from ratings.score import Result
 from ratings.weights import SECONDS_A_YEAR
 
@@ -47,7 +47,8 @@ def outlook(one: Contender, two: Contender, first_to: int, rules: park.Rules) ->
         for score, chance in race.scores.items()
     )
     is_rough = UNKNOWN in (one.strength, two.strength)
-    return Outlook(race.win_chance, race.likeliest, expected, is_rough)
+    likeliest = likeliest_score(one.strength, two.strength, first_to)
+    return Outlook(race.win_chance, likeliest, expected, is_rough)
 
 
 def spread_of_results(first_to: int) -> list[Result]:

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ratings.forecast import UNKNOWN, Strength, forecast, helpful_opponents, race
+from ratings.forecast import UNKNOWN, Strength, forecast, helpful_opponents, likeliest_score, race
 from ratings.weights import time_weight
 
 strengths = st.builds(Strength, st.floats(1e-9, 1e9), st.floats(0, 500), st.floats(0, 100))
@@ -21,7 +21,9 @@ def test_every_ending_is_listed_from_either_side(one, two, first_to):
     assert sum(ours.scores.values()) == pytest.approx(1)
     assert ours.win_chance == pytest.approx(sum(p for (a, b), p in ours.scores.items() if a > b))
     assert ours.win_chance + theirs.win_chance == pytest.approx(1)
-    assert ours.scores[ours.likeliest] == max(ours.scores.values())
+    won, lost = likeliest_score(one, two, first_to)
+    assert (won, lost) in ours.scores
+    assert ours.win_chance == pytest.approx(0.5) or (won > lost) == (ours.win_chance > 0.5)
 
 
 def test_with_no_variance_games_are_independent():
@@ -31,6 +33,7 @@ def test_with_no_variance_games_are_independent():
 
 def test_newcomers_are_even():
     assert forecast(UNKNOWN, UNKNOWN, 30).win_chance == 0.5
+    assert min(likeliest_score(UNKNOWN, UNKNOWN, 30)) >= 25
 
 
 def test_a_longer_race_favours_the_stronger_but_is_never_certain():
@@ -46,7 +49,7 @@ def test_knowing_less_softens_the_call(vaguer):
 
 
 def test_a_player_half_as_strong_takes_about_half_as_many_games():
-    won, conceded = forecast(Strength(2, 20), Strength(1, 20), 30).likeliest
+    won, conceded = likeliest_score(Strength(2, 20), Strength(1, 20), 30)
     assert (won, conceded) == (30, pytest.approx(15, abs=2))
 
 
