@@ -1,14 +1,17 @@
 """Processes for heavy work, so that the bot's own stays small and never stalls."""
 
 import asyncio
+import gc
 import multiprocessing
 import os
 import signal
 import threading
 from collections.abc import Awaitable, Callable
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
+from functools import cache
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from typing import Concatenate, Literal, ParamSpec, TypeVar
 
 from bot.store import Db, snapshot
@@ -73,8 +76,17 @@ def _on_snapshot(
 
 
 def _draw(chart: str, args: tuple[object, ...]) -> bytes:
-    png: bytes = getattr(import_module("bot.charts"), chart)(*args)
+    png: bytes = getattr(_charts(), chart)(*args)
+    # A figure's pixels sit in reference cycles, and would pile up by tens of megabytes.
+    gc.collect()
     return png
+
+
+@cache
+def _charts() -> ModuleType:
+    charts = import_module("bot.charts")
+    gc.freeze()  # so that each collection need not walk all of matplotlib
+    return charts
 
 
 def _follow_parent() -> None:
