@@ -42,6 +42,7 @@ HISTORIES = {
     "14k": lambda seed: leagues.league(14_000, 1500, seed),
     "100k": lambda seed: leagues.league(100_000, 5000, seed),
     "100k-ft2": lambda seed: leagues.league(100_000, 5000, seed, formats=(2,)),
+    "100k-ft1": lambda seed: leagues.league(100_000, 5000, seed, formats=(1,)),
     "1m": lambda seed: leagues.league(1_000_000, 5000, seed),
     **{shape.__name__: lambda seed, shape=shape: shape(seed=seed) for shape in leagues.HARD_SHAPES},
 }
