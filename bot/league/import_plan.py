@@ -1,7 +1,6 @@
 """Working out, in the worker, what a file would add to a ladder."""
 
 import json
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta
@@ -12,13 +11,11 @@ from pydantic import AwareDatetime, BaseModel, Field, TypeAdapter, ValidationErr
 from bot.entries import Entrant, Entry, Sheet
 from bot.errors import UserError
 from bot.league import rules
+from bot.league.recognising import identity, new_entries
 from bot.models import Ladder, Season
 from bot.store import Db, imports, players, seasons, timeline
 from bot.store.db import BATCH, DAWN, to_micros
 from ratings.park import DEFAULT_RULES, Rules
-
-# A player who is new here, or one who was erased: an old file must not bring them back.
-_NAMELESS = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +50,7 @@ def describe_seasons(known: Sequence[Season]) -> str | None:
 
 async def plan(db: Db, ladder: Ladder, sheet: Sheet, now: datetime) -> Plan:
     known = await players.identities(db, ladder.server_id)
-    new = await _new_entries(db, ladder, sheet.entries, known)
+    new = await new_entries(db, ladder, sheet.entries, known)
     new.sort(key=lambda entry: entry.played_at)
     named = _entrants(sheet.entries)
     needed = {entrant: index for index, entrant in enumerate(_entrants(new))}
@@ -76,60 +73,10 @@ async def plan(db: Db, ladder: Ladder, sheet: Sheet, now: datetime) -> Plan:
     )
 
 
-def identity(entrant: Entrant) -> int | str:
-    return entrant.account or entrant.key
-
-
 async def is_blank(db: Db, ladder: Ladder) -> bool:
     """Only a ladder with no history takes on a file's seasons and rules."""
     history = await timeline.span(db, ladder.id)
     return not history and len(await seasons.of_ladder(db, ladder.id)) == 1
-
-
-async def _new_entries(
-    db: Db, ladder: Ladder, entries: list[Entry], known: dict[int | str, tuple[int, int]]
-) -> list[Entry]:
-    """Each stored match accounts for one row, so equal rows beyond those stay, as rematches."""
-    stored = await _stored_fingerprints(db, ladder)
-    if not stored:
-        return list(entries)
-    used: set[int] = set()
-    new = []
-    for entry in entries:
-        own1, root1 = known.get(identity(entry.player1), (_NAMELESS, _NAMELESS))
-        own2, root2 = known.get(identity(entry.player2), (_NAMELESS, _NAMELESS))
-        scores = entry.score1, entry.score2
-        as_written = _fingerprint(to_micros(entry.written_at), own1, own2, *scores)
-        as_played = _fingerprint(to_micros(entry.played_at), root1, root2, *scores)
-        if not any(_use_one(stored.get(key, []), used) for key in (as_written, as_played)):
-            new.append(entry)
-    return new
-
-
-def _use_one(candidates: list[int], used: set[int]) -> bool:
-    while candidates:
-        if (match_id := candidates.pop()) not in used:
-            used.add(match_id)
-            return True
-    return False
-
-
-async def _stored_fingerprints(db: Db, ladder: Ladder) -> dict[int, list[int]]:
-    """A match is known both as it was entered and as it stands after corrections."""
-    erased = dict.fromkeys(await players.erased(db, ladder.server_id), _NAMELESS)
-    stored = defaultdict(list)
-    async for rows in imports.fingerprints(db, ladder.id):
-        for row in rows:
-            for at, one, two, score1, score2 in {row[1:6], row[6:]}:
-                key = _fingerprint(at, erased.get(one, one), erased.get(two, two), score1, score2)
-                stored[key].append(row[0])
-    return stored
-
-
-def _fingerprint(micros: int, one: int, two: int, score1: int, score2: int) -> int:
-    """One number, exact and the same whichever player is written first."""
-    low, high = sorted((one << 10 | score1, two << 10 | score2))
-    return (micros << 64 | low) << 64 | high
 
 
 def _entrants(entries: list[Entry]) -> list[Entrant]:

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from bot.entries import Entrant
 from bot.errors import UserError
-from bot.league import audit, import_plan, ladders, world
+from bot.league import audit, import_plan, ladders, recognising, world
 from bot.league.import_plan import Plan
 from bot.league.replay import replay
 from bot.models import Ladder, Moved, Request, State, Task
@@ -113,7 +113,7 @@ async def _enrol_players(db: Db, server_id: int, import_id: int) -> list[tuple[i
     ids = []
     async for rows in imports.staged(db, import_id, "players"):
         for entrant in map(Entrant._make, rows):
-            identity = import_plan.identity(entrant)
+            identity = recognising.identity(entrant)
             if identity not in known:
                 player_id = await players.add(db, server_id, entrant.name, entrant.account)
                 known[identity] = player_id, player_id

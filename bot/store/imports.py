@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal
 
+from bot.models import Ladder
 from bot.store.db import Db, columns
 from ratings.park import Rules
 
@@ -109,3 +110,16 @@ async def fingerprints(db: Db, ladder_id: int) -> AsyncIterator[list[Any]]:
         ladder_id,
     ):
         yield rows
+
+
+async def before_edits(db: Db, ladder: Ladder) -> list[tuple[int, int, int, dict[str, Any]]]:
+    """For each edit: the match's id, its players as they stand, and what the log says it was."""
+    return await db.run(
+        """
+        SELECT m.id, m.player1, m.player2, a.before
+        FROM audit a JOIN matches m ON m.server_id = a.server_id AND m.number = a.match_number
+        WHERE a.server_id = ? AND a.action = 'edit' AND m.ladder_id = ?
+        """,
+        ladder.server_id,
+        ladder.id,
+    )
