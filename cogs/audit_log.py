@@ -47,8 +47,9 @@ class AuditLog(Cog):
 
 def _describe(entry: AuditEntry, people: dict[int, Player], server: Server, words: Words) -> str:
     named = {"actor": entry.actor_id, "player": entry.player_id, "other": entry.other_id}
+    show = text.name if entry.match_number else text.marked_name
     names = {
-        role: text.name(people[player], words) if player in people else words("player.gone")
+        role: show(people[player], words) if player in people else words("player.gone")
         for role, player in named.items()
     }
     if entry.actor_id is None:

@@ -12,7 +12,7 @@ from cogs.ui.reply import Reply
 class Identities(Cog):
     @slash("claim")
     async def claim(self, call: Call, name: Text) -> None:
-        player = await people.find(self.store, call.guild.id, name)
+        player = await people.find(self.store, call.guild.id, name, unknown="claim.unknown")
         await merging.claim(self.store, call.request, player)
         await call.say("claim.asked", name=text.name(player, call.words))
 
@@ -40,8 +40,9 @@ class Identities(Cog):
 
 
 def _summary(key: str, done: merging.Merge, words: Words) -> Reply:
-    names = {"absorbed": text.name(done.absorbed, words), "kept": text.name(done.kept, words)}
-    return Reply(text.lines([words(key, **names), text.moved(done.moved, words)]))
+    absorbed, kept = (text.marked_name(player, words) for player in (done.absorbed, done.kept))
+    headline = words(key, absorbed=absorbed, kept=kept)
+    return Reply(text.lines([headline, text.moved(done.moved, words)]))
 
 
 async def setup(bot: Bot) -> None:

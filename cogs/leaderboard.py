@@ -8,7 +8,7 @@ from bot.errors import UserError
 from bot.i18n import Words
 from bot.league import boards, seasons
 from bot.league.paging import Page
-from bot.models import Ladder, System
+from bot.models import Ladder, Season, System
 from cogs.ui import boards as board_view
 from cogs.ui import text
 from cogs.ui.call import Call
@@ -85,14 +85,8 @@ class Leaderboard(Cog):
             if board.idle
             else None
         )
-        empty = (
-            "board.none_from_country"
-            if choice.country
-            else "board.none_active"
-            if idle
-            else "board.empty"
-        )
-        return _reply(title, text.lines(rows) or words(empty), idle, board.page, choice, words)
+        body = text.lines(rows) or words(_why_empty(choice, season, board.idle))
+        return _reply(title, body, idle, board.page, choice, words)
 
     async def _world_board(
         self, call: Call, ladder: Ladder, choice: Choice, page: int | None
@@ -119,6 +113,14 @@ class Leaderboard(Cog):
         return reply.with_chart(
             await call.chart(lambda: board_view.range_chart(self.bot, board.places, words))
         )
+
+
+def _why_empty(choice: Choice, season: Season, idle: int) -> str:
+    if choice.country:
+        return "board.none_from_country"
+    if idle:
+        return "board.none_active"
+    return "board.empty_season" if season.closed else "board.empty"
 
 
 def _marked(line: str, is_own: bool) -> str:

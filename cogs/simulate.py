@@ -109,7 +109,8 @@ def _spread(
     favourite = names[ratings[1] > ratings[0]]
     won = first_to if first_to > 2 else _USUAL_LENGTH
     conceded = park.break_even(max(ratings), min(ratings), won, first_to, rules)
-    key = "simulate.any_win" if conceded == won - 1 else "simulate.needs"
+    usual = "simulate.needs" if first_to > 2 else "simulate.needs_ratio"
+    key = {0: "simulate.needs_shut_out", won - 1: "simulate.any_win"}.get(conceded, usual)
     return [
         (words("simulate.spread", name=names[0]), text.lines(rows)),
         (words("simulate.break_even"), words(key, name=favourite, won=won, conceded=conceded)),

@@ -39,7 +39,7 @@ async def import_file(
 ) -> None:
     """Add a file's matches to a server. Stop the bot first."""
     async with open_existing(settings) as store:
-        where, chosen = await _choose(store.reader, server, ladder)
+        where, chosen = await _choose(store.reader, server, ladder, words)
         sheet, now = read_file(file, words, zone=where.zone, **reading), datetime.now(UTC)
         if dry_run:
             async with snapshot(store.path) as db:
@@ -62,7 +62,7 @@ async def export(
 ) -> None:
     """Write a server's matches and standings as CSV."""
     async with snapshot(settings.puyorank_database) as db:
-        where, chosen = await _choose(db, server, ladder)
+        where, chosen = await _choose(db, server, ladder, words)
         files = await transfer.export_files(db, chosen, where.zone, words, datetime.now(UTC))
     _write(folder, files, words)
 
@@ -80,10 +80,15 @@ def _write(folder: Path, files: dict[str, bytes], words: Words) -> None:
         raise UserError("operator.cannot_write", path=folder, cause=error.strerror) from None
 
 
-async def _choose(db: Db, server_id: int | None, ladder: str | None) -> tuple[Server, Ladder]:
+async def _choose(
+    db: Db, server_id: int | None, name: str | None, words: Words
+) -> tuple[Server, Ladder]:
     known = await servers.every(db)
     chosen = [server for server in known if server_id in (None, server.id)]
     if len(chosen) != 1:
         listing = ", ".join(f"{server.id} ({server.name})" for server in known)
         raise UserError("operator.which_server" if known else "operator.no_server", known=listing)
-    return chosen[0], await ladders.choose(db, chosen[0].id, 0, ladder)
+    ladder = await ladders.choose(db, chosen[0].id, 0, name)
+    if not ladder.sole:
+        click.echo(words("operator.ladder", name=ladder.name))
+    return chosen[0], ladder

@@ -23,7 +23,7 @@ def picked_id(text: str) -> int | None:
     return int(found[1]) if (found := _PICKED.fullmatch(text)) else None
 
 
-async def find(store: Store, server_id: int, text: str) -> Player:
+async def find(store: Store, server_id: int, text: str, unknown: str = "player.unknown") -> Player:
     """Where a member and an imported player share a name, `@name` means the member."""
     if (player_id := picked_id(text)) and (
         player := await players.by_id(store.reader, server_id, player_id)
@@ -36,7 +36,7 @@ async def find(store: Store, server_id: int, text: str) -> Player:
         named = await players.by_name(store.reader, server_id, text[1:])
         found = [player for player in named if player.user_id] or named
     if len(found) != 1:
-        raise UserError("player.ambiguous" if found else "player.unknown", name=text)
+        raise UserError("player.ambiguous" if found else unknown, name=text)
     return found[0]
 
 

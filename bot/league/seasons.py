@@ -25,8 +25,7 @@ async def choose(store: Store, ladder: Ladder, text: str | None) -> Season:
         return known[-1]
     key = name_key(text)
     named = [season for season in known if name_key(season.name or "") == key]
-    numbers = ("#{}", "{}", "season {}", "シーズン{}")
-    numbered = [season for season in known if key in (n.format(season.number) for n in numbers)]
+    numbered = [season for season in known if key in _keys_by_number(season)]
     for season in (numbered + named) if key.startswith("#") else (named + numbered):
         return season
     raise UserError("season.unknown", name=text)
@@ -38,8 +37,9 @@ async def check_start(db: Db, ladder: Ladder, name: str) -> Season:
     known = await seasons.of_ladder(db, ladder.id)
     if not name:
         raise UserError("error.blank_name")
-    if any(name_key(season.name or "") == name_key(name) for season in known):
-        raise UserError("season.name_taken", name=name)
+    for season in known:
+        if name_key(name) in ([name_key(season.name)] if season.name else _keys_by_number(season)):
+            raise UserError("season.name_taken", name=name)
     return known[-1]
 
 
@@ -62,3 +62,7 @@ async def start(store: Store, request: Request, ladder: Ladder, closing_id: int,
             ladder=ladder.id,
             channel=request.channel_id,
         )
+
+
+def _keys_by_number(season: Season) -> list[str]:
+    return [form.format(season.number) for form in ("#{}", "{}", "season {}", "シーズン{}")]

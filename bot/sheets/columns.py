@@ -52,7 +52,7 @@ _HEADERS = {
     "loser_score": f"(?:{_LOSER}|losing|l)[sの]?{_SCORE}|{_SCORE}{_LOSER}",
     "score": "(?:final|match)?scores?(?:csv)?|スコア",
     "tally": _SCORE,
-    "result": "(?:match)?results?|(?:試合|対戦)?結果",
+    "result": "(?:match)?results?|(?:試合|対戦)?結果|勝敗",
     "format": "(?:match)?format|ft|firstto|raceto|(?:試合|対戦)?形式|フォーマット|先取数?",
     "account1": "player1discordid",
     "account2": "player2discordid",

@@ -7,12 +7,13 @@ from bot.errors import UserError
 from bot.store import backups, integrity
 from bot.store.store import exclusive, snapshot
 
+# Said of a backup, these would send the operator to mend a database that is fine.
+_ABOUT_THE_LIVE_FILE = {"operator.no_database", "operator.foreign_database", "store.damaged"}
+
 
 async def restore(source: Path, path: Path, now: datetime) -> Path | None:
     """Returns where the replaced database now is, if there was one."""
-    async with snapshot(source, any_format=True) as db:
-        if faults := await integrity.faults(db):
-            raise UserError("operator.bad_backup", path=source, cause=faults[0])
+    await _check(source)
     with exclusive(path):
         incoming = path.with_name(f"{path.name}.restoring")
         incoming.unlink(missing_ok=True)
@@ -20,6 +21,18 @@ async def restore(source: Path, path: Path, now: datetime) -> Path | None:
         replaced = _set_aside(path, now)
         incoming.replace(path)
     return replaced
+
+
+async def _check(source: Path) -> None:
+    try:
+        async with snapshot(source, any_format=True) as db:
+            faults = await integrity.faults(db)
+    except UserError as error:
+        if error.key not in _ABOUT_THE_LIVE_FILE:
+            raise
+        raise UserError("operator.not_a_backup", path=source) from error
+    if faults:
+        raise UserError("operator.bad_backup", path=source, cause=faults[0])
 
 
 def _set_aside(path: Path, now: datetime) -> Path | None:

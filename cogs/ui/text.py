@@ -27,6 +27,14 @@ def name(player: Player, words: Words) -> str:
     return plain(clip(player.shown_name(words), _LONGEST_NAME))
 
 
+def marked_name(player: Player, words: Words) -> str:
+    """For where a member and an imported player of the same name may meet."""
+    is_imported = player.name and not player.user_id
+    return (
+        words("player.imported", name=name(player, words)) if is_imported else name(player, words)
+    )
+
+
 def flagged_name(player: Player, words: Words) -> str:
     return join(" ", player.country and countries.flag(player.country), name(player, words))
 

@@ -59,7 +59,8 @@ def test_restore_brings_back_a_backup_even_over_a_ruined_file(servers, tmp_path)
     assert "already exists" in run("backup", "copy.db", code=1)
     (tmp_path / "demo.db").write_bytes(b"ruined" * 1000)
     assert "damaged" in run("check", code=1)
-    assert "damaged" in run("restore", "demo.db", code=1)
+    for wrong in ("demo.db", "absent.db"):
+        assert f"{wrong} is missing, damaged or not" in run("restore", wrong, code=1)
     run("restore", "copy.db")
     assert "all 3 counted matches" in run("check")
     [replaced] = (tmp_path / "backups").glob("*replaced*.db")
@@ -95,6 +96,12 @@ def test_import_and_export(servers, tmp_path):
     run("export", "out", server)
     assert "already exists" in run("export", "out", server, code=1)
     assert "Added 0 matches; 8 were" in run("import", tmp_path / "out" / "matches.csv", server)
+
+
+async def test_export_names_the_ladder_when_there_are_several(club, monkeypatch, tmp_path):
+    monkeypatch.setenv("PUYORANK_DATABASE", str(club.database))
+    await club("admin", "/admin ladder add Fever")
+    assert "Ladder: Main" in await asyncio.to_thread(run, "export", tmp_path / "out")
 
 
 def test_no_verb_creates_a_database_by_accident(tmp_path, monkeypatch):

@@ -100,6 +100,8 @@ async def test_profile_is_set_shown_and_cleared(club):
         ("@bob 2-1 ft2 @carol", "5000 → 5036 (+36) carol"),
         ("score:30-25 rating1:6000 rating2:5000", "6000 → 5893 (-107)"),
         ("format:ft30 rating1:6000 rating2:5000", "needs 30-9 or better"),
+        ("format:ft2 rating1:7000 rating2:5000", "would lose points even at 10-1"),
+        ("rating1:5600 rating2:5000", "can lose 5 for every 10 won"),
         ("@bob", "1-0 +50"),
         ("@bob ft30", "chance to win: 50%"),
     ],

@@ -95,12 +95,16 @@ async def test_a_name_is_tied_to_a_member_only_by_staff(club):
     await club.load(CLEAN)
     assert "no counted matches" in await club("Ren", "/rank")
     assert "Ren (imported)" in await club("Ren", "suggest /claim name:re")
-    assert "is them" in await club("Ren", "/claim ren")
+    assert "asked to claim Ren (imported)" in await club("Ren", "/claim ren")
     claim = copy.deepcopy(club.messages[-1])
     assert "already asked" in await club("Ren", "/claim ren")
     assert "for staff" in await club("Ren", "click Approve")
     await club("mallory", "/claim Ren")
-    await club("admin", "click Reject", "click Approve")
+    assert "Ren (imported) is now part of Ren." in await club(
+        "admin", "click Reject", "click Approve"
+    )
+    assert "merged Ren (imported) into Ren." in await club("admin", "/mod log")
+    assert "no imported player" in await club("bob", "/claim nobody")
     assert "1W 2L" in await club("Ren", "/rank")
     assert "already been answered" in await club.press("admin", claim, "Reject")
     assert "can't be claimed" in await club("bob", "/claim Ren")
@@ -124,6 +128,32 @@ async def test_an_export_gives_the_same_ratings_in_an_empty_server(club, tmp_pat
     for board in ("park", "elo", "season:1"):
         assert await empty.board(board) == await club.board(board) != {}
     assert "1W 1L" in await empty("=1+1", "/rank")
+
+
+async def test_an_export_adds_nothing_after_later_corrections(club, tmp_path):
+    await club.load(CLEAN)
+    await club("admin", "/mod merge Aoi @alice", "/mod edit 2 score:30-1 date:2026-01-05")
+    await club("admin", "/admin export")
+    (tmp_path / "matches.csv").write_bytes(club.attachments()["matches.csv"])
+    await club("admin", "/mod edit 1 score:30-2", "/mod edit 2 score:30-3 date:2026-01-06")
+    for file in (tmp_path / "matches.csv", CLEAN):
+        assert "nothing new" in await club("admin", f"/admin import {file}")
+
+
+@pytest.mark.parametrize("edits", [["1 2-0"], ["2 2-1"], ["1 2-0", "2 2-1", "1 3-0"]])
+async def test_an_edit_into_a_rematchs_score_confuses_no_edition(club, tmp_path, edits):
+    file = tmp_path / "day.csv"
+    file.write_text("date,player1,player2,score\n2026-03-01,Aoi,Ren,2-1\n2026-03-01,Aoi,Ren,2-0\n")
+    await club.load(file)
+    editions = [file.read_bytes()]
+    for edit in edits:
+        await club("admin", f"/mod edit {edit}", "/admin export")
+        editions.append(club.attachments()["matches.csv"])
+    for edition in editions:
+        file.write_bytes(edition)
+        assert "nothing new" in await club("admin", f"/admin import {file}")
+    file.write_bytes(editions[0] + b"2026-03-01,Aoi,Ren,2-0\n")
+    assert "1 match to add" in await club("admin", f"/admin import {file}")
 
 
 async def test_a_large_export_is_compressed_and_reads_back(club, tmp_path, monkeypatch):

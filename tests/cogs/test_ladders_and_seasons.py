@@ -43,6 +43,13 @@ async def test_a_new_season_restarts_park_and_elo_but_not_the_world(club):
     assert "Spring 2027  →  #2" in await club("bob", "suggest /leaderboard season:")
 
 
+async def test_a_season_cannot_take_the_name_that_the_first_goes_by(club):
+    for name in ("season 1", "シーズン１"):
+        assert "already had a season" in await club("admin", f'/admin season start "{name}"')
+    await club("admin", '/admin season start "Season 2"', "click Start season")
+    assert "played in this season" in await club("bob", '/leaderboard season:"Season 1"')
+
+
 async def test_a_match_stays_in_the_season_in_which_it_was_played(club):
     await club("admin", "/admin setup confirmation:required")
     await club("alice", "/report @bob 2-1 ft2", "wait 1h")

@@ -31,7 +31,7 @@ async def test_format_is_read_from_either_option(club, score):
         ("@bob 0-0", "2-1"),
         ("@bob won", "2-1"),
         ("@bob 1000-3", "0 to 999"),
-        ("@bob 12-3 ft30", "without a format"),
+        ("@bob 12-3 ft30", "as in 12-3 ft1"),
     ],
 )
 async def test_bad_report_is_refused_privately_and_stores_nothing(club, line, hint):

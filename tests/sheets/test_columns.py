@@ -23,6 +23,7 @@ from tests.sheets.files import read, refusal, results
         ("Timestamp,Date,P1,P2,Score,player1_id", "2026-09-09,{},Aoi,Ren,30-25,17"),
         ("日付,プレイヤー１,プレイヤー２,スコア１,スコア２", "{},Aoi,Ren,３０,２５"),
         ("対戦日,1P,1P本数,2P本数,2P,備考", "{},Aoi,30,25,Ren,決勝"),
+        ("日付,プレイヤー,対戦相手,勝敗,スコア", "{},Aoi,Ren,○,30-25"),
         ("日時,勝者,敗者,結果", "{},Aoi,Ren,30対25"),
         ("開催日,勝者名,勝者スコア,敗者名,敗者スコア", "{},Aoi,30,Ren,25"),
     ],
