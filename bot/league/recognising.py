@@ -14,6 +14,8 @@ _NAMELESS = 0
 
 # A match's id, time, two players and two scores.
 _Version = tuple[int, int, int, int, int, int]
+# The fingerprints that a row may have, the surest first.
+_Row = tuple[int, ...]
 
 
 class _Stored:
@@ -24,7 +26,7 @@ class _Stored:
         self._edited_by_fingerprint: dict[int, list[int]] = defaultdict(list)
         self._used: set[int] = set()
         # For an edited match, the fingerprints of the row that it accounts for.
-        self._rows: dict[int, set[int]] = {match_id: set() for match_id in edited}
+        self._rows: dict[int, _Row] = dict.fromkeys(edited, ())
 
     def __bool__(self) -> bool:
         return bool(self._by_fingerprint)
@@ -34,13 +36,13 @@ class _Stored:
         if match_id in self._rows:
             self._edited_by_fingerprint[fingerprint].append(match_id)
 
-    def account_for(self, row: set[int], tried: set[int]) -> bool:
+    def account_for(self, row: _Row, tried: set[int]) -> bool:
         match_id = self._unused(row) or self._freed(row, tried)
         if match_id in self._rows:
             self._rows[match_id] = row
         return match_id is not None
 
-    def _unused(self, row: set[int]) -> int | None:
+    def _unused(self, row: _Row) -> int | None:
         for fingerprint in row:
             candidates = self._by_fingerprint.get(fingerprint, [])
             while candidates:
@@ -49,7 +51,7 @@ class _Stored:
                     return match_id
         return None
 
-    def _freed(self, row: set[int], tried: set[int]) -> int | None:
+    def _freed(self, row: _Row, tried: set[int]) -> int | None:
         """An edited match fits several rows, and may have gone to one that another fits too."""
         for fingerprint in row:
             for match_id in self._edited_by_fingerprint.get(fingerprint, ()):
@@ -77,7 +79,7 @@ async def new_entries(
         scores = entry.score1, entry.score2
         as_written = _fingerprint(to_micros(entry.written_at), own1, own2, *scores)
         as_played = _fingerprint(to_micros(entry.played_at), root1, root2, *scores)
-        if not stored.account_for({as_written, as_played}, tried=set()):
+        if not stored.account_for((as_written, as_played), tried=set()):
             new.append(entry)
     return new
 

@@ -156,6 +156,16 @@ async def test_an_edit_into_a_rematchs_score_confuses_no_edition(club, tmp_path,
     assert "1 match to add" in await club("admin", f"/admin import {file}")
 
 
+async def test_a_new_zone_does_not_mistake_one_rematch_for_another(club, tmp_path):
+    """In Tokyo, the 19:00 row is played at the moment that the 10:00 row was in UTC."""
+    rows = [f"2026-03-01 {hour}:00,Aoi,Ren,30-{lost}" for lost in range(20) for hour in (19, 10)]
+    file = tmp_path / "days.csv"
+    file.write_text("\n".join(["date,player1,player2,score", *rows]))
+    await club.load(file)
+    await club("admin", "/admin setup timezone:tokyo")
+    assert "nothing new" in await club("admin", f"/admin import {file}")
+
+
 async def test_a_large_export_is_compressed_and_reads_back(club, tmp_path, monkeypatch):
     usual = interactions.base_payload
 
