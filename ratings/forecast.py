@@ -49,7 +49,7 @@ def forecast(
     one: Strength, two: Strength, first_to: int, constants: Constants = FITTED
 ) -> Forecast:
     """One race to `first_to` games."""
-    gap = _log_skill(one, constants) - _log_skill(two, constants)
+    gap = _gap(one, two, constants)
     doubt = _doubt(one, constants) + _doubt(two, constants)
     variance = _FORM_VARIANCE + doubt + constants.gap_variance * gap * gap
     return race(gap, variance, first_to)
@@ -57,8 +57,7 @@ def forecast(
 
 def likeliest_score(one: Strength, two: Strength, first_to: int) -> tuple[int, int]:
     """If both are as strong as we think. Doubt would make it a shut-out for any two newcomers."""
-    gap = _log_skill(one, FITTED) - _log_skill(two, FITTED)
-    scores = race(gap, _FORM_VARIANCE, first_to).scores
+    scores = race(_gap(one, two, FITTED), _FORM_VARIANCE, first_to).scores
     return max(scores, key=scores.__getitem__)
 
 
@@ -95,6 +94,10 @@ def helpful_opponents(
     played = np.array([pair_points.get(player, 0.0) for player in players])
     gain = pair_strength(level * (played + _POINTS_IN_A_MATCH)) - pair_strength(level * played)
     return [players[i] for i in np.argsort(-gain, kind="stable")[:count] if gain[i] > 0]
+
+
+def _gap(one: Strength, two: Strength, constants: Constants) -> float:
+    return _log_skill(one, constants) - _log_skill(two, constants)
 
 
 def _log_skill(player: Strength, constants: Constants) -> float:

@@ -34,11 +34,7 @@ def _completion(offer: Callable[[Interaction, int, str, Words], Awaitable[Offers
 
 def _offered(found: list[Player], words: Words) -> Offers:
     for player in found:
-        label = player.shown_name(words)
-        yield (
-            label if player.user_id else words("player.imported", name=label),
-            people.picked(player),
-        )
+        yield text.marked(player.shown_name(words), player, words), people.picked(player)
 
 
 async def _players(interaction: Interaction, server_id: int, typed: str, words: Words) -> Offers:

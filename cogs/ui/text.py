@@ -28,11 +28,12 @@ def name(player: Player, words: Words) -> str:
 
 
 def marked_name(player: Player, words: Words) -> str:
+    return marked(name(player, words), player, words)
+
+
+def marked(label: str, player: Player, words: Words) -> str:
     """For where a member and an imported player of the same name may meet."""
-    is_imported = player.name and not player.user_id
-    return (
-        words("player.imported", name=name(player, words)) if is_imported else name(player, words)
-    )
+    return words("player.imported", name=label) if player.name and not player.user_id else label
 
 
 def flagged_name(player: Player, words: Words) -> str:
