@@ -19,7 +19,8 @@ class Entry(NamedTuple):
     """One match. Both times are aware and in UTC.
 
     Where the file gave no offset, `written_at` is the wall time as written, labelled UTC, so that
-    a row is recognised again after its server has changed zone.
+    a row is recognised again after its server has changed zone. A row that gave only a day is
+    not `timed`.
     """
 
     line: int
@@ -30,6 +31,7 @@ class Entry(NamedTuple):
     score1: int
     score2: int
     first_to: int = 1
+    timed: bool = True
 
 
 class LeftOut(NamedTuple):

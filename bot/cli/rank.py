@@ -78,9 +78,9 @@ def rank(
 
 def _played_by(until: datetime, entries: Sequence[Entry]) -> list[Match[Entrant]]:
     matches = [
-        Match(played_at, one, two, score1, score2, first_to)
-        for _, played_at, _, one, two, score1, score2, first_to in entries
-        if played_at <= until
+        Match(e.played_at, e.player1, e.player2, e.score1, e.score2, e.first_to)
+        for e in entries
+        if e.played_at <= until
     ]
     if not matches:
         first = min(entry.played_at for entry in entries)

@@ -39,7 +39,7 @@ def _match_rows(
     entries: Iterable[Entry], zone: tzinfo, setup: str | None
 ) -> Iterator[Sequence[object]]:
     guarded = cache(guard)
-    for _, played_at, _, one, two, score1, score2, first_to in entries:
+    for _, played_at, _, one, two, score1, score2, first_to, _ in entries:
         date = played_at.astimezone(zone).isoformat()
         match = date, guarded(one.name), guarded(two.name), score1, score2, f"ft{first_to}"
         yield *match, _mention(one), _mention(two), setup

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from datetime import UTC, datetime, tzinfo
+from datetime import UTC, datetime, time, tzinfo
 from functools import lru_cache, partial
 
 from bot.dates import DATE_ORDERS, in_utc, read_date, readings, settle_order
@@ -19,8 +19,9 @@ _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _NO_RESULT = {"sheet.row.no_games", "sheet.row.same_player", "sheet.row.no_match"}
 _TOTAL = re.compile(r"(?:(?:grand |sub)?totals?|sum|[合総小]?計):?", re.IGNORECASE)
 
-# A date's text to its `played_at` and `written_at`.
-Clock = Callable[[str], tuple[datetime, datetime]]
+# A date's text to its `played_at`, `written_at` and `timed`.
+Times = tuple[datetime, datetime, bool]
+Clock = Callable[[str], Times]
 
 
 def read_sheet(
@@ -87,7 +88,8 @@ def _entry(record: Record, roster: Roster, clock: Clock) -> Entry:
     two = roster.find(record.player2, record.account2)
     if one is two:
         raise UserError("sheet.row.same_player", name=excerpt(one.name))
-    return Entry(record.line, *clock(record.when), one, two, *read_result(record))
+    played_at, written_at, timed = clock(record.when)
+    return Entry(record.line, played_at, written_at, one, two, *read_result(record), timed)
 
 
 def _is_remark(record: Record) -> bool:
@@ -101,9 +103,13 @@ def _is_remark(record: Record) -> bool:
     return not re.search(r"\d", "".join((record.date, *cells)))
 
 
-def _times(text: str, order: str | None, zone: tzinfo, now: datetime) -> tuple[datetime, datetime]:
+def _times(text: str, order: str | None, zone: tzinfo, now: datetime) -> Times:
     written = read_date(text, order)
     played_at = in_utc(written, zone)
     if played_at > now:
         raise UserError("date.future", text=excerpt(text))
-    return played_at, played_at if written.tzinfo or zone is UTC else written.replace(tzinfo=UTC)
+    if written.tzinfo:
+        return played_at, played_at, True
+    # A spreadsheet writes a bare day as its midnight.
+    timed = written.time() != time.min
+    return played_at, played_at if zone is UTC else written.replace(tzinfo=UTC), timed

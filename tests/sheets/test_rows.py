@@ -72,7 +72,7 @@ def test_a_row_with_no_result_is_only_listed(row, cause):
 )
 def test_score_format_and_winner_are_read_together(cells, expected):
     sheet = read(f"date,p1,p2,score,format,winner\n2026-03-01,Aoi,Ren,{cells}")
-    assert [e[-3:] for e in sheet.entries] + [key for _, key, _ in causes(sheet)] == [expected]
+    assert [e[5:8] for e in sheet.entries] + [key for _, key, _ in causes(sheet)] == [expected]
 
 
 def test_spellings_of_a_name_are_one_player_shown_as_first_written():
