@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from datetime import UTC, date, datetime
+from datetime import date, datetime
 from itertools import groupby
 from typing import Generic, NamedTuple
 
 from ratings import elo, park
 from ratings.forecast import Strength, forecast, race
 from ratings.loss import LATER_SHARE, log_loss
-from ratings.match import Match, Player
+from ratings.match import Match, Player, as_utc, in_played_order
 from ratings.replay import NEWCOMER, Rating, play
 from ratings.weights import SECONDS_A_YEAR
 from ratings.world import Row, world_ranking
@@ -60,9 +60,7 @@ def backtest(matches: Iterable[Match[Player]], progress: Progress = iter) -> lis
 
 def by_day(matches: Iterable[Match[Player]]) -> list[list[Match[Player]]]:
     """The matches that have a result, oldest first, with their times and days in UTC."""
-    rated = (m for m in matches if m.player1 != m.player2 and (m.score1 or m.score2))
-    zoned = (match._replace(played_at=_in_utc(match.played_at)) for match in rated)
-    ordered = sorted(zoned, key=lambda match: match.played_at)
+    ordered = (m._replace(played_at=as_utc(m.played_at)) for m in in_played_order(matches))
     return [list(day) for _, day in groupby(ordered, key=_day)]
 
 
@@ -152,10 +150,6 @@ class _Past(Generic[Player]):
         row = self._table[player]
         idle_years = (now - self._last_played[player]).total_seconds() / SECONDS_A_YEAR
         return Known(Strength(row.rating, row.certainty, idle_years), self._ratings[player])
-
-
-def _in_utc(moment: datetime) -> datetime:
-    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
 def _day(match: Match[Player]) -> date:

@@ -1,5 +1,7 @@
-from collections.abc import Hashable
-from datetime import datetime
+"""A match, and which matches count in what order."""
+
+from collections.abc import Hashable, Iterable
+from datetime import UTC, datetime
 from typing import Generic, NamedTuple, TypeVar
 
 Player = TypeVar("Player", bound=Hashable)
@@ -14,3 +16,17 @@ class Match(NamedTuple, Generic[Player]):
     score1: int
     score2: int
     first_to: int = 1
+
+
+def in_played_order(matches: Iterable[Match[Player]]) -> list[Match[Player]]:
+    """The matches that have a result, oldest first and, at equal times, as given.
+
+    0-0 is no result, and nor is a match with one player on both sides.
+    """
+    with_result = (m for m in matches if m.player1 != m.player2 and (m.score1 or m.score2))
+    return sorted(with_result, key=lambda match: as_utc(match.played_at))
+
+
+def as_utc(moment: datetime) -> datetime:
+    """The same instant in UTC, where a time with no zone already is."""
+    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)

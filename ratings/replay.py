@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ratings import elo, park
-from ratings.match import Match, Player
+from ratings.match import Match, Player, in_played_order
 
 
 class Rating(NamedTuple):
@@ -27,9 +27,9 @@ def play(
 def replay(
     matches: Iterable[Match[Player]], rules: park.Rules = park.DEFAULT_RULES
 ) -> dict[Player, Rating]:
-    """Everyone's ratings after `matches`, taken oldest first and, at equal times, as given."""
+    """Everyone's ratings after those of `matches` that have a result, taken in played order."""
     ratings: dict[Player, Rating] = {}
-    for _, one, two, score1, score2, first_to in sorted(matches, key=lambda m: m.played_at):
+    for _, one, two, score1, score2, first_to in in_played_order(matches):
         ratings[one], ratings[two] = play(
             ratings.get(one, NEWCOMER), ratings.get(two, NEWCOMER), score1, score2, first_to, rules
         )

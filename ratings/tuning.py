@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ratings import park
 from ratings.loss import LATER_SHARE, log_loss
-from ratings.match import Match, Player
+from ratings.match import Match, Player, in_played_order
 from ratings.replay import replay
 
 MIN_MATCHES = 200
@@ -37,7 +37,7 @@ class Advice(NamedTuple):
 
 def recommend(matches: Iterable[Match[Player]], current: park.Rules) -> Advice | None:
     """Choose rules on the first 70% of `matches` and judge them on the rest; None for too few."""
-    history = sorted((m for m in matches if m.score1 or m.score2), key=lambda m: m.played_at)
+    history = in_played_order(matches)
     if len(history) < MIN_MATCHES:
         return None
     split = len(history) - round(len(history) * LATER_SHARE)

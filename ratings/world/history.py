@@ -2,14 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from datetime import UTC, date, datetime, time
+from datetime import date, datetime, time
 from itertools import count
 from operator import attrgetter
 from typing import Generic, NamedTuple
 
 import numpy as np
 
-from ratings.match import Match, Player
+from ratings.match import Match, Player, as_utc
 from ratings.weights import SECONDS_A_YEAR, Floats, time_weight
 from ratings.world.compiled import Indices
 
@@ -34,6 +34,7 @@ def read_history(matches: Iterable[Match[Player]], as_of: date) -> History[Playe
     players, one, two = _number_players(given)
     score1, score2 = _scores(given, "score1"), _scores(given, "score2")
     age = _ages(given, as_of)
+    # `in_played_order` on whole columns, as a rebuild may hold a million matches.
     counted = np.flatnonzero((age >= 0) & (one != two) & (score1 + score2 > 0))
     order = counted[np.argsort(-age[counted], kind="stable")]
     weight = time_weight(age[order] / SECONDS_A_YEAR)
@@ -60,7 +61,7 @@ def _scores(matches: Sequence[Match[Player]], side: str) -> Floats:
 def _ages(matches: Sequence[Match[Player]], as_of: date) -> Floats:
     """Seconds from each match to `as_of`."""
     end = as_of if isinstance(as_of, datetime) else datetime.combine(as_of, time.max)
-    zoned = end.astimezone(UTC) if end.tzinfo else end.replace(tzinfo=UTC)
+    zoned = as_utc(end)
     naive = zoned.replace(tzinfo=None)
     times = map(attrgetter("played_at"), matches)
     return np.array([((zoned if at.tzinfo else naive) - at).total_seconds() for at in times])
