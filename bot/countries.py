@@ -18,10 +18,17 @@ def flag(code: str) -> str:
 
 
 def name(code: str, language: str) -> str:
-    return _names(language)[code]
+    """The country's name in `language`, or in English where Babel has no translation yet."""
+    return _names(language).get(code) or _names("en")[code]
+
+
+def label(code: str, language: str) -> str:
+    """The country as autocomplete offers it: its flag, then its name."""
+    return f"{flag(code)} {name(code, language)}"
 
 
 def find(text: str) -> str:
+    """The code of the country that `text` gives by its code, flag, name or label."""
     key = name_key(text)
     for code, spellings in _spellings().items():
         if key in spellings:
@@ -50,6 +57,6 @@ def _names(language: str) -> dict[str, str]:
 def _spellings() -> dict[str, set[str]]:
     return {
         code: {code.lower(), flag(code), *_EVERYDAY_NAMES.get(code, ())}
-        | {name_key(name(code, language)) for language in LANGUAGES}
+        | {name_key(spell(code, language)) for spell in (name, label) for language in LANGUAGES}
         for code in _names("en")
     }
