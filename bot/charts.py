@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from functools import cache
 from pathlib import Path
+from typing import Literal
 
 import matplotlib
 import numpy as np
@@ -41,7 +42,7 @@ _ACCENT = "#ffc94d"
 _FONT_FILES = (Path(matplotlib.get_data_path(), "fonts/ttf/DejaVuSans.ttf"), Path(str(FONT_PATH)))
 # Keeps the rank number in front of an Arabic or Hebrew name.
 _LEFT_TO_RIGHT = "\u200e"
-_MOST_DATES = {"Y": 6, "M": 4, "D": 3}
+_MOST_DATES: dict[Literal["Y", "M", "D"], int] = {"Y": 6, "M": 4, "D": 3}
 _MOST_MARKED_POINTS = 40
 _MOST_DRAWN_POINTS = 800
 
@@ -164,7 +165,8 @@ def _ends(first: datetime, last: datetime) -> dict[datetime, str]:
 def _round_dates(first: datetime, last: datetime) -> dict[datetime, str]:
     """A few New Year's Days, firsts of a month or midnights, whichever the span has enough of."""
     for unit in _MOST_DATES:
-        starts = np.arange(str(first), str(last), dtype=f"datetime64[{unit}]") + 1
+        one = np.timedelta64(1, unit)
+        starts = np.arange(str(first), str(last), one, dtype=f"datetime64[{unit}]") + one
         if len(starts) >= 3:
             break
     step = math.ceil(len(starts) / _MOST_DATES[unit])

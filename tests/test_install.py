@@ -19,7 +19,7 @@ ROOT = Path(__file__).resolve().parents[1]
 SAMPLE = ROOT / "tests" / "samples" / "clean.csv"
 DEMO_LINES = "/report @bob 2-1\n/rank\n"
 
-pytestmark = pytest.mark.skipif(not shutil.which("uv"), reason="needs uv")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(not shutil.which("uv"), reason="needs uv")]
 
 
 def call(*command, **settings):

@@ -16,6 +16,7 @@ def environment(tmp_path):
     return os.environ | {"TMPDIR": str(tmp_path), "PYTHONUTF8": "1"}
 
 
+@pytest.mark.slow
 def test_a_piped_session_echoes_lines_and_leaves_no_database(tmp_path):
     lines = "/report @bob 2-1 ft2\nnonsense\nas bob\nclick 承認\n/rank\nwait 7d\n"
     done = subprocess.run(

@@ -7,9 +7,13 @@ import re
 import signal
 from collections import Counter
 
+import pytest
+
 from tests.loopback.launcher import puyorank, query, running
 from tests.loopback.server import Discord
 from tests.loopback.waiting import until
+
+pytestmark = pytest.mark.slow
 
 KILLS = int(os.environ.get("PUYORANK_KILLS", 3))
 REPORTERS = 12

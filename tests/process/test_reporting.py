@@ -4,7 +4,7 @@ from tests.loopback.launcher import query
 from tests.loopback.waiting import until
 from tests.process.locking import database_locked
 
-pytestmark = pytest.mark.usefixtures("bot")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("bot")]
 
 
 def matches(folder):

@@ -2,6 +2,8 @@
 
 from datetime import timedelta
 
+import pytest
+
 from bot.league import ladders, people, reporting, servers
 from bot.models import Account, Request
 from bot.store import sides
@@ -9,6 +11,8 @@ from ratings.score import Result
 from tests import leagues
 from tests.loopback import seeding
 from tests.loopback.server import Discord
+
+pytestmark = pytest.mark.slow
 
 
 async def instructions(store, work):

@@ -8,6 +8,8 @@ from tests.loopback.launcher import launched, running
 from tests.loopback.payloads import BOT_ID
 from tests.loopback.server import TOKEN, Discord
 
+pytestmark = pytest.mark.slow
+
 
 async def test_it_logs_in_and_gives_an_invite_link_with_no_powers(bot, discord):
     await bot.ready()

@@ -9,6 +9,8 @@ from tests.loopback.launcher import puyorank, query, running
 from tests.loopback.waiting import until
 from tests.process.locking import database_locked
 
+pytestmark = pytest.mark.slow
+
 PNG = b"\x89PNG"
 
 

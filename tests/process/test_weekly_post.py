@@ -7,6 +7,8 @@ from tests.loopback import seeding
 from tests.loopback.launcher import query, running
 from tests.loopback.waiting import until
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(autouse=True)
 async def post_is_due(discord, tmp_path, guild):

@@ -64,6 +64,7 @@ def test_short_sets_are_called_as_often_as_they_are_won():
 
 
 @needs_shared_data
+@pytest.mark.slow
 def test_target_on_the_puyo_matches():
     ours, *others = backtest(read_matches(PUYO))
     assert ours.log_loss <= 0.445 < min(other.log_loss for other in others)
