@@ -15,6 +15,7 @@ DATE_ORDERS = ("dmy", "mdy", "ymd")
 Readings = dict[str, datetime]
 
 _YEARS = range(1800, 3000)
+# Some of the patterns, and NFKC itself, take quadratic time on text of any length.
 _LONGEST = 80
 _MIDNIGHT = timedelta()
 _END_OF_DAY = timedelta(days=1, microseconds=-1)
@@ -40,7 +41,8 @@ _CLOCK = re.compile(
 _WEEKDAY = re.compile(
     r"\(?(?:\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?|[月火水木金土日]曜日?)\)?|\([月火水木金土日]\)"
 )
-_FILLER = re.compile(r"^[ ,']+|(?:[ ,.t@-]|\bat)+$")
+# What joined the day to its time. The T of ISO 8601 is not the t of "Oct" or "1st".
+_FILLER = re.compile(r"^[ ,']+|(?:[ ,.@-]|(?<![a-z])a?t)+$")
 _ERA_YEAR = re.compile(rf"^({'|'.join(_ERAS)}) ?(\d\d?|元)")
 _YEAR_FIRST = re.compile(
     r"(\d{4}|\d\d(?=年)) ?[-/.年년 ] ?(\d\d?) ?[-/.月월 ] ?(\d\d?) ?[日일]?|(\d{4})(\d\d)(\d\d)"
@@ -137,6 +139,8 @@ def _split(text: str) -> tuple[str, re.Match[str] | None]:
     if len(text) > _LONGEST:
         return "", None
     text = " ".join(unicodedata.normalize("NFKC", text).lower().split())
+    if len(text) > _LONGEST:  # NFKC can turn one character into 18.
+        return "", None
     clock = _CLOCK.search(text)
     return (f"{text[: clock.start()]} {text[clock.end() :]}".strip() if clock else text), clock
 

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 
 from bot.errors import UserError
 from bot.sheets.limits import excerpt
@@ -11,6 +12,7 @@ from bot.sheets.limits import excerpt
 # Each role's column number.
 Columns = dict[str, int]
 
+_LONGEST_HEADER = 80
 _PLAYER = (
     "(?:player|name|playername|p|team|entrant|participant"
     "|プレ[イー]ヤー?名?|選手名?|名前|対戦者|参加者)"
@@ -64,14 +66,14 @@ ROLES = [kind for kind in _HEADERS if kind not in {"", "stamp", "day", "player",
 
 
 def known_headers(row: Sequence[str]) -> int:
-    return sum(bool(_kind(cell)) for cell in row)
+    return sum(bool(_kind(cell[:_LONGEST_HEADER])) for cell in row)
 
 
 def find_columns(header: Sequence[str]) -> Columns:
     """Raises UserError, with what was found and what is needed, if they do not describe a match."""
     found: defaultdict[str, list[int]] = defaultdict(list)
     for index, cell in enumerate(header):
-        found[_kind(cell)].append(index)
+        found[_kind(cell[:_LONGEST_HEADER])].append(index)
     _use_stand_ins(found)
     _share_out_players(found)
     _share_out_scores(found)
@@ -81,8 +83,9 @@ def find_columns(header: Sequence[str]) -> Columns:
     return _needed(columns)
 
 
+@lru_cache(maxsize=1024)
 def _kind(header: str) -> str:
-    text = unicodedata.normalize("NFKC", header[:80]).casefold()
+    text = unicodedata.normalize("NFKC", header).casefold()
     # A remark in brackets may tell the side, as in "Score (P1)", or nothing, as in "Date (d/m/y)".
     for words in text, re.sub(r"[(\[].*", "", text):
         letters = re.sub(r"[\W_]", "", words)

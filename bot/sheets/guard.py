@@ -4,14 +4,16 @@ import re
 import unicodedata
 
 _MONTH = (
-    r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:[a-z]*(?:ary|ber)|ch|il|e|y|ust|t)?"
+    r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+    r"(?:[a-z]{0,3}(?:ary|ber)|ch|il|e|y|ust|t)?"
 )
 _FORMULA = r"\s*[-=+@].*"
-_NUMBER_OR_DATE = rf"(?=.*\d)(?:[-+\d\s.,/:%$¥€£()年月日時分]|(?<=\d)e(?=[-+\d])|[ap]m|{_MONTH})+"
+# The group is atomic, or each further "mary" would double the ways to split a name into months.
+_NUMBER_OR_DATE = rf"(?=.*\d)(?>[-+\d\s.,/:%$¥€£()年月日時分]|(?<=\d)e(?=[-+\d])|[ap]m|{_MONTH})+"
 _CONSTANT = r"true|false|#n/a|#[a-z/0]+[!?]"
 # A short whole number, such as 428, looks and saves the same whether or not it is text.
 _UNHARMED = r"(?:0|[1-9]\d{0,10})$"
-_AT_RISK = re.compile(rf"'*(?:{_FORMULA}|{_NUMBER_OR_DATE}|{_CONSTANT})", re.I | re.S)
+_AT_RISK = re.compile(rf"'*+(?:{_FORMULA}|{_NUMBER_OR_DATE}|{_CONSTANT})", re.I | re.S)
 
 
 def guard(text: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import islice
 
 from bot.dates import readings
 from bot.entries import LeftOut
@@ -27,7 +28,7 @@ def hiku_source(lines: Callable[[], Iterable[str]]) -> Source:
 def _records(lines: Callable[[], Iterable[str]]) -> Iterator[Record | LeftOut]:
     date = ""
     for line, text in enumerate(map(str.strip, lines()), 1):
-        splits = list(_SCORES.finditer(text))
+        splits = list(islice(_SCORES.finditer(text), 2))
         if len(splits) == 1:
             yield _match(line, date, text, splits[0])
         elif _MEANT_AS_DATE.fullmatch(text) or (text and readings(text)):

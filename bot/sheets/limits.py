@@ -6,6 +6,9 @@ MAX_BYTES = 100 * 1024 * 1024
 MAX_MATCHES = 1_000_000
 MAX_CELLS = 10_000_000
 MAX_NAME_LENGTH = 100
+MAX_RESULT_LENGTH = 300
+MAX_WORKBOOK_MEMORY = 512 * 1024 * 1024
+MAX_WORKBOOK_SECONDS = 60
 
 
 def check_size(size: int, problem: str = "sheet.too_big") -> None:

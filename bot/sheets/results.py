@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from bot.errors import UserError
 from bot.names import name_key
-from bot.sheets.limits import excerpt
+from bot.sheets.limits import MAX_RESULT_LENGTH, excerpt
 from bot.sheets.records import Record
 from ratings.score import Result, ScoreError, check_result, parse_format, parse_result
 
@@ -24,6 +24,11 @@ _TURNED_INTO_DATE = re.compile(r"\d+[-/]\d+[-/]\d+|\d+-[a-z]{3}|[a-z]{3}-\d+|\d+
 
 
 def read_result(record: Record) -> Result:
+    """The row's result. Raises UserError, with the cause, if it has none that can be rated."""
+    cells = record.score1, record.score2, record.score, record.format, record.winner
+    # NFKC takes quadratic time on a long run of combining marks.
+    if len("".join(cells)) > MAX_RESULT_LENGTH:
+        raise UserError("sheet.row.long_result", text=excerpt(max(cells, key=len)))
     try:
         scored = _scored(record.score1, record.score2, record.score, record.format)
         return _with_winner(record, scored) if record.winner or not scored else scored

@@ -58,6 +58,7 @@ def _records(
     rows: Callable[[], Iterator[Row]], header: Row, columns: Columns
 ) -> Iterator[Record | LeftOut]:
     width, pick = len(header.cells), _picker(columns)
+    padding = [""] * (max(columns.values()) + 1)
     for line, cells in dropwhile(lambda row: row.line <= header.line, rows()):
         # Files that were joined end to end repeat their header.
         if cells == header.cells or not any(map(str.strip, cells)):
@@ -65,7 +66,7 @@ def _records(
         if len(cells) > width and any(map(str.strip, cells[width:])):
             yield LeftOut(line, UserError("sheet.row.too_wide"), bad=True)
         else:
-            yield Record(line, *pick(cells + [""] * max(1, width + 1 - len(cells))))
+            yield Record(line, *pick(cells + padding))
 
 
 def _picker(columns: Columns) -> Callable[[list[str]], tuple[str, ...]]:

@@ -19,11 +19,14 @@ _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 
 def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
-    """The text, and the name of its encoding."""
+    """The text, and its encoding: the one given, or else the one marked, or else the likeliest."""
+    from charset_normalizer import from_bytes
+    from charset_normalizer.utils import identify_sig_or_bom
+
     if encoding:
         return _decode_as(data, encoding)
-    from charset_normalizer import from_bytes
-
+    if marked := identify_sig_or_bom(data)[0]:
+        return _decode_as(data, codecs.lookup(marked).name)
     # A list of names is in no language, and judging it as prose takes CP932 for CP1252.
     best = from_bytes(data, cp_isolation=_EXCEL_ENCODINGS, language_threshold=1.0).best()
     if best is None:

@@ -1,13 +1,14 @@
 """Excel and OpenDocument workbooks."""
 
-import io
+import marshal
 from collections.abc import Iterator
 from functools import partial
-
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
+from itertools import starmap
 
 from bot.errors import UserError
-from bot.sheets.limits import excerpt
+from bot.sheets.cells import PackedRow, load_cells
+from bot.sheets.confined import OverLimitError, run_confined
+from bot.sheets.limits import MAX_WORKBOOK_MEMORY, MAX_WORKBOOK_SECONDS, excerpt
 from bot.sheets.records import Source
 from bot.sheets.tables import Row, likeliest_header, likeness, table_source
 
@@ -32,23 +33,15 @@ def workbook_source(data: bytes) -> Source:
     return sources.popitem()[1]
 
 
-def _visible_sheets(data: bytes) -> dict[str, CalamineSheet]:
+def _visible_sheets(data: bytes) -> dict[str, list[PackedRow]]:
+    """A sheet loads as a full rectangle, so one stray cell far away could take gigabytes."""
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        names = [
-            tab.name for tab in book.sheets_metadata if tab.visible == SheetVisibleEnum.Visible
-        ]
-        return {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in names}
-    except CalamineError:
-        raise UserError("sheet.damaged") from None
+        return run_confined(
+            partial(load_cells, data), memory=MAX_WORKBOOK_MEMORY, seconds=MAX_WORKBOOK_SECONDS
+        )
+    except OverLimitError:
+        raise UserError("sheet.too_heavy") from None
 
 
-def _rows(sheet: CalamineSheet) -> Iterator[Row]:
-    for line, cells in enumerate(sheet.iter_rows() if sheet.start else (), 1):
-        if any(cells):
-            yield Row(line, [_text(cell) for cell in cells])
-
-
-def _text(cell: object) -> str:
-    """Every number is stored as a float, the name 428 too."""
-    return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
+def _rows(sheet: list[PackedRow]) -> Iterator[Row]:
+    return starmap(Row, map(marshal.loads, sheet))

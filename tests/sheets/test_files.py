@@ -1,9 +1,10 @@
+import codecs
 from datetime import date, time
 
 import pytest
 
 from bot.sheets.export import zipped
-from tests.sheets.files import HEADER, causes, read, refusal, results, workbook
+from tests.sheets.files import HEADER, SAMPLES, causes, read, refusal, results, workbook
 
 MATCH = "2026-03-01,Aoi,Ren,2,1\n"
 TABLE = [["Date", "Time", "Winner", "Loser"], [date(2026, 3, 1), time(21, 30), 428, "Ren"]]
@@ -77,6 +78,14 @@ def test_the_number_of_matches_is_limited(monkeypatch):
     assert refusal(HEADER + MATCH * 4).key == "sheet.too_many"
 
 
-def test_a_stray_cell_far_away_is_refused_before_the_sheet_is_loaded():
-    error = refusal(workbook(Sheet=[*TABLE, *[[]] * 997, {"XFD": "oops"}]))
-    assert (error.key, error.values) == ("sheet.too_sparse", {"rows": 1000, "columns": 16384})
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le"])
+def test_a_byte_order_mark_settles_the_encoding_however_odd_the_text(encoding):
+    sheet = read((SAMPLES / "bom.csv").read_bytes().decode().encode(encoding))
+    assert results(sheet) == [("'1" + "㎃ry" * 32 + "!", "Ren", 2, 1)]
+    assert encoding.startswith(sheet.encoding)
+
+
+def test_a_file_that_belies_its_byte_order_mark_is_refused():
+    data = codecs.BOM_UTF8 + (HEADER + MATCH.replace("Aoi", "Zoé")).encode("cp1252")
+    error = refusal(data)
+    assert (error.key, error.values) == ("sheet.wrong_encoding", {"encoding": "utf-8"})

@@ -66,7 +66,8 @@ def test_a_row_with_no_result_is_only_listed(row, cause):
         ("2月1日,,", "sheet.row.score_is_date"),
         ("1-2,,Aoi", "sheet.row.winner_lost"),
         (",,Mio", "sheet.row.unknown_winner"),
-        (f"{'x' * 5000},,", "score.unreadable"),
+        (f"{'x' * 200},,", "score.unreadable"),
+        (f"{'x' * 5000},,", "sheet.row.long_result"),
     ],
     ids=lambda value: str(value)[:20],
 )
