@@ -54,7 +54,13 @@ class Translator(app_commands.Translator):
 
 
 class Bot(commands.AutoShardedBot):
-    def __init__(self, store: Store, workers: Workers, shard_count: int | None = None) -> None:
+    def __init__(
+        self,
+        store: Store,
+        workers: Workers,
+        shard_count: int | None = None,
+        privacy_url: str | None = None,
+    ) -> None:
         super().__init__(
             command_prefix=commands.when_mentioned,
             help_command=None,
@@ -67,6 +73,7 @@ class Bot(commands.AutoShardedBot):
             max_ratelimit_timeout=30,
             shard_count=shard_count,
         )
+        self._privacy_url = privacy_url
         self.store = store
         self.workers = workers
         self.scheduler = Scheduler(store)
@@ -76,6 +83,13 @@ class Bot(commands.AutoShardedBot):
         # One for each interaction in hand, so that stopping can wait for them.
         self.answering: set[asyncio.Future[None]] = set()
         self._recent_requests = deque[float](maxlen=_BACKGROUND_REQUESTS_PER_SECOND)
+
+    @property
+    def privacy_url(self) -> str | None:
+        """The operator's privacy policy: from the settings, or else as set in Discord's portal."""
+        return (
+            self._privacy_url or (self.application and self.application.privacy_policy_url) or None
+        )
 
     def invite_link(self, *, with_roles: bool = False) -> str:
         permissions = PERMISSIONS | discord.Permissions(manage_roles=with_roles)
@@ -93,6 +107,8 @@ class Bot(commands.AutoShardedBot):
         await self._sync_if_changed(translator)
         await upkeep.begin_backups(self.store, utcnow())
         log.info("Invite the bot with %s", self.invite_link())
+        if not self.privacy_url:
+            log.info("Discord asks for a privacy policy: set PUYORANK_PRIVACY_URL")
 
     async def on_ready(self) -> None:
         try:
@@ -102,7 +118,7 @@ class Bot(commands.AutoShardedBot):
         log.info("Ready in %d servers", len(self.guilds))
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
-        await servers.arrive(self.store, guild.id, guild.name, utcnow())
+        await servers.arrive(self.store, servers.Sighting(guild.id, guild.name, utcnow()))
 
     async def on_guild_available(self, guild: discord.Guild) -> None:
         await self.on_guild_join(guild)

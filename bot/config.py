@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from pydantic import Field, SecretStr, ValidationError
+from pydantic import Field, HttpUrl, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from bot.errors import UserError
@@ -20,6 +20,7 @@ class Settings(BaseSettings):
     discord_token: SecretStr | None = None
     puyorank_database: Path = Path("puyorank.db")
     puyorank_backups_kept: int = Field(default=14, ge=1)
+    puyorank_privacy_url: HttpUrl | None = None
 
 
 def load_settings() -> Settings:

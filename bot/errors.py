@@ -1,5 +1,6 @@
-"""The one exception for failures that a user can understand and mend."""
+"""The exceptions that a user can understand and answer."""
 
+from bot.i18n import Note
 from ratings.score import ScoreError
 
 
@@ -11,6 +12,18 @@ class UserError(Exception):
         self.key = key
         self.values = values
 
+    @property
+    def note(self) -> Note:
+        return Note(self.key, **self.values)
+
     @classmethod
     def from_score(cls, error: ScoreError) -> "UserError":
         return cls(f"score.{error.problem}", **error.values)
+
+
+class Doubt(Exception):
+    """A change is held back until its maker has read `notes` and agreed to go ahead."""
+
+    def __init__(self, *notes: Note) -> None:
+        super().__init__(*notes)
+        self.notes = notes

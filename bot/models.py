@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from enum import StrEnum
 from typing import Any, Literal
 from zoneinfo import ZoneInfo
 
+from bot.i18n import Note
 from ratings.park import Rules
 from ratings.score import Result
 
@@ -27,12 +28,13 @@ OPERATOR = Account(0, "")
 
 @dataclass(frozen=True, slots=True)
 class Request:
-    """Who asks for something, where and when."""
+    """Who asks for something, where and when. They have `agreed` once warned of its effects."""
 
     server_id: int
     channel_id: int
     account: Account
     now: datetime
+    agreed: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,10 +51,14 @@ class Server:
     confirmation: Literal["optional", "required"]
     idle_days: int
     left_at: datetime | None
+    commands_only_at: datetime | None
 
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.timezone)
+
+    def day_of(self, moment: datetime) -> date:
+        return moment.astimezone(self.zone).date()
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +84,14 @@ class Season:
     ended_at: datetime
     number: int
     closed: bool
+    idle_days: int | None
+
+    def holds(self, moment: datetime) -> bool:
+        return self.started_at <= moment < self.ended_at
+
+    @property
+    def label(self) -> str | Note:
+        return self.name or Note("season.numbered", number=self.number)
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,6 +109,10 @@ class Player:
     def shown_name(self, words: Callable[..., str]) -> str:
         return self.name or words("player.anonymous", id=self.id)
 
+    @property
+    def label(self) -> str | Note:
+        return self.name or Note("player.anonymous", id=self.id)
+
 
 class State(StrEnum):
     PENDING = "pending"
@@ -105,10 +123,16 @@ class State(StrEnum):
     WITHDRAWN = "withdrawn"
     LAPSED = "lapsed"
     VOID = "void"
+    DUPLICATE = "duplicate"
 
     @property
     def awaits_answer(self) -> bool:
         return self in (State.PENDING, State.OPEN)
+
+    @property
+    def taken_back(self) -> bool:
+        """Whether nobody now says that the match stands."""
+        return self in (State.WITHDRAWN, State.LAPSED, State.VOID, State.DUPLICATE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,6 +162,12 @@ class StoredMatch:
     @property
     def result(self) -> Result:
         return Result(self.score1, self.score2, self.first_to)
+
+    def score_of(self, player_id: int) -> tuple[int, int]:
+        """The score with this player's number first."""
+        if player_id == self.player1:
+            return self.score1, self.score2
+        return self.score2, self.score1
 
 
 @dataclass(frozen=True, slots=True)
@@ -213,6 +243,7 @@ class RankRole:
     role_id: int
     threshold: int
     channel_id: int
+    vouched: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -243,11 +274,19 @@ class Task(StrEnum):
     COPY_TO_LOG = "copy_to_log"
     POST_PAIRING = "post_pairing"
     POST_SEASON = "post_season"
+    DROP_DRAFT = "drop_draft"
+    SCRUB = "scrub"
 
     @property
     def lane(self) -> str:
         """Tasks of one lane run one at a time; lanes never wait for each other."""
         return _LANES.get(self, "messages")
+
+    @property
+    def horizon(self) -> timedelta:
+        """The furthest ahead that the task is ever scheduled by a sound clock."""
+        days = {Task.WEEKLY_POST: 15, Task.CLOSE_REPORT: 2}.get(self, 1)
+        return timedelta(days=days)
 
 
 _LANES = {
@@ -259,7 +298,9 @@ _LANES = {
     Task.SYNC_ROLES: "roles",
     Task.CLOSE_REPORT: "deadlines",
     Task.DROP_PREVIEW: "deadlines",
+    Task.DROP_DRAFT: "deadlines",
     Task.PAIR_QUEUE: "deadlines",
+    Task.SCRUB: "scrub",
     Task.EDIT_RECEIPT: "receipts",
 }
 

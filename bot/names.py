@@ -3,10 +3,22 @@
 import re
 import unicodedata
 
+_KATAKANA = {code: code + ord("ァ") - ord("ぁ") for code in range(ord("ぁ"), ord("ゖ") + 1)}
+
 
 def name_key(name: str) -> str:
     """The form in which names are compared: NFKC, case folded, spaces collapsed."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def likeness_key(name: str) -> str:
+    """What stays the same between spellings that are probably one person's: `ZZ | Aoi.` is `aoi`.
+
+    It drops a team tag, punctuation and spaces, and writes hiragana as katakana.
+    """
+    key = name_key(name)
+    letters = "".join(filter(str.isalnum, key.rpartition("|")[2]))
+    return letters.translate(_KATAKANA) or key
 
 
 def mentioned_id(text: str) -> int | None:

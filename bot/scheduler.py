@@ -10,6 +10,7 @@ import discord
 from discord.utils import utcnow
 
 from bot.errors import UserError
+from bot.league import wrong_clock
 from bot.models import Job, Task
 from bot.store import Store, jobs
 
@@ -28,11 +29,16 @@ class Later(Exception):
     """Raised by a handler whose server Discord cannot reach just now."""
 
 
+class Never(Exception):
+    """Raised by a handler whose job cannot be done, and is not worth trying again."""
+
+
 _PASSING = (Later, UserError, discord.DiscordServerError, discord.RateLimited, ConnectionError)
 
 
 class Scheduler:
     def __init__(self, store: Store) -> None:
+        self._last_look: datetime | None = None
         self.handlers: dict[Task, Handler] = {}
         self._store = store
         self._lanes: list[asyncio.Task[None]] = []
@@ -65,6 +71,7 @@ class Scheduler:
 
     async def _run_next(self, lane: str) -> datetime | None:
         """Runs one job, or returns when there will be one."""
+        await self._mind_the_clock()
         job, now = await jobs.first(self._store.reader, lane), utcnow()
         if not job or job.due_at > now:
             return min(job.due_at, now + _LONGEST_SLEEP) if job else now + _LONGEST_SLEEP
@@ -74,12 +81,25 @@ class Scheduler:
             version = await jobs.lease(db, job, now + retry)
         try:
             again = await self.handlers[job.task](job, utcnow())
+        except Never:
+            again = None
         except Exception as error:
             _report(f"Job {job.task} {job.subject} of server {job.server_id}", error)
-        else:
-            async with self._store.write() as db:
-                await jobs.finish(db, job, version, again)
+            return None
+        async with self._store.write() as db:
+            await jobs.finish(db, job, version, again)
         return None
+
+    async def _mind_the_clock(self) -> None:
+        """The clock may have been set back before the bot started, or at any time since."""
+        before, now = self._last_look, utcnow()
+        self._last_look = now
+        if before is None or now < before - wrong_clock.SLACK:
+            try:
+                await wrong_clock.recover(self._store, now)
+            except BaseException:
+                self._last_look = None
+                raise
 
     async def sleep(self, alarm: asyncio.Event, seconds: float) -> None:
         with suppress(TimeoutError):

@@ -26,10 +26,11 @@ async def serve(settings: Settings) -> None:
         level=logging.INFO, format="%(asctime)s %(levelname)s %(name)s: %(message)s"
     )
     logging.getLogger("discord.client").setLevel(logging.WARNING)
+    policy = str(settings.puyorank_privacy_url) if settings.puyorank_privacy_url else None
     stopping = _on_signals()
     async with open_store(path, utcnow(), settings.puyorank_backups_kept) as store:
         with closing(Workers(path)) as workers:
-            async with Bot(store, workers) as bot:
+            async with Bot(store, workers, privacy_url=policy) as bot:
                 running = asyncio.create_task(_connect(bot, token))
                 await asyncio.wait((running, stopping), return_when=asyncio.FIRST_COMPLETED)
                 if running.done():

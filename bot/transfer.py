@@ -8,11 +8,13 @@ from bot.entries import Sheet
 from bot.errors import UserError
 from bot.i18n import Words
 from bot.league import exporting, import_plan, importing
-from bot.models import Ladder, Request
+from bot.league.import_findings import Finding
+from bot.models import Ladder, Moved, Request
 from bot.sheets import export, read_sheet
 from bot.store import Db, Store, snapshot
 
 _ROWS_SHOWN = 5
+_NEWCOMERS_SHOWN = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,12 +27,16 @@ class Upload:
 
 @dataclass(frozen=True, slots=True)
 class Preview:
-    """`sheet` keeps no entries and only its first few left-out rows; the CSV lists them all."""
+    """`sheet` keeps no entries and only its first few left-out rows; the CSV lists them all.
+
+    Likewise the plan keeps the first few lines of each finding, and `findings_csv` has the rest.
+    """
 
     plan: import_plan.Plan
     sheet: Sheet
     left_out: int
     left_out_csv: bytes
+    findings_csv: bytes | None
 
 
 async def preview(db: Db, ladder: Ladder, upload: Upload, words: Words, now: datetime) -> Preview:
@@ -45,25 +51,55 @@ async def preview(db: Db, ladder: Ladder, upload: Upload, words: Words, now: dat
     if not sheet.entries:
         line, cause = next(causes, (None, None))
         raise UserError("import.no_matches" if line else "sheet.empty", line=line, cause=cause)
+    plan = await import_plan.plan(db, ladder, sheet, now)
+    shown = [_shortened(finding) for finding in plan.findings]
     return Preview(
-        await import_plan.plan(db, ladder, sheet, now),
+        replace(plan, findings=shown),
         replace(sheet, entries=[], left_out=sheet.left_out[:_ROWS_SHOWN]),
         len(sheet.left_out),
         export.table_csv((words("import.line"), words("import.cause")), causes),
+        None if shown == plan.findings else _findings_csv(plan.findings, words),
     )
 
 
-async def import_sheet(
-    store: Store, request: Request, ladder: Ladder, sheet: Sheet
+def _shortened(finding: Finding) -> Finding:
+    most = _NEWCOMERS_SHOWN if finding.kind == "newcomers" else _ROWS_SHOWN
+    return finding._replace(lines=finding.lines[:most])
+
+
+def _findings_csv(findings: list[Finding], words: Words) -> bytes:
+    rows = (
+        (words(f"import.found.{finding.kind}", count=finding.total), line.worded(words))
+        for finding in findings
+        for line in finding.lines
+    )
+    return export.table_csv((words("import.finding"), words("import.detail")), rows)
+
+
+async def plan_import(
+    store: Store, ladder: Ladder, sheet: Sheet, now: datetime
 ) -> import_plan.Plan:
-    """Plan and apply in one go, where nobody needs a preview."""
     async with snapshot(store.path) as db:
-        plan = await import_plan.plan(db, ladder, sheet, request.now)
-    if plan.new_matches:
-        await importing.apply(
-            store, request, await importing.stage(store, ladder, plan, request.now)
-        )
-    return plan
+        return await import_plan.plan(db, ladder, sheet, now)
+
+
+async def import_plan_at_once(
+    store: Store,
+    request: Request,
+    ladder: Ladder,
+    plan: import_plan.Plan,
+    reading: import_plan.Reading,
+) -> importing.Done:
+    """Carry a plan out where there is no button to wait for."""
+    if not plan.changes_anything(reading):
+        return importing.Done(0, 0, Moved())
+    import_id = await importing.stage(store, ladder, plan, request.now)
+    return await importing.apply(store, request, import_id, reading)
+
+
+async def import_sheet(store: Store, request: Request, ladder: Ladder, sheet: Sheet) -> None:
+    plan = await plan_import(store, ladder, sheet, request.now)
+    await import_plan_at_once(store, request, ladder, plan, "shown")
 
 
 async def export_files(

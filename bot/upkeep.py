@@ -2,13 +2,14 @@
 
 from datetime import datetime, timedelta
 
-from bot.league import answering, importing, matchmaking, world
+from bot.league import answering, drafts, importing, matchmaking, world
 from bot.models import Job, Task
 from bot.scheduler import Handler
 from bot.store import Store, backups, jobs
 from bot.workers import Workers
 
 _DAY = timedelta(days=1)
+_SCRUB_AGAIN_AFTER = timedelta(seconds=5)
 
 
 def handlers(store: Store, workers: Workers) -> dict[Task, Handler]:
@@ -16,7 +17,12 @@ def handlers(store: Store, workers: Workers) -> dict[Task, Handler]:
         await backups.take(store.path, "daily", now, store.backups_kept)
         return now + _DAY
 
+    async def scrub(job: Job, now: datetime) -> datetime | None:
+        return None if await store.clear_journal() else now + _SCRUB_AGAIN_AFTER
+
     return {
+        Task.SCRUB: scrub,
+        Task.DROP_DRAFT: lambda job, now: drafts.expire(store, job.subject),
         Task.BACKUP: back_up,
         Task.REBUILD: lambda job, now: world.rebuild(store, workers, job.subject, now),
         Task.REBUILD_POOL: lambda job, now: world.rebuild_pool(store, workers, job.subject, now),

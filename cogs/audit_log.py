@@ -2,6 +2,8 @@
 
 from datetime import datetime
 
+from discord import ButtonStyle
+
 from bot.client import Bot
 from bot.i18n import Words
 from bot.league import audit
@@ -9,7 +11,7 @@ from bot.models import AuditEntry, Job, Player, Server, Task
 from cogs.ui import channels, fields, text
 from cogs.ui.call import Call
 from cogs.ui.cog import Cog, MatchNumber, button, job, slash
-from cogs.ui.reply import Button, Reply, decision_buttons, embed, page_label, pager
+from cogs.ui.reply import Button, Reply, custom_id, decision_buttons, embed, page_label, pager
 
 
 class AuditLog(Cog):
@@ -27,14 +29,41 @@ class AuditLog(Cog):
         ]
         empty = None if entries else words("mod.empty_log")
         card = embed(words("mod.log"), empty, entries, page_label(log.page, words))
-        await call.browse(Reply(embed=card, buttons=pager(log.page, words, "log", match)))
+        buttons = pager(log.page, words, "log", match)
+        if await audit.next_to_review(self.store, server.id):
+            buttons.append(_review_button(words))
+        await call.browse(Reply(embed=card, buttons=buttons))
+
+    @button("review", "staff")
+    async def review(self, call: Call, entry_id: int | None = None, clear: bool = False) -> None:
+        """Staff decide, one by one, about reasons that may name someone who deleted their data."""
+        words = call.words
+        if entry_id:
+            await audit.end_review(self.store, call.request, entry_id, clear)
+        if not (review := await audit.next_to_review(self.store, call.guild.id)):
+            await call.browse(Reply(words("mod.nothing_to_review")))
+            return
+        [entry] = review.log.entries
+        card = embed(
+            words("mod.review", count=review.waiting),
+            _describe(entry, review.log.people, call.server, words),
+            footer=words("mod.review_hint"),
+        )
+        cut, keep = (custom_id("review", review.entry_id, choice) for choice in (True, False))
+        buttons = [
+            Button(words("button.clear_reason"), cut, ButtonStyle.danger),
+            Button(words("button.keep_reason"), keep),
+        ]
+        await call.browse(Reply(embed=card, buttons=buttons))
 
     @job(Task.COPY_TO_LOG)
     async def copy_to_log(self, job: Job, now: datetime) -> None:
         """An alert also pings staff and, with no log channel, goes where it arose."""
-        _, server, words = await channels.reach(self.bot, job.server_id)
+        guild, server, words = await channels.reach(self.bot, job.server_id)
         alert_channel, log = job.payload["channel"], await audit.one(self.store, job.subject)
         for entry in log.entries:
+            if entry.action == "erase_review":
+                alert_channel = channels.for_alerts(guild)
             staff = [server.staff_role] if alert_channel and server.staff_role else []
             lines = [f"<@&{role}>" for role in staff] + [
                 _describe(entry, log.people, server, words)
@@ -69,7 +98,11 @@ def _decision(entry: AuditEntry, words: Words) -> list[Button]:
         return decision_buttons(words, "claim", entry.player_id, entry.other_id)
     if entry.action == "link_request":
         return decision_buttons(words, "link", entry.before["application"])
-    return []
+    return [_review_button(words)] if entry.action == "erase_review" else []
+
+
+def _review_button(words: Words) -> Button:
+    return Button(words("button.review"), custom_id("review"), ButtonStyle.primary)
 
 
 async def setup(bot: Bot) -> None:

@@ -4,6 +4,7 @@ from discord import app_commands
 
 from bot.client import Bot
 from bot.errors import UserError
+from cogs.ui import text
 from cogs.ui.call import Call, handle
 from cogs.ui.cog import Cog, button, slash
 from cogs.ui.reply import Reply, embed
@@ -17,7 +18,16 @@ class General(Cog):
     async def help(self, call: Call) -> None:
         words = call.words
         topics = [(words(f"help.{topic}.title"), words(f"help.{topic}.text")) for topic in _TOPICS]
-        await call.send(Reply(embed=embed("puyorank", None, topics, words("help.credit"))))
+        policy = self.bot.privacy_url and words("help.policy", url=self.bot.privacy_url)
+        topics.append(
+            (words("help.privacy.title"), text.lines([words("help.privacy.text"), policy]))
+        )
+        warning = (
+            None
+            if call.has_bot_user
+            else words("error.no_bot_user", link=text.Link(self.bot.invite_link()))
+        )
+        await call.send(Reply(embed=embed("puyorank", warning, topics, words("help.credit"))))
 
     @button("cancel")
     async def cancel(self, call: Call) -> None:
@@ -32,6 +42,7 @@ async def _unusable_command(interaction: Interaction, error: app_commands.AppCom
     """Discord offered a command or an option that the bot cannot take."""
 
     async def refuse(call: Call) -> None:
+        call.require_bot_user()
         raise UserError("error.unusable_command") from error
 
     await handle(interaction, "anyone", True, refuse)

@@ -46,14 +46,23 @@ class History(Cog):
             title = words(
                 "history.versus", one=text.name(player, words), two=text.name(opponent, words)
             )
-            matches = text.record(record.wins, record.losses, record.draws, words)
-            games = {"won": record.games_won, "lost": record.games_lost}
-            rows.insert(0, words("history.head_to_head", matches=matches, **games) + "\n")
+            rows.insert(0, _head_to_head(record, words) + "\n")
         footer = text.join(" · ", page_label(found.page, words), words("history.key"))
         return Reply(
             embed=embed(text.titled(title, ladder), text.lines(rows), footer=footer),
             buttons=pager(found.page, words, "history", ladder.id, player.id, opponent_id),
         )
+
+
+def _head_to_head(record: cards.Record, words: Words) -> str:
+    """An ft2 score counts sets, which must not be added to games."""
+    matches = text.record(record.wins, record.losses, record.draws, words)
+    parts = [words("history.matches", record=matches)]
+    if record.games_won or record.games_lost:
+        parts.append(words("history.games", won=record.games_won, lost=record.games_lost))
+    if record.sets_won or record.sets_lost:
+        parts.append(words("history.sets", won=record.sets_won, lost=record.sets_lost))
+    return " · ".join(parts)
 
 
 def _line(match: Side, opponent: Player, server: Server, words: Words) -> str:

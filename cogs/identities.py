@@ -1,9 +1,11 @@
 """/claim, /mod merge and /mod unmerge: who is who."""
 
 from bot.client import Bot
+from bot.errors import Doubt, UserError
 from bot.i18n import Words
-from bot.league import merging, people
-from cogs.ui import text
+from bot.league import drafts, merging, people
+from bot.league.merging import ApproveClaim, Join, Separate
+from cogs.ui import doubts, text
 from cogs.ui.call import Call
 from cogs.ui.cog import Cog, Reason, Text, button, slash
 from cogs.ui.reply import Reply
@@ -12,37 +14,56 @@ from cogs.ui.reply import Reply
 class Identities(Cog):
     @slash("claim")
     async def claim(self, call: Call, name: Text) -> None:
-        player = await people.find(self.store, call.guild.id, name, unknown="claim.unknown")
+        if not (player := await people.find(self.store, call.guild.id, name)):
+            raise UserError("claim.unknown", name=name)
         await merging.claim(self.store, call.request, player)
         await call.say("claim.asked", name=text.name(player, call.words))
 
     @button("claim", "staff")
     async def decide(self, call: Call, player_id: int, claimant: int, approve: bool) -> None:
-        if approve:
-            done = await merging.approve_claim(self.store, call.request, player_id, claimant)
-            await call.update(_summary("merge.done", done, call.public))
-        else:
+        if not approve:
             await merging.reject_claim(self.store, call.request, player_id, claimant)
             await call.update(Reply(call.public("claim.rejected")))
+        elif done := await self._attempt(call, ApproveClaim(player_id, claimant)):
+            await call.update(_summary("merge.done", done, call.public))
 
     @slash("mod merge")
     async def merge(
         self, call: Call, player: Text, into: Text, reason: Reason | None = None
     ) -> None:
-        one, two = await call.person(player), await call.person(into)
-        done = await merging.merge(self.store, call.request, one, two, reason)
-        await call.send(_summary("merge.done", done, call.words))
+        change = Join(await call.person(player), await call.person(into), reason)
+        if done := await self._attempt(call, change):
+            await call.send(_summary("merge.done", done, call.words))
 
     @slash("mod unmerge")
     async def unmerge(self, call: Call, player: Text, reason: Reason | None = None) -> None:
-        done = await merging.unmerge(self.store, call.request, player, reason)
-        await call.send(_summary("merge.undone", done, call.words))
+        if done := await self._attempt(call, Separate(player, reason)):
+            await call.send(_summary("merge.undone", done, call.words))
+
+    @button("merge", "staff")
+    async def go_ahead(self, call: Call, draft_id: int, answer: str) -> None:
+        change = await drafts.load(self.store, call.guild.id, draft_id, merging.Change)
+        keep_twins = answer == "different_matches"
+        done = await merging.carry_out(self.store, call.agreeing, change, keep_twins=keep_twins)
+        key = "merge.undone" if isinstance(change, Separate) else "merge.done"
+        await call.update(_summary(key, done, call.words))
+
+    async def _attempt(self, call: Call, change: merging.Change) -> merging.Merge | None:
+        """None if staff have been asked first."""
+        try:
+            return await merging.carry_out(self.store, call.request, change)
+        except merging.TwinsFound as doubt:
+            await doubts.ask(call, doubt, change, "merge", ("count_once", "different_matches"))
+        except Doubt as doubt:
+            await doubts.ask(call, doubt, change, "merge")
+        return None
 
 
 def _summary(key: str, done: merging.Merge, words: Words) -> Reply:
     absorbed, kept = (text.marked_name(player, words) for player in (done.absorbed, done.kept))
     headline = words(key, absorbed=absorbed, kept=kept)
-    return Reply(text.lines([headline, text.moved(done.moved, words)]))
+    once = words("merge.counted_once", count=done.counted_once) if done.counted_once else None
+    return Reply(text.lines([headline, once, text.moved(done.moved, words)]))
 
 
 async def setup(bot: Bot) -> None:

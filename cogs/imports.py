@@ -10,6 +10,8 @@ from bot import transfer
 from bot.client import Bot
 from bot.i18n import Words
 from bot.league import importing, ladders
+from bot.league.import_findings import Finding
+from bot.league.import_plan import Plan, Reading
 from bot.models import Ladder, Server
 from bot.sheets import check_size
 from cogs.ui import files, text
@@ -37,26 +39,30 @@ class Imports(Cog):
         upload = transfer.Upload(await file.read(), call.server.zone, date_order, encoding)
         preview = await self.bot.workers.read(transfer.preview, chosen, upload, words, call.now)
         reply = Reply(embed=_describe(preview, chosen, call.server, words))
-        if preview.left_out:
-            reply.files = await files.fitted(call, {"left-out.csv": preview.left_out_csv})
-        if preview.plan.new_matches:
+        attached = {"left-out.csv": preview.left_out_csv} if preview.left_out else {}
+        attached |= {"details.csv": preview.findings_csv} if preview.findings_csv else {}
+        reply.files = await files.fitted(call, attached)
+        if readings := _readings(preview.plan):
             import_id = await importing.stage(self.store, chosen, preview.plan, call.now)
             reply.buttons = [
-                Button(
-                    words("button.import"),
-                    custom_id("import", import_id),
-                    discord.ButtonStyle.success,
+                *(
+                    Button(
+                        words(f"button.import_{each}"), custom_id("import", import_id, each), style
+                    )
+                    for each, style in readings.items()
                 ),
                 Button(words("button.cancel"), custom_id("import_cancel", import_id)),
             ]
         await call.send(reply)
 
     @button("import", "admin")
-    async def apply(self, call: Call, import_id: int) -> None:
+    async def apply(self, call: Call, import_id: int, reading: Reading = "shown") -> None:
         await call.defer()
         progress = _Progress(call)
         async with progress:
-            done = await importing.apply(self.store, call.request, import_id, progress.note)
+            done = await importing.apply(
+                self.store, call.request, import_id, reading, progress.note
+            )
         undo = Button(call.words("button.undo_import"), custom_id("import_undo_ask", import_id))
         await call.update(Reply(_summary("import.done", done, call.words), buttons=[undo]))
 
@@ -71,6 +77,8 @@ class Imports(Cog):
         for number, each in enumerate(await importing.recent(self.store, call.guild.id), 1):
             day = text.day(each.applied_at or call.now, call.server)
             row = words("import.listed", number=number, day=day, count=each.matches)
+            if each.corrected:
+                row += " · " + words("import.corrections", count=each.corrected)
             rows.append(text.titled(row, await call.ladder_by_id(each.ladder_id)))
             label = words("button.undo_numbered", number=number)
             buttons.append(Button(label, custom_id("import_undo_ask", each.id)))
@@ -86,7 +94,14 @@ class Imports(Cog):
             custom_id("import_undo", import_id),
             discord.ButtonStyle.danger,
         )
-        question = words("import.ask_undo", count=applied.matches)
+        warnings = await importing.undo_warnings(self.store.reader, applied)
+        question = text.lines(
+            [
+                words("import.ask_undo", count=applied.matches) if applied.matches else None,
+                words("import.ask_revert", count=applied.corrected) if applied.corrected else None,
+                *(text.explain(warning, words) for warning in warnings),
+            ]
+        )
         await call.send(Reply(question, buttons=[sure, cancel_button(words)]))
 
     @button("import_undo", "admin")
@@ -132,6 +147,25 @@ class _Progress:
                     await asyncio.shield(self._call.update(Reply(shown)))
 
 
+def _readings(plan: Plan) -> dict[Reading, discord.ButtonStyle]:
+    """The ways of taking a file that would each do something different."""
+    offered: dict[Reading, discord.ButtonStyle] = {}
+    if plan.changes_anything("shown"):
+        offered["shown"] = discord.ButtonStyle.success
+    for reading in ("new", "corrections"):
+        if plan.added(reading) != plan.added("shown"):
+            offered[reading] = discord.ButtonStyle.secondary
+    return offered
+
+
+def _finding(finding: Finding, words: Words) -> tuple[str, str]:
+    lines = [text.explain(line, words) for line in finding.lines]
+    if more := finding.total - len(lines):
+        lines.append(words("import.more", count=more))
+    separator = words("list_separator") if finding.kind == "newcomers" else "\n"
+    return words(f"import.found.{finding.kind}", count=finding.total), separator.join(lines)
+
+
 def _describe(
     preview: transfer.Preview, ladder: Ladder, server: Server, words: Words
 ) -> discord.Embed:
@@ -139,6 +173,7 @@ def _describe(
     summary = [
         words("import.new_matches", count=plan.new_matches),
         words("import.known_matches", count=plan.known_matches) if plan.known_matches else None,
+        words("import.to_correct", count=plan.corrections) if plan.corrections else None,
         words("import.dates", first=text.day(plan.first, server), last=text.day(plan.last, server)),
         words("import.players", new=plan.new_players, known=plan.known_players),
         words("import.accounts", count=plan.accounts) if plan.accounts else None,
@@ -159,23 +194,30 @@ def _describe(
         sheet.encoding and words("import.encoding", encoding=text.plain(sheet.encoding)),
     ]
     left_out = [
-        words("sheet.bad_line", line=row.line, cause=text.clip(text.explain(row.cause, words), 180))
+        words(
+            "sheet.bad_line",
+            line=row.line,
+            cause=text.clip(text.explain(row.cause.note, words), 180),
+        )
         for row in sheet.left_out
     ]
     return embed(
         text.titled(words("import.title"), ladder),
         text.lines(summary),
         [
+            *(_finding(finding, words) for finding in plan.findings),
             (words("import.read_as"), text.lines(read_as)),
             (words("import.left_out", count=preview.left_out), text.lines(left_out)),
         ],
-        words("import.nothing_yet" if plan.new_matches else "import.nothing_new"),
-        AMBER if preview.left_out else GREEN,
+        words("import.nothing_yet" if plan.changes_anything("shown") else "import.nothing_new"),
+        AMBER if preview.left_out or any(f.kind != "newcomers" for f in plan.findings) else GREEN,
     )
 
 
 def _summary(key: str, done: importing.Done, words: Words) -> str:
-    return text.lines([words(key, count=done.matches), text.moved(done.moved, words)])
+    headline = words(key, count=done.matches) if done.matches else None
+    corrections = words(f"{key}_corrections", count=done.corrected) if done.corrected else None
+    return text.lines([headline, corrections, text.moved(done.moved, words)])
 
 
 async def setup(bot: Bot) -> None:

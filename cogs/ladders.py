@@ -8,10 +8,13 @@ from cogs.ui import text
 from cogs.ui.call import Call
 from cogs.ui.cog import Cog, Name, Text, slash
 
+# Where a ladder can be the default. Threads and forum posts follow the channel that holds them.
+Home = discord.TextChannel | discord.ForumChannel | discord.VoiceChannel
+
 
 class Ladders(Cog):
     @slash("admin ladder add")
-    async def add(self, call: Call, name: Name, channel: discord.TextChannel | None = None) -> None:
+    async def add(self, call: Call, name: Name, channel: Home | None = None) -> None:
         added = await ladders.add(self.store, call.request, name, channel.id if channel else None)
         if channel:
             await call.say("ladder.added_to", name=text.plain(added.name), channel=channel.mention)
@@ -33,7 +36,7 @@ class Ladders(Cog):
         )
 
     @slash("admin ladder channel")
-    async def channel(self, call: Call, ladder: Text, channel: discord.TextChannel) -> None:
+    async def channel(self, call: Call, ladder: Text, channel: Home) -> None:
         chosen = await call.ladder(ladder)
         await ladders.make_default(self.store, call.request, chosen, channel.id)
         await call.say("ladder.default_set", name=text.plain(chosen.name), channel=channel.mention)

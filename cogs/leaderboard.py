@@ -64,8 +64,14 @@ class Leaderboard(Cog):
             return await self._world_board(call, ladder, choice, page)
         words, viewer = call.public, await call.player(call.request.account)
         season = await seasons.choose(self.store, ladder, f"#{choice.season_number}")
-        view = boards.view(
-            call.server, season, call.now, choice.system, choice.country, choice.with_idle
+        view = await boards.view(
+            self.store,
+            call.server,
+            season,
+            call.now,
+            choice.system,
+            choice.country,
+            choice.with_idle,
         )
         if page is None:
             page = await boards.own_page(self.store, view, viewer)
@@ -81,7 +87,7 @@ class Leaderboard(Cog):
             text.plain(text.season_name(season, words)) if named else None,
         )
         idle = (
-            words("board.idle", count=board.idle, days=call.server.idle_days)
+            words("board.idle", count=board.idle, days=boards.idle_days(call.server, season))
             if board.idle
             else None
         )
@@ -92,10 +98,10 @@ class Leaderboard(Cog):
         self, call: Call, ladder: Ladder, choice: Choice, page: int | None
     ) -> Reply:
         words, viewer = call.public, await call.player(call.request.account)
-        owner = boards.owner_of(ladder, choice.linked)
+        view = await boards.world_view(self.store.reader, ladder, choice.linked)
         if page is None:
-            page = await boards.own_world_page(self.store, owner, choice.country, viewer)
-        board = await boards.world_page(self.store, owner, page, choice.country, viewer)
+            page = await boards.own_world_page(self.store, view, choice.country, viewer)
+        board = await boards.world_page(self.store, view, page, choice.country, viewer)
         rows = [
             _marked(board_view.world_line(row, player, words), player.id == board.own_id)
             for row, player in board.places
@@ -119,7 +125,7 @@ def _why_empty(choice: Choice, season: Season, idle: int) -> str:
     if choice.country:
         return "board.none_from_country"
     if idle:
-        return "board.none_active"
+        return "board.none_active_then" if season.closed else "board.none_active"
     return "board.empty_season" if season.closed else "board.empty"
 
 

@@ -1,16 +1,19 @@
-"""/mod: staff correct results and ban players."""
+"""/mod: staff correct results."""
 
 from bot.client import Bot
 from bot.dates import parse_moment
-from bot.league import correcting, receipts
-from bot.league.correcting import Correction, Edit
-from bot.league.reporting import Report
+from bot.errors import Doubt
+from bot.league import correcting, drafts, receipts
+from bot.league.correcting import Edit, Enter, Restore, Void
+from bot.models import Request
+from cogs.ui import doubts, reporting, text
 from cogs.ui import receipt as receipt_view
-from cogs.ui import reporting, text
 from cogs.ui.call import Call
 from cogs.ui.cog import Cog, MatchNumber, Reason, Text, button, slash
 from cogs.ui.reply import Reply, embed, page_label, pager
 from ratings.score import parse_result
+
+_DONE = {Edit: "mod.edited", Void: "mod.voided", Restore: "mod.restored"}
 
 
 class Moderation(Cog):
@@ -26,16 +29,13 @@ class Moderation(Cog):
         ladder: Text | None = None,
         reason: Reason | None = None,
     ) -> None:
-        report = Report(
-            call.interaction.id, await call.person(opponent), parse_result(score, format)
+        result = parse_result(score, format)
+        played_at = parse_moment(date, call.server.zone) if date else None
+        one, two = await call.person(player), await call.person(opponent)
+        entry = Enter(
+            call.interaction.id, await call.ladder(ladder), one, two, result, played_at, reason
         )
-        played_at = parse_moment(date, call.server.zone) if date else call.now
-        one, chosen = await call.person(player), await call.ladder(ladder)
-        done = await correcting.enter(
-            self.store, call.request, chosen, one, report, played_at, reason
-        )
-        await reporting.post_receipt(call, done.receipt)
-        await call.send(Reply(text.moved(done.moved, call.words)), private=True)
+        await self._correct(call, call.request, entry)
 
     @slash("mod edit")
     async def edit(
@@ -47,20 +47,40 @@ class Moderation(Cog):
         date: Text | None = None,
         reason: Reason | None = None,
     ) -> None:
-        typed = Edit(score, format, parse_moment(date, call.server.zone) if date else None)
-        await _tell(
-            call, "edited", await correcting.edit(self.store, call.request, match, typed, reason)
-        )
+        played_at = parse_moment(date, call.server.zone) if date else None
+        await self._correct(call, call.request, Edit(match, score, format, played_at, reason))
 
     @slash("mod void")
     async def void(self, call: Call, match: MatchNumber, reason: Reason | None = None) -> None:
-        await _tell(call, "voided", await correcting.void(self.store, call.request, match, reason))
+        await self._correct(call, call.request, Void(match, reason))
 
     @slash("mod restore")
     async def restore(self, call: Call, match: MatchNumber, reason: Reason | None = None) -> None:
-        await _tell(
-            call, "restored", await correcting.restore(self.store, call.request, match, reason)
-        )
+        await self._correct(call, call.request, Restore(match, reason))
+
+    @button("correct", "staff")
+    async def go_ahead(self, call: Call, draft_id: int, answer: str) -> None:
+        change = await drafts.load(self.store, call.guild.id, draft_id, correcting.Change)
+        await self._correct(call, call.agreeing, change)
+
+    async def _correct(self, call: Call, request: Request, change: correcting.Change) -> None:
+        words = call.words
+        try:
+            done = await correcting.carry_out(self.store, request, change)
+        except Doubt as doubt:
+            await doubts.ask(call, doubt, change, "correct")
+            return
+        moved = text.moved(done.moved, words)
+        if not isinstance(change, Enter):
+            headline = words(_DONE[type(change)], number=change.number)
+            card = receipt_view.show(done.receipt, words).embed
+            await call.browse(Reply(text.lines([headline, moved]), card))
+        elif request.agreed:
+            await call.update(Reply(moved))
+            await reporting.post_receipt(call, done.receipt)
+        else:
+            await reporting.post_receipt(call, done.receipt)
+            await call.send(Reply(moved), private=True)
 
     @slash("mod disputes")
     async def disputes(self, call: Call) -> None:
@@ -80,34 +100,6 @@ class Moderation(Cog):
         footer = text.lines([page_label(listing.page, words), words("mod.settle_disputes")])
         card = embed(words("mod.disputes"), rows, footer=footer)
         await call.browse(Reply(embed=card, buttons=pager(listing.page, words, "disputes")))
-
-    @slash("mod ban")
-    async def ban(
-        self, call: Call, player: Text, void_unconfirmed: bool = False, reason: Reason | None = None
-    ) -> None:
-        words, person = call.words, await call.person(player)
-        voided, moved = await correcting.ban(
-            self.store, call.request, person, void_unconfirmed, reason
-        )
-        lines = [words("ban.done", name=text.plain(person.name))]
-        if void_unconfirmed:
-            lines += [words("ban.voided", count=voided), text.moved(moved, words)]
-        await call.send(Reply(text.lines(lines)))
-
-    @slash("mod unban")
-    async def unban(self, call: Call, player: Text, reason: Reason | None = None) -> None:
-        person = await call.person(player)
-        await correcting.unban(self.store, call.request, person, reason)
-        await call.say("ban.lifted", name=text.plain(person.name))
-
-
-async def _tell(call: Call, what: str, done: Correction) -> None:
-    words = call.words
-    summary = [
-        words(f"mod.{what}", number=done.receipt.match.number),
-        text.moved(done.moved, words),
-    ]
-    await call.send(Reply(text.lines(summary), receipt_view.show(done.receipt, words).embed))
 
 
 async def setup(bot: Bot) -> None:

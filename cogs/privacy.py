@@ -34,9 +34,9 @@ class Privacy(Cog):
         await call.defer()
         held_roles = await privacy.erase(self.store, call.request, everywhere)
         await call.update(Reply(call.words("privacy.deleted")))
-        for server_id, role_id in held_roles:
+        for grant in held_roles:
             with suppress(discord.HTTPException, discord.RateLimited):
-                await self.bot.http.remove_role(server_id, call.member.id, role_id)
+                await self.bot.http.remove_role(grant.server_id, grant.user_id, grant.role_id)
 
 
 async def setup(bot: Bot) -> None:

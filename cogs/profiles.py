@@ -13,6 +13,7 @@ from bot.i18n import Words
 from bot.league import people
 from bot.models import Player
 from cogs.ui import profile, text
+from cogs.ui.access import allows
 from cogs.ui.call import Call
 from cogs.ui.cog import Cog, Name, Text, slash
 from cogs.ui.reply import Reply, embed
@@ -51,7 +52,14 @@ class Profiles(Cog):
             call.require("staff")
         if given or cleared:
             stored = await people.edit_profile(self.store, call.request, person, cleared | given)
+        if stored and person != call.request.account and await self._hidden(call, stored):
+            stored = None
         await call.send(_show(stored, call.words))
+
+    async def _hidden(self, call: Call, player: Player) -> bool:
+        """Only staff see what a banned player wrote."""
+        is_staff = allows("staff", call.interaction, call.server)
+        return not is_staff and await people.is_banned(self.store, call.guild.id, player)
 
 
 def _handle(typed: str) -> str:

@@ -75,7 +75,7 @@ def _show(card: Card, system: System, server: Server, words: Words) -> Reply:
     season = text.plain(text.season_name(card.season, words)) if card.season.number > 1 else None
     fields = [
         (words("system.park"), _season_line(card, "park", words)),
-        (words("system.world"), _world_lines(card.world, words)),
+        (words("system.world"), None if card.banned else _world_lines(card.world, words)),
         (words("system.linked"), _world_lines(card.linked, words) if card.linked else None),
         (words("system.elo"), _season_line(card, "elo", words)),
         (words("card.record_title"), _record_lines(card, words)),
@@ -95,9 +95,10 @@ def _show(card: Card, system: System, server: Server, words: Words) -> Reply:
     ]
     title = text.titled(text.flagged_name(card.player, words), card.ladder, season)
     footer = words("card.idle", days=server.idle_days) if idle else None
-    return Reply(
-        embed=embed(title, profile.about(card.player, words), fields, footer), buttons=switches
-    )
+    about = profile.about(card.player, words)
+    if card.banned:
+        about, footer = "", words("card.banned")
+    return Reply(embed=embed(title, about, fields, footer), buttons=switches)
 
 
 def _season_line(card: Card, system: str, words: Words) -> str:

@@ -7,13 +7,14 @@ import discord
 from bot.client import Bot
 from bot.errors import UserError
 from bot.i18n import Words
-from bot.league import answering, people, receipts
+from bot.league import answering, audit, people, receipts
 from bot.league.reporting import SAME_MATCH_WITHIN, Report
 from bot.models import Job, Task
 from cogs.ui import channels, reporting
 from cogs.ui import receipt as receipt_view
 from cogs.ui.call import Call, account_of
 from cogs.ui.cog import Cog, Text, button, job, slash
+from cogs.ui.reply import Reply
 from ratings.score import Result, parse_result
 
 
@@ -58,13 +59,26 @@ class Reports(Cog):
     async def edit_receipt(self, job: Job, now: datetime) -> None:
         if not (posted := await receipts.where_posted(self.store, job.subject)):
             return
-        reply = receipt_view.show(
-            await receipts.by_id(self.store, job.subject), Words(posted.language)
-        )
-        channel = self.bot.get_partial_messageable(posted.channel_id)
-        await self.bot.pace()
-        with channels.refusal_logged(f"edit a receipt in channel {channel.id}"):
-            await channel.get_partial_message(posted.message_id).edit(**reply.as_edit())
+        receipt = await receipts.by_id(self.store, job.subject)
+        reply = receipt_view.show(receipt, Words(posted.language))
+        token = await receipts.live_token(self.store, job.subject, now)
+        if token and await self._edit_as_reply(reply, posted.message_id, token):
+            return
+        guild, server, _ = await channels.reach(self.bot, job.server_id)
+        trouble = server.id, posted.channel_id, "stale_receipt"
+        if await channels.edit(self.bot, reply, posted.channel_id, posted.message_id):
+            await audit.clear_trouble(self.store, *trouble)
+        elif job.payload.get("by_staff"):
+            where = channels.for_alerts(guild)
+            await audit.report_trouble(self.store, *trouble, where, now, receipt.match.number)
+
+    async def _edit_as_reply(self, reply: Reply, message_id: int, token: str) -> bool:
+        """This works where the bot cannot see the channel, but only while the token lasts."""
+        webhook = discord.Webhook.partial(self.bot.application_id or 0, token, client=self.bot)
+        with channels.refusal_logged(f"edit reply {message_id}"):
+            await webhook.edit_message(message_id, **reply.as_edit())
+            return True
+        return False
 
 
 async def setup(bot: Bot) -> None:

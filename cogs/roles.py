@@ -11,17 +11,38 @@ from bot.league import audit, ladders, roles
 from bot.models import Job, Ladder, RankRole, Server, Task
 from cogs.ui import channels, text
 from cogs.ui.call import Call
-from cogs.ui.cog import Cog, Text, job, slash
-from cogs.ui.reply import Reply, embed
+from cogs.ui.cog import Cog, Text, button, job, slash
+from cogs.ui.reply import Button, Reply, cancel_button, custom_id, embed
 
-_POWERS = discord.Permissions.elevated() | discord.Permissions(
-    mute_members=True,
-    deafen_members=True,
-    move_members=True,
-    manage_nicknames=True,
-    manage_events=True,
-    mention_everyone=True,
-    view_audit_log=True,
+# Whatever is not listed counts as a power, so one that Discord adds later does too.
+_HARMLESS = discord.Permissions(
+    create_instant_invite=True,
+    add_reactions=True,
+    stream=True,
+    view_channel=True,
+    send_messages=True,
+    send_tts_messages=True,
+    embed_links=True,
+    attach_files=True,
+    read_message_history=True,
+    external_emojis=True,
+    connect=True,
+    speak=True,
+    use_voice_activation=True,
+    change_nickname=True,
+    use_application_commands=True,
+    request_to_speak=True,
+    create_public_threads=True,
+    create_private_threads=True,
+    external_stickers=True,
+    send_messages_in_threads=True,
+    use_embedded_activities=True,
+    use_soundboard=True,
+    use_external_sounds=True,
+    send_voice_messages=True,
+    set_voice_channel_status=True,
+    send_polls=True,
+    use_external_apps=True,
 )
 # With roles.SYNC_DELAY between runs, this stays within Discord's ten a server in ten seconds.
 _CHANGES_PER_RUN = 4
@@ -39,14 +60,30 @@ class Roles(Cog):
         remove: bool = False,
         ladder: Text | None = None,
     ) -> None:
+        call.require_bot_user()
         chosen = await call.ladder(ladder)
         if role and remove:
             await roles.untie(self.store, call.request, chosen, role.id)
         elif role and threshold is not None:
             _check_grantable(call, role)
+            if hidden := _count_hidden_channels(call.guild):
+                await _ask_to_vouch(call, chosen, role, threshold, hidden)
+                return
             await roles.tie(self.store, call.request, chosen, role.id, threshold)
         elif role or remove or threshold is not None:
             raise UserError("roles.incomplete")
+        await call.send(await self._listing(call, chosen))
+
+    @button("vouch", "admin")
+    async def vouch(self, call: Call, ladder_id: int, role_id: int, threshold: int) -> None:
+        ladder, role = await call.ladder_by_id(ladder_id), call.guild.get_role(role_id)
+        if not role:
+            raise UserError("error.stale_button")
+        _check_grantable(call, role)
+        await roles.tie(self.store, call.agreeing, ladder, role.id, threshold)
+        await call.update(await self._listing(call, ladder))
+
+    async def _listing(self, call: Call, chosen: Ladder) -> Reply:
         words, tied = call.words, await roles.every(self.store, chosen)
         rows = [
             words("roles.line", threshold=each.threshold, role=f"<@&{each.role_id}>")
@@ -55,7 +92,7 @@ class Roles(Cog):
         problems = [
             words(f"audit.{fault}", subject=each.role_id)
             for each in tied
-            if (fault := _fault(call.guild, call.server, each.role_id))
+            if (fault := _fault(call.guild, call.server, each.role_id, each))
         ]
         card = embed(
             text.titled(words("roles.title"), chosen),
@@ -63,7 +100,7 @@ class Roles(Cog):
             [(words("setup.problems"), text.lines(problems[:3]))],
             words("roles.margin", margin=roles.MARGIN),
         )
-        await call.send(Reply(embed=card))
+        return Reply(embed=card)
 
     @job(Task.SYNC_ROLES)
     async def sync(self, job: Job, now: datetime) -> datetime | None:
@@ -78,13 +115,15 @@ class Roles(Cog):
                 await self._report(server, tied.get(role_id), "role_deleted", now)
                 await roles.forget(self.store, role_id)
         changes = await roles.pending(self.store, ladder)
+        # Taking a role away is safe whatever powers it has.
         faults = {
-            role_id: _fault(guild, server, role_id) for role_id in {c.role_id for c in changes}
+            (role_id, grant): _fault(guild, server, role_id, tied.get(role_id) if grant else None)
+            for role_id, grant in {(change.role_id, change.grant) for change in changes}
         }
-        for role_id, fault in faults.items():
+        for (role_id, _), fault in faults.items():
             if fault:
                 await self._report(server, tied.get(role_id), fault, now)
-        possible = [change for change in changes if not faults[change.role_id]]
+        possible = [change for change in changes if not faults[change.role_id, change.grant]]
         for change in possible[:_CHANGES_PER_RUN]:
             if not await self._carry_out(ladder, change):
                 await self._report(server, tied.get(change.role_id), "role_no_permission", now)
@@ -119,12 +158,16 @@ class Roles(Cog):
             )
 
 
-def _fault(guild: discord.Guild, server: Server, role_id: int) -> str | None:
-    """Why the bot cannot, or must not, hand out this role now."""
+def _fault(
+    guild: discord.Guild, server: Server, role_id: int, granting: RankRole | None
+) -> str | None:
+    """Why the bot cannot change who holds a role or, if `granting` it, must not."""
     if not (role := guild.get_role(role_id)):
         return "role_deleted"
-    if _has_powers(role, server):
+    if granting and _has_powers(role, server):
         return "role_has_powers"
+    if granting and not granting.vouched and _count_hidden_channels(guild):
+        return "role_unchecked"
     if not guild.me.guild_permissions.manage_roles:
         return "role_no_permission"
     return None if role.is_assignable() else "role_too_high"
@@ -133,10 +176,28 @@ def _fault(guild: discord.Guild, server: Server, role_id: int) -> str | None:
 def _has_powers(role: discord.Role, server: Server) -> bool:
     in_channels = (channel.overwrites_for(role).pair()[0] for channel in role.guild.channels)
     # Discord gives everyone Mention Everyone by default, and new roles often copy it.
-    powers = _POWERS & ~role.guild.default_role.permissions
+    harmless = (_HARMLESS | role.guild.default_role.permissions).value
     return role.id == server.staff_role or any(
-        granted & powers for granted in (role.permissions, *in_channels)
+        granted.value & ~harmless for granted in (role.permissions, *in_channels)
     )
+
+
+def _count_hidden_channels(guild: discord.Guild) -> int:
+    """Discord does not tell the bot what a role may do in a channel that the bot cannot see."""
+    return sum(not channel.permissions_for(guild.me).view_channel for channel in guild.channels)
+
+
+async def _ask_to_vouch(
+    call: Call, ladder: Ladder, role: discord.Role, threshold: int, hidden: int
+) -> None:
+    words = call.words
+    vouch = custom_id("vouch", ladder.id, role.id, threshold)
+    buttons = [
+        Button(words("button.vouch"), vouch, discord.ButtonStyle.danger),
+        cancel_button(words),
+    ]
+    question = words("roles.ask_to_vouch", count=hidden, role=role.mention)
+    await call.send(Reply(question, buttons=buttons))
 
 
 def _check_grantable(call: Call, role: discord.Role) -> None:

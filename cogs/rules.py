@@ -77,7 +77,7 @@ class RuleSettings(Cog):
         words = call.words
         top_ten = (
             words("rules.effect", name=text.name(each.player, words), effect=each)
-            for each in await self.bot.workers.read(rules.preview, season, new)
+            for each in await self.bot.workers.read(rules.preview, ladder.server_id, season, new)
         )
         listing = fields.listed(asdict(new), call.server, words, asdict(season.rules))
         effects = text.lines(top_ten)

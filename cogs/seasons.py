@@ -6,8 +6,9 @@ from itertools import pairwise
 from discord import ButtonStyle
 
 from bot.client import Bot
+from bot.i18n import Words
 from bot.league import boards, ladders, seasons
-from bot.models import Job, Task
+from bot.models import Job, Season, Server, Task
 from cogs.ui import boards as board_view
 from cogs.ui import channels, text
 from cogs.ui.call import Call
@@ -22,9 +23,12 @@ class Seasons(Cog):
         name = "".join(filter(str.isprintable, " ".join(name.split())))
         closing = await seasons.check_start(self.store.reader, chosen, name)
         old = text.plain(text.season_name(closing, words))
+        unsettled = await seasons.count_unsettled(self.store, chosen)
+        late = words("season.unsettled", count=unsettled) if unsettled else None
         question = embed(
             text.titled(words("season.ask_title", new=text.plain(name)), chosen),
-            words("season.ask", old=old),
+            text.lines([words("season.ask", old=old), late]),
+            await self._standings(call.server, closing, call.now, words),
         )
         start = custom_id("season", chosen.id, closing.id, name)
         buttons = [
@@ -47,16 +51,23 @@ class Seasons(Cog):
         for closed, opened in pairwise(known):
             if closed.id != job.subject:
                 continue
-            tables = []
-            for system in ("park", "elo"):
-                board = await boards.page(self.store, boards.view(server, closed, now, system), 0)
-                rows = (board_view.place_line(place, system, words) for place in board.places)
-                tables.append((words(f"system.{system}"), text.lines(rows)))
+            tables = await self._standings(server, closed, now, words)
             title = words("season.final", name=text.plain(text.season_name(closed, words)))
             begun = words("season.started", name=text.plain(opened.name))
             reply = Reply(embed=embed(text.titled(title, ladder), begun, tables))
             where = server.post_channel, job.payload["channel"]
             await channels.announce(self.bot, reply, f"season-{closed.id}", *where)
+
+    async def _standings(
+        self, server: Server, season: Season, now: datetime, words: Words
+    ) -> list[tuple[str, str]]:
+        tables = []
+        for system in ("park", "elo"):
+            view = await boards.view(self.store, server, season, now, system)
+            board = await boards.page(self.store, view, 0)
+            rows = (board_view.place_line(place, system, words) for place in board.places)
+            tables.append((words(f"system.{system}"), text.lines(rows)))
+        return tables
 
 
 async def setup(bot: Bot) -> None:

@@ -19,7 +19,7 @@ from cogs.ui.reply import AMBER, GREEN, Reply, embed
 
 Day = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 
-_NOT_SETTINGS = ("id", "name", "left_at")
+_NOT_SETTINGS = ("id", "name", "left_at", "commands_only_at")
 _IN_A_CHANNEL = PERMISSIONS & ~discord.Permissions(send_messages_in_threads=True)
 
 
@@ -79,6 +79,8 @@ class Settings(Cog):
 
 
 def _problems(call: Call, server: Server, words: Words) -> list[str]:
+    if not call.has_bot_user:
+        return [words("error.no_bot_user", link=text.Link(call.bot.invite_link()))]
     problems = []
     used = server.post_channel, server.log_channel, call.request.channel_id
     for channel_id in dict.fromkeys(filter(None, used)):

@@ -45,6 +45,7 @@ class Weekly(Cog):
 
     @button("post_now", "admin")
     async def post_now(self, call: Call, ladder_id: int, serial: int) -> None:
+        call.require_bot_user()
         ladder = await call.ladder_by_id(ladder_id)
         channel_id = call.server.post_channel or call.request.channel_id
         if not (channel := _usable(call.guild, channel_id)):

@@ -42,6 +42,8 @@ class Club:
         for result in results:
             one, *score, two = result.split()
             await self(one, f'/report @{two} "{" ".join(score)}"')
+            if max(map(int, score[0].split("-"))) > 200:
+                await self(two, "click Confirm")
             await self.wait("31m")
 
     async def load(self, path, options=""):
@@ -83,6 +85,21 @@ class Club:
     @property
     def database(self):
         return self.sandbox.bot.store.path
+
+    def file(self, *rows, name="sheet.csv", header="date,player1,player2,score"):
+        path = self.sandbox.folder / name
+        path.write_text("\n".join([header, *rows]), encoding="utf-8")
+        return path
+
+    def results(self):
+        """The counted matches, oldest first, as in "alice 2-1 bob"."""
+        rows = self.sql(
+            "SELECT one.name, score1, score2, two.name FROM matches"
+            " JOIN players one ON one.id = player1 JOIN players two ON two.id = player2"
+            " WHERE counted AND matches.server_id = ? ORDER BY played_at, matches.id",
+            self.guild.handle.id,
+        )
+        return ["{} {}-{} {}".format(*row) for row in rows]
 
     def posts(self, channel="ranking"):
         where = self.guild.channels[channel].id

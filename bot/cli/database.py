@@ -52,7 +52,7 @@ async def check(words: Words, settings: Settings, repair: bool) -> None:
         async with open_existing(settings) as store:
             await checking.repair(store, datetime.now(UTC))
     async with snapshot(settings.puyorank_database) as db:
-        findings = await checking.check(db)
+        findings = await checking.check(db, datetime.now(UTC))
     for fault in findings.faults:
         click.echo(words(fault.key, **fault.values))
     if findings.faults:

@@ -1,8 +1,9 @@
 """puyorank import and puyorank export."""
 
+import sys
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import click
 
@@ -13,8 +14,11 @@ from bot.config import Settings
 from bot.errors import UserError
 from bot.i18n import Words
 from bot.league import import_plan, ladders, servers
+from bot.league.comparing import Verdict
 from bot.models import OPERATOR, Ladder, Request, Server
 from bot.store import Db, snapshot
+
+_LINES_SHOWN = 50
 
 _server = click.option("--server", type=SERVER_ID, help="The server's id, if there are several.")
 _ladder = click.option("--ladder", metavar="NAME", help="The ladder, if not the server's default.")
@@ -25,6 +29,12 @@ _ladder = click.option("--ladder", metavar="NAME", help="The ladder, if not the 
 @_server
 @_ladder
 @file_options
+@click.option(
+    "--doubtful",
+    type=click.Choice(get_args(import_plan.Reading)),
+    default="shown",
+    help="Take rows that resemble stored matches as shown, all as new, or as corrections.",
+)
 @click.option("--dry-run", is_flag=True, help="Say what would be added, and change nothing.")
 @with_settings
 async def import_file(
@@ -34,6 +44,7 @@ async def import_file(
     file: Path,
     server: int | None,
     ladder: str | None,
+    doubtful: import_plan.Reading,
     dry_run: bool,
     **reading: Any,
 ) -> None:
@@ -41,15 +52,30 @@ async def import_file(
     async with open_existing(settings) as store:
         where, chosen = await _choose(store.reader, server, ladder, words)
         sheet, now = read_file(file, words, zone=where.zone, **reading), datetime.now(UTC)
-        if dry_run:
-            async with snapshot(store.path) as db:
-                plan = await import_plan.plan(db, chosen, sheet, now)
-        else:
-            plan = await transfer.import_sheet(
-                store, Request(where.id, 0, OPERATOR, now), chosen, sheet
-            )
+        plan = await transfer.plan_import(store, chosen, sheet, now)
+        _print_findings(plan, words)
+        if not dry_run:
+            if sys.stdin.isatty() and any(finding.kind == "closed" for finding in plan.findings):
+                click.confirm(words("operator.go_ahead"), abort=True)
+            request = Request(where.id, 0, OPERATOR, now)
+            await transfer.import_plan_at_once(store, request, chosen, plan, doubtful)
+    added, corrected = plan.added(doubtful), plan.corrected(doubtful)
+    known = plan.verdicts.total() - added - corrected
     key = "operator.would_import" if dry_run else "operator.imported"
-    click.echo(words(key, new=plan.new_matches, known=plan.known_matches))
+    click.echo(words(key, new=added, known=known))
+    if corrected:
+        click.echo(words("import.corrections", count=corrected))
+
+
+def _print_findings(plan: import_plan.Plan, words: Words) -> None:
+    for finding in plan.findings:
+        click.echo(words(f"import.found.{finding.kind}", count=finding.total), err=True)
+        for line in finding.lines[:_LINES_SHOWN]:
+            click.echo(f"  {line.worded(words)}", err=True)
+        if finding.total > _LINES_SHOWN:
+            click.echo(f"  {words('weekly.more', count=finding.total - _LINES_SHOWN)}", err=True)
+    if plan.verdicts.keys() - {Verdict.NEW, Verdict.KNOWN}:
+        click.echo(words("operator.doubtful_hint"), err=True)
 
 
 @click.command()

@@ -95,8 +95,10 @@ def _convert(text: str, spec: Spec, guild: Guild) -> object:
                 return _TRUTHS[text.lower()]
     except (ValueError, KeyError):
         raise UserError("demo.bad_value", text=text, name=spec["name"]) from None
-    is_mention = spec.get("autocomplete") and text.startswith("@") and len(text) > 1
-    return guild.member(text[1:]).mention if is_mention else text
+    # A client sends this as the text that it is. Any name is a member here, so make sure of that.
+    if spec.get("autocomplete") and text.startswith("@") and len(text) > 1:
+        guild.member(text[1:])
+    return text
 
 
 def _choose(text: str, choices: list[Spec], option: str) -> object:

@@ -72,6 +72,7 @@ class Console:
             raise UserError("demo.unknown_line", line=line)
         option, text = invocation.typed.popitem()
         filled = invocation.options(self.guild)
+        await self.sandbox.env.settle()
         offers = await self.member.autocomplete(
             self.channel, invocation.path, option, text, **filled
         )

@@ -4,9 +4,9 @@ from datetime import datetime, timedelta
 from typing import Literal
 
 from bot.errors import UserError
-from bot.league import audit, bans, receipts
+from bot.league import audit, bans, receipts, twins
 from bot.league.receipts import Receipt
-from bot.league.replay import replay
+from bot.league.replay import earliest_of, replay_each
 from bot.models import Moved, Request, State, StoredMatch
 from bot.store import Db, Store, ladders, matches, players
 
@@ -29,7 +29,18 @@ async def answer(store: Store, request: Request, number: int, verb: Answer) -> R
         await move(db, match, _LEADS_TO[verb], request.now)
         if verb == "dispute":
             await audit.record(db, request, "dispute", alert=True, **audit.about(match))
-        return await receipts.make(db, await ladders.get(db, match.ladder_id), number)
+        receipt = await receipts.make(db, await ladders.get(db, match.ladder_id), number)
+        if verb != "dispute":
+            await tell_of_late_change(db, request, match, receipt)
+        return receipt
+
+
+async def tell_of_late_change(
+    db: Db, request: Request, before: StoredMatch, after: Receipt
+) -> None:
+    """Staff hear when an answer to one of a season's last reports changes its final standings."""
+    if after.season.closed and after.match.counted != before.counted:
+        await audit.record(db, request, "late_answer", alert=True, **audit.about(before))
 
 
 async def close(store: Store, match_id: int, now: datetime) -> None:
@@ -40,12 +51,16 @@ async def close(store: Store, match_id: int, now: datetime) -> None:
             await move(db, match, State.SETTLED if match.state == State.OPEN else State.LAPSED, now)
 
 
-async def move(db: Db, match: StoredMatch, state: State, now: datetime) -> Moved:
+async def move(
+    db: Db, match: StoredMatch, state: State, now: datetime, *, by_staff: bool = False
+) -> Moved:
+    """Give a match a new state, and rate again whatever that changes."""
     counted = await matches.set_state(db, match.id, state)
-    await receipts.mark_outdated(db, match, now)
-    if counted == match.counted:
-        return Moved()
-    return await replay(db, await ladders.get(db, match.ladder_id), match.played_at, now)
+    await receipts.mark_outdated(db, match, now, by_staff=by_staff)
+    changed = [] if counted == match.counted else [match]
+    if state in (State.WITHDRAWN, State.LAPSED):
+        changed += await twins.release(db, match.server_id, now)
+    return await replay_each(db, earliest_of(changed), now)
 
 
 async def _require_right_player(db: Db, request: Request, match: StoredMatch, verb: Answer) -> None:

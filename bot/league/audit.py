@@ -18,6 +18,13 @@ class Log:
     page: Page
 
 
+@dataclass(frozen=True, slots=True)
+class Review:
+    entry_id: int
+    log: Log
+    waiting: int
+
+
 async def record(
     db: Db, request: Request, action: str, *, alert: bool = False, **details: Any
 ) -> None:
@@ -41,12 +48,19 @@ async def tell(db: Db, server_id: int, entry: AuditEntry, fallback_channel: int 
 
 
 async def report_trouble(
-    store: Store, server_id: int, subject: int, action: str, channel_id: int | None, now: datetime
+    store: Store,
+    server_id: int,
+    subject: int,
+    action: str,
+    channel_id: int | None,
+    now: datetime,
+    match_number: int | None = None,
 ) -> None:
     """Tell staff, once, of a fault with the channel or role whose id is `subject`."""
     async with store.write() as db:
         if await audit.note_trouble(db, server_id, subject, action):
-            await tell(db, server_id, AuditEntry(now, action, subject=str(subject)), channel_id)
+            entry = AuditEntry(now, action, subject=str(subject), match_number=match_number)
+            await tell(db, server_id, entry, channel_id)
 
 
 async def one(store: Store, entry_id: int) -> Log:
@@ -59,6 +73,26 @@ async def read(store: Store, server_id: int, match_number: int | None, number: i
     page = Page.nearest(number, await audit.count(db, server_id, match_number), _PAGE_SIZE)
     entries = await audit.newest(db, server_id, match_number, page.size, page.offset)
     return await _log(db, entries, page)
+
+
+async def next_to_review(store: Store, server_id: int) -> Review | None:
+    """The oldest entry whose reason may name someone who deleted their data."""
+    waiting = await audit.to_review(store.reader, server_id)
+    return Review(waiting[0], await one(store, waiting[0]), len(waiting)) if waiting else None
+
+
+async def end_review(store: Store, request: Request, entry_id: int, clear: bool) -> None:
+    async with store.write() as db:
+        if await audit.end_review(db, request.server_id, entry_id, clear) and clear:
+            await record(db, request, "reason_clear")
+            await jobs.schedule(db, Task.SCRUB, 0, jobs.NO_SERVER, request.now)
+
+
+async def clear_trouble(store: Store, server_id: int, subject: int, action: str) -> None:
+    """A fault has been mended, so staff will be told if it comes back."""
+    if await audit.has_trouble(store.reader, server_id, subject, action):
+        async with store.write() as db:
+            await audit.clear_trouble(db, server_id, subject, action)
 
 
 async def _log(db: Db, entries: list[AuditEntry], page: Page) -> Log:

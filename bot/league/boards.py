@@ -7,10 +7,10 @@ from typing import Literal
 from bot.errors import UserError
 from bot.league.paging import PAGE_SIZE, Page
 from bot.models import Ladder, Player, Season, Server, Standing, WorldRow
-from bot.store import Db, Store, links, players, standings, world_tables
+from bot.store import Db, Store, bans, links, players, standings, world_tables
 from bot.store.db import DAWN
 from bot.store.standings import View
-from bot.store.world_tables import Owner
+from bot.store.world_tables import WorldView
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +37,8 @@ class WorldBoard:
     own_id: int | None = None
 
 
-def view(
+async def view(
+    store: Store,
     server: Server,
     season: Season,
     now: datetime,
@@ -45,10 +46,16 @@ def view(
     country: str | None = None,
     with_idle: bool = False,
 ) -> View:
-    """A closed season's board is final, so nobody on it is idle."""
-    everyone = with_idle or season.closed or not server.idle_days
-    since = DAWN if everyone else now - timedelta(days=server.idle_days)
-    return View(season.id, system, since, country)
+    """Who is on a season's board. A closed season's is the board as it stood at the close."""
+    days = idle_days(server, season)
+    since = min(now, season.ended_at) - timedelta(days=days) if days and not with_idle else DAWN
+    return View(
+        season.id, system, since, country, await bans.banned_players(store.reader, server.id)
+    )
+
+
+def idle_days(server: Server, season: Season) -> int:
+    return server.idle_days if season.idle_days is None else season.idle_days
 
 
 async def page(store: Store, view: View, number: int) -> Board:
@@ -76,53 +83,57 @@ async def rank_of(db: Db, view: View, standing: Standing) -> int:
 async def own_page(store: Store, view: View, player: Player | None) -> int:
     found = await standings.of_players(store.reader, view.season_id, [player.id] if player else [])
     for standing in found.values():
-        if standing.last_played >= view.active_since and _in_country(player, view.country):
+        if view.lists(standing) and _in_country(player, view.country):
             above = await standings.count_above(store.reader, view, standing, with_ties=True)
             return above // PAGE_SIZE
     raise UserError("board.not_on_it")
 
 
-def owner_of(ladder: Ladder, linked: bool) -> Owner:
-    if linked and not ladder.pool_id:
+async def world_view(db: Db, ladder: Ladder, linked: bool = False) -> WorldView:
+    """A ladder's World Ranking, or its pool's, as the ladder's own server sees it."""
+    if not linked:
+        return WorldView(ladder.id, hidden=await bans.banned_players(db, ladder.server_id))
+    if not ladder.pool_id:
         raise UserError("link.not_linked")
-    return Owner(pool_id=ladder.pool_id) if linked else Owner(ladder.id)
+    hidden = await bans.banned_players(db, ladder.server_id, ladder.pool_id)
+    return WorldView(pool_id=ladder.pool_id, hidden=hidden)
 
 
 async def world_page(
     store: Store,
-    owner: Owner,
+    view: WorldView,
     number: int,
     country: str | None = None,
     viewer: Player | None = None,
 ) -> WorldBoard:
     db = store.reader
-    shown = Page.nearest(number, await world_tables.count(db, owner, country))
-    rows = await world_tables.page(db, owner, shown.size, shown.offset, country)
+    shown = Page.nearest(number, await world_tables.count(db, view, country))
+    rows = await world_tables.page(db, view, shown.size, shown.offset, country)
     people = await players.by_ids(db, (row.player_id for row in rows))
     places = [(row, people[row.player_id]) for row in rows if row.player_id in people]
-    own = await world_row(db, owner, viewer)
-    built_at = await world_tables.built_at(db, owner)
+    own = await world_row(db, view, viewer)
+    built_at = await world_tables.built_at(db, view.owner)
     return WorldBoard(places, shown, built_at, own.player_id if own else None)
 
 
 async def own_world_page(
-    store: Store, owner: Owner, country: str | None, player: Player | None
+    store: Store, view: WorldView, country: str | None, player: Player | None
 ) -> int:
-    row = await world_row(store.reader, owner, player)
+    row = await world_row(store.reader, view, player)
     if not row or not _in_country(player, country):
         raise UserError("board.not_on_it")
-    return await world_tables.count_before(store.reader, owner, row.player_id, country) // PAGE_SIZE
+    return await world_tables.count_before(store.reader, view, row.player_id, country) // PAGE_SIZE
 
 
-async def world_row(db: Db, owner: Owner, player: Player | None) -> WorldRow | None:
+async def world_row(db: Db, view: WorldView, player: Player | None) -> WorldRow | None:
     """In a pool's table, a member may be listed under their player id from another server."""
     if not player:
         return None
     ids = [player.id]
-    if owner.pool_id and player.user_id:
-        ids = await links.players_of_account(db, owner.pool_id, player.user_id)
+    if view.pool_id and player.user_id:
+        ids = await links.players_of_account(db, view.pool_id, player.user_id)
     for player_id in ids:
-        if row := await world_tables.row(db, owner, player_id):
+        if row := await world_tables.row(db, view, player_id):
             return row
     return None
 

@@ -11,7 +11,7 @@ from bot.models import Ladder, Player, Season, Server, Side, Standing, WorldRow
 from bot.store import Db, Store, players, seasons, sides, standings, world_tables
 from bot.store.sides import Record as Record
 from bot.store.standings import View
-from bot.store.world_tables import Owner, Point
+from bot.store.world_tables import Point, WorldView
 from ratings.forecast import Strength, helpful_opponents
 from ratings.weights import SECONDS_A_YEAR, time_weight
 
@@ -20,7 +20,7 @@ _ACTIVE_WITHIN = timedelta(days=90)
 
 @dataclass(frozen=True, slots=True)
 class SeasonPlace:
-    """An idle player keeps their ratings but has no ranks."""
+    """An idle or banned player keeps their ratings but has no ranks."""
 
     standing: Standing
     park_rank: int | None
@@ -77,6 +77,7 @@ class Card:
     world_trail: list[Point]
     suggested: list[int]
     people: dict[int, Player]
+    banned: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,9 +97,11 @@ async def card(
     if not career.matches:
         return None
     season = await seasons.current(db, ladder.id)
-    world = await _world_place(db, Owner(ladder.id), player)
-    pool = Owner(pool_id=ladder.pool_id)
-    suggested = await _suggest(db, server, ladder, world.row, career, now) if world else []
+    local = await boards.world_view(db, ladder)
+    world, linked = await _world_place(db, local, player), None
+    if ladder.pool_id:
+        linked = await _world_place(db, await boards.world_view(db, ladder, linked=True), player)
+    suggested = await _suggest(db, server, local, world.row, career, now) if world else []
     best_win = career.best_win
     named = [career.rival, *suggested, *([best_win.opponent] if best_win else [])]
     return Card(
@@ -106,12 +109,13 @@ async def card(
         ladder,
         season,
         career,
-        await _season_place(db, boards.view(server, season, now), player),
+        await _season_place(db, await boards.view(store, server, season, now), player),
         world,
-        await _world_place(db, pool, player) if ladder.pool_id else None,
+        linked,
         await world_tables.trail(db, ladder.id, player.id),
         suggested,
         await players.by_ids(db, named),
+        banned=player.id in local.hidden,
     )
 
 
@@ -134,23 +138,23 @@ async def _season_place(db: Db, park: View, player: Player) -> SeasonPlace | Non
     standing = (await standings.of_players(db, park.season_id, [player.id])).get(player.id)
     if not standing:
         return None
-    if standing.last_played < park.active_since:
+    if not park.lists(standing):
         return SeasonPlace(standing, None, None, 0)
     elo = replace(park, system="elo")
     ranks = await boards.rank_of(db, park, standing), await boards.rank_of(db, elo, standing)
     return SeasonPlace(standing, *ranks, await standings.count(db, park))
 
 
-async def _world_place(db: Db, owner: Owner, player: Player) -> WorldPlace | None:
-    row = await boards.world_row(db, owner, player)
-    return WorldPlace(row, await world_tables.count_ranked(db, owner)) if row else None
+async def _world_place(db: Db, view: WorldView, player: Player) -> WorldPlace | None:
+    row = await boards.world_row(db, view, player)
+    return WorldPlace(row, await world_tables.count_ranked(db, view)) if row else None
 
 
 async def _suggest(
-    db: Db, server: Server, ladder: Ladder, row: WorldRow, career: Career, now: datetime
+    db: Db, server: Server, view: WorldView, row: WorldRow, career: Career, now: datetime
 ) -> list[int]:
     since = now - (timedelta(days=server.idle_days) or _ACTIVE_WITHIN)
-    nearby = await world_tables.active_near(db, ladder.id, row, since)
+    nearby = await world_tables.active_near(db, view, row, since)
     played: dict[int, float] = defaultdict(float)
     for match in career.matches:
         age = (now - match.played_at).total_seconds() / SECONDS_A_YEAR

@@ -4,10 +4,12 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from bot.errors import UserError
+from bot.league import wrong_clock
 from bot.league.replay import rate, replay
 from bot.models import Season
 from bot.store import Db, Store, integrity, ladders, seasons, servers, standings, timeline
 from bot.store.db import DAWN
+from bot.store.matches import played_after
 from ratings.replay import Rating
 
 
@@ -17,13 +19,17 @@ class Findings:
     faults: list[UserError] = field(default_factory=list)
 
 
-async def check(db: Db) -> Findings:
+async def check(db: Db, now: datetime) -> Findings:
     findings = Findings()
     findings.faults += [
         UserError("check.file", fault=fault) for fault in await integrity.faults(db)
     ]
+    findings.faults += await wrong_clock.faults(db, now)
     for server in await servers.every(db):
         for ladder in await ladders.of_server(db, server.id):
+            if numbers := await played_after(db, ladder.id, now + wrong_clock.SLACK):
+                listed = ", ".join(f"#{number}" for number in numbers[:20])
+                findings.faults.append(UserError("check.future", server=server.id, numbers=listed))
             for season in await seasons.of_ladder(db, ladder.id):
                 played, matches, players = await _check_season(db, season)
                 findings.matches += played
@@ -35,6 +41,7 @@ async def check(db: Db) -> Findings:
 
 
 async def repair(store: Store, now: datetime) -> None:
+    await wrong_clock.recover(store, now)
     async with store.write() as db:
         for server in await servers.every(db):
             for ladder in await ladders.of_server(db, server.id):

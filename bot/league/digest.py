@@ -7,7 +7,6 @@ from bot.league import boards, weekly, world
 from bot.models import Ladder, Player, Server, Side, WorldRow
 from bot.store import Store, players, posts, seasons, sides, world_tables
 from bot.store.posts import Ranks
-from bot.store.world_tables import Owner
 from bot.workers import Workers
 
 _TOP = 10
@@ -46,21 +45,21 @@ async def compile_digest(
     """Rebuilds the World Ranking first, so that the post holds every match."""
     db = store.reader
     await world.rebuild(store, workers, ladder.id, now)
-    owners = {"local": Owner(ladder.id)}
+    tables = {"local": await boards.world_view(db, ladder)}
     if ladder.pool_id:
         await world.rebuild_pool(store, workers, ladder.pool_id, now)
-        owners["linked"] = Owner(pool_id=ladder.pool_id)
+        tables["linked"] = await boards.world_view(db, ladder, linked=True)
     post, before = await posts.get(db, ladder.id), await posts.posted_ranks(db, ladder.id)
     leaders = {
-        scope: _leaders(await world_tables.page(db, owner, _TOP), before.get(scope))
-        for scope, owner in owners.items()
+        scope: _leaders(await world_tables.page(db, table, _TOP), before.get(scope))
+        for scope, table in tables.items()
     }
     start = _period_start(post.posted_at, now)
     season = await seasons.current(db, ladder.id)
-    view = boards.view(server, season, now)
-    climbers = await sides.climbers(db, ladder.id, start, now, _FEW)
-    newcomers = await sides.newcomers(db, ladder.id, start, now)
-    upset = await sides.upset(db, ladder.id, start, now)
+    view = await boards.view(store, server, season, now)
+    climbers = await sides.climbers(db, ladder.id, start, now, view.hidden, _FEW)
+    newcomers = await sides.newcomers(db, ladder.id, start, now, view.hidden)
+    upset = await sides.upset(db, ladder.id, start, now, view.hidden)
     named = [leader.row.player_id for top in leaders.values() for leader in top]
     named += [player for player, _ in climbers] + newcomers[:_TOP]
     named += [upset[0], upset[1].opponent] if upset else []
@@ -77,7 +76,7 @@ async def compile_digest(
         newcomers=newcomers,
         upset=upset,
         people=await players.by_ids(db, named),
-        ranks={scope: await world_tables.ranks(db, owner) for scope, owner in owners.items()},
+        ranks={scope: await world_tables.ranks(db, table) for scope, table in tables.items()},
     )
 
 

@@ -10,7 +10,7 @@ from bot.i18n import Words
 from bot.league import import_plan, world
 from bot.models import Ladder, Player, Standing
 from bot.names import name_key
-from bot.store import Db, players, seasons, standings, timeline
+from bot.store import Db, bans, players, seasons, standings, timeline
 from bot.store.standings import View
 from bot.store.world_tables import Row
 
@@ -42,6 +42,7 @@ async def export(db: Db, ladder: Ladder, words: Words, now: datetime) -> Export:
     entrants = {player.id: _entrant(player, words) for player in people.values()}
     known_seasons = await seasons.of_ladder(db, ladder.id)
     rated = {s.player_id: s for s in await standings.page(db, View(known_seasons[-1].id))}
+    banned = await bans.banned_players(db, ladder.server_id)
     as_of = max(now, matches[-1].played_at) if matches else now
     return Export(
         (
@@ -51,9 +52,15 @@ async def export(db: Db, ladder: Ladder, words: Words, now: datetime) -> Export:
         import_plan.describe_seasons(known_seasons),
         [
             (*_standing(people[row[0]], rated.get(row[0]), row, words), played[row[0]])
-            for row in world.table(matches, as_of)
+            for row in _without(banned, world.table(matches, as_of))
         ],
     )
+
+
+def _without(banned: frozenset[int], table: list[Row]) -> Iterator[Row]:
+    shown = (row for row in table if row[0] not in banned)
+    for place, row in enumerate(shown, 1):
+        yield row[0], place if row[1] else None, *row[2:]
 
 
 def _entrant(player: Player, words: Words) -> Entrant:

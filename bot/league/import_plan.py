@@ -1,38 +1,86 @@
 """Working out, in the worker, what a file would add to a ladder."""
 
 import json
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 from pydantic import AwareDatetime, BaseModel, Field, TypeAdapter, ValidationError
 
 from bot.entries import Entrant, Entry, Sheet
 from bot.errors import UserError
-from bot.league import rules
-from bot.league.recognising import identity, new_entries
-from bot.models import Ladder, Season
-from bot.store import Db, imports, players, seasons, timeline
+from bot.league import rules, season_dates
+from bot.league.comparing import Row, Verdict, compare
+from bot.league.import_findings import Finding, findings
+from bot.league.lookalikes import Acquaintance
+from bot.models import Ladder, Season, Server
+from bot.store import Db, imports, seasons, servers, timeline
 from bot.store.db import BATCH, DAWN, to_micros
 from ratings.park import DEFAULT_RULES, Rules
+
+# Staff take the preview as it is shown, or say what its doubtful rows are.
+Reading = Literal["shown", "new", "corrections"]
+ADDED = {
+    "shown": {Verdict.NEW, Verdict.REMATCH},
+    "new": {Verdict.NEW, Verdict.REMATCH, Verdict.TWIN, Verdict.CORRECTION},
+    "corrections": {Verdict.NEW},
+}
+
+
+class StagedRow(NamedTuple):
+    """Times are in microseconds, and the players are positions in the plan's list of them."""
+
+    played_at: int
+    written_at: int
+    player1: int
+    player2: int
+    score1: int
+    score2: int
+    first_to: int
+    verdict: int
+    match_id: int | None
 
 
 @dataclass(frozen=True, slots=True)
 class Plan:
     """The rows travel as JSON batches, so that the bot never has to unpack them all at once."""
 
-    new_matches: int
-    known_matches: int
+    verdicts: Counter[Verdict]
     first: datetime
     last: datetime
     new_players: int
     known_players: int
     accounts: int
     seasons: list[dict[str, Any]]
+    findings: list[Finding]
     after_imports: list[int]
+    seen_number: int
     player_batches: list[str]
     match_batches: list[str]
+
+    @property
+    def new_matches(self) -> int:
+        return self.added("shown")
+
+    @property
+    def known_matches(self) -> int:
+        return self.verdicts[Verdict.KNOWN] + self.verdicts[Verdict.TWIN]
+
+    @property
+    def corrections(self) -> int:
+        return self.corrected("shown")
+
+    def added(self, reading: Reading) -> int:
+        return sum(self.verdicts[verdict] for verdict in ADDED[reading])
+
+    def corrected(self, reading: Reading) -> int:
+        replacing = {Verdict.CORRECTION, Verdict.REMATCH} - ADDED[reading]
+        return sum(self.verdicts[verdict] for verdict in replacing)
+
+    def changes_anything(self, reading: Reading) -> bool:
+        return bool(self.added(reading) or self.corrected(reading))
 
 
 class _SeasonSetup(BaseModel):
@@ -49,26 +97,32 @@ def describe_seasons(known: Sequence[Season]) -> str | None:
 
 
 async def plan(db: Db, ladder: Ladder, sheet: Sheet, now: datetime) -> Plan:
-    known = await players.identities(db, ladder.server_id)
-    new = await new_entries(db, ladder, sheet.entries, known)
-    new.sort(key=lambda entry: entry.played_at)
-    named = _entrants(sheet.entries)
-    needed = {entrant: index for index, entrant in enumerate(_entrants(new))}
-    dated = new or sheet.entries
+    server = await servers.get(db, ladder.server_id)
+    known_seasons = await seasons.of_ladder(db, ladder.id)
+    people = await Acquaintance.load(db, server.id)
+    comparison = await compare(db, server, ladder, sheet.entries, people)
+    rows = [row for row in comparison.rows if row.verdict is not Verdict.KNOWN]
+    _place_untimed(rows, known_seasons, server)
+    rows.sort(key=lambda row: row.entry.played_at)
+    staged = {entrant: index for index, entrant in enumerate(_entrants(r.entry for r in rows))}
+    written = [row.entry for row in rows if row.verdict is not Verdict.TWIN]
+    needed = _entrants(written)
+    newcomers = [entrant for entrant in needed if not people.counts_as(entrant)]
     return Plan(
-        new_matches=len(new),
-        known_matches=len(sheet.entries) - len(new),
-        first=min(entry.played_at for entry in dated),
-        last=max(entry.played_at for entry in dated),
-        new_players=sum(identity(entrant) not in known for entrant in needed),
-        known_players=sum(identity(entrant) in known for entrant in named),
+        verdicts=Counter(row.verdict for row in comparison.rows),
+        first=min(entry.played_at for entry in written or sheet.entries),
+        last=max(entry.played_at for entry in written or sheet.entries),
+        new_players=len(newcomers),
+        known_players=sum(bool(people.counts_as(each)) for each in _entrants(sheet.entries)),
         accounts=sum(entrant.account is not None for entrant in needed),
         seasons=_read_seasons(sheet.setup, now) if await is_blank(db, ladder) else [],
-        after_imports=await imports.applied_ids(db, ladder.server_id),
-        player_batches=_batches(list(needed)),
+        findings=await findings(db, server, known_seasons, comparison, newcomers, people),
+        after_imports=await imports.applied_ids(db, server.id),
+        seen_number=await servers.last_match_number(db, server.id),
+        player_batches=_batches(list(staged)),
         match_batches=[
-            json.dumps([_row(entry, needed) for entry in new[first : first + BATCH]])
-            for first in range(0, len(new), BATCH)
+            json.dumps([_staged(row, staged) for row in rows[first : first + BATCH]])
+            for first in range(0, len(rows), BATCH)
         ],
     )
 
@@ -79,14 +133,38 @@ async def is_blank(db: Db, ladder: Ladder) -> bool:
     return not history and len(await seasons.of_ladder(db, ladder.id)) == 1
 
 
-def _entrants(entries: list[Entry]) -> list[Entrant]:
+def _place_untimed(rows: list[Row], known_seasons: list[Season], server: Server) -> None:
+    """Settle when each row that has only a day counts as played."""
+    opening_days = {server.day_of(season.started_at) for season in known_seasons[1:]}
+    for row in rows:
+        if row.entry.timed or not (opening_days or row.match):
+            continue
+        day = server.day_of(row.entry.played_at)
+        corrected = row.match if row.verdict is Verdict.CORRECTION else None
+        if corrected and server.day_of(corrected.played_at) == day:
+            row.entry = row.entry._replace(played_at=corrected.played_at)
+        elif day in opening_days:
+            placed = season_dates.placed_in_day(row.entry.played_at, known_seasons, server)
+            row.entry = row.entry._replace(played_at=placed)
+
+
+def _entrants(entries: Iterable[Entry]) -> list[Entrant]:
     return list(dict.fromkeys(p for entry in entries for p in (entry.player1, entry.player2)))
 
 
-def _row(entry: Entry, index: dict[Entrant, int]) -> tuple[int, ...]:
-    times = to_micros(entry.played_at), to_micros(entry.written_at)
-    result = entry.score1, entry.score2, entry.first_to
-    return *times, index[entry.player1], index[entry.player2], *result
+def _staged(row: Row, index: dict[Entrant, int]) -> StagedRow:
+    entry = row.entry
+    return StagedRow(
+        to_micros(entry.played_at),
+        to_micros(entry.written_at),
+        index[entry.player1],
+        index[entry.player2],
+        entry.score1,
+        entry.score2,
+        entry.first_to,
+        row.verdict,
+        row.match.id if row.match else None,
+    )
 
 
 def _batches(entrants: list[Entrant]) -> list[str]:

@@ -1,18 +1,31 @@
 """Carrying out a planned import, all or nothing, and taking one back."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from bot.entries import Entrant
 from bot.errors import UserError
-from bot.league import audit, import_plan, ladders, recognising, world
-from bot.league.import_plan import Plan
+from bot.i18n import Note
+from bot.league import (
+    audit,
+    correcting,
+    import_plan,
+    ladders,
+    receipts,
+    recognising,
+    season_dates,
+    twins,
+    world,
+)
+from bot.league.comparing import Verdict
+from bot.league.import_plan import ADDED, Plan, Reading, StagedRow
+from bot.league.lookalikes import Acquaintance, SameDayTwins
 from bot.league.replay import replay
-from bot.models import Ladder, Moved, Request, State, Task
-from bot.store import Db, Store, imports, jobs, matches, players, seasons
+from bot.models import Ladder, Moved, Request, State, StoredMatch, Task
+from bot.store import Db, Store, editions, imports, jobs, matches, players, seasons, servers
 from bot.store import ladders as ladder_store
-from bot.store.db import DAWN
+from bot.store.db import DAWN, DUSK, from_micros
 from bot.store.imports import Import as Import
 from ratings.park import Rules
 
@@ -25,6 +38,7 @@ Progress = Callable[[int, int], object]
 @dataclass(frozen=True, slots=True)
 class Done:
     matches: int
+    corrected: int
     moved: Moved
 
 
@@ -34,7 +48,15 @@ async def stage(store: Store, ladder: Ladder, plan: Plan, now: datetime) -> int:
     async with store.write() as db:
         if plan.after_imports != await imports.applied_ids(db, ladder.server_id):
             raise UserError("import.expired")
-        import_id = await imports.add(db, ladder.id, plan.new_matches, plan.first, plan.seasons)
+        import_id = await imports.add(
+            db,
+            ladder.id,
+            plan.new_matches,
+            plan.known_matches,
+            plan.first,
+            plan.seasons,
+            plan.seen_number,
+        )
         await imports.stage(db, import_id, "players", plan.player_batches)
         await imports.stage(db, import_id, "matches", plan.match_batches)
         await jobs.schedule(db, Task.DROP_PREVIEW, import_id, ladder.server_id, now + PREVIEW_LASTS)
@@ -52,15 +74,28 @@ async def expire(store: Store, import_id: int) -> None:
 
 
 async def apply(
-    store: Store, request: Request, import_id: int, progress: Progress = lambda done, total: None
+    store: Store,
+    request: Request,
+    import_id: int,
+    reading: Reading = "shown",
+    progress: Progress = lambda done, total: None,
 ) -> Done:
     async with store.write() as db:
         staged = await _previewed(db, request.server_id, import_id)
         ladder = await ladder_store.get(db, staged.ladder_id)
+        ladders.require_active(ladder)
         rules_before = await _adopt_seasons(db, ladder, staged)
-        await _add_matches(db, ladder, staged, request.now, progress)
-        await imports.mark_applied(db, import_id, rules_before, request.now)
-        return await _conclude(db, request, "import", ladder, staged, staged.since)
+        writer = _Writer(db, request, ladder, staged)
+        await writer.write(reading, progress)
+        record = replace(
+            staged,
+            matches=writer.added,
+            corrected=writer.corrected,
+            applied_at=request.now,
+            rules_before=rules_before,
+        )
+        await imports.mark_applied(db, record)
+        return await _conclude(db, request, "import", ladder, record, writer.since)
 
 
 async def undo(store: Store, request: Request, import_id: int) -> Done:
@@ -68,11 +103,25 @@ async def undo(store: Store, request: Request, import_id: int) -> Done:
         record = await applied(db, request.server_id, import_id)
         ladder = await ladder_store.get(db, record.ladder_id)
         named = await imports.take_back(db, record)
+        for match_id in await editions.replaced_by(db, record.id):
+            match = await matches.get(db, match_id)
+            named |= {match.player1, match.player2}
+            await editions.bring_back(db, match_id, record.id)
+            await _note_change(db, request, "import_revert", match)
+        await twins.release(db, request.server_id, request.now)
         await _drop_seasons(db, record)
         # From the very beginning, since staff may have backdated one of its matches.
         done = await _conclude(db, request, "import_undo", ladder, record, DAWN)
         await players.remove_unused(db, named)
         return done
+
+
+async def undo_warnings(db: Db, record: Import) -> list[Note]:
+    known = await seasons.of_ladder(db, record.ladder_id)
+    # The seasons that the file itself brought go with it.
+    brought = len(record.seasons) - 1 if record.rules_before else 0
+    closed = [s for s in known[brought:] if s.closed and await imports.touches(db, record.id, s)]
+    return season_dates.warnings(closed)
 
 
 async def recent(store: Store, server_id: int) -> list[Import]:
@@ -93,32 +142,90 @@ async def _previewed(db: Db, server_id: int, import_id: int) -> Import:
     return record
 
 
-async def _add_matches(
-    db: Db, ladder: Ladder, staged: Import, now: datetime, progress: Progress
-) -> None:
-    ids = await _enrol_players(db, ladder.server_id, staged.id)
-    done = 0
-    async for rows in imports.staged(db, staged.id, "matches"):
-        new = [
-            matches.NewMatch(played_at, written_at, *ids[one], *ids[two], *result)
-            for played_at, written_at, one, two, *result in rows
+class _Writer:
+    """Turns a preview's rows into matches."""
+
+    def __init__(self, db: Db, request: Request, ladder: Ladder, staged: Import) -> None:
+        self._db, self._request, self._ladder, self._staged = db, request, ladder, staged
+        self.added = self.corrected = 0
+        self.since = DUSK
+
+    async def write(self, reading: Reading, progress: Progress) -> None:
+        db, staged = self._db, self._staged
+        if staged.seen_number is None:
+            raise UserError("import.expired")
+        self._known = await players.identities(db, self._ladder.server_id)
+        batches = imports.staged(db, staged.id, "players")
+        self._entrants = [Entrant(*row) async for batch in batches for row in batch]
+        self._ids: dict[int, tuple[int, int]] = {}
+        late = await self._reported_since(staged.seen_number)
+        async for batch in imports.staged(db, staged.id, "matches"):
+            rows = [StagedRow(*row) for row in batch]
+            added = [row for row in rows if row.verdict in ADDED[reading]]
+            if late and any(self._has_twin(row, late) for row in added):
+                raise UserError("import.expired")
+            await self._add(added)
+            for row in rows:
+                if row.match_id and row.verdict not in {*ADDED[reading], Verdict.TWIN}:
+                    await self._correct(row.match_id, row)
+            progress(self.added, max(self.added, staged.matches))
+
+    async def _reported_since(self, seen_number: int) -> SameDayTwins | None:
+        """The preview knew nothing of these, so one of them may be among its rows."""
+        if not (held := await imports.held(self._db, self._ladder, seen_number)):
+            return None
+        server = await servers.get(self._db, self._ladder.server_id)
+        return SameDayTwins(held, server, await Acquaintance.load(self._db, server.id), set())
+
+    def _has_twin(self, row: StagedRow, late: SameDayTwins) -> bool:
+        pair = self._entrants[row.player1], self._entrants[row.player2]
+        return bool(late.take(from_micros(row.played_at), *pair, row.score1, row.score2))
+
+    async def _add(self, rows: list[StagedRow]) -> None:
+        if rows:
+            new = await self._as_matches(rows)
+            now, import_id = self._request.now, self._staged.id
+            await matches.add(self._db, self._ladder, new, State.SETTLED, now, import_id=import_id)
+            self.added += len(new)
+
+    async def _correct(self, match_id: int, row: StagedRow) -> None:
+        before = await matches.get(self._db, match_id)
+        [new] = await self._as_matches([row])
+        await matches.replace(self._db, match_id, new, self._staged.id)
+        await _note_change(self._db, self._request, "import_edit", before)
+        self.since = min(self.since, before.played_at)
+        self.corrected += 1
+
+    async def _as_matches(self, oldest_first: list[StagedRow]) -> list[matches.NewMatch]:
+        self.since = min(self.since, from_micros(oldest_first[0].played_at))
+        named = {position for row in oldest_first for position in (row.player1, row.player2)}
+        for position in sorted(named - self._ids.keys()):
+            self._ids[position] = await self._enrol(self._entrants[position])
+        return [
+            matches.NewMatch(
+                row.played_at,
+                row.written_at,
+                *self._ids[row.player1],
+                *self._ids[row.player2],
+                row.score1,
+                row.score2,
+                row.first_to,
+            )
+            for row in oldest_first
         ]
-        await matches.add(db, ladder, new, State.SETTLED, now, import_id=staged.id)
-        done += len(new)
-        progress(done, staged.matches)
+
+    async def _enrol(self, entrant: Entrant) -> tuple[int, int]:
+        if known := self._known.get(recognising.identity(entrant)):
+            return known
+        player_id = await players.add(
+            self._db, self._ladder.server_id, entrant.name, entrant.account
+        )
+        return player_id, player_id
 
 
-async def _enrol_players(db: Db, server_id: int, import_id: int) -> list[tuple[int, int]]:
-    known = await players.identities(db, server_id)
-    ids = []
-    async for rows in imports.staged(db, import_id, "players"):
-        for entrant in map(Entrant._make, rows):
-            identity = recognising.identity(entrant)
-            if identity not in known:
-                player_id = await players.add(db, server_id, entrant.name, entrant.account)
-                known[identity] = player_id, player_id
-            ids.append(known[identity])
-    return ids
+async def _note_change(db: Db, request: Request, action: str, before: StoredMatch) -> None:
+    await receipts.mark_outdated(db, before, request.now, by_staff=True)
+    await correcting.record(db, request, action, before, before.number, None)
 
 
 async def _adopt_seasons(db: Db, ladder: Ladder, staged: Import) -> Rules | None:
@@ -138,8 +245,14 @@ async def _adopt_seasons(db: Db, ladder: Ladder, staged: Import) -> Rules | None
 async def _drop_seasons(db: Db, applied: Import) -> None:
     if applied.rules_before:
         first, *later = await seasons.of_ladder(db, applied.ladder_id)
-        await seasons.set_rules(db, first.id, applied.rules_before)
-        for season in later[: len(applied.seasons) - 1]:
+        brought = later[: len(applied.seasons) - 1]
+        # Staff can only have changed the rules of the last of them, and their change stands.
+        last = [first, *brought][-1]
+        untouched = last.rules == Rules(**applied.seasons[-1]["rules"])
+        await seasons.set_rules(db, first.id, applied.rules_before if untouched else last.rules)
+        if last.idle_days is not None:
+            await seasons.set_idle_days(db, first.id, last.idle_days)
+        for season in brought:
             await seasons.remove(db, season.id)
 
 
@@ -150,5 +263,8 @@ async def _conclude(
     await imports.drop_previews(db, request.server_id)
     moved = await replay(db, ladder, since, request.now)
     await world.schedule(db, ladder, request.now)
-    await audit.record(db, request, action, subject=ladder.name, after={"matches": record.matches})
-    return Done(record.matches, moved)
+    after = {"matches": record.matches} | (
+        {"corrected": record.corrected} if record.corrected else {}
+    )
+    await audit.record(db, request, action, subject=ladder.name, after=after)
+    return Done(record.matches, record.corrected, moved)

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from bot.errors import UserError
 from bot.league import bans, ladders, people
 from bot.models import Ladder, Request, Task
-from bot.store import Db, Store, jobs, players, queue, seasons, sides, standings
+from bot.store import Db, Store, jobs, pairings, players, queue, seasons, sides, standings
 from bot.store import ladders as ladder_store
 from ratings import pairing, park
 
@@ -66,15 +66,8 @@ async def _announce(
     for ticket in (one, two):
         await queue.leave(db, ticket.player_id)
     # Each player hears of it in the channel where they joined.
-    for channel_id, ticket in {ticket.channel_id: ticket for ticket in (one, two)}.items():
-        await jobs.schedule(
-            db,
-            Task.POST_PAIRING,
-            ticket.id,
-            ladder.server_id,
-            now,
-            ladder=ladder.id,
-            players=[one.player_id, two.player_id],
-            first_to=one.first_to or two.first_to or 1,
-            channel=channel_id,
-        )
+    channels = {one.channel_id, two.channel_id}
+    first_to = one.first_to or two.first_to or 1
+    paired = [one.player_id, two.player_id]
+    pairing_id = await pairings.add(db, ladder.id, paired, first_to, channels, now)
+    await jobs.schedule(db, Task.POST_PAIRING, pairing_id, ladder.server_id, now)

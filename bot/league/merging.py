@@ -1,15 +1,17 @@
 """Joining two players who are one person, reversibly; and members' claims to imported names."""
 
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 
-from bot.errors import UserError
-from bot.league import audit, bans, people, reporting
+from bot.errors import Doubt, UserError
+from bot.i18n import Note
+from bot.league import audit, bans, people, receipts, reporting, roles, season_dates, twins
 from bot.league.people import Person
-from bot.league.replay import replay_each
-from bot.models import Moved, Player, Request
+from bot.league.replay import earliest_of, replay_each
+from bot.league.twins import Twins
+from bot.models import Moved, Player, Request, Server, StoredMatch
 from bot.names import mentioned_id
-from bot.store import Db, Store, matches, players, queue
+from bot.store import Db, Store, imports, matches, players, queue, seasons, servers, standings
 from bot.store import audit as audit_store
 from bot.store.db import DAWN
 
@@ -17,35 +19,63 @@ _CLAIM_ACTIONS = ["claim", "claim_reject", "merge"]
 _ASK_AGAIN_AFTER = timedelta(days=1)
 
 
+_TWINS_SHOWN = 8
+
+
+class TwinsFound(Doubt):
+    """A merge would bring two records of what may be one match together."""
+
+
+@dataclass(frozen=True, slots=True)
+class Join:
+    player: Person
+    into: Person
+    reason: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Separate:
+    """Take a merged player, and all merged into them, out again."""
+
+    typed_name: str
+    reason: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class ApproveClaim:
+    player_id: int
+    claimant: int
+
+
+Change = Join | Separate | ApproveClaim
+
+
 @dataclass(frozen=True, slots=True)
 class Merge:
     absorbed: Player
     kept: Player
     moved: Moved
+    counted_once: int = 0
 
 
-async def merge(
-    store: Store, request: Request, player: Person, into: Person, reason: str | None
+async def carry_out(
+    store: Store, request: Request, change: Change, *, keep_twins: bool = False
 ) -> Merge:
+    """With `keep_twins`, matches that look like one match are taken to be different ones."""
     async with store.write() as db:
-        (_, one), (_, two) = await reporting.enrol_pair(db, request.server_id, player, into)
-        return await _merge(db, request, one, two, reason)
-
-
-async def unmerge(store: Store, request: Request, text: str, reason: str | None) -> Merge:
-    """Take a merged player, named by `text`, and all merged into them, out again."""
-    async with store.write() as db:
-        player = await _merged_player(db, request.server_id, text)
-        _, root_id = await people.enrol(db, request.server_id, player)
-        parents = await players.family(db, root_id)
-        for member in _descendants(parents, player.id):
-            await players.update(db, member, {"counts_as": player.id})
-        await players.update(db, player.id, {"merged_into": None, "counts_as": None})
-        moved = await _reassign(db, request, root_id)
-        await audit.record(
-            db, request, "unmerge", player_id=player.id, other_id=root_id, reason=reason
-        )
-        return Merge(player, (await players.by_ids(db, [root_id]))[root_id], moved)
+        await imports.drop_previews(db, request.server_id)
+        await roles.mark_server_changed(db, request.server_id, request.now)
+        match change:
+            case Join(player, into, reason):
+                (_, one), (_, two) = await reporting.enrol_pair(db, request.server_id, player, into)
+                return await _merge(db, request, one, two, reason, keep_twins)
+            case ApproveClaim(player_id, claimant):
+                name, member = await _open_claim(db, request.server_id, player_id, claimant)
+                if name.user_id or not name.name or not member.user_id:
+                    raise UserError("claim.taken")
+                return await _merge(db, request, name.id, member.id, None, keep_twins)
+            case Separate(typed_name, reason):
+                return await _unmerge(db, request, typed_name, reason)
 
 
 async def claim(store: Store, request: Request, player: Player) -> None:
@@ -58,14 +88,6 @@ async def claim(store: Store, request: Request, player: Player) -> None:
         if await audit_store.latest_on_pair(db, ["claim"], player.id, claimant, since):
             raise UserError("claim.already_asked")
         await audit.record(db, request, "claim", alert=True, player_id=player.id, other_id=claimant)
-
-
-async def approve_claim(store: Store, request: Request, player_id: int, claimant: int) -> Merge:
-    async with store.write() as db:
-        player, member = await _open_claim(db, request.server_id, player_id, claimant)
-        if player.user_id or not player.name or not member.user_id:
-            raise UserError("claim.taken")
-        return await _merge(db, request, player.id, member.id, None)
 
 
 async def reject_claim(store: Store, request: Request, player_id: int, claimant: int) -> None:
@@ -85,28 +107,94 @@ async def _open_claim(
     return player, member
 
 
-async def _merge(db: Db, request: Request, one: int, two: int, reason: str | None) -> Merge:
+async def _merge(
+    db: Db, request: Request, one: int, two: int, reason: str | None, keep_twins: bool
+) -> Merge:
     found = await players.by_ids(db, (one, two))
     absorbed, kept = found[one], found[two]
     if not (absorbed.name and kept.name):
         raise UserError("merge.erased")
     if absorbed.user_id and not kept.user_id:
         absorbed, kept = kept, absorbed
+    server = await servers.get(db, request.server_id)
+    doubled = [] if keep_twins else await twins.joined_by_merge(db, server, one, two)
     for member in await players.family(db, absorbed.id):
         await players.update(db, member, {"counts_as": kept.id})
     await players.update(db, absorbed.id, {"merged_into": kept.id})
     await queue.leave(db, absorbed.id)
-    moved = await _reassign(db, request, absorbed.id)
-    await audit.record(db, request, "merge", player_id=absorbed.id, other_id=kept.id, reason=reason)
-    return Merge(absorbed, kept, moved)
+    earliest = await matches.reassign(db, absorbed.id)
+    warnings = await _closed_season_warnings(db, absorbed.id, earliest)
+    if doubled and not request.agreed:
+        raise TwinsFound(*await _describe(db, doubled, server), *warnings)
+    if warnings and not request.agreed:
+        raise Doubt(*warnings)
+    await twins.count_once(db, doubled, request.now)
+    for match in await matches.posted_against_self(db, kept.id):
+        await receipts.mark_outdated(db, match, request.now, by_staff=True)
+    moved = await _replay(db, request, earliest, [copy for _, copy in doubled])
+    after = {"duplicates": len(doubled)} if doubled else {}
+    await audit.record(
+        db, request, "merge", player_id=absorbed.id, other_id=kept.id, after=after, reason=reason
+    )
+    return Merge(absorbed, kept, moved, len(doubled))
 
 
-async def _reassign(db: Db, request: Request, former_id: int) -> Moved:
-    return await replay_each(db, await matches.reassign(db, former_id), request.now)
+async def _unmerge(db: Db, request: Request, text: str, reason: str | None) -> Merge:
+    player = await _merged_player(db, request.server_id, text)
+    _, root_id = await people.enrol(db, request.server_id, player)
+    parents = await players.family(db, root_id)
+    for member in _descendants(parents, player.id):
+        await players.update(db, member, {"counts_as": player.id})
+    await players.update(db, player.id, {"merged_into": None, "counts_as": None})
+    for match in await matches.posted_against_self(db, root_id):
+        await receipts.mark_outdated(db, match, request.now)
+    earliest = await matches.reassign(db, root_id)
+    if not request.agreed and (warnings := await _closed_season_warnings(db, root_id, earliest)):
+        raise Doubt(*warnings)
+    released = await twins.release(db, request.server_id, request.now)
+    moved = await _replay(db, request, earliest, released)
+    await audit.record(db, request, "unmerge", player_id=player.id, other_id=root_id, reason=reason)
+    return Merge(player, (await players.by_ids(db, [root_id]))[root_id], moved)
+
+
+async def _closed_season_warnings(
+    db: Db, player_id: int, earliest: dict[int, datetime]
+) -> list[Note]:
+    """For each closed season that a player had a part in, since their matches began to move."""
+    return season_dates.warnings(
+        [
+            season
+            for ladder_id, since in earliest.items()
+            for season in await seasons.of_ladder(db, ladder_id)
+            if season.closed
+            and since < season.ended_at
+            and await standings.of_players(db, season.id, [player_id])
+        ]
+    )
+
+
+async def _describe(db: Db, doubled: list[Twins], server: Server) -> list[Note]:
+    notes = [Note("merge.twins", count=len(doubled))]
+    for original, copy in doubled[:_TWINS_SHOWN]:
+        match = await receipts.summary(db, original, server)
+        notes.append(Note("merge.twin", match=match, number=copy.number))
+    return notes
+
+
+async def _replay(
+    db: Db, request: Request, earliest: dict[int, datetime], also: list[StoredMatch]
+) -> Moved:
+    for ladder_id, since in earliest_of(also).items():
+        earliest[ladder_id] = min(since, earliest.get(ladder_id, since))
+    return await replay_each(db, earliest, request.now)
 
 
 async def _merged_player(db: Db, server_id: int, text: str) -> Player:
-    found = await players.merged(db, server_id, people.picked_id(text) or mentioned_id(text), text)
+    reference = people.picked_id(text) or mentioned_id(text)
+    found = await players.merged(db, server_id, reference, text)
+    if not found:
+        namesakes = await players.merged(db, server_id, None, people.unlabelled(text))
+        found = [player for player in namesakes if bool(player.user_id) == text.startswith("@")]
     if len(found) != 1:
         raise UserError("player.ambiguous" if found else "merge.not_merged", name=text)
     return found[0]

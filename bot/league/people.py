@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterable, Mapping
 
 from bot.errors import UserError
+from bot.i18n import LANGUAGES, Words
 from bot.league import audit
 from bot.models import Account, Player, Request
-from bot.store import Db, Store, players
+from bot.store import Db, Store, bans, players
 
 # A member, who may never have played, or a player who is already stored.
-Person = Account | Player
+Person = Player | Account
 
 # What a choice from the autocomplete list sends in place of a name.
 _PICKED = re.compile(r"player=([0-9]{1,18})")
@@ -23,21 +24,36 @@ def picked_id(text: str) -> int | None:
     return int(found[1]) if (found := _PICKED.fullmatch(text)) else None
 
 
-async def find(store: Store, server_id: int, text: str, unknown: str = "player.unknown") -> Player:
-    """Where a member and an imported player share a name, `@name` means the member."""
-    if (player_id := picked_id(text)) and (
-        player := await players.by_id(store.reader, server_id, player_id)
-    ):
-        return player
-    named = await players.by_name(store.reader, server_id, text)
-    imported = [player for player in named if not player.user_id]
-    found = imported or named
-    if not found and text.startswith("@"):
-        named = await players.by_name(store.reader, server_id, text[1:])
-        found = [player for player in named if player.user_id] or named
-    if len(found) != 1:
-        raise UserError("player.ambiguous" if found else unknown, name=text)
-    return found[0]
+async def find(store: Store, server_id: int, text: str) -> Player | None:
+    """The stored player whom `text` names: a choice from the list, its label, or a name.
+
+    Where a member and an imported player share a name, `@name` means the member.
+    """
+    db = store.reader
+    if player_id := picked_id(text):
+        return await players.by_id(db, server_id, player_id)
+    readings = [(text, False), (text, True)]
+    if text.startswith("@"):
+        readings.append((text[1:], True))
+    elif (name := unlabelled(text)) != text:
+        readings.append((name, False))
+    for name, members in readings:
+        if found := await players.by_name(db, server_id, name, members=members):
+            if len(found) > 1:
+                raise UserError("player.ambiguous", name=text)
+            return found[0]
+    return None
+
+
+def unlabelled(text: str) -> str:
+    """The name in an autocomplete label, which Discord sometimes sends in place of its value."""
+    for language in LANGUAGES:
+        text = text.removesuffix(Words(language)("player.imported", name=""))
+    return text.removeprefix("@")
+
+
+async def is_banned(store: Store, server_id: int, player: Player) -> bool:
+    return await bans.holds(store.reader, server_id, player.user_id, player.id)
 
 
 async def search(
@@ -81,6 +97,10 @@ async def edit_profile(
     """`changes` holds profile fields of Player; None clears one. Staff's edits are audited."""
     async with store.write() as db:
         _, player_id = await enrol(db, request.server_id, person)
+        if any(changes.values()) and await bans.holds(
+            db, request.server_id, request.account.id, player_id
+        ):
+            raise UserError("ban.you")
         await players.update(db, player_id, changes)
         if person != request.account:
             await audit.record(db, request, "profile_clear", player_id=player_id)

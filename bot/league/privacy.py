@@ -7,20 +7,25 @@ from dataclasses import asdict
 from typing import Any
 
 from bot.errors import UserError
-from bot.models import Player, Request, StoredMatch
+from bot.league.audit import tell
+from bot.models import AuditEntry, Player, Request, StoredMatch, Task
+from bot.names import name_key
 from bot.store import (
     Db,
     Store,
     audit,
     bans,
+    drafts,
     erasure,
     imports,
+    jobs,
     ladders,
     matches,
     players,
     queue,
     roles,
 )
+from bot.store.roles import Grant
 
 
 async def export(db: Db, server_id: int, user_id: int) -> bytes:
@@ -40,45 +45,57 @@ async def export(db: Db, server_id: int, user_id: int) -> bytes:
     return json.dumps(data, ensure_ascii=False, indent=1, default=str).encode()
 
 
-async def erase(store: Store, request: Request, everywhere: bool) -> list[tuple[int, int]]:
-    """Returns the rank roles, by server, that the member held and that nobody now tracks."""
+async def erase(store: Store, request: Request, everywhere: bool) -> list[Grant]:
+    """Remove who a member is. Returns the rank roles that nobody now tracks, to be taken back."""
     user_id = request.account.id
     async with store.write() as db:
         known_in = await erasure.servers_of(db, user_id)
         chosen = [server for server in known_in if everywhere or server == request.server_id]
         if not chosen:
             raise UserError("privacy.nothing_stored")
-        held = [
-            (server, role) for server, role in await roles.held_by(db, user_id) if server in chosen
-        ]
         mark = secrets.token_hex(8)
+        held = []
         for server_id in chosen:
-            await _erase_in(db, server_id, user_id, mark)
-    await store.clear_journal()
+            held += await _erase_in(db, request, server_id, mark)
+        await jobs.schedule(db, Task.SCRUB, 0, jobs.NO_SERVER, request.now)
     return held
 
 
-async def _erase_in(db: Db, server_id: int, user_id: int, mark: str) -> None:
-    player = await players.by_account(db, server_id, user_id)
+async def _erase_in(db: Db, request: Request, server_id: int, mark: str) -> list[Grant]:
+    player = await players.by_account(db, server_id, request.account.id)
     assert player, "the caller found this account in this server"
     family = await players.by_ids(db, await players.family(db, player.id))
+    held = await roles.held_by(db, set(family))
     await erasure.erase_players(db, set(family), mark)
     await erasure.erase_reasons_about(db, server_id, set(family))
-    traces = _traces(list(family.values()))
-    for entry_id, reason in await erasure.reasons(db, server_id):
-        if traces.search(reason):
-            await erasure.set_reason(db, entry_id, traces.sub("…", reason))
     await imports.drop_previews(db, server_id)
+    await drafts.drop_all(db, server_id)
     for player_id in family:
         await queue.leave(db, player_id)
         await roles.forget_player(db, player_id)
+    to_review = await _sift_reasons(db, server_id, list(family.values()))
+    action = "erase_review" if to_review else "erase"
+    await tell(db, server_id, AuditEntry(request.now, action, player_id=player.id), None)
+    return held
 
 
-def _traces(family: list[Player]) -> re.Pattern[str]:
-    """Whole words only in Latin script; Japanese has no spaces to go by."""
-    known = {value for p in family for value in (p.user_id, p.name, p.game_name, p.x_handle)}
-    texts = sorted((re.escape(str(value)) for value in known if value), key=len, reverse=True)
-    return re.compile(rf"(?<![a-z0-9])(?:{'|'.join(texts)})(?![a-z0-9])", re.IGNORECASE)
+async def _sift_reasons(db: Db, server_id: int, family: list[Player]) -> bool:
+    """Cut a person's ids out of the log's reasons, and return whether any may still name them.
+
+    A member chooses their own names, so those are never cut: staff decide about such reasons.
+    """
+    accounts = "|".join(str(player.user_id) for player in family if player.user_id)
+    ids = re.compile(rf"<@!?(?:{accounts})>|(?<![0-9])(?:{accounts})(?![0-9])")
+    names = {name_key(name) for p in family for name in (p.name, p.game_name, p.x_handle) if name}
+    player_ids = {player.id for player in family}
+    found = False
+    for reason in await erasure.reasons(db, server_id):
+        cut = ids.sub("…", reason.text)
+        involved = not player_ids.isdisjoint((reason.player_id, reason.other_id))
+        if involved or cut != reason.text or any(name in name_key(cut) for name in names):
+            await erasure.put_up_for_review(db, reason.entry_id, cut)
+            found = True
+    return found
 
 
 def _match(match: StoredMatch, ladder: str, people: dict[int, Player]) -> dict[str, Any]:

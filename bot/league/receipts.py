@@ -1,16 +1,19 @@
 """A match with all that is needed to show it."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from bot.errors import UserError
+from bot.i18n import Note
 from bot.league.paging import Page
-from bot.models import Ladder, Player, StoredMatch, Task
-from bot.store import Db, Store, jobs, ladders, matches, players, receipts, seasons
+from bot.models import Ladder, Player, Season, Server, StoredMatch, Task
+from bot.store import Db, Store, jobs, ladders, matches, pairings, players, receipts, seasons
 from bot.store.receipts import Posted as Posted
-from ratings.park import Rules
 
 LAST_NUMBER = 999_999_999
+# A report with a side above this waits for Confirm: a slip of the finger would move ratings far.
+USUAL_SCORE = 200
+_TOKEN_LASTS = timedelta(minutes=15)
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,7 +22,7 @@ class Receipt:
     one: Player
     two: Player
     ladder: Ladder
-    rules: Rules
+    season: Season
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,19 +42,46 @@ async def make(db: Db, ladder: Ladder, number: int) -> Receipt:
     match = await find(db, ladder.server_id, number)
     people = await players.by_ids(db, (match.player1, match.player2))
     season = await seasons.at(db, ladder.id, match.played_at)
-    return Receipt(match, people[match.player1], people[match.player2], ladder, season.rules)
+    return Receipt(match, people[match.player1], people[match.player2], ladder, season)
 
 
-async def note_posted(store: Store, match: StoredMatch, posted: Posted, now: datetime) -> None:
+async def summary(db: Db, match: StoredMatch, server: Server) -> Note:
+    """A match in one line, for a warning."""
+    people = await players.by_ids(db, (match.player1, match.player2))
+    return Note(
+        "match.summary",
+        number=match.number,
+        day=server.day_of(match.played_at),
+        one=people[match.player1].label,
+        two=people[match.player2].label,
+        score=Note("match.score", score1=match.score1, score2=match.score2),
+    )
+
+
+async def note_posted(
+    store: Store, match: StoredMatch, posted: Posted, token: str, now: datetime
+) -> None:
     async with store.write(brief=True) as db:
         if stored := await matches.by_id(db, match.id):
             await receipts.add(db, match.id, posted)
+            await receipts.keep_token(db, match.id, token, now, now + _TOKEN_LASTS)
             if stored.state != match.state:
                 await mark_outdated(db, match, now)
 
 
-async def mark_outdated(db: Db, match: StoredMatch, now: datetime) -> None:
-    await jobs.schedule(db, Task.EDIT_RECEIPT, match.id, match.server_id, now)
+async def mark_outdated(
+    db: Db, match: StoredMatch, now: datetime, *, by_staff: bool = False
+) -> None:
+    """Have every message that shows a match edited. Staff hear if their change cannot be shown."""
+    payload = {"by_staff": True} if by_staff else {}
+    await jobs.schedule(db, Task.EDIT_RECEIPT, match.id, match.server_id, now, **payload)
+    for pairing_id in await pairings.of_match(db, match.id):
+        await jobs.schedule(db, Task.POST_PAIRING, pairing_id, match.server_id, now)
+
+
+async def live_token(store: Store, match_id: int, now: datetime) -> str | None:
+    """The token of the interaction that a receipt answered, while Discord still takes it."""
+    return await receipts.live_token(store.reader, match_id, now)
 
 
 async def where_posted(store: Store, match_id: int) -> Posted | None:

@@ -1,63 +1,74 @@
-"""Telling which rows of a file a ladder already has."""
+"""Finding, for each row of a file, the stored match that it is an exact copy of.
+
+A match accounts for one row at most, so equal rows beyond those are rematches. A corrected match
+fits a row in any of its editions, so it may be wanted by several rows. Rows and matches are
+therefore paired as a maximum bipartite matching, by Kuhn's augmenting paths: a row that finds its
+matches taken asks their rows to move to others.
+"""
 
 from collections import defaultdict
-from collections.abc import AsyncIterator
-from datetime import datetime
+from typing import NamedTuple
 
 from bot.entries import Entrant, Entry
 from bot.models import Ladder
 from bot.store import Db, imports, players
 from bot.store.db import to_micros
+from bot.store.imports import Edition
 
 # A player who is new here, or one who was erased: an old file must not bring them back.
 _NAMELESS = 0
 
-# A match's id, time, two players and two scores.
-_Version = tuple[int, int, int, int, int, int]
-# The fingerprints that a row may have, the surest first.
-_Row = tuple[int, ...]
+
+class _Row(NamedTuple):
+    """`fingerprints` are those that the row may have, the surest first."""
+
+    position: int
+    fingerprints: tuple[int, int]
 
 
-class _Stored:
-    """Each stored match accounts for one row, so equal rows beyond those stay, as rematches."""
+class _Matching:
+    def __init__(self, rows: int, corrected: set[int]) -> None:
+        self.match_of_row: list[int | None] = [None] * rows
+        self._corrected = corrected
+        self._untried: dict[int, list[int]] = defaultdict(list)
+        self._corrected_by_fingerprint: dict[int, list[int]] = defaultdict(list)
+        self._taken: set[int] = set()
+        self._row_of_corrected: dict[int, _Row] = {}
 
-    def __init__(self, edited: set[int]) -> None:
-        self._by_fingerprint: dict[int, list[int]] = defaultdict(list)
-        self._edited_by_fingerprint: dict[int, list[int]] = defaultdict(list)
-        self._used: set[int] = set()
-        # For an edited match, the fingerprints of the row that it accounts for.
-        self._rows: dict[int, _Row] = dict.fromkeys(edited, ())
+    @property
+    def is_empty(self) -> bool:
+        return not self._untried
 
-    def __bool__(self) -> bool:
-        return bool(self._by_fingerprint)
+    def offer(self, match_id: int, fingerprint: int) -> None:
+        self._untried[fingerprint].append(match_id)
+        if match_id in self._corrected:
+            self._corrected_by_fingerprint[fingerprint].append(match_id)
 
-    def add(self, match_id: int, fingerprint: int) -> None:
-        self._by_fingerprint[fingerprint].append(match_id)
-        if match_id in self._rows:
-            self._edited_by_fingerprint[fingerprint].append(match_id)
+    def place(self, row: _Row, asked: set[int]) -> bool:
+        """Give a row a match if it can have one. Those in `asked` have been asked to move."""
+        match_id = self._take_free(row) or self._make_room(row, asked)
+        if match_id is None:
+            return False
+        self.match_of_row[row.position] = match_id
+        if match_id in self._corrected:
+            self._row_of_corrected[match_id] = row
+        return True
 
-    def account_for(self, row: _Row, tried: set[int]) -> bool:
-        match_id = self._unused(row) or self._freed(row, tried)
-        if match_id in self._rows:
-            self._rows[match_id] = row
-        return match_id is not None
-
-    def _unused(self, row: _Row) -> int | None:
-        for fingerprint in row:
-            candidates = self._by_fingerprint.get(fingerprint, [])
+    def _take_free(self, row: _Row) -> int | None:
+        for fingerprint in row.fingerprints:
+            candidates = self._untried.get(fingerprint, [])
             while candidates:
-                if (match_id := candidates.pop()) not in self._used:
-                    self._used.add(match_id)
+                if (match_id := candidates.pop()) not in self._taken:
+                    self._taken.add(match_id)
                     return match_id
         return None
 
-    def _freed(self, row: _Row, tried: set[int]) -> int | None:
-        """An edited match fits several rows, and may have gone to one that another fits too."""
-        for fingerprint in row:
-            for match_id in self._edited_by_fingerprint.get(fingerprint, ()):
-                if match_id not in tried:
-                    tried.add(match_id)
-                    if self.account_for(self._rows[match_id], tried):
+    def _make_room(self, row: _Row, asked: set[int]) -> int | None:
+        for fingerprint in row.fingerprints:
+            for match_id in self._corrected_by_fingerprint.get(fingerprint, ()):
+                if match_id not in asked:
+                    asked.add(match_id)
+                    if self.place(self._row_of_corrected[match_id], asked):
                         return match_id
         return None
 
@@ -66,47 +77,52 @@ def identity(entrant: Entrant) -> int | str:
     return entrant.account or entrant.key
 
 
-async def new_entries(
+async def recognise(
     db: Db, ladder: Ladder, entries: list[Entry], known: dict[int | str, tuple[int, int]]
-) -> list[Entry]:
-    stored = await _load(db, ladder)
-    if not stored:
-        return list(entries)
-    new = []
-    for entry in entries:
+) -> list[int | None]:
+    """The id of each entry's stored match, or None where it has none."""
+    matching = await _load(db, ladder, len(entries))
+    if matching.is_empty:
+        return matching.match_of_row
+    for position, entry in enumerate(entries):
         own1, root1 = known.get(identity(entry.player1), (_NAMELESS, _NAMELESS))
         own2, root2 = known.get(identity(entry.player2), (_NAMELESS, _NAMELESS))
         scores = entry.score1, entry.score2
         as_written = _fingerprint(to_micros(entry.written_at), own1, own2, *scores)
         as_played = _fingerprint(to_micros(entry.played_at), root1, root2, *scores)
-        if not stored.account_for((as_written, as_played), tried=set()):
-            new.append(entry)
-    return new
+        matching.place(_Row(position, (as_written, as_played)), asked=set())
+    return matching.match_of_row
 
 
-async def _load(db: Db, ladder: Ladder) -> _Stored:
+async def _load(db: Db, ladder: Ladder, rows: int) -> _Matching:
     """A match is known as it was entered, as it stands, and as any export between showed it."""
-    erased = dict.fromkeys(await players.erased(db, ladder.server_id), _NAMELESS)
-    former = [_as_logged(*edit) for edit in await imports.before_edits(db, ladder)]
-    stored = _Stored(edited={version[0] for version in former})
-    async for match_id, at, one, two, score1, score2 in _versions(db, ladder, former):
-        pair = erased.get(one, one), erased.get(two, two)
-        stored.add(match_id, _fingerprint(at, *pair, score1, score2))
-    return stored
+    erased = await players.erased(db, ladder.server_id)
+    former = await imports.former_editions(db, ladder.id)
+    matching = _Matching(rows, corrected={edition.match_id for edition in former})
 
+    def seen(player_id: int) -> int:
+        return _NAMELESS if player_id in erased else player_id
 
-def _as_logged(match_id: int, one: int, two: int, facts: dict[str, str]) -> _Version:
-    score1, score2 = map(int, facts["score"].split("-"))
-    return match_id, to_micros(datetime.fromisoformat(facts["date"])), one, two, score1, score2
+    def offer(it: Edition) -> None:
+        as_written = _fingerprint(
+            it.entered_at,
+            seen(it.entered1),
+            seen(it.entered2),
+            it.entered_score1,
+            it.entered_score2,
+        )
+        as_played = _fingerprint(
+            it.played_at, seen(it.player1), seen(it.player2), it.score1, it.score2
+        )
+        for fingerprint in {as_written, as_played}:
+            matching.offer(it.match_id, fingerprint)
 
-
-async def _versions(db: Db, ladder: Ladder, former: list[_Version]) -> AsyncIterator[_Version]:
-    for version in former:
-        yield version
-    async for rows in imports.fingerprints(db, ladder.id):
-        for row in rows:
-            for version in {row[:6], (row[0], *row[6:])}:
-                yield version
+    for edition in former:
+        offer(edition)
+    async for batch in imports.present_editions(db, ladder.id):
+        for edition in batch:
+            offer(edition)
+    return matching
 
 
 def _fingerprint(micros: int, one: int, two: int, score1: int, score2: int) -> int:

@@ -1,12 +1,12 @@
 """The one path from the match log to the ratings. A live report is the replay of one match."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 
 from bot.league import roles, world
-from bot.models import Ladder, Moved, Season
+from bot.models import Ladder, Moved, Season, StoredMatch
 from bot.store import Db, ladders, seasons, sides, standings, timeline
-from bot.store.db import BATCH
+from bot.store.db import BATCH, DUSK
 from ratings.replay import NEWCOMER, Rating, play
 
 
@@ -32,6 +32,14 @@ async def replay_each(db: Db, earliest: Mapping[int, datetime], now: datetime) -
         for ladder_id, since in earliest.items()
     ]
     return Moved(sum(moved.matches for moved in moves), sum(moved.players for moved in moves))
+
+
+def earliest_of(changed: Iterable[StoredMatch]) -> dict[int, datetime]:
+    """When the first of these matches was played, by ladder."""
+    earliest: dict[int, datetime] = {}
+    for match in changed:
+        earliest[match.ladder_id] = min(match.played_at, earliest.get(match.ladder_id, DUSK))
+    return earliest
 
 
 def rate(

@@ -2,16 +2,18 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from itertools import chain
 from typing import Literal
 
 from bot.errors import UserError
-from bot.league import answering, audit, bans, ladders, people, receipts
+from bot.league import answering, audit, bans, ladders, pairings, people, receipts
 from bot.league.people import Person
 from bot.league.receipts import Receipt
 from bot.league.replay import replay
 from bot.models import AuditEntry, Ladder, Request, Server, State, StoredMatch, Task
 from bot.store import Db, Store, jobs, matches
 from bot.store import audit as audit_store
+from bot.store import pairings as pairing_store
 from bot.store.db import to_micros
 from ratings.score import Result
 
@@ -20,8 +22,8 @@ REPEAT_WITHIN = timedelta(minutes=1)
 MAX_UNCONFIRMED = 20
 MAX_PER_PAIR = 10
 _DAY = timedelta(hours=24)
-_TAKEN_BACK = (State.WITHDRAWN, State.LAPSED, State.VOID)
 
+Kind = Literal["recorded", "redelivered", "confirmed", "known", "repeated", "held", "conflict"]
 # Each player's own id, and the id that they count as.
 Pair = tuple[tuple[int, int], tuple[int, int]]
 
@@ -34,13 +36,14 @@ class Report:
     opponent: Person
     result: Result
     is_rematch: bool = False
+    pairing_id: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
     """Anything but `recorded` added no match, and the receipt is that of the earlier one."""
 
-    kind: Literal["recorded", "redelivered", "confirmed", "known", "repeated"]
+    kind: Kind
     receipt: Receipt
 
 
@@ -56,15 +59,23 @@ async def submit(
         await bans.refuse_banned(db, server.id, request.account, reporter, "ban.you")
         await bans.refuse_banned(db, server.id, report.opponent, opponent, "ban.opponent")
         today = await matches.between(db, ladder.id, reporter, opponent, request.now - _DAY)
-        today = [match for match in today if match.state not in _TAKEN_BACK]
-        if outcome := await _recognise(db, request, ladder, reporter, report, today):
-            return outcome
+        today = [match for match in today if not match.state.taken_back]
+        pairing = None
+        if report.pairing_id:
+            pairing = await pairing_store.find(db, server.id, report.pairing_id)
+        if not report.is_rematch:
+            earlier = await pairings.result_of(db, pairing)
+            earlier = earlier or _lookalike(server, request.now, reporter, report.result, today)
+            if earlier:
+                return await _answer_with(db, request, ladder, reporter, report.result, earlier)
         await _refuse_flood(db, request, reporter)
-        state = State.PENDING if server.confirmation == "required" else State.OPEN
+        unusual = max(report.result.score1, report.result.score2) > receipts.USUAL_SCORE
+        state = State.PENDING if unusual or server.confirmation == "required" else State.OPEN
         new = new_match(pair, report.result, request.now)
         number = await matches.add(db, ladder, [new], state, request.now, request_id=report.id)
         await replay(db, ladder, request.now, request.now)
         receipt = await receipts.make(db, ladder, number)
+        await pairings.fill(db, receipt.match, pairing, request.now)
         closes = answering.closes_at(receipt.match)
         await jobs.schedule(db, Task.CLOSE_REPORT, receipt.match.id, server.id, closes)
         if len(today) >= MAX_PER_PAIR:
@@ -84,37 +95,51 @@ def new_match(pair: Pair, result: Result, played_at: datetime) -> matches.NewMat
     return matches.NewMatch(micros, micros, *pair[0], *pair[1], *result)
 
 
-async def _recognise(
-    db: Db,
-    request: Request,
-    ladder: Ladder,
-    reporter: int,
-    report: Report,
-    today: list[StoredMatch],
-) -> Outcome | None:
-    """Whether this result is one that either player has just reported."""
-    if report.is_rematch:
-        return None
-    score = report.result[:2]
+def _lookalike(
+    server: Server, now: datetime, reporter: int, result: Result, today: list[StoredMatch]
+) -> StoredMatch | None:
+    """The match that a report may be a second account of, the likeliest reading first."""
+    score = result.score1, result.score2
+    same = [match for match in today if match.score_of(reporter) == score]
+    recent = [match for match in today if now - match.played_at <= SAME_MATCH_WITHIN]
+    theirs = [match for match in recent if match.player2 == reporter]
+    readings = chain(
+        (match for match in theirs if match in same and match.state.awaits_answer),
+        (match for match in reversed(theirs) if match in same),
+        (match for match in reversed(same) if now - match.played_at <= REPEAT_WITHIN),
+        # Both say that they won, or both that they lost, by one score.
+        (match for match in reversed(theirs) if (match.score1, match.score2) == score),
+        (m for m in same if _is_backdated(m) and server.day_of(m.played_at) == server.day_of(now)),
+    )
+    return next(readings, None)
 
-    def within(window: timedelta) -> list[StoredMatch]:
-        return [match for match in today if request.now - match.played_at <= window]
 
-    theirs = [
-        match
-        for match in within(SAME_MATCH_WITHIN)
-        if match.player2 == reporter and (match.score2, match.score1) == score
-    ]
-    for match in theirs:
-        if match.state.awaits_answer:
-            await answering.move(db, match, State.CONFIRMED, request.now)
-            return Outcome("confirmed", await receipts.make(db, ladder, match.number))
-    if theirs:
-        return Outcome("known", await receipts.make(db, ladder, theirs[-1].number))
-    for match in reversed(within(REPEAT_WITHIN)):
-        if match.player1 == reporter and (match.score1, match.score2) == score:
-            return Outcome("repeated", await receipts.make(db, ladder, match.number))
-    return None
+def _is_backdated(match: StoredMatch) -> bool:
+    """Whether it came from a file or from staff, who may have known only its day."""
+    return match.played_at != match.reported_at
+
+
+async def _answer_with(
+    db: Db, request: Request, ladder: Ladder, reporter: int, result: Result, earlier: StoredMatch
+) -> Outcome:
+    """Take a report as its player's word on an earlier match, and add none."""
+    kind: Kind
+    if earlier.score_of(reporter) != (result.score1, result.score2):
+        kind = "conflict"
+    elif earlier.player2 == reporter and _can_confirm(earlier, request.now):
+        await answering.move(db, earlier, State.CONFIRMED, request.now)
+        kind = "confirmed"
+    elif _is_backdated(earlier):
+        kind = "held"
+    else:
+        kind = "repeated" if earlier.player1 == reporter else "known"
+    receipt = await receipts.make(db, ladder, earlier.number)
+    await answering.tell_of_late_change(db, request, earlier, receipt)
+    return Outcome(kind, receipt)
+
+
+def _can_confirm(match: StoredMatch, now: datetime) -> bool:
+    return match.state.awaits_answer and now < answering.closes_at(match)
 
 
 async def _refuse_flood(db: Db, request: Request, reporter: int) -> None:

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from bot.errors import UserError
 from bot.league import audit
 from bot.models import Ladder, RankRole, Request, Task
-from bot.store import Db, Store, jobs, players, roles, seasons
+from bot.store import Db, Store, bans, jobs, ladders, players, roles, seasons
 from bot.store import audit as audit_store
 
 # A role is kept until its holder falls this far below the threshold.
@@ -28,11 +28,17 @@ async def mark_changed(db: Db, ladder: Ladder, now: datetime) -> None:
         await jobs.schedule(db, Task.SYNC_ROLES, ladder.id, ladder.server_id, now + SYNC_DELAY)
 
 
+async def mark_server_changed(db: Db, server_id: int, now: datetime) -> None:
+    for ladder in await ladders.of_server(db, server_id):
+        await mark_changed(db, ladder, now)
+
+
 async def every(store: Store, ladder: Ladder) -> list[RankRole]:
     return await roles.of_ladder(store.reader, ladder.id)
 
 
 async def tie(store: Store, request: Request, ladder: Ladder, role_id: int, threshold: int) -> None:
+    """Make a role a rank role. An admin who has `agreed` vouches for it in hidden channels."""
     async with store.write() as db:
         if await roles.ladder_of(db, role_id) not in (None, ladder.id):
             raise UserError("roles.other_ladder")
@@ -41,7 +47,9 @@ async def tie(store: Store, request: Request, ladder: Ladder, role_id: int, thre
             raise UserError("roles.too_many", limit=MAX_ROLES)
         if any(role.threshold == threshold for role in others):
             raise UserError("roles.threshold_taken", threshold=threshold)
-        await roles.tie(db, ladder.id, RankRole(role_id, threshold, request.channel_id))
+        await roles.tie(
+            db, ladder.id, RankRole(role_id, threshold, request.channel_id, request.agreed)
+        )
         await _conclude(db, request, ladder, "role_tie", role_id, {"threshold": threshold})
 
 
@@ -57,9 +65,10 @@ async def pending(store: Store, ladder: Ladder) -> list[Change]:
     """Each member should hold the highest role that they have reached, and no other."""
     tied = await every(store, ladder)
     season = await seasons.current(store.reader, ladder.id)
+    banned = await bans.banned_players(store.reader, ladder.server_id)
     changes = []
     for member in await roles.members(store.reader, ladder.server_id, ladder.id, season.id):
-        deserved = _deserved(tied, member)
+        deserved = None if member.player_id in banned else _deserved(tied, member)
         if deserved and deserved not in member.held:
             changes.append(Change(member.player_id, member.user_id, deserved, grant=True))
         changes += [

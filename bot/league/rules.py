@@ -7,7 +7,7 @@ from bot.errors import UserError
 from bot.league import audit
 from bot.league.replay import replay
 from bot.models import Ladder, Moved, Player, Request, Season
-from bot.store import Db, Store, players, seasons, timeline
+from bot.store import Db, Store, bans, players, seasons, timeline
 from ratings.park import Rules
 from ratings.replay import replay as replay_afresh
 
@@ -35,10 +35,11 @@ def check(rules: Rules) -> Rules:
     return rules
 
 
-async def preview(db: Db, season: Season, rules: Rules) -> list[Effect]:
+async def preview(db: Db, server_id: int, season: Season, rules: Rules) -> list[Effect]:
     matches = await timeline.results(db, season.ladder_id, season.started_at)
+    banned = await bans.banned_players(db, server_id)
     now, then = (
-        {player: rating.park for player, rating in replay_afresh(matches, each).items()}
+        {p: rating.park for p, rating in replay_afresh(matches, each).items() if p not in banned}
         for each in (season.rules, rules)
     )
     top = sorted(then, key=lambda player: (-then[player], player))[:10]

@@ -7,7 +7,9 @@ from bot.league import audit, ladders
 from bot.league.replay import replay
 from bot.models import Ladder, Request, Season, Task
 from bot.names import name_key
-from bot.store import Db, Store, jobs, seasons, timeline
+from bot.store import Db, Store, imports, jobs, matches, seasons, servers, timeline
+
+_CLOCK_DRIFT = timedelta(hours=1)
 
 
 async def every(store: Store, ladder: Ladder) -> list[Season]:
@@ -43,13 +45,22 @@ async def check_start(db: Db, ladder: Ladder, name: str) -> Season:
     return known[-1]
 
 
+async def count_unsettled(store: Store, ladder: Ladder) -> int:
+    """How many reports could still be confirmed, disputed or upheld after the season closed."""
+    return await matches.count_awaiting_verdict(store.reader, ladder)
+
+
 async def start(store: Store, request: Request, ladder: Ladder, closing_id: int, name: str) -> None:
     async with store.write() as db:
         if (await seasons.current(db, ladder.id)).id != closing_id:
             raise UserError("season.already_closed")
         closing = await check_start(db, ladder, name)
         # Whatever has been reported by now stays in the old season, even at this very instant.
-        latest = max(request.now, closing.started_at, *(await timeline.span(db, ladder.id) or ()))
+        last_played = await timeline.last_played(db, ladder.id, request.now + _CLOCK_DRIFT)
+        latest = max(request.now, closing.started_at, last_played)
+        server = await servers.get(db, ladder.server_id)
+        await seasons.set_idle_days(db, closing.id, server.idle_days)
+        await imports.drop_previews(db, ladder.server_id)
         await seasons.add(db, ladder.id, name, closing.rules, latest + timedelta(microseconds=1))
         await replay(db, ladder, latest, request.now)
         await audit.record(db, request, "season_start", subject=name)

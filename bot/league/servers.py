@@ -2,15 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from bot.errors import UserError
-from bot.league import audit, ladders, linking, weekly, world
-from bot.models import Request, Server
+from bot.league import audit, ladders, linking, roles, weekly, world
+from bot.models import Request, Server, Task
 from bot.store import Db, Store, jobs, matches, servers
 from bot.store import ladders as ladder_store
 
 FIRST_LADDER = "Main"
+# Discord says nothing when a server that has no bot user removes the commands.
+_GONE_AFTER = timedelta(days=365)
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,27 +21,56 @@ class Departed:
     matches: int
 
 
-async def arrive(store: Store, server_id: int, name: str | None, now: datetime) -> Server:
+@dataclass(frozen=True, slots=True)
+class Sighting:
+    """A server as Discord has just shown it. One with no bot user comes without its name."""
+
+    server_id: int
+    name: str | None
+    now: datetime
+    has_bot_user: bool = True
+
+    @property
+    def facts(self) -> dict[str, object]:
+        # By the day, so that it costs one write a day.
+        today = self.now.replace(hour=0, minute=0, second=0, microsecond=0)
+        named = {"name": self.name} if self.name else {}
+        return {**named, "left_at": None, "commands_only_at": None if self.has_bot_user else today}
+
+    def agrees_with(self, server: Server) -> bool:
+        return all(getattr(server, field) == value for field, value in self.facts.items())
+
+
+async def arrive(store: Store, seen: Sighting) -> Server:
     """The server as stored, which needs no set-up before its first command."""
-    server = await servers.find(store.reader, server_id)
-    name = name or (server.name if server else str(server_id))
-    if server and server.name == name and not server.left_at:
+    server_id, now = seen.server_id, seen.now
+    if (server := await servers.find(store.reader, server_id)) and seen.agrees_with(server):
         return server
     async with store.write() as db:
         if not (server := await servers.find(db, server_id)):
-            await servers.add(db, server_id, name)
+            await servers.add(db, server_id, seen.name or str(server_id))
             await ladders.create(db, server_id, FIRST_LADDER)
-        await servers.update(db, server_id, {"name": name, "left_at": None})
+        await servers.update(db, server_id, seen.facts)
         if server and server.left_at:
             await _reset_pools(db, server_id, now)
             jobs.wake_all(db, now)
+        if server and server.commands_only_at and seen.has_bot_user:
+            for ladder in await ladder_store.of_server(db, server_id):
+                await weekly.reschedule(db, ladder, now)
+                await roles.mark_changed(db, ladder, now)
         return await servers.get(db, server_id)
+
+
+async def find(store: Store, server_id: int) -> Server | None:
+    return await servers.find(store.reader, server_id)
 
 
 async def take_roll(store: Store, present: set[int], now: datetime) -> None:
     """Note the servers that removed the bot while it was not running."""
     for server in await servers.every(store.reader):
-        if server.id not in present:
+        last_use = server.commands_only_at
+        still_in_use = last_use and now - last_use < _GONE_AFTER
+        if server.id not in present and not still_in_use:
             await depart(store, server.id, now)
 
 
@@ -89,6 +120,7 @@ async def purge(store: Store, server_ids: list[int], now: datetime) -> None:
             for ladder in await ladder_store.of_server(db, server_id):
                 await linking.unlink(db, ladder, now)
             await servers.erase(db, server_id)
+        await jobs.schedule(db, Task.SCRUB, 0, jobs.NO_SERVER, now)
     await store.clear_journal()
 
 

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from bot.models import Ladder, Player
 from bot.store import Db, Store, seasons, sides, standings, world_tables
-from bot.store.world_tables import Owner
+from bot.store.world_tables import WorldView
 from ratings import park
 from ratings.forecast import UNKNOWN, Strength, forecast, likeliest_score
 from ratings.score import Result
@@ -67,7 +67,7 @@ def spread_of_results(first_to: int) -> list[Result]:
 
 
 async def _strength(db: Db, ladder: Ladder, player: Player, now: datetime) -> Strength:
-    row = await world_tables.row(db, Owner(ladder.id), player.id)
+    row = await world_tables.row(db, WorldView(ladder.id), player.id)
     latest = await sides.newest(db, ladder.id, player.id, opponent=None, limit=1)
     if not row or not latest:
         return UNKNOWN

@@ -54,7 +54,7 @@ async def complete(store: Store, server: Server, ladder: Ladder) -> None:
         if post.sending_since and post.sending_to:
             week = _week_served(server, post, post.sending_since)
             await posts.complete(db, ladder.id, week, week + WEEK)
-            await audit.clear_trouble(db, server.id, post.sending_to)
+            await audit.clear_trouble(db, server.id, post.sending_to, "cannot_post")
 
 
 async def abandon(store: Store, ladder: Ladder) -> None:

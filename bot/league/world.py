@@ -38,7 +38,7 @@ async def reset_pool(db: Db, pool_id: int, now: datetime) -> None:
 
 async def rebuild(store: Store, workers: Workers, ladder_id: int, now: datetime) -> datetime | None:
     """Returns when the table is next due, as its matches age."""
-    rows = await workers.read(ladder_table, ladder_id, now)
+    rows = await workers.read(_current_table, ladder_id, now)
     async with store.write() as db:
         await _swap(db, Owner(ladder_id), rows, now)
         ladder = await ladders.get(db, ladder_id)
@@ -91,7 +91,17 @@ async def ladder_table(db: Db, ladder_id: int, as_of: datetime) -> list[Row]:
 
 
 async def _pool_table(db: Db, pool_id: int, as_of: datetime) -> tuple[list[links.Link], list[Row]]:
-    return await links.of_pool(db, pool_id), table(await pooling.results(db, pool_id), as_of)
+    matches = _none_later_than(as_of, await pooling.results(db, pool_id))
+    return await links.of_pool(db, pool_id), table(matches, as_of)
+
+
+async def _current_table(db: Db, ladder_id: int, now: datetime) -> list[Row]:
+    return table(_none_later_than(now, await timeline.results(db, ladder_id)), now)
+
+
+def _none_later_than(now: datetime, matches: list[Match[int]]) -> list[Match[int]]:
+    """A match that a wrong clock dated in the future has been played all the same."""
+    return [match if match.played_at <= now else match._replace(played_at=now) for match in matches]
 
 
 def table(matches: Sequence[Match[int]], as_of: datetime) -> list[Row]:

@@ -71,5 +71,28 @@ async def note_trouble(db: Db, server_id: int, subject: int, action: str) -> boo
     return bool(await db.value(sql, server_id, subject, action))
 
 
-async def clear_trouble(db: Db, server_id: int, subject: int) -> None:
-    await db.run("DELETE FROM troubles WHERE server_id = ? AND subject = ?", server_id, subject)
+async def has_trouble(db: Db, server_id: int, subject: int, action: str) -> bool:
+    sql = "SELECT 1 FROM troubles WHERE server_id = ? AND subject = ? AND action = ?"
+    return bool(await db.value(sql, server_id, subject, action))
+
+
+async def clear_trouble(db: Db, server_id: int, subject: int, action: str | None = None) -> None:
+    sql = (
+        "DELETE FROM troubles WHERE server_id = ? AND subject = ? AND action = coalesce(?, action)"
+    )
+    await db.run(sql, server_id, subject, action)
+
+
+async def to_review(db: Db, server_id: int) -> list[int]:
+    """The entries whose reason may name someone who deleted their data, oldest first."""
+    sql = "SELECT id FROM audit WHERE server_id = ? AND to_review ORDER BY id"
+    return await db.values(sql, server_id)
+
+
+async def end_review(db: Db, server_id: int, entry_id: int, clear: bool) -> bool:
+    """False if the entry was not up for review."""
+    sql = """
+        UPDATE audit SET to_review = 0, reason = iif(?, NULL, reason)
+        WHERE server_id = ? AND id = ? AND to_review RETURNING 1
+    """
+    return bool(await db.value(sql, clear, server_id, entry_id))

@@ -17,7 +17,9 @@ async def take(path: Path, kind: str, now: datetime, kept: int) -> Path:
     target = folder / f"{path.stem}-{kind}-{now:%Y%m%dT%H%M%S}.db"
     target.unlink(missing_ok=True)
     await copy(path, target)
-    for old in sorted(folder.glob(f"{path.stem}-{kind}-*.db"))[:-kept]:
+    # One that is dated after this was made by a wrong clock, and must not outlast the others.
+    held = sorted(folder.glob(f"{path.stem}-{kind}-*.db"), key=lambda file: (file <= target, file))
+    for old in held[:-kept]:
         old.unlink()
     for unfinished in folder.glob(f"{path.stem}-{kind}-*.partial"):
         unfinished.unlink()

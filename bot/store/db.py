@@ -24,6 +24,14 @@ BATCH = 1000
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
+# The first with JSON functions in every build.
+_OLDEST_SQLITE = (3, 38)
+_WRITER_PRAGMAS = (
+    "synchronous = FULL",  # a commit survives a power cut
+    "fullfsync = ON",  # on macOS too, where a plain fsync stops at the drive's cache
+    "foreign_keys = ON",
+    "secure_delete = ON",  # erased names are overwritten
+)
 _FAULTS = {
     sqlite3.SQLITE_BUSY: "store.locked",
     sqlite3.SQLITE_FULL: "store.full",
@@ -48,6 +56,7 @@ sqlite3.register_adapter(date, date.isoformat)
 sqlite3.register_adapter(dict, json.dumps)
 sqlite3.register_adapter(list, json.dumps)
 sqlite3.register_adapter(set, lambda values: json.dumps(sorted(values)))
+sqlite3.register_adapter(frozenset, lambda values: json.dumps(sorted(values)))
 sqlite3.register_adapter(Rules, lambda rules: json.dumps(asdict(rules)))
 sqlite3.register_converter("INSTANT", lambda raw: from_micros(int(raw)))
 sqlite3.register_converter("DAY", lambda raw: date.fromisoformat(raw.decode()))
@@ -132,6 +141,9 @@ class DirectDb(Db):
 
 @asynccontextmanager
 async def connect(path: Path, *, writable: bool) -> AsyncIterator[Db]:
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        needed = ".".join(map(str, _OLDEST_SQLITE))
+        raise UserError("operator.old_sqlite", found=sqlite3.sqlite_version, needed=needed)
     with explained():
         connection = await aiosqlite.connect(
             path,
@@ -141,9 +153,7 @@ async def connect(path: Path, *, writable: bool) -> AsyncIterator[Db]:
         )
     try:
         db = Db(connection)
-        # FULL makes a commit survive power loss; secure_delete overwrites erased names.
-        writer = ("synchronous = FULL", "foreign_keys = ON", "secure_delete = ON")
-        for pragma in writer if writable else ("query_only = ON",):
+        for pragma in _WRITER_PRAGMAS if writable else ("query_only = ON",):
             await db.run(f"PRAGMA {pragma}")
         yield db
     finally:

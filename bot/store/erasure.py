@@ -1,8 +1,19 @@
 """Removing every trace of who a player is, and leaving their matches."""
 
+from typing import NamedTuple
+
 from bot.store.db import Db
 
 _AMONG = "IN (SELECT value FROM json_each(?2))"
+
+
+class Reason(NamedTuple):
+    """A log entry's free text, and whom the entry is about."""
+
+    entry_id: int
+    text: str
+    player_id: int | None
+    other_id: int | None
 
 
 async def servers_of(db: Db, user_id: int) -> list[int]:
@@ -22,21 +33,25 @@ async def erase_players(db: Db, player_ids: set[int], erasure: str) -> None:
 
 
 async def erase_reasons_about(db: Db, server_id: int, player_ids: set[int]) -> None:
-    """Free text about a player may name them in ways that no search would find."""
+    """Clear the reason of each log entry that is about these players and nobody else."""
     await db.run(
         f"""
         UPDATE audit SET reason = NULL WHERE server_id = ?1
-            AND (player_id {_AMONG} OR other_id {_AMONG})
+            AND player_id {_AMONG} AND coalesce(other_id, player_id) {_AMONG}
         """,
         server_id,
         player_ids,
     )
 
 
-async def reasons(db: Db, server_id: int) -> list[tuple[int, str]]:
-    sql = "SELECT id, reason FROM audit WHERE server_id = ? AND reason IS NOT NULL"
-    return await db.run(sql, server_id)
+async def reasons(db: Db, server_id: int) -> list[Reason]:
+    return await db.all(
+        Reason,
+        "SELECT id, reason, player_id, other_id FROM audit"
+        " WHERE server_id = ? AND reason IS NOT NULL",
+        server_id,
+    )
 
 
-async def set_reason(db: Db, entry_id: int, reason: str) -> None:
-    await db.run("UPDATE audit SET reason = ? WHERE id = ?", reason, entry_id)
+async def put_up_for_review(db: Db, entry_id: int, reason: str) -> None:
+    await db.run("UPDATE audit SET reason = ?, to_review = 1 WHERE id = ?", reason, entry_id)

@@ -15,7 +15,8 @@ async def schedule(
     await db.run(
         """
         INSERT INTO jobs (task, subject, server_id, lane, due_at, payload) VALUES (?, ?, ?, ?, ?, ?)
-        ON CONFLICT DO UPDATE SET due_at = min(due_at, excluded.due_at), version = version + 1
+        ON CONFLICT DO UPDATE SET due_at = min(due_at, excluded.due_at), version = version + 1,
+            payload = json_patch(payload, excluded.payload)
         """,
         task,
         subject,
@@ -64,3 +65,15 @@ async def finish(db: Db, job: Job, version: int, again: datetime | None) -> None
     await db.run("UPDATE jobs SET attempts = 0 WHERE task = ? AND subject = ?", *key)
     if again:
         await schedule(db, *key, job.server_id, again, **job.payload)
+
+
+async def count_after(db: Db, task: Task, moment: datetime) -> int:
+    sql = "SELECT count(*) FROM jobs WHERE lane = ? AND due_at > ? AND task = ?"
+    total: int = await db.value(sql, task.lane, moment, task)
+    return total
+
+
+async def bring_forward(db: Db, task: Task, after: datetime, due: datetime) -> None:
+    """Move every job of a task that is due after `after` to `due`."""
+    sql = "UPDATE jobs SET due_at = ? WHERE lane = ? AND due_at > ? AND task = ?"
+    await db.run(sql, due, task.lane, after, task)

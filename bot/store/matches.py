@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from bot.models import Ladder, State, StoredMatch
-from bot.store import servers
+from bot.store import editions, servers
 from bot.store.db import Db, columns, to_micros
 from ratings.score import Result
 
@@ -58,6 +58,10 @@ async def by_id(db: Db, match_id: int) -> StoredMatch | None:
     return await db.one(StoredMatch, f"{_SELECT} WHERE id = ?", match_id)
 
 
+async def get(db: Db, match_id: int) -> StoredMatch:
+    return (await db.all(StoredMatch, f"{_SELECT} WHERE id = ?", match_id))[0]
+
+
 async def by_number(db: Db, server_id: int, number: int) -> StoredMatch | None:
     sql = f"{_SELECT} WHERE server_id = ? AND number = ?"
     return await db.one(StoredMatch, sql, server_id, number)
@@ -103,9 +107,32 @@ async def of_player(db: Db, player_id: int) -> list[StoredMatch]:
     return await db.all(StoredMatch, sql, player_id)
 
 
-async def unconfirmed(db: Db, server_id: int, reporter: int) -> list[StoredMatch]:
-    sql = f"{_SELECT} {_UNCONFIRMED} AND player1 = ? ORDER BY played_at"
-    return await db.all(StoredMatch, sql, server_id, reporter)
+async def unconfirmed(db: Db, reporter: int, since: datetime) -> list[StoredMatch]:
+    """A player's own reports, not taken back, that neither an opponent nor staff confirmed."""
+    sql = f"""
+        {_SELECT} WHERE player1 = ? AND played_at >= ? AND import_id IS NULL
+            AND state IN ('pending', 'open', 'disputed', 'settled')
+        ORDER BY played_at
+    """
+    return await db.all(StoredMatch, sql, reporter, since)
+
+
+async def count_awaiting_verdict(db: Db, ladder: Ladder) -> int:
+    sql = f"SELECT count(*) FROM matches {_UNCONFIRMED} AND ladder_id = ?"
+    total: int = await db.value(sql, ladder.server_id, ladder.id)
+    return total
+
+
+async def played_after(db: Db, ladder_id: int, moment: datetime) -> list[int]:
+    """The numbers of the counted matches dated after `moment`."""
+    sql = "SELECT number FROM matches WHERE ladder_id = ? AND counted = 1 AND played_at > ?"
+    return await db.values(sql, ladder_id, moment)
+
+
+async def posted_against_self(db: Db, player_id: int) -> list[StoredMatch]:
+    """Matches with a receipt that a merge has left with this player on both sides."""
+    sql = f"{_SELECT} WHERE player1 = ?1 AND player2 = ?1 AND id IN (SELECT match_id FROM receipts)"
+    return await db.all(StoredMatch, sql, player_id)
 
 
 async def count_unconfirmed(db: Db, server_id: int, reporter: int, since: datetime) -> int:
@@ -126,10 +153,22 @@ async def set_state(db: Db, match_id: int, state: State) -> bool:
 
 
 async def amend(db: Db, match_id: int, result: Result, played_at: datetime) -> None:
+    await editions.keep(db, match_id, import_id=None)
     await db.run(
         "UPDATE matches SET score1 = ?, score2 = ?, first_to = ?, played_at = ? WHERE id = ?",
         *result,
         played_at,
+        match_id,
+    )
+
+
+async def replace(db: Db, match_id: int, new: NewMatch, import_id: int) -> None:
+    """Put a file's corrected row in a match's place."""
+    await editions.keep(db, match_id, import_id)
+    assignments = ", ".join(f"{field} = ?" for field in NewMatch._fields)
+    await db.run(
+        f"UPDATE matches SET {assignments}, entered_score1 = ?7, entered_score2 = ?8 WHERE id = ?",
+        *new,
         match_id,
     )
 

@@ -1,10 +1,11 @@
 """Players. Unless a function says otherwise, a merged player is found as the one they joined."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Literal
 
 from bot.models import Account, Player
-from bot.names import name_key
+from bot.names import likeness_key, name_key
 from bot.store.db import Db, columns
 
 Among = Literal["all", "unclaimed", "merged"]
@@ -38,9 +39,10 @@ async def by_account(db: Db, server_id: int, user_id: int) -> Player | None:
     return await db.one(Player, sql, user_id, server_id)
 
 
-async def by_name(db: Db, server_id: int, name: str) -> list[Player]:
-    sql = f"{_SELECT_ROOT} WHERE p.server_id = ? AND p.name_key = ?"
-    return await db.all(Player, sql, server_id, name_key(name))
+async def by_name(db: Db, server_id: int, name: str, *, members: bool) -> list[Player]:
+    """Either the members or the imported players who go, or went, by a name."""
+    sql = f"{_SELECT_ROOT} WHERE p.server_id = ? AND p.name_key = ? AND (p.user_id IS NULL) != ?"
+    return await db.all(Player, sql, server_id, name_key(name), members)
 
 
 async def merged(db: Db, server_id: int, reference: int | None, name: str) -> list[Player]:
@@ -105,6 +107,18 @@ async def identities(db: Db, server_id: int) -> dict[int | str, tuple[int, int]]
     return {identity: (own, root) for identity, own, root in rows}
 
 
+async def by_likeness(db: Db, server_id: int) -> dict[str, set[int]]:
+    """Whom each name and in-game name counts as, by its `likeness_key`."""
+    found = defaultdict(set)
+    for root_id, *names in await db.run(
+        "SELECT coalesce(counts_as, id), name, game_name FROM players WHERE server_id = ?",
+        server_id,
+    ):
+        for name in filter(None, names):
+            found[likeness_key(name)].add(root_id)
+    return dict(found)
+
+
 async def erased(db: Db, server_id: int) -> set[int]:
     sql = "SELECT id FROM players WHERE server_id = ? AND name_key IS NULL"
     return set(await db.values(sql, server_id))
@@ -131,6 +145,7 @@ async def remove_unused(db: Db, ids: set[int]) -> None:
             AND NOT EXISTS (SELECT 1 FROM players WHERE counts_as = p.id)
             AND NOT EXISTS (SELECT 1 FROM matches WHERE player1 = p.id)
             AND NOT EXISTS (SELECT 1 FROM matches WHERE player2 = p.id)
+            AND id NOT IN (SELECT entered1 FROM editions UNION SELECT entered2 FROM editions)
         """,
         ids,
     )

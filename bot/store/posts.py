@@ -1,6 +1,6 @@
 """Each ladder's weekly post: what is owed, what is being sent and what was last sent."""
 
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 
 from bot.models import PostRecord
 from bot.store.db import Db, columns
@@ -55,3 +55,20 @@ async def complete(db: Db, ladder_id: int, week: date, next_week: date) -> None:
 
 async def abandon(db: Db, ladder_id: int) -> None:
     await db.run("UPDATE posts SET sending_since = NULL WHERE ladder_id = ?", ladder_id)
+
+
+async def dated_after(db: Db, moment: datetime) -> list[int]:
+    """The ladders whose record only a clock that had passed `moment` could have written."""
+    return await db.values(
+        "SELECT ladder_id FROM posts WHERE posted_at > ?1 OR sending_since > ?1 OR owed_week > ?2",
+        moment,
+        moment.date() + timedelta(weeks=1, days=1),
+    )
+
+
+async def forget_dates(db: Db, ladder_id: int) -> None:
+    await db.run(
+        "UPDATE posts SET owed_week = NULL, posted_week = NULL, posted_at = NULL,"
+        " sending_since = NULL WHERE ladder_id = ?",
+        ladder_id,
+    )

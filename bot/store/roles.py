@@ -16,6 +16,13 @@ class Member:
     held: list[int]
 
 
+@dataclass(frozen=True, slots=True)
+class Grant:
+    server_id: int
+    user_id: int
+    role_id: int
+
+
 async def of_ladder(db: Db, ladder_id: int) -> list[RankRole]:
     """Highest first."""
     sql = f"SELECT {columns(RankRole)} FROM rank_roles WHERE ladder_id = ? ORDER BY threshold DESC"
@@ -24,11 +31,12 @@ async def of_ladder(db: Db, ladder_id: int) -> list[RankRole]:
 
 async def tie(db: Db, ladder_id: int, role: RankRole) -> None:
     await db.run(
-        "INSERT OR REPLACE INTO rank_roles VALUES (?, ?, ?, ?)",
+        "INSERT OR REPLACE INTO rank_roles VALUES (?, ?, ?, ?, ?)",
         role.role_id,
         ladder_id,
         role.threshold,
         role.channel_id,
+        role.vouched,
     )
 
 
@@ -53,12 +61,12 @@ async def members(db: Db, server_id: int, ladder_id: int, season_id: int) -> lis
     return await db.all(Member, sql, server_id, ladder_id, season_id)
 
 
-async def held_by(db: Db, user_id: int) -> list[tuple[int, int]]:
-    """Server and role."""
-    return await db.run(
-        "SELECT server_id, role_id FROM granted_roles JOIN players ON id = player_id"
-        " WHERE user_id = ?",
-        user_id,
+async def held_by(db: Db, player_ids: set[int]) -> list[Grant]:
+    return await db.all(
+        Grant,
+        "SELECT server_id, user_id, role_id FROM granted_roles JOIN players ON id = player_id"
+        " WHERE id IN (SELECT value FROM json_each(?)) AND user_id IS NOT NULL",
+        player_ids,
     )
 
 

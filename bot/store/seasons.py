@@ -7,17 +7,20 @@ from ratings.park import Rules
 
 async def of_ladder(db: Db, ladder_id: int) -> list[Season]:
     """Oldest first. The first reaches back to the dawn of time and the last is still open."""
-    rows = await db.run(
-        "SELECT id, name, rules, started_at FROM seasons WHERE ladder_id = ? ORDER BY started_at",
+    return await db.all(
+        Season,
+        """
+        SELECT id, ladder_id, name, rules, started_at,
+            lead(started_at, 1, ?2) OVER in_order AS "ended_at [INSTANT]",
+            row_number() OVER in_order,
+            lead(id) OVER in_order IS NOT NULL AS "closed [FLAG]",
+            idle_days
+        FROM seasons WHERE ladder_id = ?1 WINDOW in_order AS (ORDER BY started_at)
+        ORDER BY started_at
+        """,
         ladder_id,
+        DUSK,
     )
-    ends = [started_at for *_, started_at in rows[1:]] + [DUSK]
-    return [
-        Season(season_id, ladder_id, name, rules, start, end, number, closed=end < DUSK)
-        for number, ((season_id, name, rules, start), end) in enumerate(
-            zip(rows, ends, strict=True), 1
-        )
-    ]
 
 
 async def current(db: Db, ladder_id: int) -> Season:
@@ -44,3 +47,7 @@ async def set_rules(db: Db, season_id: int, rules: Rules) -> None:
 
 async def remove(db: Db, season_id: int) -> None:
     await db.run("DELETE FROM seasons WHERE id = ?", season_id)
+
+
+async def set_idle_days(db: Db, season_id: int, days: int) -> None:
+    await db.run("UPDATE seasons SET idle_days = ? WHERE id = ?", days, season_id)

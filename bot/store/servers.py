@@ -42,3 +42,8 @@ async def take_match_numbers(db: Db, server_id: int, count: int) -> int:
 async def erase(db: Db, server_id: int) -> None:
     await db.run("DELETE FROM servers WHERE id = ?", server_id)
     await db.run("DELETE FROM jobs WHERE server_id = ?", server_id)
+
+
+async def last_match_number(db: Db, server_id: int) -> int:
+    number: int = await db.value("SELECT last_match_number FROM servers WHERE id = ?", server_id)
+    return number

@@ -8,6 +8,7 @@ from bot.store.db import Db, columns
 
 _OF_PLAYER = "FROM sides WHERE ladder_id = ?1 AND player_id = ?2 AND (?3 IS NULL OR opponent = ?3)"
 _IN_PERIOD = "FROM sides WHERE ladder_id = ?1 AND played_at > ?2 AND played_at <= ?3"
+_NOT_HIDDEN = "NOT IN (SELECT value FROM json_each(?4))"
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,6 +18,8 @@ class Record:
     draws: int
     games_won: int
     games_lost: int
+    sets_won: int
+    sets_lost: int
 
 
 async def newest(
@@ -50,7 +53,9 @@ async def count(db: Db, ladder_id: int, player_id: int) -> int:
 
 async def head_to_head(db: Db, ladder_id: int, player_id: int, opponent: int) -> Record:
     sql = """
-        SELECT total(own > other), total(own < other), total(own = other), total(own), total(other)
+        SELECT total(own > other), total(own < other), total(own = other),
+            total(own * (first_to != 2)), total(other * (first_to != 2)),
+            total(own * (first_to = 2)), total(other * (first_to = 2))
         FROM sides WHERE ladder_id = ? AND player_id = ? AND opponent = ?
     """
     [totals] = await db.run(sql, ladder_id, player_id, opponent)
@@ -85,39 +90,48 @@ async def totals(db: Db, ladder_id: int, start: datetime, end: datetime) -> tupl
 
 
 async def climbers(
-    db: Db, ladder_id: int, start: datetime, end: datetime, limit: int
+    db: Db, ladder_id: int, start: datetime, end: datetime, hidden: frozenset[int], limit: int
 ) -> list[tuple[int, int]]:
     return await db.run(
-        f"SELECT player_id, sum(park_change) AS gain {_IN_PERIOD}"
-        " GROUP BY player_id HAVING gain > 0 ORDER BY gain DESC, player_id LIMIT ?4",
+        f"SELECT player_id, sum(park_change) AS gain {_IN_PERIOD} AND player_id {_NOT_HIDDEN}"
+        " GROUP BY player_id HAVING gain > 0 ORDER BY gain DESC, player_id LIMIT ?5",
         ladder_id,
         start,
         end,
+        hidden,
         limit,
     )
 
 
-async def newcomers(db: Db, ladder_id: int, start: datetime, end: datetime) -> list[int]:
+async def newcomers(
+    db: Db, ladder_id: int, start: datetime, end: datetime, hidden: frozenset[int]
+) -> list[int]:
     earlier = _matches_of("player_id", "ladder_id = ?1 AND played_at <= ?2")
     return await db.values(
         f"SELECT player_id FROM (SELECT DISTINCT player_id {_IN_PERIOD})"
-        f" WHERE NOT EXISTS ({earlier}) ORDER BY player_id",
+        f" WHERE player_id {_NOT_HIDDEN} AND NOT EXISTS ({earlier}) ORDER BY player_id",
         ladder_id,
         start,
         end,
+        hidden,
     )
 
 
-async def upset(db: Db, ladder_id: int, start: datetime, end: datetime) -> tuple[int, Side] | None:
+async def upset(
+    db: Db, ladder_id: int, start: datetime, end: datetime, hidden: frozenset[int]
+) -> tuple[int, Side] | None:
     """The winner who began furthest below their opponent, and the match."""
     rows = await db.run(
         f"""
         SELECT player_id, {columns(Side)}, opponent_park_before - (park - park_change) AS gap
-        {_IN_PERIOD} AND own > other AND gap > 0 ORDER BY gap DESC LIMIT 1
+        {_IN_PERIOD} AND own > other AND gap > 0
+            AND player_id {_NOT_HIDDEN} AND opponent {_NOT_HIDDEN}
+        ORDER BY gap DESC LIMIT 1
         """,
         ladder_id,
         start,
         end,
+        hidden,
     )
     return (rows[0][0], Side(*rows[0][1:-1])) if rows else None
 

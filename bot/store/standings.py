@@ -9,6 +9,7 @@ from bot.models import Standing
 from bot.store.db import DAWN, Db, columns
 
 _SELECT = f"SELECT {columns(Standing)} FROM standings"
+_NOT_AMONG = "player_id NOT IN (SELECT value FROM json_each(?))"
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,13 +20,21 @@ class View:
     system: Literal["park", "elo"] = "park"
     active_since: datetime = DAWN
     country: str | None = None
+    hidden: frozenset[int] = frozenset()
 
-    def sql(self) -> tuple[str, tuple[object, ...]]:
+    def sql(self) -> tuple[str, list[object]]:
         clause = f"INDEXED BY standings_by_{self.system} WHERE season_id = ? AND last_played >= ?"
-        if self.country is None:
-            return clause, (self.season_id, self.active_since)
-        clause += " AND (SELECT country FROM players WHERE id = player_id) = ?"
-        return clause, (self.season_id, self.active_since, self.country)
+        parameters: list[object] = [self.season_id, self.active_since]
+        if self.country:
+            clause += " AND (SELECT country FROM players WHERE id = player_id) = ?"
+            parameters.append(self.country)
+        if self.hidden:
+            clause += f" AND {_NOT_AMONG}"
+            parameters.append(self.hidden)
+        return clause, parameters
+
+    def lists(self, standing: Standing) -> bool:
+        return standing.last_played >= self.active_since and standing.player_id not in self.hidden
 
 
 async def of_players(db: Db, season_id: int, player_ids: Iterable[int]) -> dict[int, Standing]:
@@ -79,6 +88,6 @@ async def count_above(db: Db, view: View, standing: Standing, *, with_ties: bool
 
 
 async def count_idle(db: Db, view: View) -> int:
-    sql = "SELECT count(*) FROM standings WHERE season_id = ? AND last_played < ?"
-    total: int = await db.value(sql, view.season_id, view.active_since)
+    sql = f"SELECT count(*) FROM standings WHERE season_id = ? AND last_played < ? AND {_NOT_AMONG}"
+    total: int = await db.value(sql, view.season_id, view.active_since, view.hidden)
     return total

@@ -45,10 +45,18 @@ class Store:
             for lane, due in db.scheduled.items():
                 self.on_scheduled(lane, due)
 
-    async def clear_journal(self) -> None:
-        """Empty the write-ahead log, which still holds old copies of erased rows."""
-        async with self._turn:
-            await self._writer.run("PRAGMA wal_checkpoint(TRUNCATE)")
+    async def clear_journal(self) -> bool:
+        """Empty the write-ahead log, which holds old copies of erased rows, and wait for nobody.
+
+        False if a reader's snapshot is in the way.
+        """
+        async with connect(self.path, writable=True) as db:
+            await db.run("PRAGMA busy_timeout = 0")
+            # The copying is done first, while writers can still go on.
+            await db.run("PRAGMA wal_checkpoint(PASSIVE)")
+            async with self._turn:
+                busy = await db.value("PRAGMA wal_checkpoint(TRUNCATE)")
+        return not busy
 
 
 @asynccontextmanager

@@ -60,6 +60,15 @@ async def save_numbers(db: Db, changed: Sequence[tuple[Numbers, int]]) -> None:
     )
 
 
+async def last_played(db: Db, ladder_id: int, until: datetime) -> datetime:
+    """When the last match up to `until` was played; the dawn of time if there is none."""
+    sql = (
+        "SELECT max(played_at) FROM matches WHERE ladder_id = ? AND counted = 1 AND played_at <= ?"
+    )
+    micros = await db.value(sql, ladder_id, until)
+    return DAWN if micros is None else from_micros(micros)
+
+
 async def span(db: Db, ladder_id: int) -> tuple[datetime, datetime] | None:
     """When the first and the last match were played."""
     edge = "(SELECT {}(played_at) FROM matches WHERE ladder_id = ?1 AND counted = 1)"

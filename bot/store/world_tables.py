@@ -6,13 +6,20 @@ from datetime import datetime
 from typing import NamedTuple
 
 from bot.models import WorldRow
-from bot.store.db import Db, columns
+from bot.store.db import Db
 
 _OWNED = "ladder_id IS ?1 AND pool_id IS ?2"
 # Each read finds the current table itself, so that none can fall between two tables.
 _CURRENT = f"table_id = (SELECT id FROM world_tables WHERE {_OWNED} AND past = 0)"
-_IN_COUNTRY = "(?3 IS NULL OR (SELECT country FROM players WHERE id = player_id) = ?3)"
-_SELECT = f"SELECT {columns(WorldRow)} FROM world_rows"
+_HIDDEN = "IN (SELECT value FROM json_each(?3))"
+_SHOWN = f"{_CURRENT} AND player_id NOT {_HIDDEN}"
+_IN_COUNTRY = "(?4 IS NULL OR (SELECT country FROM players WHERE id = player_id) = ?4)"
+# Those who are hidden give their ranks up to the players below them.
+_RANK = f"""
+    rank - (SELECT count(*) FROM world_rows above INDEXED BY world_rows_by_player
+        WHERE above.table_id = w.table_id AND above.player_id {_HIDDEN} AND above.rank < w.rank)
+"""
+_SELECT = f"SELECT player_id, {_RANK}, lower, rating, upper, certainty, connected FROM world_rows w"
 
 Row = tuple[int, int | None, float, float, float, float, bool]
 
@@ -22,6 +29,18 @@ class Owner(NamedTuple):
 
     ladder_id: int | None = None
     pool_id: int | None = None
+
+
+class WorldView(NamedTuple):
+    """A ladder's or a pool's current table as one server sees it: without its `hidden` players."""
+
+    ladder_id: int | None = None
+    pool_id: int | None = None
+    hidden: frozenset[int] = frozenset()
+
+    @property
+    def owner(self) -> Owner:
+        return Owner(self.ladder_id, self.pool_id)
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,62 +86,72 @@ async def drop_past(db: Db, ladder_id: int, moments: Sequence[datetime]) -> None
     )
 
 
+async def count_after(db: Db, moment: datetime) -> int:
+    total: int = await db.value("SELECT count(*) FROM world_tables WHERE as_of > ?", moment)
+    return total
+
+
+async def drop_after(db: Db, moment: datetime) -> list[Owner]:
+    """Drop every table dated after `moment`, and return whose they were."""
+    sql = "DELETE FROM world_tables WHERE as_of > ? RETURNING ladder_id, pool_id"
+    return await db.all(Owner, sql, moment)
+
+
 async def page(
-    db: Db, owner: Owner, limit: int = -1, offset: int = 0, country: str | None = None
+    db: Db, view: WorldView, limit: int = -1, offset: int = 0, country: str | None = None
 ) -> list[WorldRow]:
-    sql = f"{_SELECT} WHERE {_CURRENT} AND {_IN_COUNTRY} ORDER BY position LIMIT ?4 OFFSET ?5"
-    return await db.all(WorldRow, sql, *owner, country, limit, offset)
+    sql = f"{_SELECT} WHERE {_SHOWN} AND {_IN_COUNTRY} ORDER BY position LIMIT ?5 OFFSET ?6"
+    return await db.all(WorldRow, sql, *view, country, limit, offset)
 
 
-async def count(db: Db, owner: Owner, country: str | None = None) -> int:
-    sql = f"SELECT count(*) FROM world_rows WHERE {_CURRENT} AND {_IN_COUNTRY}"
-    total: int = await db.value(sql, *owner, country)
+async def count(db: Db, view: WorldView, country: str | None = None) -> int:
+    sql = f"SELECT count(*) FROM world_rows WHERE {_SHOWN} AND {_IN_COUNTRY}"
+    total: int = await db.value(sql, *view, country)
     return total
 
 
-async def count_ranked(db: Db, owner: Owner) -> int:
-    sql = f"SELECT count(rank) FROM world_rows WHERE {_CURRENT}"
-    total: int = await db.value(sql, *owner)
+async def count_ranked(db: Db, view: WorldView) -> int:
+    total: int = await db.value(f"SELECT count(rank) FROM world_rows WHERE {_SHOWN}", *view)
     return total
 
 
-async def count_before(db: Db, owner: Owner, player_id: int, country: str | None) -> int:
+async def count_before(db: Db, view: WorldView, player_id: int, country: str | None) -> int:
     total: int = await db.value(
-        f"SELECT count(*) FROM world_rows WHERE {_CURRENT} AND {_IN_COUNTRY} AND position <"
-        f" (SELECT position FROM world_rows WHERE {_CURRENT} AND player_id = ?4)",
-        *owner,
+        f"SELECT count(*) FROM world_rows WHERE {_SHOWN} AND {_IN_COUNTRY} AND position <"
+        f" (SELECT position FROM world_rows WHERE {_CURRENT} AND player_id = ?5)",
+        *view,
         country,
         player_id,
     )
     return total
 
 
-async def row(db: Db, owner: Owner, player_id: int) -> WorldRow | None:
-    sql = f"{_SELECT} INDEXED BY world_rows_by_player WHERE {_CURRENT} AND player_id = ?3"
-    return await db.one(WorldRow, sql, *owner, player_id)
+async def row(db: Db, view: WorldView, player_id: int) -> WorldRow | None:
+    sql = f"{_SELECT} INDEXED BY world_rows_by_player WHERE {_SHOWN} AND player_id = ?4"
+    return await db.one(WorldRow, sql, *view, player_id)
 
 
-async def active_near(db: Db, ladder_id: int, own: WorldRow, since: datetime) -> list[WorldRow]:
+async def active_near(db: Db, view: WorldView, own: WorldRow, since: datetime) -> list[WorldRow]:
     """The 200 closest in rating among the main body's players who have played lately."""
     return await db.all(
         WorldRow,
         f"""
-        {_SELECT} WHERE {_CURRENT} AND connected AND player_id != ?3 AND player_id IN (
-            SELECT player_id FROM standings WHERE last_played >= ?5
+        {_SELECT} WHERE {_SHOWN} AND connected AND player_id != ?4 AND player_id IN (
+            SELECT player_id FROM standings WHERE last_played >= ?6
                 AND season_id IN (SELECT id FROM seasons WHERE ladder_id = ?1))
             AND (SELECT name FROM players WHERE id = player_id) IS NOT NULL
-        ORDER BY max(rating / ?4, ?4 / rating) LIMIT 200
+        ORDER BY max(rating / ?5, ?5 / rating) LIMIT 200
         """,
-        *Owner(ladder_id),
+        *view,
         own.player_id,
         own.rating,
         since,
     )
 
 
-async def ranks(db: Db, owner: Owner) -> dict[str, int]:
-    sql = f"SELECT CAST(player_id AS TEXT), rank FROM world_rows WHERE {_CURRENT} AND rank"
-    return dict(await db.run(sql, *owner))
+async def ranks(db: Db, view: WorldView) -> dict[str, int]:
+    sql = f"SELECT CAST(player_id AS TEXT), {_RANK} FROM world_rows w WHERE {_SHOWN} AND rank"
+    return dict(await db.run(sql, *view))
 
 
 async def trail(db: Db, ladder_id: int, player_id: int) -> list[Point]:

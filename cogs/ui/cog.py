@@ -13,7 +13,8 @@ from bot.client import Bot
 from bot.i18n import catalogue
 from bot.league.receipts import LAST_NUMBER
 from bot.models import Task
-from cogs.ui.call import Access, handle
+from cogs.ui.access import Access, of_command
+from cogs.ui.call import handle
 from cogs.ui.completions import COMPLETIONS
 from cogs.ui.responder import Interaction
 
@@ -26,21 +27,25 @@ Name = app_commands.Range[str, 1, 32]
 Reason = app_commands.Range[str, 1, 200]
 MatchNumber = app_commands.Range[int, 1, LAST_NUMBER]
 
-_ACCESS_BY_GROUP: dict[str, Access] = {"admin": "admin", "mod": "staff"}
-
 
 def slash(path: str, *, private: bool = True) -> Callable[[M], M]:
     """A command such as "admin ladder add". The method gets a Call, then the options."""
     return _marked(lambda cog, method: _add_command(cog, method, path, private))
 
 
-def button(name: str, access: Access = "anyone", *, private: bool = True) -> Callable[[M], M]:
+def button(
+    name: str, access: Access = "anyone", *, private: bool = True, opens_form: bool = False
+) -> Callable[[M], M]:
     """A button or form. The method gets a Call, then the arguments given to `custom_id`."""
 
     def register(cog: Cog, method: Method) -> None:
         async def pressed(interaction: Interaction, arguments: str) -> None:
             await handle(
-                interaction, access, private, lambda call: method(cog, call, *json.loads(arguments))
+                interaction,
+                access,
+                private,
+                lambda call: method(cog, call, *json.loads(arguments)),
+                opens_form=opens_form,
             )
 
         cog.bot.components[name] = pressed
@@ -80,7 +85,7 @@ def _marked(register: Callable[[Cog, Method], None]) -> Callable[[M], M]:
 
 def _add_command(cog: Cog, method: Method, path: str, private: bool) -> None:
     *groups, name = path.split()
-    access = _ACCESS_BY_GROUP.get(path.split()[0], "anyone")
+    access = of_command(path)
 
     @wraps(method)
     async def invoked(cog: Cog, interaction: Interaction, **options: object) -> None:

@@ -9,10 +9,12 @@ from discord.utils import utcnow
 from bot import clock, countries
 from bot.errors import UserError
 from bot.i18n import Words, language_of
-from bot.league import ladders, linking, people, receipts, seasons
+from bot.league import ladders, linking, people, receipts, seasons, servers
 from bot.models import Ladder, Player
 from bot.names import name_key
-from cogs.ui import text
+from cogs.ui import members, text
+from cogs.ui.access import allows, of_command
+from cogs.ui.call import home_channel_id
 from cogs.ui.responder import Interaction
 
 # Each choice's label, and the value that it sends.
@@ -23,6 +25,10 @@ Completion = Callable[[Interaction, str], Coroutine[Any, Any, list[Choice[Any]]]
 def _completion(offer: Callable[[Interaction, int, str, Words], Awaitable[Offers]]) -> Completion:
     async def complete(interaction: Interaction, typed: str) -> list[Choice[Any]]:
         words = Words(language_of(interaction.locale))
+        server = await servers.find(interaction.client.store, interaction.guild_id or 0)
+        command = interaction.command
+        if not command or not allows(of_command(command.qualified_name), interaction, server):
+            return []
         try:
             offers = list(await offer(interaction, interaction.guild_id or 0, str(typed), words))
         except UserError:
@@ -33,14 +39,21 @@ def _completion(offer: Callable[[Interaction, int, str, Words], Awaitable[Offers
 
 
 def _offered(found: list[Player], words: Words) -> Offers:
+    """A label must name the same player as its value, since Discord may send either."""
     for player in found:
-        yield text.marked(player.shown_name(words), player, words), people.picked(player)
+        name = player.shown_name(words)
+        label = f"@{name}" if player.user_id else text.marked(name, player, words)
+        yield label if len(label) <= 100 else name, people.picked(player)
 
 
 async def _players(interaction: Interaction, server_id: int, typed: str, words: Words) -> Offers:
-    return _offered(
-        await people.search(interaction.client.store, server_id, typed.lstrip("@")), words
-    )
+    """Those who have played, then the members who have not."""
+    bot, name = interaction.client, people.unlabelled(typed)
+    found = await people.search(bot.store, server_id, name)
+    listed = {player.user_id for player in found}
+    others = await members.suggested(bot, server_id, name) if len(found) < 25 else []
+    unlisted = ((f"@{m.display_name}", m.mention) for m in others if m.id not in listed)
+    return [*_offered(found, words), *unlisted]
 
 
 async def _unclaimed(interaction: Interaction, server_id: int, typed: str, words: Words) -> Offers:
@@ -86,7 +99,7 @@ async def _servers(interaction: Interaction, server_id: int, typed: str, words: 
 
 async def _countries(interaction: Interaction, server_id: int, typed: str, words: Words) -> Offers:
     found = countries.search(typed)[:25]
-    return ((f"{countries.flag(c)} {countries.name(c, words.language)}", c) for c in found)
+    return ((countries.label(c, words.language), c) for c in found)
 
 
 async def _zones(interaction: Interaction, server_id: int, typed: str, words: Words) -> Offers:
@@ -94,7 +107,7 @@ async def _zones(interaction: Interaction, server_id: int, typed: str, words: Wo
 
 
 async def _ladder(interaction: Interaction, server_id: int) -> Ladder:
-    db, channel_id = interaction.client.store.reader, interaction.channel_id or 0
+    db, channel_id = interaction.client.store.reader, home_channel_id(interaction)
     return await ladders.choose(db, server_id, channel_id, interaction.namespace.ladder)
 
 

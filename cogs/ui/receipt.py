@@ -1,9 +1,11 @@
 """How a match is shown."""
 
+from collections.abc import Iterator
+
 from discord import ButtonStyle
 
 from bot.i18n import Words
-from bot.league.receipts import Receipt
+from bot.league.receipts import USUAL_SCORE, Receipt
 from bot.models import State
 from cogs.ui import text
 from cogs.ui.reply import AMBER, GREEN, GREY, Button, Reply, custom_id, embed
@@ -20,12 +22,17 @@ _ANSWERS = {
 def show(receipt: Receipt, words: Words) -> Reply:
     match = receipt.match
     one, two = text.name(receipt.one, words), text.name(receipt.two, words)
-    headline = f"**{one}** {match.score1}-{match.score2} **{two}**"
     state = "self" if match.player1 == match.player2 else match.state
     waiting = match.state in (State.PENDING, State.DISPUTED)
     card = embed(
         text.titled(words("receipt.title", number=match.number), receipt.ladder),
-        text.lines([headline, text.reading(match.first_to, words)]),
+        text.lines(
+            [
+                headline(receipt, words),
+                text.reading(match.first_to, words),
+                *_remarks(receipt, words),
+            ]
+        ),
         _changes(receipt, one, two, words) if match.counted else [],
         words(f"receipt.state.{state}"),
         GREEN if match.counted else AMBER if waiting else GREY,
@@ -40,6 +47,21 @@ def show(receipt: Receipt, words: Words) -> Reply:
         return Reply(embed=card, buttons=buttons)
     question = words(f"receipt.ask.{match.state}", opponent=f"<@{opponent}>")
     return Reply(question, card, buttons, ping=[opponent])
+
+
+def headline(receipt: Receipt, words: Words) -> str:
+    one, two = text.name(receipt.one, words), text.name(receipt.two, words)
+    return f"**{one}** {receipt.match.score1}-{receipt.match.score2} **{two}**"
+
+
+def _remarks(receipt: Receipt, words: Words) -> Iterator[str]:
+    match = receipt.match
+    if match.state == State.PENDING and max(match.score1, match.score2) > USUAL_SCORE:
+        yield words("receipt.unusual", limit=USUAL_SCORE)
+    if receipt.season.closed:
+        yield words(
+            "receipt.closed_season", name=text.plain(text.season_name(receipt.season, words))
+        )
 
 
 def why_winner_lost(
@@ -79,7 +101,7 @@ def _changes(receipt: Receipt, one: str, two: str, words: Words) -> list[tuple[s
         (words("system.elo"), text.lines(elo_lines)),
         (
             words("receipt.why"),
-            why_winner_lost((one, two), before, match.result, receipt.rules, words),
+            why_winner_lost((one, two), before, match.result, receipt.season.rules, words),
         ),
     ]
 

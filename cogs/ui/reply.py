@@ -17,6 +17,7 @@ GREEN = discord.Colour(0x3BA55D)
 AMBER = discord.Colour(0xE8A33D)
 GREY = discord.Colour(0x80848E)
 CHART = "chart.png"
+_EMBED_LENGTH = 6000
 
 
 def custom_id(handler: str, *args: object) -> str:
@@ -83,10 +84,13 @@ def embed(
 ) -> discord.Embed:
     """Fields with no text are left out."""
     built = discord.Embed(title=clip(title, 256), description=description or None, colour=colour)
-    for heading, text in fields:
-        if text:
-            built.add_field(name=heading, value=clip(text, 1024), inline=False)
-    return built.set_footer(text=footer or None)
+    built.set_footer(text=footer or None)
+    filled = [(heading, clip(text, 1024)) for heading, text in fields if text]
+    room = _EMBED_LENGTH - len(built) - sum(len(heading) for heading, _ in filled)
+    longest = 1024 if sum(len(text) for _, text in filled) <= room else room // len(filled)
+    for heading, text in filled:
+        built.add_field(name=heading, value=clip(text, longest), inline=False)
+    return built
 
 
 def pager(page: Page, words: Words, handler: str, *args: object) -> list[Button]:

@@ -5,6 +5,7 @@ import logging
 from discord import ButtonStyle
 
 from bot.errors import UserError
+from bot.i18n import Words
 from bot.league import receipts, reporting
 from bot.league.receipts import Receipt
 from bot.models import Ladder
@@ -25,8 +26,19 @@ async def submit(call: Call, ladder: Ladder, report: reporting.Report) -> None:
     else:
         again = custom_id("rematch", number, report.id, *report.result)
         rematch = Button(call.words("button.rematch"), again, ButtonStyle.primary)
-        notice = call.words(f"report.{outcome.kind}", number=number)
-        await call.send(Reply(notice, buttons=[rematch]), private=True)
+        notice, buttons = _notice(outcome, call.words), [rematch]
+        receipt = outcome.receipt
+        is_theirs = receipt.two == await call.player(call.request.account)
+        if outcome.kind == "conflict" and is_theirs and receipt.match.state.awaits_answer:
+            dispute = custom_id("answer", number, "dispute")
+            buttons.append(Button(call.words("button.dispute"), dispute, ButtonStyle.danger))
+        await call.send(Reply(notice, buttons=buttons), private=True)
+
+
+def _notice(outcome: reporting.Outcome, words: Words) -> str:
+    receipt = outcome.receipt
+    held = receipt_view.headline(receipt, words)
+    return words(f"report.{outcome.kind}", number=receipt.match.number, result=held)
 
 
 async def post_receipt(call: Call, receipt: Receipt) -> None:
@@ -34,7 +46,9 @@ async def post_receipt(call: Call, receipt: Receipt) -> None:
     if message_id := await call.send(receipt_view.show(receipt, words), private=False):
         posted = receipts.Posted(call.request.channel_id, message_id, words.language)
         try:
-            await receipts.note_posted(call.store, receipt.match, posted, call.now)
+            await receipts.note_posted(
+                call.store, receipt.match, posted, call.interaction.token, call.now
+            )
         except UserError as error:
             # The match is stored and its receipt is out, so the player must not hear of a failure.
             log.warning("Match %d's receipt will not be kept current: %r", receipt.match.id, error)

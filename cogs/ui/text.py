@@ -5,13 +5,22 @@ from collections.abc import Iterable
 from datetime import datetime
 
 from bot import countries
-from bot.errors import UserError
-from bot.i18n import Words
+from bot.i18n import Note, Words
 from bot.models import Ladder, Moved, Player, Season, Server
 from ratings.score import Result
 
 _LONGEST_NAME = 32
 _MARKUP = re.compile(r"[\\*_~`|<>\[\]@]|:(?=//)|^[#-]|(?<=^\d)\.|(?<=^\d\d)\.", re.MULTILINE)
+
+
+class Link:
+    """An address of our own, which unlike a user's text is left clickable in a message."""
+
+    def __init__(self, url: str) -> None:
+        self._url = url
+
+    def __str__(self) -> str:
+        return f"<{self._url}>"
 
 
 def plain(text: object) -> str:
@@ -86,9 +95,5 @@ def moved(change: Moved, words: Words) -> str:
     return words("mod.moved", matches=change.matches, players=change.players)
 
 
-def explain(error: UserError, words: Words) -> str:
-    values = {
-        key: plain(value) if isinstance(value, str) else value
-        for key, value in error.values.items()
-    }
-    return words(error.key, **values)
+def explain(note: Note, words: Words) -> str:
+    return note.worded(words, plain)

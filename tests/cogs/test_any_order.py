@@ -7,6 +7,7 @@ from contextlib import AsyncExitStack
 from datetime import timedelta
 from pathlib import Path
 
+import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import Bundle, RuleBasedStateMachine, initialize, invariant, rule
@@ -55,6 +56,8 @@ class AnyOrder(RuleBasedStateMachine):
         self.type(
             "admin", f"/mod report @{pair[0]} @{pair[1]} {score[0]}-{score[1]} date:{typed(at)}"
         )
+        if "Go ahead" in str(self.club.messages[-1].components):
+            self.type("admin", "click Go ahead")
         self.log.append(Logged(Match(at, *pair, *score), "confirmed"))
         return len(self.log)
 
@@ -97,12 +100,12 @@ class AnyOrder(RuleBasedStateMachine):
         async def verify():
             await assert_boards(self.club, counted(self.log))
             async with snapshot(self.club.database) as db:
-                assert not (await checking.check(db)).faults
+                assert not (await checking.check(db, self.club.sandbox.env.now())).faults
 
         self.runner.run(verify())
 
 
-TestAnyOrder = AnyOrder.TestCase
+TestAnyOrder = pytest.mark.slow(AnyOrder.TestCase)
 TestAnyOrder.settings = settings(
     max_examples=10, stateful_step_count=25, deadline=None, derandomize=True, database=None
 )

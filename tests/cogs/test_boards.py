@@ -1,5 +1,5 @@
 import csv
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -50,7 +50,7 @@ async def test_my_place_jumps_and_others_get_their_own_copy(club, tmp_path):
 
 async def test_an_idle_leader_leaves_the_boards_and_rank_says_why(club):
     await club.play("alice 30-0 bob")
-    await club.wait("91d")
+    await club.sandbox.restart(downtime=timedelta(days=91))
     empty = await club("bob", "/leaderboard")
     assert "Nobody has played lately" in empty and "idle:True" in empty
     await club.play("bob 1-0 carol")

@@ -1,4 +1,5 @@
 import re
+from datetime import timedelta
 
 import pytest
 
@@ -64,7 +65,7 @@ async def test_newcomers_and_provisional_players_are_told_what_to_do(club):
 
 async def test_suggests_active_players_not_yet_played(club):
     await club.play("gone 30-29 bob")
-    await club.wait("100d")
+    await club.sandbox.restart(downtime=timedelta(days=100))
     await club.play("alice 300-290 bob", "bob 30-29 carol", "bob 30-28 dave")
     suggested = (await club("alice", "/rank")).split("tighten the bounds")[1]
     assert "carol" in suggested and "dave" in suggested and "gone" not in suggested
@@ -78,6 +79,8 @@ async def test_history_pages_with_each_change(club):
         "alice", "click Next"
     )
     assert "Matches 10W 0L · games 65-10" in await club("bob", "/history @carol @alice")
+    await club.play("alice 10-7 bob")
+    assert "games 10-7 · ft2 sets 2-1" in await club("alice", "/history opponent:@bob")
     assert "no such matches" in await club("bob", "/history opponent:@carol")
 
 

@@ -33,6 +33,7 @@ async def assert_world(club, matches, options):
         assert list(map(float, row[:3])) == pytest.approx(bounds, abs=0.007)
 
 
+@pytest.mark.slow
 async def test_every_board_equals_a_fresh_computation(club):
     east, west, apart = club, await club.neighbour("West"), await club.neighbour("Apart")
     logs = {east: [], west: [], apart: []}
@@ -52,7 +53,7 @@ async def test_every_board_equals_a_fresh_computation(club):
             await east("admin", "restart")
         await east.wait("161h")
 
-    await east("admin", "/mod edit 1 5-30", "/mod void 2")
+    await east("admin", "/mod edit 1 5-30", "click Go ahead", "/mod void 2", "click Go ahead")
     logs[east][0].match = logs[east][0].match._replace(score1=5, score2=30)
     logs[east][1].state = "void"
     await east("tourist", "/report @traveller 30-3")

@@ -6,6 +6,7 @@ from simcord.interactions import command_leaves
 
 from bot.demo.screen import buttons
 from tests.club import SAMPLES
+from tests.cogs.test_platform import add_hidden_channel
 
 SECRET = "secret"
 
@@ -35,6 +36,13 @@ async def fill(club, tmp_path):
     await do("alice", "/privacy delete")
     await do("admin", "/mod merge secret2 secret3", "/mod log", "/mod disputes", "/admin announce")
     await do("admin", "/admin rules base:5", "/admin season start Next", "/admin roles @Gold 9000")
+    await do("admin", "/mod report @secretary @alice 77-70", "/mod ban @secretary True")
+    await do("admin", "/mod report @x @y 1-0", "/mod report @z @y 1-0", "/mod merge @x @z")
+    await do("admin", '/mod void 1 reason:"secret: y"')
+    await do("y", "/privacy delete", "click Delete")
+    await do("admin", "click Review")
+    add_hidden_channel(club)
+    await do("admin", "/admin roles @Silver 8000")
     third = await club.neighbour("secret applicant")
     code = re.search(r"admin: (\S+)", await club("admin", "/admin link create"))[1]
     await third("admin", f"/admin link join {code}")

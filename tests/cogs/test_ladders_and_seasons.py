@@ -57,10 +57,12 @@ async def test_a_match_stays_in_the_season_in_which_it_was_played(club):
     await club("bob", "click Confirm")
     assert await club.board() == {}
     await club("admin", "/mod report @c @d 1-0", "/mod report @e @f 1-0 date:2026-01-01")
+    await club("admin", "click Go ahead")
     await club("admin", "/admin rules base:200", "click Apply")
     assert await club.board() == {"c": 5100, "d": 4900}
-    assert await club.board("season:1") == {"alice": 5036, "bob": 4964, "e": 5050, "f": 4950}
-    await club("admin", "/mod edit 2 date:2026-02-01")
+    closed = await club.board("season:1 idle:True")
+    assert closed == {"alice": 5036, "bob": 4964, "e": 5050, "f": 4950}
+    await club("admin", "/mod edit 2 date:2026-11-01", "click Go ahead")
     assert await club.board() == {} and (await club.board("season:1"))["c"] == 5050
 
 

@@ -108,7 +108,8 @@ async def test_ban_can_void_unconfirmed_reports(club):
     await club("alice", "/report @bob 5-0")
     await club("bob", "click Confirm")
     await club.play("alice 9-0 carol", "dave 3-0 alice")
-    assert "1 unconfirmed report is void" in await club("admin", "/mod ban @alice True")
+    shown = await club("admin", "/mod ban @alice True", "click Void reports")
+    assert "1 unconfirmed report is void" in shown
     assert club.sql("SELECT state FROM matches") == [("confirmed",), ("void",), ("open",)]
     assert "You are banned" in await club("alice", "/report @bob 1-0")
     assert "You are banned" in await club("alice", "/queue")

@@ -146,7 +146,7 @@ async def test_a_matching_report_much_later_is_a_new_match(club):
 
 
 async def test_repeating_a_report_asks_first(club):
-    assert "a moment ago" in await club("alice", "/report @bob 2-1", "/report @bob 2-1")
+    assert "just reported" in await club("alice", "/report @bob 2-1", "/report @bob 2-1")
     assert "Match #2" in await club("alice", "wait 2m", "/report @bob 2-1")
     assert "over 30 minutes" in await club("alice", "wait 30m", "click It was a rematch")
     assert club.sql("SELECT count(*) FROM matches") == [(2,)]

@@ -42,6 +42,7 @@ async def test_post_holds_a_match_from_its_last_seconds(club):
     assert "/ 1.22 /" in await club.wait("11s")
 
 
+@pytest.mark.slow
 async def test_once_a_local_week_across_both_clock_changes(tmp_path):
     async with open_club(tmp_path, datetime(2026, 3, 1, tzinfo=UTC)) as club:
         await club("admin", f"{SET_UP} timezone:Europe/Paris", "wait 245d")

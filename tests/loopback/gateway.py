@@ -48,6 +48,10 @@ class Gateway:
         elif frame["op"] == Op.IDENTIFY:
             await self._begin_session(socket, url)
             self.identifies.append(frame["d"])
+        elif frame["op"] == Op.REQUEST_MEMBERS:
+            nobody = {"members": [], "chunk_index": 0, "chunk_count": 1}
+            asked = {"guild_id": str(frame["d"]["guild_id"]), "nonce": frame["d"]["nonce"]}
+            await self.dispatch("GUILD_MEMBERS_CHUNK", nobody | asked)
         elif frame["op"] == Op.RESUME:
             self._socket = socket
             for missed in self._events[frame["d"]["seq"] :]:

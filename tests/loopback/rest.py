@@ -41,6 +41,7 @@ class Rest:
             web.post("/api/interactions/{id}/{token}/callback", self._respond),
             web.post(webhook, self._follow_up),
             web.patch(f"{webhook}/messages/@original", self._edit_original),
+            web.patch(webhook + "/messages/{message}", self._edit),
             web.delete(f"{webhook}/messages/@original", _always({})),
             web.post(messages, self._post),
             web.get(messages, self._history),
@@ -89,7 +90,9 @@ class Rest:
         return answer(post.payload)
 
     async def _edit(self, request):
-        blank = payloads.message(request.match_info["message"], request.match_info["channel"])
+        blank = payloads.message(
+            request.match_info["message"], request.match_info.get("channel", 1)
+        )
         return answer((await _written(request, blank)).payload)
 
     async def _history(self, request):

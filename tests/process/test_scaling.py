@@ -40,7 +40,9 @@ async def everyday_costs(store, guild, matches):
     work = {
         "report": reporting.submit(store, request, server, ladder, report),
         "newest matches": sides.newest(store.reader, ladder.id, player.id, None, 10),
-        "newcomers": sides.newcomers(store.reader, ladder.id, now - timedelta(weeks=1), now),
+        "newcomers": sides.newcomers(
+            store.reader, ladder.id, now - timedelta(weeks=1), now, frozenset()
+        ),
     }
     return {name: await instructions(store, each) for name, each in work.items()}
 

@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from bot.errors import UserError
-from bot.store import meta, open_store, schema
+from bot.store import backups, meta, open_store, schema
 from tests.club import A_WEDNESDAY
 
 
@@ -103,3 +103,19 @@ async def test_backups_are_daily_and_bounded(club):
     await club.wait("5d")
     kept = sorted(path.name for path in (club.database.parent / "backups").iterdir())
     assert kept == [f"demo-daily-202612{day:02}T120000.db" for day in (5, 6, 7)]
+
+
+async def test_a_commit_reaches_the_disk_on_macos_too(tmp_path):
+    async with open_store(tmp_path / "a.db", A_WEDNESDAY) as store, store.write() as db:
+        assert await db.value("PRAGMA fullfsync") == 1
+
+
+async def test_an_old_sqlite_is_refused_at_the_start(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 31, 1))
+    assert await refusal(tmp_path / "a.db") == "operator.old_sqlite"
+
+
+async def test_a_backup_from_a_wrong_clock_is_the_first_to_go(club):
+    for year in (2030, 2026):
+        kept = await backups.take(club.database, "daily", A_WEDNESDAY.replace(year=year), kept=1)
+    assert list(kept.parent.iterdir()) == [kept]

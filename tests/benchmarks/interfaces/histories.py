@@ -80,7 +80,7 @@ async def _seed(folder, matches):
     discord = Discord(_SERVERS)
     async with seeding.opened(discord, folder) as store:
         for guild in discord.guilds:
-            await servers.arrive(store, guild.id, guild.name, discord.now())
+            await servers.arrive(store, servers.Sighting(guild.id, guild.name, discord.now()))
         await seeding.add_matches(store, discord.guilds[0], matches)
 
 

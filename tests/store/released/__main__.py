@@ -25,7 +25,11 @@ async def use_everything(club):
     await link(club, neighbour)
     await neighbour.play("alice 10-8 dave")
     await club.wait("6d")
+    await club("bob", "/queue")
+    await club("alice", "/queue")
     await club.play("bob 10-3 alice")
+    await club.load(club.file("2026-12-08,Bobby,Ali,10-3"))
+    await club("admin", "/mod merge Bobby @bob", "/mod merge Ali @alice", "click Count once")
     await club("admin", "/admin link create", f"/admin import {SAMPLES / 'hiku-format.txt'}")
     await club("bob", "/queue ft10")
 

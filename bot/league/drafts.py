@@ -1,0 +1,38 @@
+"""Keeping a change while its maker reads a warning, since a button's id is too short for it."""
+
+from datetime import timedelta
+from typing import Any, get_args
+
+from pydantic import TypeAdapter
+
+from bot.errors import UserError
+from bot.models import Request, Task
+from bot.store import Store, drafts, jobs
+
+KEPT_FOR = timedelta(hours=1)
+
+
+async def keep(store: Store, request: Request, change: object) -> int:
+    """Store a dataclass, and return its id."""
+    content = TypeAdapter(type(change)).dump_json(change).decode()
+    async with store.write() as db:
+        draft = drafts.Draft(type(change).__name__, content)
+        draft_id = await drafts.add(db, request.server_id, draft)
+        await jobs.schedule(
+            db, Task.DROP_DRAFT, draft_id, request.server_id, request.now + KEPT_FOR
+        )
+    return draft_id
+
+
+async def load(store: Store, server_id: int, draft_id: int, kinds: Any) -> Any:
+    """The change that was kept, which must be of the dataclass, or union of them, `kinds`."""
+    draft = await drafts.find(store.reader, server_id, draft_id)
+    for kind in get_args(kinds) or [kinds]:
+        if draft and draft.kind == kind.__name__:
+            return TypeAdapter(kind).validate_json(draft.content)
+    raise UserError("error.stale_button")
+
+
+async def expire(store: Store, draft_id: int) -> None:
+    async with store.write() as db:
+        await drafts.drop(db, draft_id)
