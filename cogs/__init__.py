@@ -1,1 +1,1 @@
-"""Discord in, Discord out: one file a command family."""
+"""Discord in, Discord out. Every module or package here with a `setup` is an extension."""

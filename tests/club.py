@@ -11,7 +11,7 @@ import discord
 
 from bot.demo.console import Console
 from bot.demo.sandbox import open_sandbox
-from bot.i18n import Words
+from bot.text.i18n import Words
 
 SAMPLES = Path(__file__).parent / "samples"
 VECTORS = Path(__file__).parent / "vectors"

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from bot.errors import UserError
-from bot.i18n import LANGUAGES, Words
+from bot.text.i18n import LANGUAGES, Words
 
 # Where each verb is, and its line in --help.
 _VERBS = {

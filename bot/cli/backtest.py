@@ -9,7 +9,7 @@ import click
 
 from bot.cli.reading import file_options, read_file
 from bot.errors import UserError
-from bot.i18n import Words
+from bot.text.i18n import Words
 from ratings import Match
 
 if TYPE_CHECKING:

@@ -5,12 +5,14 @@ from pathlib import Path
 
 import click
 
+from bot.app.config import Settings
 from bot.cli.verbs import SERVER_ID, open_existing, with_settings
-from bot.config import Settings
 from bot.errors import UserError
-from bot.i18n import Words
-from bot.league import checking, servers
-from bot.store import backups, restoring, snapshot
+from bot.league.health import consistency
+from bot.league.ladders import servers
+from bot.store.sqlite import backups, restoring
+from bot.store.sqlite.store import snapshot
+from bot.text.i18n import Words
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 
@@ -50,9 +52,9 @@ async def check(words: Words, settings: Settings, repair: bool) -> None:
     """Verify the file, and every rating against a fresh replay."""
     if repair:
         async with open_existing(settings) as store:
-            await checking.repair(store, datetime.now(UTC))
+            await consistency.repair(store, datetime.now(UTC))
     async with snapshot(settings.puyorank_database) as db:
-        findings = await checking.check(db, datetime.now(UTC))
+        findings = await consistency.check(db, datetime.now(UTC))
     for fault in findings.faults:
         click.echo(words(fault.key, **fault.values))
     if findings.faults:

@@ -6,7 +6,7 @@ from importlib.util import find_spec
 import click
 
 from bot.errors import UserError
-from bot.i18n import LANGUAGES, Words
+from bot.text.i18n import LANGUAGES, Words
 
 
 @click.command()

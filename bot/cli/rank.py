@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 import click
 
 from bot.cli.reading import file_options, read_file
-from bot.dates import parse_moment
-from bot.entries import Entrant, Entry
 from bot.errors import UserError
-from bot.i18n import Words
+from bot.files.entries import Entrant, Entry
+from bot.text.dates import parse_moment
+from bot.text.i18n import Words
 from ratings import Match
 
 _DECIMALS_SHOWN = {"world": 2, "park": 0, "elo": 1}
@@ -108,7 +108,7 @@ def _running(matches: list[Match[Entrant]], system: str) -> Iterator[_Place]:
 
 
 def _print_csv(header: Sequence[str], places: list[_Place]) -> None:
-    from bot.sheets.export import table_csv
+    from bot.files.export import table_csv
 
     rows = ((place.rank, place.name, *place.figures, place.matches) for place in places)
     # Standard output feeds other programs, which trip over Excel's byte-order mark and line ends.

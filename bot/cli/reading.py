@@ -7,10 +7,10 @@ from typing import TypeVar
 
 import click
 
-from bot.dates import DATE_ORDERS
-from bot.entries import Sheet
 from bot.errors import UserError
-from bot.i18n import Words
+from bot.files.entries import Sheet
+from bot.text.dates import DATE_ORDERS
+from bot.text.i18n import Words
 
 Verb = TypeVar("Verb", bound=Callable[..., object])
 
@@ -42,7 +42,7 @@ def read_file(
     skip_bad_rows: bool = False,
 ) -> Sheet:
     """A file with at least one match. What was left out of it is listed on stderr."""
-    from bot.sheets import read_sheet
+    from bot.files.reader import read_sheet
 
     sheet = read_sheet(
         _contents(path), now=datetime.now(UTC), zone=zone, date_order=date_order, encoding=encoding
@@ -56,7 +56,7 @@ def read_file(
 
 
 def _contents(path: Path) -> bytes:
-    from bot.sheets import MAX_BYTES, check_size
+    from bot.files.limits import MAX_BYTES, check_size
 
     try:
         check_size(path.stat().st_size)

@@ -2,15 +2,15 @@
 
 import click
 
+from bot.app.config import Settings
 from bot.cli.verbs import with_settings
-from bot.config import Settings
-from bot.i18n import Words
+from bot.text.i18n import Words
 
 
 @click.command()
 @with_settings
 async def run(words: Words, settings: Settings) -> None:
     """Run the bot, as set up in .env."""
-    from bot.service import serve
+    from bot.app.service import serve
 
     await serve(settings)

@@ -7,16 +7,18 @@ from typing import Any, get_args
 
 import click
 
-from bot import transfer
+from bot.app.config import Settings
 from bot.cli.reading import file_options, read_file
 from bot.cli.verbs import SERVER_ID, open_existing, with_settings
-from bot.config import Settings
 from bot.errors import UserError
-from bot.i18n import Words
-from bot.league import import_plan, ladders, servers
-from bot.league.comparing import Verdict
-from bot.models import OPERATOR, Ladder, Request, Server
-from bot.store import Db, snapshot
+from bot.league.ladders import ladders, servers
+from bot.league.request import OPERATOR, Request
+from bot.league.transfer import import_plan, result_files
+from bot.league.transfer.row_verdicts import Verdict
+from bot.store.ladders.records import Ladder, Server
+from bot.store.sqlite.db import Db
+from bot.store.sqlite.store import snapshot
+from bot.text.i18n import Words
 
 _LINES_SHOWN = 50
 
@@ -52,13 +54,13 @@ async def import_file(
     async with open_existing(settings) as store:
         where, chosen = await _choose(store.reader, server, ladder, words)
         sheet, now = read_file(file, words, zone=where.zone, **reading), datetime.now(UTC)
-        plan = await transfer.plan_import(store, chosen, sheet, now)
+        plan = await result_files.plan_import(store, chosen, sheet, now)
         _print_findings(plan, words)
         if not dry_run:
             if sys.stdin.isatty() and any(finding.kind == "closed" for finding in plan.findings):
                 click.confirm(words("operator.go_ahead"), abort=True)
             request = Request(where.id, 0, OPERATOR, now)
-            await transfer.import_plan_at_once(store, request, chosen, plan, doubtful)
+            await result_files.import_plan_at_once(store, request, chosen, plan, doubtful)
     added, corrected = plan.added(doubtful), plan.corrected(doubtful)
     known = plan.verdicts.total() - added - corrected
     key = "operator.would_import" if dry_run else "operator.imported"
@@ -89,7 +91,7 @@ async def export(
     """Write a server's matches and standings as CSV."""
     async with snapshot(settings.puyorank_database) as db:
         where, chosen = await _choose(db, server, ladder, words)
-        files = await transfer.export_files(db, chosen, where.zone, words, datetime.now(UTC))
+        files = await result_files.export_files(db, chosen, where.zone, words, datetime.now(UTC))
     _write(folder, files, words)
 
 

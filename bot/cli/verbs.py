@@ -9,10 +9,10 @@ from typing import Any, Concatenate, ParamSpec
 
 import click
 
-from bot.config import Settings, load_settings
+from bot.app.config import Settings, load_settings
 from bot.errors import UserError
-from bot.i18n import Words
-from bot.store import Store, open_store
+from bot.store.sqlite.store import Store, open_store
+from bot.text.i18n import Words
 
 P = ParamSpec("P")
 

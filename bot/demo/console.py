@@ -11,7 +11,7 @@ from bot.demo import commands
 from bot.demo.sandbox import Guild, Sandbox
 from bot.demo.screen import Screen, buttons
 from bot.errors import UserError
-from bot.i18n import Words
+from bot.text.i18n import Words
 
 _UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days"}
 _LONGEST_WAIT = timedelta(days=1000)

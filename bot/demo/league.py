@@ -4,12 +4,14 @@ import random
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
-from bot import transfer
 from bot.demo.sandbox import Guild, Sandbox
-from bot.entries import Entrant, Entry, Sheet
-from bot.league import ladders, people, servers
-from bot.models import Account, Request
-from bot.names import name_key
+from bot.files.entries import Entrant, Entry, Sheet
+from bot.league.ladders import ladders, servers
+from bot.league.players import people
+from bot.league.request import Request
+from bot.league.transfer import result_files
+from bot.store.players.records import Account
+from bot.text.names import name_key
 
 # Each player's true strength, and country.
 _PLAYERS = {
@@ -44,7 +46,7 @@ async def populate(sandbox: Sandbox, guild: Guild, language: str) -> None:
     admin = request_by("admin")
     ladder = await ladders.choose(store.reader, admin.server_id, admin.channel_id, None)
     sheet = Sheet(list(_matches(entrants, now)), [], {}, None, None, None)
-    await transfer.import_sheet(store, admin, ladder, sheet)
+    await result_files.import_sheet(store, admin, ladder, sheet)
     for name, (_, country) in _PLAYERS.items():
         request = request_by(name)
         await people.edit_profile(store, request, request.account, {"country": country})

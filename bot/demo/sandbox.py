@@ -12,9 +12,9 @@ import discord
 import simcord
 from simcord import interactions
 
-from bot.client import Bot
-from bot.store import open_store
-from bot.workers import Workers, spawn_process
+from bot.app.client import Bot
+from bot.runtime.workers import Workers, spawn_process
+from bot.store.sqlite.store import open_store
 
 # The first ranking compiles its code, and a long wait runs many jobs.
 _SETTLE_SECONDS = 900

@@ -9,7 +9,7 @@ from typing import Any
 from simcord import Env
 from simcord.backend.models import Message
 
-from bot.i18n import Words
+from bot.text.i18n import Words
 
 _MARKUP = re.compile(r"\\(?P<escaped>\W|_)|<(?P<kind>@&|@|#|t:)(?P<id>\d+)(?::\w)?>|\*\*|`")
 

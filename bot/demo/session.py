@@ -14,7 +14,7 @@ from bot.demo.console import Console
 from bot.demo.league import populate
 from bot.demo.sandbox import open_sandbox
 from bot.errors import UserError
-from bot.i18n import Words
+from bot.text.i18n import Words
 
 _WEB_MEMBERS = ("alice", "bob", "admin")
 

@@ -5,8 +5,16 @@ from datetime import datetime
 from typing import Any
 
 from bot.league.paging import Page
-from bot.models import OPERATOR, AuditEntry, Player, Request, StoredMatch, Task
-from bot.store import Db, Store, audit, jobs, players
+from bot.league.request import OPERATOR, Request
+from bot.store.jobs import jobs
+from bot.store.jobs.records import Task
+from bot.store.matches.records import StoredMatch
+from bot.store.players import players
+from bot.store.players.records import Player
+from bot.store.sqlite.db import Db
+from bot.store.sqlite.store import Store
+from bot.store.staff import audit
+from bot.store.staff.records import AuditEntry
 
 _PAGE_SIZE = 5
 

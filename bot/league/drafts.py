@@ -6,8 +6,11 @@ from typing import Any, get_args
 from pydantic import TypeAdapter
 
 from bot.errors import UserError
-from bot.models import Request, Task
-from bot.store import Store, drafts, jobs
+from bot.league.request import Request
+from bot.store.jobs import jobs
+from bot.store.jobs.records import Task
+from bot.store.sqlite.store import Store
+from bot.store.staff import drafts
 
 KEPT_FOR = timedelta(hours=1)
 

@@ -2,12 +2,12 @@
 
 from datetime import timedelta
 
-from bot import transfer
-from bot.entries import Entrant, Entry, Sheet
-from bot.league import ladders, servers
-from bot.models import OPERATOR, Request
-from bot.names import name_key
-from bot.store import open_store
+from bot.files.entries import Entrant, Entry, Sheet
+from bot.league.ladders import ladders, servers
+from bot.league.request import OPERATOR, Request
+from bot.league.transfer import result_files
+from bot.store.sqlite.store import open_store
+from bot.text.names import name_key
 from tests.loopback.guilds import user_id
 from tests.loopback.launcher import DATABASE
 
@@ -26,7 +26,9 @@ async def add_matches(store, guild, matches):
         for line, (at, one, two, *result) in enumerate(matches)
     ]
     ladder = await ladders.choose(store.reader, guild.id, 0, None)
-    await transfer.import_sheet(store, request, ladder, Sheet(entries, [], {}, None, None, None))
+    await result_files.import_sheet(
+        store, request, ladder, Sheet(entries, [], {}, None, None, None)
+    )
 
 
 async def owe_weekly_post(store, guild):

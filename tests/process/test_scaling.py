@@ -4,9 +4,12 @@ from datetime import timedelta
 
 import pytest
 
-from bot.league import ladders, people, reporting, servers
-from bot.models import Account, Request
-from bot.store import sides
+from bot.league.ladders import ladders, servers
+from bot.league.matches import reporting
+from bot.league.players import people
+from bot.league.request import Request
+from bot.store.matches import sides
+from bot.store.players.records import Account
 from ratings.score import Result
 from tests import leagues
 from tests.loopback import seeding

@@ -4,7 +4,7 @@ import csv
 from datetime import UTC, datetime
 from pathlib import Path
 
-from bot.names import name_key
+from bot.text.names import name_key
 from ratings import Match
 from tests.shared_data import SHARED
 

@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from bot.cli.backtest import backtest as command
-from bot.i18n import Words
+from bot.text.i18n import Words
 from ratings import Match
 from ratings.backtest import backtest, by_day, questions
 from ratings.forecast import Strength, forecast

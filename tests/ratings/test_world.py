@@ -4,7 +4,7 @@ from statistics import correlation
 
 import pytest
 
-from bot.names import name_key
+from bot.text.names import name_key
 from ratings import Match
 from ratings.world import world_ranking
 from tests import leagues

@@ -11,8 +11,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bot.league import servers
-from bot.sheets import read_sheet
+from bot.files.reader import read_sheet
+from bot.league.ladders import servers
 from ratings import Match
 from tests import leagues
 from tests.loopback import seeding

@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager, suppress
 
 import psutil
 
-from bot.i18n import catalogue
+from bot.text.i18n import catalogue
 
 
 class Stopwatch:

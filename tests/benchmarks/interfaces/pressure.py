@@ -2,13 +2,7 @@
 
 from itertools import count
 
-from tests.benchmarks.interfaces.meters import (
-    ms,
-    outcome,
-    print_heading,
-    print_row,
-    sampling,
-)
+from tests.benchmarks.interfaces.meters import ms, outcome, print_heading, print_row, sampling
 from tests.benchmarks.interfaces.organisers import ANY_ADVICE, ANY_EXPORT
 from tests.benchmarks.interfaces.tour import Tour
 

@@ -7,8 +7,8 @@ from tempfile import TemporaryDirectory
 
 from discord import AppCommandOptionType as Option
 
-from bot.client import Bot
-from bot.workers import Workers
+from bot.app.client import Bot
+from bot.runtime.workers import Workers
 from tests.benchmarks.interfaces import organisers, players
 from tests.benchmarks.interfaces.meters import Stopwatch, megabytes, print_heading, watching_memory
 from tests.loopback import seeding

@@ -3,7 +3,7 @@
 import time
 
 from bot.cli import main
-from bot.league import servers
+from bot.league.ladders import servers
 from tests.benchmarks.interfaces.meters import print_heading, print_row, watching_memory
 from tests.loopback import seeding
 from tests.loopback.launcher import puyorank, running

@@ -1,0 +1,1 @@
+"""The running bot: its client, settings and upkeep."""

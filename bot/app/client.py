@@ -1,0 +1,160 @@
+"""The bot itself: it loads the cogs, keeps Discord's command list current and routes buttons."""
+
+import asyncio
+import hashlib
+import json
+import logging
+import pkgutil
+import time
+from collections import deque
+from collections.abc import Awaitable, Callable
+from importlib import import_module
+from typing import Any
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+from discord.utils import utcnow
+
+from bot.app import upkeep
+from bot.league.ladders import servers
+from bot.runtime.scheduler import Scheduler
+from bot.runtime.workers import Workers
+from bot.store.sqlite import meta
+from bot.store.sqlite.store import Store
+from bot.text.i18n import Words
+
+log = logging.getLogger(__name__)
+
+# Enough for everything but rank roles, which add Manage Roles.
+PERMISSIONS = discord.Permissions(
+    view_channel=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    embed_links=True,
+    attach_files=True,
+    read_message_history=True,
+)
+# Half of Discord's global limit.
+_BACKGROUND_REQUESTS_PER_SECOND = 25
+_SECONDS_TO_FINISH_REPLIES = 10
+
+# The bot has no use for voice, so the libraries that it would need are not missed.
+discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+
+
+class Translator(app_commands.Translator):
+    async def translate(
+        self,
+        string: app_commands.locale_str,
+        locale: discord.Locale,
+        context: app_commands.TranslationContextTypes,
+    ) -> str | None:
+        key = string.extras.get("key")
+        return Words("ja")(key) if key and locale is discord.Locale.japanese else None
+
+
+class Bot(commands.AutoShardedBot):
+    def __init__(
+        self,
+        store: Store,
+        workers: Workers,
+        shard_count: int | None = None,
+        privacy_url: str | None = None,
+    ) -> None:
+        super().__init__(
+            command_prefix=commands.when_mentioned,
+            help_command=None,
+            intents=discord.Intents(guilds=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            allowed_contexts=app_commands.AppCommandContext(guild=True),
+            allowed_installs=app_commands.AppInstallationType(guild=True),
+            max_messages=None,
+            # A longer wait fails the one job, which is retried, and does not hold up its lane.
+            max_ratelimit_timeout=30,
+            shard_count=shard_count,
+        )
+        self._privacy_url = privacy_url
+        self.store = store
+        self.workers = workers
+        self.scheduler = Scheduler(store)
+        self.scheduler.handlers.update(upkeep.handlers(store, workers))
+        # Handlers of buttons and forms, by the first part of their custom id.
+        self.components: dict[str, Callable[[discord.Interaction[Bot], str], Awaitable[None]]] = {}
+        # One for each interaction in hand, so that stopping can wait for them.
+        self.answering: set[asyncio.Future[None]] = set()
+        self._recent_requests = deque[float](maxlen=_BACKGROUND_REQUESTS_PER_SECOND)
+
+    @property
+    def privacy_url(self) -> str | None:
+        """The operator's privacy policy: from the settings, or else as set in Discord's portal."""
+        return (
+            self._privacy_url or (self.application and self.application.privacy_policy_url) or None
+        )
+
+    def invite_link(self, *, with_roles: bool = False) -> str:
+        permissions = PERMISSIONS | discord.Permissions(manage_roles=with_roles)
+        return discord.utils.oauth_url(self.application_id or 0, permissions=permissions)
+
+    async def load_cogs(self) -> None:
+        for cog in pkgutil.iter_modules(import_module("cogs").__path__):
+            if not cog.ispkg:
+                await self.load_extension(f"cogs.{cog.name}")
+
+    async def setup_hook(self) -> None:
+        await self.load_cogs()
+        translator = Translator()
+        await self.tree.set_translator(translator)
+        await self._sync_if_changed(translator)
+        await upkeep.begin_backups(self.store, utcnow())
+        log.info("Invite the bot with %s", self.invite_link())
+        if not self.privacy_url:
+            log.info("Discord asks for a privacy policy: set PUYORANK_PRIVACY_URL")
+
+    async def on_ready(self) -> None:
+        try:
+            await servers.take_roll(self.store, {guild.id for guild in self.guilds}, utcnow())
+        finally:
+            self.scheduler.start()
+        log.info("Ready in %d servers", len(self.guilds))
+
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        await servers.arrive(self.store, servers.Sighting(guild.id, guild.name, utcnow()))
+
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        await self.on_guild_join(guild)
+
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        await servers.depart(self.store, guild.id, utcnow())
+
+    async def on_interaction(self, interaction: discord.Interaction["Bot"]) -> None:
+        data: Any = interaction.data
+        if data and "custom_id" in data:
+            name, _, arguments = data["custom_id"].partition(":")
+            await self.components.get(name, self.components["stale"])(interaction, arguments)
+
+    async def pace(self) -> None:
+        """Await before each request that no user is waiting for."""
+        recent = self._recent_requests
+        now = time.monotonic()
+        turn = max(now, recent[0] + 1) if len(recent) == recent.maxlen else now
+        recent.append(turn)
+        await asyncio.sleep(turn - now)
+
+    async def close(self) -> None:
+        await self.scheduler.stop()
+        if self.answering:
+            await asyncio.wait(self.answering, timeout=_SECONDS_TO_FINISH_REPLIES)
+        await super().close()
+
+    async def _sync_if_changed(self, translator: Translator) -> None:
+        """Discord allows only 200 command creations a day."""
+        payload = [
+            await command.get_translated_payload(self.tree, translator)
+            for command in self.tree.get_commands()
+        ]
+        digest = hashlib.sha256(json.dumps([self.application_id, payload]).encode()).hexdigest()
+        if digest != await meta.get(self.store.reader, "commands"):
+            await self.tree.sync()
+            async with self.store.write() as db:
+                await meta.put(db, "commands", digest)

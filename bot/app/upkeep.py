@@ -1,0 +1,43 @@
+"""The scheduled jobs that need no Discord. Cogs handle the rest."""
+
+from datetime import datetime, timedelta
+
+from bot.league import drafts
+from bot.league.matches import confirmation, matchmaking
+from bot.league.standings import world
+from bot.league.transfer import importing
+from bot.runtime.scheduler import Handler
+from bot.runtime.workers import Workers
+from bot.store.jobs import jobs
+from bot.store.jobs.records import Job, Task
+from bot.store.sqlite import backups
+from bot.store.sqlite.store import Store
+
+_DAY = timedelta(days=1)
+_SCRUB_AGAIN_AFTER = timedelta(seconds=5)
+
+
+def handlers(store: Store, workers: Workers) -> dict[Task, Handler]:
+    async def back_up(job: Job, now: datetime) -> datetime:
+        await backups.take(store.path, "daily", now, store.backups_kept)
+        return now + _DAY
+
+    async def scrub(job: Job, now: datetime) -> datetime | None:
+        return None if await store.clear_journal() else now + _SCRUB_AGAIN_AFTER
+
+    return {
+        Task.SCRUB: scrub,
+        Task.DROP_DRAFT: lambda job, now: drafts.expire(store, job.subject),
+        Task.BACKUP: back_up,
+        Task.REBUILD: lambda job, now: world.rebuild(store, workers, job.subject, now),
+        Task.REBUILD_POOL: lambda job, now: world.rebuild_pool(store, workers, job.subject, now),
+        Task.BACKFILL: lambda job, now: world.backfill(store, workers, job.subject, now),
+        Task.CLOSE_REPORT: lambda job, now: confirmation.close(store, job.subject, now),
+        Task.PAIR_QUEUE: lambda job, now: matchmaking.pair_up(store, job.subject, now),
+        Task.DROP_PREVIEW: lambda job, now: importing.expire(store, job.subject),
+    }
+
+
+async def begin_backups(store: Store, now: datetime) -> None:
+    async with store.write() as db:
+        await jobs.schedule(db, Task.BACKUP, 0, jobs.NO_SERVER, now + _DAY)

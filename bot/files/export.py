@@ -1,0 +1,62 @@
+"""Matches and standings as CSV that opens properly in Excel."""
+
+import csv
+import io
+import zipfile
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import tzinfo
+from functools import cache
+
+from bot.files.entries import Entrant, Entry
+from bot.files.guard import guard
+
+_MATCH_HEADER = (
+    *("date", "player1", "player2", "score1", "score2", "format"),
+    *("player1_discord_id", "player2_discord_id", "ladder_setup"),
+)
+
+
+def matches_csv(entries: Iterable[Entry], zone: tzinfo, setup: str | None) -> bytes:
+    """A file that `read_sheet` turns back into the same matches, accounts and `setup`."""
+    return _csv(_MATCH_HEADER, _match_rows(entries, zone, setup))
+
+
+def table_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
+    """Any table. Strings stay text in a spreadsheet, so pass numbers as numbers."""
+    guarded = ([guard(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+    return _csv(header, guarded)
+
+
+def zipped(files: Mapping[str, bytes]) -> bytes:
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return packed.getvalue()
+
+
+def _match_rows(
+    entries: Iterable[Entry], zone: tzinfo, setup: str | None
+) -> Iterator[Sequence[object]]:
+    guarded = cache(guard)
+    for _, played_at, _, one, two, score1, score2, first_to, _ in entries:
+        date = played_at.astimezone(zone).isoformat()
+        match = date, guarded(one.name), guarded(two.name), score1, score2, f"ft{first_to}"
+        yield *match, _mention(one), _mention(two), setup
+        setup = None
+
+
+def _mention(player: Entrant) -> str | None:
+    """Excel keeps only 15 digits of a bare id."""
+    return None if player.account is None else f"<@{player.account}>"
+
+
+def _csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
+    data = io.BytesIO()
+    # Without the byte-order mark, Excel takes UTF-8 for the computer's legacy encoding.
+    text = io.TextIOWrapper(data, encoding="utf-8-sig", newline="")
+    writer = csv.writer(text)
+    writer.writerow(header)
+    writer.writerows(rows)
+    text.flush()
+    return data.getvalue()

@@ -1,0 +1,43 @@
+"""Hiku's format: a day-first date on a line of its own, then `Name 30 25 Name` for each match."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import islice
+
+from bot.errors import UserError
+from bot.files.entries import LeftOut
+from bot.files.limits import excerpt
+from bot.files.records import Record, Source
+from bot.text.dates import readings
+
+# A look-ahead finds overlapping pairs too: "Player 1 30 25 Ren" has two.
+_SCORES = re.compile(r"(?<=\S)(?=(\s{1,40}(\d+)(?:\s+|\s*-\s*)(\d+)\s+)\S)")
+# Even a mistyped date ends the day before it, so that its matches are not given to that day.
+_MEANT_AS_DATE = re.compile(r"\w{1,4}[-/.]+\d\S*")
+
+
+def is_hiku(lines: Iterable[str]) -> bool:
+    return any(isinstance(record, Record) and record.date for record in _records(lambda: lines))
+
+
+def hiku_source(lines: Callable[[], Iterable[str]]) -> Source:
+    return Source(partial(_records, lines), columns={}, date_order="dmy")
+
+
+def _records(lines: Callable[[], Iterable[str]]) -> Iterator[Record | LeftOut]:
+    date = ""
+    for line, text in enumerate(map(str.strip, lines()), 1):
+        splits = list(islice(_SCORES.finditer(text), 2))
+        if len(splits) == 1:
+            yield _match(line, date, text, splits[0])
+        elif _MEANT_AS_DATE.fullmatch(text) or (text and readings(text)):
+            date = text
+        elif splits or (text and date):  # What stands above the first date is a title.
+            problem = "sheet.row.which_scores" if splits else "sheet.row.not_hiku"
+            yield LeftOut(line, UserError(problem, text=excerpt(text)), bad=True)
+
+
+def _match(line: int, date: str, text: str, scores: re.Match[str]) -> Record:
+    one, two = text[: scores.start(1)], text[scores.end(1) :]
+    return Record(line, date, player1=one, player2=two, score1=scores[2], score2=scores[3])

@@ -1,0 +1,51 @@
+"""The players of a file: every spelling of one player gives the same object."""
+
+import re
+
+from bot.errors import UserError
+from bot.files.entries import Entrant
+from bot.files.guard import unguard
+from bot.files.limits import MAX_NAME_LENGTH, excerpt
+from bot.text.names import name_key
+
+# Padding, and the invisible marks that come along when a name is copied from a page.
+_EDGES = " \t\r\n\0\u00a0\u3000\u200b\u200e\u200f\ufeff"
+_LINE_BREAK_OR_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
+_SPREADSHEET_ERROR = re.compile(r"#(?:N/A|NAME\?|(?:REF|VALUE|DIV/0|ERROR)!)")
+_ACCOUNT = re.compile(r"<@!?(\d{1,19})>|'?(\d{1,19})")
+
+
+class Roster:
+    def __init__(self) -> None:
+        self._by_spelling: dict[tuple[str, str], Entrant] = {}
+        self._by_identity: dict[int | str, Entrant] = {}
+
+    def find(self, name: str, account: str) -> Entrant:
+        if known := self._by_spelling.get((name, account)):
+            return known
+        shown = _read_name(name)
+        new = Entrant(shown, name_key(shown), _read_account(account))
+        player = self._by_identity.setdefault(new.key if new.account is None else new.account, new)
+        self._by_spelling[name, account] = player
+        return player
+
+
+def _read_name(cell: str) -> str:
+    text = cell.strip(_EDGES).replace("\t", " ")
+    name = unguard(text[: MAX_NAME_LENGTH + 2])
+    if len(name) > MAX_NAME_LENGTH:
+        raise UserError("sheet.row.long_name", text=excerpt(name), limit=MAX_NAME_LENGTH)
+    if not name.strip() or _SPREADSHEET_ERROR.fullmatch(text):
+        raise UserError("sheet.row.no_name")
+    if _LINE_BREAK_OR_CONTROL.search(name):
+        raise UserError("sheet.row.broken_name", text=excerpt(name))
+    return name
+
+
+def _read_account(cell: str) -> int | None:
+    if not cell.strip():
+        return None
+    found = _ACCOUNT.fullmatch(cell.strip())
+    if not found or not 0 < (account := int(found[1] or found[2])) < 2**63:
+        raise UserError("sheet.row.bad_account", text=excerpt(cell))
+    return account

@@ -1,0 +1,1 @@
+"""Checking a database, and mending what can be mended."""

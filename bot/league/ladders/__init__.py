@@ -1,0 +1,1 @@
+"""Servers, ladders, seasons, rules and links."""

@@ -1,0 +1,104 @@
+"""A server's ladders, and which one a command means."""
+
+from bot.errors import UserError
+from bot.league import audit
+from bot.league.request import Request
+from bot.league.standings import weekly
+from bot.store.ladders import ladders, seasons
+from bot.store.ladders.records import Ladder
+from bot.store.sqlite.db import DAWN, Db
+from bot.store.sqlite.store import Store
+from bot.text.names import name_key
+from ratings.park import DEFAULT_RULES
+
+MAX_LADDERS = 25
+
+
+async def choose(db: Db, server_id: int, channel_id: int, name: str | None) -> Ladder:
+    """The one named, or else the channel's default, or else the server's."""
+    known = await ladders.of_server(db, server_id)
+    if name is not None:
+        if named := _named(known, name):
+            return named
+        names = ", ".join(ladder.name for ladder in known)
+        raise UserError("ladder.unknown", name=name, known=names)
+    if not known:
+        raise UserError("error.stale_button")
+    default = await ladders.default_of_channel(db, channel_id) if len(known) > 1 else None
+    return next((each for each in known if each.id == default and not each.archived), known[0])
+
+
+async def every(store: Store, server_id: int) -> list[Ladder]:
+    return await ladders.of_server(store.reader, server_id)
+
+
+async def get(store: Store, server_id: int, ladder_id: int) -> Ladder:
+    for ladder in await every(store, server_id):
+        if ladder.id == ladder_id:
+            return ladder
+    raise UserError("error.stale_button")
+
+
+def require_active(ladder: Ladder) -> None:
+    if ladder.archived:
+        raise UserError("ladder.is_archived", name=ladder.name)
+
+
+async def create(db: Db, server_id: int, name: str) -> Ladder:
+    ladder_id = await ladders.add(db, server_id, name)
+    await seasons.add(db, ladder_id, None, DEFAULT_RULES, DAWN)
+    return await ladders.get(db, ladder_id)
+
+
+async def add(store: Store, request: Request, name: str, channel_id: int | None) -> Ladder:
+    async with store.write() as db:
+        known = await ladders.of_server(db, request.server_id)
+        if len(known) >= MAX_LADDERS:
+            raise UserError("ladder.too_many", limit=MAX_LADDERS)
+        ladder = await create(db, request.server_id, _free_name(known, name))
+        if channel_id:
+            await ladders.set_default_of_channel(db, channel_id, ladder.id)
+        await weekly.reschedule(db, ladder, request.now)
+        await audit.record(db, request, "ladder_add", subject=ladder.name)
+    return ladder
+
+
+async def rename(store: Store, request: Request, ladder: Ladder, name: str) -> str:
+    async with store.write() as db:
+        known = await ladders.of_server(db, request.server_id)
+        name = _free_name([other for other in known if other.id != ladder.id], name)
+        await ladders.rename(db, ladder.id, name)
+        before, after = {"name": ladder.name}, {"name": name}
+        await audit.record(db, request, "ladder_rename", before=before, after=after)
+    return name
+
+
+async def set_archived(store: Store, request: Request, ladder: Ladder, archived: bool) -> None:
+    async with store.write() as db:
+        await ladders.set_archived(db, ladder.id, archived)
+        if all(each.archived for each in await ladders.of_server(db, request.server_id)):
+            raise UserError("ladder.last_one")
+        await weekly.reschedule(db, await ladders.get(db, ladder.id), request.now)
+        action = "ladder_archive" if archived else "ladder_reopen"
+        await audit.record(db, request, action, subject=ladder.name)
+
+
+async def make_default(store: Store, request: Request, ladder: Ladder, channel_id: int) -> None:
+    require_active(ladder)
+    async with store.write() as db:
+        await ladders.set_default_of_channel(db, channel_id, ladder.id)
+        after = {"channel": channel_id}
+        await audit.record(db, request, "ladder_channel", subject=ladder.name, after=after)
+
+
+def _named(known: list[Ladder], name: str) -> Ladder | None:
+    return next((each for each in known if name_key(each.name) == name_key(name)), None)
+
+
+def _free_name(known: list[Ladder], typed: str) -> str:
+    name = " ".join(typed.split())
+    if not name:
+        raise UserError("error.blank_name")
+    if _named(known, name):
+        raise UserError("ladder.name_taken", name=name)
+    return name

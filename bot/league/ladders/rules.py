@@ -1,0 +1,80 @@
+"""Puyo Park's five open choices, which each season holds for itself."""
+
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING
+
+from bot.errors import UserError
+from bot.league import audit
+from bot.league.request import Request
+from bot.league.standings.replay import Moved, replay
+from bot.store.ladders import seasons
+from bot.store.ladders.records import Ladder, Season
+from bot.store.matches import timeline
+from bot.store.players import bans, players
+from bot.store.players.records import Player
+from bot.store.sqlite.db import Db
+from bot.store.sqlite.store import Store
+from ratings.park import Rules
+from ratings.replay import replay as replay_afresh
+
+if TYPE_CHECKING:
+    from ratings.tuning import Advice
+
+# Far beyond any useful value, and small enough that no rating can overflow.
+LARGEST = 1_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class Effect:
+    """One of the top ten under new rules, with where they stand under the present ones."""
+
+    player: Player
+    rank: int
+    park: int
+    rank_now: int
+    park_now: int
+
+
+def check(rules: Rules) -> Rules:
+    if not (0 < rules.spread <= LARGEST and 0 < rules.base <= LARGEST and 0 <= rules.credit <= 0.5):
+        raise UserError("rules.out_of_range", limit=LARGEST)
+    return rules
+
+
+async def preview(db: Db, server_id: int, season: Season, rules: Rules) -> list[Effect]:
+    matches = await timeline.results(db, season.ladder_id, season.started_at)
+    banned = await bans.banned_players(db, server_id)
+    now, then = (
+        {p: rating.park for p, rating in replay_afresh(matches, each).items() if p not in banned}
+        for each in (season.rules, rules)
+    )
+    top = sorted(then, key=lambda player: (-then[player], player))[:10]
+    people = await players.by_ids(db, top)
+    return [Effect(people[p], _rank(then, p), then[p], _rank(now, p), now[p]) for p in top]
+
+
+async def advise(db: Db, season: Season) -> tuple["Advice | None", int]:
+    """What the ladder's whole history recommends, and how many matches that takes."""
+    from ratings import tuning  # may load numba, which only a worker may do
+
+    matches = await timeline.results(db, season.ladder_id)
+    return tuning.recommend(matches, season.rules), tuning.MIN_MATCHES
+
+
+async def change(
+    store: Store, request: Request, ladder: Ladder, season_id: int, rules: Rules
+) -> Moved:
+    async with store.write() as db:
+        season = await seasons.current(db, ladder.id)
+        if season.id != season_id:
+            raise UserError("season.already_closed")
+        if season.rules == rules:
+            raise UserError("rules.unchanged")
+        await seasons.set_rules(db, season.id, check(rules))
+        before, after = asdict(season.rules), asdict(rules)
+        await audit.record(db, request, "rules", subject=ladder.name, before=before, after=after)
+        return await replay(db, ladder, season.started_at, request.now)
+
+
+def _rank(ratings: dict[int, int], player: int) -> int:
+    return 1 + sum(rating > ratings[player] for rating in ratings.values())

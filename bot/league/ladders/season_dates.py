@@ -1,0 +1,22 @@
+"""Which season a date falls in, and the warning that is due before a closed one changes."""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+
+from bot.store.ladders.records import Season, Server
+from bot.text.i18n import Note
+
+
+def placed_in_day(midnight: datetime, known: Sequence[Season], server: Server) -> datetime:
+    """When a match with a day and no time counts as played: in a season that began that day."""
+    day = server.day_of(midnight)
+    starts = (season.started_at for season in known if season.started_at > midnight)
+    return max((start for start in starts if server.day_of(start) == day), default=midnight)
+
+
+def closed_holding(known: Sequence[Season], moments: Sequence[datetime]) -> list[Season]:
+    return [season for season in known if season.closed and any(map(season.holds, moments))]
+
+
+def warnings(closed: Iterable[Season]) -> list[Note]:
+    return [Note("season.changes_closed", name=season.label) for season in closed]

@@ -1,0 +1,86 @@
+"""Seasons restart Puyo Park and Elo. A match belongs to the one in which it was played."""
+
+from datetime import timedelta
+
+from bot.errors import UserError
+from bot.league import audit
+from bot.league.ladders import ladders
+from bot.league.request import Request
+from bot.league.standings.replay import replay
+from bot.store.jobs import jobs
+from bot.store.jobs.records import Task
+from bot.store.ladders import seasons, servers
+from bot.store.ladders.records import Ladder, Season
+from bot.store.matches import imports, matches, timeline
+from bot.store.sqlite.db import Db
+from bot.store.sqlite.store import Store
+from bot.text.names import name_key
+
+_CLOCK_DRIFT = timedelta(hours=1)
+
+
+async def every(store: Store, ladder: Ladder) -> list[Season]:
+    return await seasons.of_ladder(store.reader, ladder.id)
+
+
+async def current(store: Store, ladder: Ladder) -> Season:
+    return await seasons.current(store.reader, ladder.id)
+
+
+async def choose(store: Store, ladder: Ladder, text: str | None) -> Season:
+    """By name or by number; the current one if neither is given."""
+    known = await every(store, ladder)
+    if text is None:
+        return known[-1]
+    key = name_key(text)
+    named = [season for season in known if name_key(season.name or "") == key]
+    numbered = [season for season in known if key in _keys_by_number(season)]
+    for season in (numbered + named) if key.startswith("#") else (named + numbered):
+        return season
+    raise UserError("season.unknown", name=text)
+
+
+async def check_start(db: Db, ladder: Ladder, name: str) -> Season:
+    """The season that starting one called `name` would close."""
+    ladders.require_active(ladder)
+    known = await seasons.of_ladder(db, ladder.id)
+    if not name:
+        raise UserError("error.blank_name")
+    for season in known:
+        if name_key(name) in ([name_key(season.name)] if season.name else _keys_by_number(season)):
+            raise UserError("season.name_taken", name=name)
+    return known[-1]
+
+
+async def count_unsettled(store: Store, ladder: Ladder) -> int:
+    """How many reports could still be confirmed, disputed or upheld after the season closed."""
+    return await matches.count_awaiting_verdict(store.reader, ladder)
+
+
+async def start(store: Store, request: Request, ladder: Ladder, closing_id: int, name: str) -> None:
+    async with store.write() as db:
+        if (await seasons.current(db, ladder.id)).id != closing_id:
+            raise UserError("season.already_closed")
+        closing = await check_start(db, ladder, name)
+        # Whatever has been reported by now stays in the old season, even at this very instant.
+        last_played = await timeline.last_played(db, ladder.id, request.now + _CLOCK_DRIFT)
+        latest = max(request.now, closing.started_at, last_played)
+        server = await servers.get(db, ladder.server_id)
+        await seasons.set_idle_days(db, closing.id, server.idle_days)
+        await imports.drop_previews(db, ladder.server_id)
+        await seasons.add(db, ladder.id, name, closing.rules, latest + timedelta(microseconds=1))
+        await replay(db, ladder, latest, request.now)
+        await audit.record(db, request, "season_start", subject=name)
+        await jobs.schedule(
+            db,
+            Task.POST_SEASON,
+            closing.id,
+            ladder.server_id,
+            request.now,
+            ladder=ladder.id,
+            channel=request.channel_id,
+        )
+
+
+def _keys_by_number(season: Season) -> list[str]:
+    return [form.format(season.number) for form in ("#{}", "{}", "season {}", "シーズン{}")]

@@ -1,0 +1,1 @@
+"""How a match enters the log, and what becomes of it there."""

@@ -1,0 +1,86 @@
+"""What becomes of a report: confirmed, disputed, undone, or closed by silence."""
+
+from datetime import datetime, timedelta
+from typing import Literal
+
+from bot.errors import UserError
+from bot.league import audit
+from bot.league.matches import receipts, twins
+from bot.league.matches.receipts import Receipt
+from bot.league.players import eligibility
+from bot.league.request import Request
+from bot.league.standings.replay import Moved, earliest_of, replay_each
+from bot.store.ladders import ladders
+from bot.store.matches import matches
+from bot.store.matches.records import State, StoredMatch
+from bot.store.players import players
+from bot.store.sqlite.db import Db
+from bot.store.sqlite.store import Store
+
+ANSWER_WITHIN = timedelta(hours=48)
+UNDO_WITHIN = timedelta(minutes=10)
+
+Answer = Literal["confirm", "dispute", "undo"]
+_LEADS_TO = {"confirm": State.CONFIRMED, "dispute": State.DISPUTED, "undo": State.WITHDRAWN}
+
+
+def closes_at(match: StoredMatch) -> datetime:
+    return match.reported_at + ANSWER_WITHIN
+
+
+async def answer(store: Store, request: Request, number: int, verb: Answer) -> Receipt:
+    async with store.write() as db:
+        match = await receipts.find(db, request.server_id, number)
+        await _require_right_player(db, request, match, verb)
+        _require_open(match, verb, request.now)
+        await move(db, match, _LEADS_TO[verb], request.now)
+        if verb == "dispute":
+            await audit.record(db, request, "dispute", alert=True, **audit.about(match))
+        receipt = await receipts.make(db, await ladders.get(db, match.ladder_id), number)
+        if verb != "dispute":
+            await tell_of_late_change(db, request, match, receipt)
+        return receipt
+
+
+async def tell_of_late_change(
+    db: Db, request: Request, before: StoredMatch, after: Receipt
+) -> None:
+    """Staff hear when an answer to one of a season's last reports changes its final standings."""
+    if after.season.closed and after.match.counted != before.counted:
+        await audit.record(db, request, "late_answer", alert=True, **audit.about(before))
+
+
+async def close(store: Store, match_id: int, now: datetime) -> None:
+    """Silence settles a report that counted, and lets one that needed confirming lapse."""
+    async with store.write() as db:
+        match = await matches.by_id(db, match_id)
+        if match and match.state.awaits_answer:
+            await move(db, match, State.SETTLED if match.state == State.OPEN else State.LAPSED, now)
+
+
+async def move(
+    db: Db, match: StoredMatch, state: State, now: datetime, *, by_staff: bool = False
+) -> Moved:
+    """Give a match a new state, and rate again whatever that changes."""
+    counted = await matches.set_state(db, match.id, state)
+    await receipts.mark_outdated(db, match, now, by_staff=by_staff)
+    changed = [] if counted == match.counted else [match]
+    if state in (State.WITHDRAWN, State.LAPSED):
+        changed += await twins.release(db, match.server_id, now)
+    return await replay_each(db, earliest_of(changed), now)
+
+
+async def _require_right_player(db: Db, request: Request, match: StoredMatch, verb: Answer) -> None:
+    player = await players.by_account(db, request.server_id, request.account.id)
+    if not player or player.id != (match.player1 if verb == "undo" else match.player2):
+        raise UserError("answer.not_reporter" if verb == "undo" else "answer.not_opponent")
+    await eligibility.refuse_banned(db, request.server_id, request.account, player.id, "ban.you")
+
+
+def _require_open(match: StoredMatch, verb: Answer, now: datetime) -> None:
+    if not match.state.awaits_answer:
+        raise UserError(f"answer.already.{match.state}", number=match.number)
+    if now >= closes_at(match):
+        raise UserError("answer.too_late", number=match.number)
+    if verb == "undo" and now - match.reported_at > UNDO_WITHIN:
+        raise UserError("answer.too_late_to_undo", number=match.number)

@@ -1,0 +1,202 @@
+"""Staff put the record right. Every change is replayed and audited."""
+
+from dataclasses import dataclass
+from datetime import datetime, time, timedelta
+from typing import Any
+
+from bot.errors import Doubt, UserError
+from bot.league import audit
+from bot.league.ladders import ladders, season_dates
+from bot.league.matches import confirmation, pairings, receipts, reporting
+from bot.league.matches.receipts import Receipt
+from bot.league.players.people import Person
+from bot.league.request import Request
+from bot.league.standings.replay import Moved, replay
+from bot.store.ladders import ladders as ladder_store
+from bot.store.ladders import seasons, servers
+from bot.store.ladders.records import Ladder
+from bot.store.matches import imports, matches
+from bot.store.matches.records import State, StoredMatch
+from bot.store.sqlite.db import Db
+from bot.store.sqlite.store import Store
+from bot.text.i18n import Note
+from ratings.score import Result, check_result, parse_format, parse_result
+
+
+@dataclass(frozen=True, slots=True)
+class Enter:
+    """Entries with one `request_id` are one match. With no `played_at`, it was played just now."""
+
+    request_id: int
+    ladder: Ladder
+    player: Person
+    opponent: Person
+    result: Result
+    played_at: datetime | None
+    reason: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    """What staff typed. Whatever is None stays as it is."""
+
+    number: int
+    score: str | None
+    match_format: str | None
+    played_at: datetime | None
+    reason: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Void:
+    number: int
+    reason: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Restore:
+    number: int
+    reason: str | None
+
+
+Change = Enter | Edit | Void | Restore
+
+
+@dataclass(frozen=True, slots=True)
+class Correction:
+    receipt: Receipt
+    moved: Moved
+
+
+async def carry_out(store: Store, request: Request, change: Change) -> Correction:
+    """Raises Doubt, and changes nothing, if there is a warning that staff have not agreed to."""
+    async with store.write() as db:
+        if isinstance(change, Enter):
+            return await _enter(db, request, change)
+        match = await receipts.find(db, request.server_id, change.number)
+        await imports.drop_previews(db, request.server_id)
+        if isinstance(change, Edit):
+            action, moved = "edit", await _edit(db, request, match, change)
+        elif isinstance(change, Void):
+            action, moved = "void", await _void(db, request, match)
+        else:
+            action, moved = "restore", await _restore(db, request, match)
+        changed = await record(db, request, action, match, match.number, change.reason)
+        ladder = await ladder_store.get(db, changed.ladder_id)
+        return Correction(await receipts.make(db, ladder, changed.number), moved)
+
+
+async def record(
+    db: Db, request: Request, action: str, old: StoredMatch | None, number: int, reason: str | None
+) -> StoredMatch:
+    """Log what became of a match, and return it as it now stands."""
+    new = await receipts.find(db, request.server_id, number)
+    before, after = _facts(old) if old else {}, _facts(new)
+    details = audit.about(new)
+    await audit.record(db, request, action, before=before, after=after, reason=reason, **details)
+    return new
+
+
+async def _enter(db: Db, request: Request, entry: Enter) -> Correction:
+    ladder = await ladder_store.get(db, entry.ladder.id)
+    ladders.require_active(ladder)
+    if earlier := await matches.by_request(db, ladder.server_id, entry.request_id):
+        raise UserError("report.already_recorded", number=earlier.number)
+    played_at = await _settle_time(db, request, ladder.id, entry.played_at) or request.now
+    pair = await reporting.enrol_pair(db, ladder.server_id, entry.player, entry.opponent)
+    (_, one), (_, two) = pair
+    twin_warnings = await _twin_warnings(db, ladder, one, two, entry.result, played_at)
+    await _warn(db, request, ladder.id, [played_at], twin_warnings)
+    new = [reporting.new_match(pair, entry.result, played_at)]
+    number = await matches.add(
+        db, ladder, new, State.CONFIRMED, request.now, request_id=entry.request_id
+    )
+    moved = await replay(db, ladder, played_at, request.now)
+    match = await record(db, request, "report", None, number, entry.reason)
+    if entry.played_at is None:
+        await pairings.fill(db, match, None, request.now)
+    return Correction(await receipts.make(db, ladder, number), moved)
+
+
+async def _edit(db: Db, request: Request, match: StoredMatch, typed: Edit) -> Moved:
+    result = _edited_result(match, typed)
+    played_at = await _settle_time(db, request, match.ladder_id, typed.played_at) or match.played_at
+    if (result, played_at) == (match.result, match.played_at):
+        raise UserError("match.unchanged", number=match.number)
+    if match.counted:
+        await _warn(db, request, match.ladder_id, [match.played_at, played_at])
+    await matches.amend(db, match.id, result, played_at)
+    await receipts.mark_outdated(db, match, request.now, by_staff=True)
+    ladder = await ladder_store.get(db, match.ladder_id)
+    return await replay(db, ladder, min(played_at, match.played_at), request.now)
+
+
+async def _void(db: Db, request: Request, match: StoredMatch) -> Moved:
+    if match.state == State.VOID:
+        raise UserError("answer.already.void", number=match.number)
+    if match.counted:
+        await _warn(db, request, match.ladder_id, [match.played_at])
+    return await confirmation.move(db, match, State.VOID, request.now, by_staff=True)
+
+
+async def _restore(db: Db, request: Request, match: StoredMatch) -> Moved:
+    if match.player1 == match.player2:
+        raise UserError("match.against_self", number=match.number)
+    if match.counted:
+        raise UserError("match.already_counts", number=match.number)
+    await _warn(db, request, match.ladder_id, [match.played_at])
+    return await confirmation.move(db, match, State.CONFIRMED, request.now, by_staff=True)
+
+
+async def _warn(
+    db: Db,
+    request: Request,
+    ladder_id: int,
+    moments: list[datetime],
+    also: list[Note] | None = None,
+) -> None:
+    closed = season_dates.closed_holding(await seasons.of_ladder(db, ladder_id), moments)
+    warnings = (also or []) + season_dates.warnings(closed)
+    if warnings and not request.agreed:
+        raise Doubt(*warnings)
+
+
+async def _twin_warnings(
+    db: Db, ladder: Ladder, one: int, two: int, result: Result, played_at: datetime
+) -> list[Note]:
+    server = await servers.get(db, ladder.server_id)
+    for match in await matches.between(db, ladder.id, one, two, played_at - timedelta(days=2)):
+        same_day = server.day_of(match.played_at) == server.day_of(played_at)
+        same_score = match.score_of(one) == (result.score1, result.score2)
+        if same_day and same_score and not match.state.taken_back:
+            return [Note("match.already_held", match=await receipts.summary(db, match, server))]
+    return []
+
+
+async def _settle_time(
+    db: Db, request: Request, ladder_id: int, typed: datetime | None
+) -> datetime | None:
+    if typed is None:
+        return None
+    if typed > request.now:
+        raise UserError("match.in_future")
+    server = await servers.get(db, request.server_id)
+    if typed.astimezone(server.zone).time() != time.min:
+        return typed
+    return season_dates.placed_in_day(typed, await seasons.of_ladder(db, ladder_id), server)
+
+
+def _edited_result(match: StoredMatch, typed: Edit) -> Result:
+    if typed.score:
+        return parse_result(typed.score, typed.match_format, first_to=match.first_to)
+    first_to = parse_format(typed.match_format) if typed.match_format else match.first_to
+    return check_result(match.score1, match.score2, first_to)
+
+
+def _facts(match: StoredMatch) -> dict[str, Any]:
+    return {
+        "score": f"{match.score1}-{match.score2}",
+        "format": f"ft{match.first_to}",
+        "date": match.played_at.isoformat(),
+        "state": match.state,
+    }

@@ -1,0 +1,58 @@
+"""A pairing from the queue, which takes one result."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from bot.league.matches import receipts
+from bot.league.matches.receipts import Receipt
+from bot.store.jobs import jobs
+from bot.store.jobs.records import Task
+from bot.store.ladders import ladders
+from bot.store.matches import matches, pairings
+from bot.store.matches.pairings import Pairing as Pairing
+from bot.store.matches.pairings import PairingPost as PairingPost
+from bot.store.matches.records import StoredMatch
+from bot.store.sqlite.db import Db
+from bot.store.sqlite.store import Store
+
+# Long enough for a race to 100. The pairing's own form has no such limit.
+_FILLED_BY_REPORTS_FOR = timedelta(hours=6)
+
+
+@dataclass(frozen=True, slots=True)
+class Announcement:
+    pairing: Pairing
+    result: Receipt | None
+    posts: list[PairingPost]
+
+
+async def result_of(db: Db, pairing: Pairing | None) -> StoredMatch | None:
+    """A pairing's match, unless that has been taken back."""
+    match = await matches.by_id(db, pairing.match_id) if pairing and pairing.match_id else None
+    return match if match and not match.state.taken_back else None
+
+
+async def fill(db: Db, match: StoredMatch, pairing: Pairing | None, now: datetime) -> None:
+    """Make a new match the result of `pairing` (or of its players' latest) if that has none."""
+    since = now - _FILLED_BY_REPORTS_FOR
+    pairing = pairing or await pairings.latest(
+        db, match.ladder_id, match.player1, match.player2, since
+    )
+    if pairing and not await result_of(db, pairing):
+        await pairings.set_match(db, pairing.id, match.id)
+        await jobs.schedule(db, Task.POST_PAIRING, pairing.id, match.server_id, now)
+
+
+async def announcement(store: Store, server_id: int, pairing_id: int) -> Announcement | None:
+    db = store.reader
+    if not (pairing := await pairings.find(db, server_id, pairing_id)):
+        return None
+    receipt = None
+    if match := await result_of(db, pairing):
+        receipt = await receipts.make(db, await ladders.get(db, match.ladder_id), match.number)
+    return Announcement(pairing, receipt, await pairings.posts(db, pairing_id))
+
+
+async def note_posted(store: Store, pairing: Pairing, post: PairingPost) -> None:
+    async with store.write() as db:
+        await pairings.note_posted(db, pairing.id, post)

@@ -1,0 +1,124 @@
+"""A match with all that is needed to show it."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from bot.errors import UserError
+from bot.league.paging import Page
+from bot.store.jobs import jobs
+from bot.store.jobs.records import Task
+from bot.store.ladders import ladders, seasons
+from bot.store.ladders.records import Ladder, Season, Server
+from bot.store.matches import matches, pairings, receipts
+from bot.store.matches.receipts import Posted as Posted
+from bot.store.matches.records import StoredMatch
+from bot.store.players import players
+from bot.store.players.records import Player
+from bot.store.sqlite.db import Db
+from bot.store.sqlite.store import Store
+from bot.text.i18n import Note
+
+LAST_NUMBER = 999_999_999
+# A report with a side above this waits for Confirm: a slip of the finger would move ratings far.
+USUAL_SCORE = 200
+_TOKEN_LASTS = timedelta(minutes=15)
+
+
+@dataclass(frozen=True, slots=True)
+class Receipt:
+    match: StoredMatch
+    one: Player
+    two: Player
+    ladder: Ladder
+    season: Season
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    matches: list[StoredMatch]
+    people: dict[int, Player]
+    page: Page
+
+
+async def find(db: Db, server_id: int, number: int) -> StoredMatch:
+    if match := await matches.by_number(db, server_id, number):
+        return match
+    raise UserError("match.unknown", number=number)
+
+
+async def make(db: Db, ladder: Ladder, number: int) -> Receipt:
+    match = await find(db, ladder.server_id, number)
+    people = await players.by_ids(db, (match.player1, match.player2))
+    season = await seasons.at(db, ladder.id, match.played_at)
+    return Receipt(match, people[match.player1], people[match.player2], ladder, season)
+
+
+async def summary(db: Db, match: StoredMatch, server: Server) -> Note:
+    """A match in one line, for a warning."""
+    people = await players.by_ids(db, (match.player1, match.player2))
+    return Note(
+        "match.summary",
+        number=match.number,
+        day=server.day_of(match.played_at),
+        one=people[match.player1].label,
+        two=people[match.player2].label,
+        score=Note("match.score", score1=match.score1, score2=match.score2),
+    )
+
+
+async def note_posted(
+    store: Store, match: StoredMatch, posted: Posted, token: str, now: datetime
+) -> None:
+    async with store.write(brief=True) as db:
+        if stored := await matches.by_id(db, match.id):
+            await receipts.add(db, match.id, posted)
+            await receipts.keep_token(db, match.id, token, now, now + _TOKEN_LASTS)
+            if stored.state != match.state:
+                await mark_outdated(db, match, now)
+
+
+async def mark_outdated(
+    db: Db, match: StoredMatch, now: datetime, *, by_staff: bool = False
+) -> None:
+    """Have every message that shows a match edited. Staff hear if their change cannot be shown."""
+    payload = {"by_staff": True} if by_staff else {}
+    await jobs.schedule(db, Task.EDIT_RECEIPT, match.id, match.server_id, now, **payload)
+    for pairing_id in await pairings.of_match(db, match.id):
+        await jobs.schedule(db, Task.POST_PAIRING, pairing_id, match.server_id, now)
+
+
+async def live_token(store: Store, match_id: int, now: datetime) -> str | None:
+    """The token of the interaction that a receipt answered, while Discord still takes it."""
+    return await receipts.live_token(store.reader, match_id, now)
+
+
+async def where_posted(store: Store, match_id: int) -> Posted | None:
+    return await receipts.find(store.reader, match_id)
+
+
+async def by_id(store: Store, match_id: int) -> Receipt:
+    db = store.reader
+    if not (match := await matches.by_id(db, match_id)):
+        raise UserError("error.stale_button")
+    return await make(db, await ladders.get(db, match.ladder_id), match.number)
+
+
+async def disputed(store: Store, server_id: int, number: int) -> Listing:
+    found = await matches.disputed(store.reader, server_id)
+    page = Page.nearest(number, len(found))
+    return await _listing(store.reader, found[page.offset : page.offset + page.size], page)
+
+
+async def starting_with(store: Store, server_id: int, digits: int | None) -> Listing:
+    """Up to 25 matches whose number begins with `digits`, or else the newest."""
+    spans = [(digits * 10**n, (digits + 1) * 10**n - 1) for n in range(7)] if digits else []
+    found: list[StoredMatch] = []
+    for low, high in spans or [(1, LAST_NUMBER)]:
+        if len(found) < 25:
+            found += await matches.numbered(store.reader, server_id, low, high, 25 - len(found))
+    return await _listing(store.reader, found, Page(0, len(found)))
+
+
+async def _listing(db: Db, found: list[StoredMatch], page: Page) -> Listing:
+    named = (player for match in found for player in (match.player1, match.player2))
+    return Listing(found, await players.by_ids(db, named), page)

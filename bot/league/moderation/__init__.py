@@ -1,0 +1,1 @@
+"""What staff do about people: bans, merges and claims."""

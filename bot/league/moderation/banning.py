@@ -1,0 +1,89 @@
+"""Staff ban a member, and void what that member reported."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from bot.errors import Doubt, UserError
+from bot.league import audit
+from bot.league.ladders import season_dates
+from bot.league.matches import correcting, receipts
+from bot.league.players import people
+from bot.league.players.eligibility import account_of
+from bot.league.players.people import Person
+from bot.league.request import Request
+from bot.league.standings import roles
+from bot.league.standings.replay import Moved, earliest_of, replay_each
+from bot.store.ladders import seasons
+from bot.store.matches import matches, queue
+from bot.store.matches.records import State, StoredMatch
+from bot.store.players import bans, players
+from bot.store.sqlite.db import DAWN, Db
+from bot.store.sqlite.store import Store
+from bot.text.i18n import Note
+
+
+@dataclass(frozen=True, slots=True)
+class VoidReports:
+    """Void every report of a player's that no opponent confirmed."""
+
+    player_id: int
+    since: datetime | None
+    reason: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Banned:
+    player_id: int
+    already: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Voided:
+    reports: int
+    moved: Moved
+
+
+async def ban(store: Store, request: Request, person: Person, reason: str | None) -> Banned:
+    if not (user_id := account_of(person)):
+        raise UserError("ban.no_account")
+    async with store.write() as db:
+        _, player_id = await people.enrol(db, request.server_id, person)
+        if await bans.holds(db, request.server_id, user_id, player_id):
+            return Banned(player_id, already=True)
+        await bans.add(db, request.server_id, user_id, player_id)
+        await queue.leave(db, player_id)
+        await roles.mark_server_changed(db, request.server_id, request.now)
+        await audit.record(db, request, "ban", player_id=player_id, reason=reason)
+        return Banned(player_id, already=False)
+
+
+async def unban(store: Store, request: Request, person: Person, reason: str | None) -> None:
+    async with store.write() as db:
+        _, player_id = await people.enrol(db, request.server_id, person)
+        if not await bans.holds(db, request.server_id, account_of(person), player_id):
+            raise UserError("ban.not_banned")
+        await bans.lift(db, request.server_id, account_of(person), player_id)
+        await roles.mark_server_changed(db, request.server_id, request.now)
+        await audit.record(db, request, "unban", player_id=player_id, reason=reason)
+
+
+async def void_reports(store: Store, request: Request, order: VoidReports) -> Voided:
+    """Raises Doubt, with how many there are, until staff have agreed."""
+    async with store.write() as db:
+        player = await players.by_id(db, request.server_id, order.player_id)
+        found = await matches.unconfirmed(db, player.id, order.since or DAWN) if player else []
+        if found and not request.agreed:
+            raise Doubt(Note("ban.ask_void", count=len(found)), *await _warnings(db, found))
+        for match in found:
+            await matches.set_state(db, match.id, State.VOID)
+            await receipts.mark_outdated(db, match, request.now, by_staff=True)
+            await correcting.record(db, request, "void", match, match.number, order.reason)
+        return Voided(len(found), await replay_each(db, earliest_of(found), request.now))
+
+
+async def _warnings(db: Db, voided: list[StoredMatch]) -> list[Note]:
+    closed = []
+    for ladder_id in earliest_of(voided):
+        moments = [m.played_at for m in voided if m.counted and m.ladder_id == ladder_id]
+        closed += season_dates.closed_holding(await seasons.of_ladder(db, ladder_id), moments)
+    return season_dates.warnings(closed)

@@ -1,0 +1,218 @@
+"""Joining two players who are one person, reversibly; and members' claims to imported names."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from bot.errors import Doubt, UserError
+from bot.league import audit
+from bot.league.ladders import season_dates
+from bot.league.matches import receipts, reporting, twins
+from bot.league.matches.twins import Twins
+from bot.league.players import eligibility, people
+from bot.league.players.people import Person
+from bot.league.request import Request
+from bot.league.standings import roles
+from bot.league.standings.replay import Moved, earliest_of, replay_each
+from bot.store.ladders import seasons, servers
+from bot.store.ladders.records import Server
+from bot.store.matches import imports, matches, queue
+from bot.store.matches.records import StoredMatch
+from bot.store.players import players
+from bot.store.players.records import Player
+from bot.store.sqlite.db import DAWN, Db
+from bot.store.sqlite.store import Store
+from bot.store.staff import audit as audit_store
+from bot.store.standings import standings
+from bot.text.i18n import Note
+from bot.text.names import mentioned_id
+
+_CLAIM_ACTIONS = ["claim", "claim_reject", "merge"]
+_ASK_AGAIN_AFTER = timedelta(days=1)
+
+
+_TWINS_SHOWN = 8
+
+
+class TwinsFound(Doubt):
+    """A merge would bring two records of what may be one match together."""
+
+
+@dataclass(frozen=True, slots=True)
+class Join:
+    player: Person
+    into: Person
+    reason: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Separate:
+    """Take a merged player, and all merged into them, out again."""
+
+    typed_name: str
+    reason: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class ApproveClaim:
+    player_id: int
+    claimant: int
+
+
+Change = Join | Separate | ApproveClaim
+
+
+@dataclass(frozen=True, slots=True)
+class Merge:
+    absorbed: Player
+    kept: Player
+    moved: Moved
+    counted_once: int = 0
+
+
+async def carry_out(
+    store: Store, request: Request, change: Change, *, keep_twins: bool = False
+) -> Merge:
+    """With `keep_twins`, matches that look like one match are taken to be different ones."""
+    async with store.write() as db:
+        await imports.drop_previews(db, request.server_id)
+        await roles.mark_server_changed(db, request.server_id, request.now)
+        match change:
+            case Join(player, into, reason):
+                (_, one), (_, two) = await reporting.enrol_pair(db, request.server_id, player, into)
+                return await _merge(db, request, one, two, reason, keep_twins)
+            case ApproveClaim(player_id, claimant):
+                name, member = await _open_claim(db, request.server_id, player_id, claimant)
+                if name.user_id or not name.name or not member.user_id:
+                    raise UserError("claim.taken")
+                return await _merge(db, request, name.id, member.id, None, keep_twins)
+            case Separate(typed_name, reason):
+                return await _unmerge(db, request, typed_name, reason)
+
+
+async def claim(store: Store, request: Request, player: Player) -> None:
+    if player.user_id or not player.name:
+        raise UserError("claim.taken")
+    async with store.write() as db:
+        _, claimant = await people.enrol(db, request.server_id, request.account)
+        await eligibility.refuse_banned(db, request.server_id, request.account, claimant, "ban.you")
+        since = request.now - _ASK_AGAIN_AFTER
+        if await audit_store.latest_on_pair(db, ["claim"], player.id, claimant, since):
+            raise UserError("claim.already_asked")
+        await audit.record(db, request, "claim", alert=True, player_id=player.id, other_id=claimant)
+
+
+async def reject_claim(store: Store, request: Request, player_id: int, claimant: int) -> None:
+    async with store.write() as db:
+        await _open_claim(db, request.server_id, player_id, claimant)
+        await audit.record(db, request, "claim_reject", player_id=player_id, other_id=claimant)
+
+
+async def _open_claim(
+    db: Db, server_id: int, player_id: int, claimant: int
+) -> tuple[Player, Player]:
+    player = await players.by_id(db, server_id, player_id)
+    member = await players.by_id(db, server_id, claimant)
+    latest = await audit_store.latest_on_pair(db, _CLAIM_ACTIONS, player_id, claimant, DAWN)
+    if not player or not member or latest != "claim":
+        raise UserError("claim.already_answered")
+    return player, member
+
+
+async def _merge(
+    db: Db, request: Request, one: int, two: int, reason: str | None, keep_twins: bool
+) -> Merge:
+    found = await players.by_ids(db, (one, two))
+    absorbed, kept = found[one], found[two]
+    if not (absorbed.name and kept.name):
+        raise UserError("merge.erased")
+    if absorbed.user_id and not kept.user_id:
+        absorbed, kept = kept, absorbed
+    server = await servers.get(db, request.server_id)
+    doubled = [] if keep_twins else await twins.joined_by_merge(db, server, one, two)
+    for member in await players.family(db, absorbed.id):
+        await players.update(db, member, {"counts_as": kept.id})
+    await players.update(db, absorbed.id, {"merged_into": kept.id})
+    await queue.leave(db, absorbed.id)
+    earliest = await matches.reassign(db, absorbed.id)
+    warnings = await _closed_season_warnings(db, absorbed.id, earliest)
+    if doubled and not request.agreed:
+        raise TwinsFound(*await _describe(db, doubled, server), *warnings)
+    if warnings and not request.agreed:
+        raise Doubt(*warnings)
+    await twins.count_once(db, doubled, request.now)
+    for match in await matches.posted_against_self(db, kept.id):
+        await receipts.mark_outdated(db, match, request.now, by_staff=True)
+    moved = await _replay(db, request, earliest, [copy for _, copy in doubled])
+    after = {"duplicates": len(doubled)} if doubled else {}
+    await audit.record(
+        db, request, "merge", player_id=absorbed.id, other_id=kept.id, after=after, reason=reason
+    )
+    return Merge(absorbed, kept, moved, len(doubled))
+
+
+async def _unmerge(db: Db, request: Request, text: str, reason: str | None) -> Merge:
+    player = await _merged_player(db, request.server_id, text)
+    _, root_id = await people.enrol(db, request.server_id, player)
+    parents = await players.family(db, root_id)
+    for member in _descendants(parents, player.id):
+        await players.update(db, member, {"counts_as": player.id})
+    await players.update(db, player.id, {"merged_into": None, "counts_as": None})
+    for match in await matches.posted_against_self(db, root_id):
+        await receipts.mark_outdated(db, match, request.now)
+    earliest = await matches.reassign(db, root_id)
+    if not request.agreed and (warnings := await _closed_season_warnings(db, root_id, earliest)):
+        raise Doubt(*warnings)
+    released = await twins.release(db, request.server_id, request.now)
+    moved = await _replay(db, request, earliest, released)
+    await audit.record(db, request, "unmerge", player_id=player.id, other_id=root_id, reason=reason)
+    return Merge(player, (await players.by_ids(db, [root_id]))[root_id], moved)
+
+
+async def _closed_season_warnings(
+    db: Db, player_id: int, earliest: dict[int, datetime]
+) -> list[Note]:
+    """For each closed season that a player had a part in, since their matches began to move."""
+    return season_dates.warnings(
+        [
+            season
+            for ladder_id, since in earliest.items()
+            for season in await seasons.of_ladder(db, ladder_id)
+            if season.closed
+            and since < season.ended_at
+            and await standings.of_players(db, season.id, [player_id])
+        ]
+    )
+
+
+async def _describe(db: Db, doubled: list[Twins], server: Server) -> list[Note]:
+    notes = [Note("merge.twins", count=len(doubled))]
+    for original, copy in doubled[:_TWINS_SHOWN]:
+        match = await receipts.summary(db, original, server)
+        notes.append(Note("merge.twin", match=match, number=copy.number))
+    return notes
+
+
+async def _replay(
+    db: Db, request: Request, earliest: dict[int, datetime], also: list[StoredMatch]
+) -> Moved:
+    for ladder_id, since in earliest_of(also).items():
+        earliest[ladder_id] = min(since, earliest.get(ladder_id, since))
+    return await replay_each(db, earliest, request.now)
+
+
+async def _merged_player(db: Db, server_id: int, text: str) -> Player:
+    reference = people.picked_id(text) or mentioned_id(text)
+    found = await players.merged(db, server_id, reference, text)
+    if not found:
+        namesakes = await players.merged(db, server_id, None, people.unlabelled(text))
+        found = [player for player in namesakes if bool(player.user_id) == text.startswith("@")]
+    if len(found) != 1:
+        raise UserError("player.ambiguous" if found else "merge.not_merged", name=text)
+    return found[0]
+
+
+def _descendants(parents: dict[int, int | None], ancestor: int) -> list[int]:
+    found = [ancestor]
+    for member in found:
+        found += [child for child, parent in parents.items() if parent == member]
+    return found[1:]

@@ -1,0 +1,16 @@
+"""Who may not take part."""
+
+from bot.errors import UserError
+from bot.league.players.people import Person
+from bot.store.players import bans
+from bot.store.players.records import Account
+from bot.store.sqlite.db import Db
+
+
+def account_of(person: Person) -> int | None:
+    return person.id if isinstance(person, Account) else person.user_id
+
+
+async def refuse_banned(db: Db, server_id: int, person: Person, player_id: int, key: str) -> None:
+    if await bans.holds(db, server_id, account_of(person), player_id):
+        raise UserError(key)

@@ -1,0 +1,110 @@
+"""Finding players, and their profiles."""
+
+import re
+from collections.abc import Iterable, Mapping
+
+from bot.errors import UserError
+from bot.league import audit
+from bot.league.request import Request
+from bot.store.players import bans, players
+from bot.store.players.records import Account, Player
+from bot.store.sqlite.db import Db
+from bot.store.sqlite.store import Store
+from bot.text.i18n import LANGUAGES, Words
+
+# A member, who may never have played, or a player who is already stored.
+Person = Player | Account
+
+# What a choice from the autocomplete list sends in place of a name.
+_PICKED = re.compile(r"player=([0-9]{1,18})")
+
+
+def picked(player: Player) -> str:
+    return f"player={player.id}"
+
+
+def picked_id(text: str) -> int | None:
+    return int(found[1]) if (found := _PICKED.fullmatch(text)) else None
+
+
+async def find(store: Store, server_id: int, text: str) -> Player | None:
+    """The stored player whom `text` names: a choice from the list, its label, or a name.
+
+    Where a member and an imported player share a name, `@name` means the member.
+    """
+    db = store.reader
+    if player_id := picked_id(text):
+        return await players.by_id(db, server_id, player_id)
+    readings = [(text, False), (text, True)]
+    if text.startswith("@"):
+        readings.append((text[1:], True))
+    elif (name := unlabelled(text)) != text:
+        readings.append((name, False))
+    for name, members in readings:
+        if found := await players.by_name(db, server_id, name, members=members):
+            if len(found) > 1:
+                raise UserError("player.ambiguous", name=text)
+            return found[0]
+    return None
+
+
+def unlabelled(text: str) -> str:
+    """The name in an autocomplete label, which Discord sometimes sends in place of its value."""
+    for language in LANGUAGES:
+        text = text.removesuffix(Words(language)("player.imported", name=""))
+    return text.removeprefix("@")
+
+
+async def is_banned(store: Store, server_id: int, player: Player) -> bool:
+    return await bans.holds(store.reader, server_id, player.user_id, player.id)
+
+
+async def search(
+    store: Store, server_id: int, text: str, among: players.Among = "all"
+) -> list[Player]:
+    return await players.search(store.reader, server_id, text, 25, among)
+
+
+async def by_ids(store: Store, ids: Iterable[int]) -> dict[int, Player]:
+    return await players.by_ids(store.reader, ids)
+
+
+async def by_account(store: Store, server_id: int, user_id: int) -> Player | None:
+    return await players.by_account(store.reader, server_id, user_id)
+
+
+async def by_id(store: Store, server_id: int, player_id: int) -> Player:
+    if player := await players.by_id(store.reader, server_id, player_id):
+        return player
+    raise UserError("error.stale_button")
+
+
+async def stored(store: Store, server_id: int, person: Person) -> Player | None:
+    if isinstance(person, Player):
+        return person
+    return await by_account(store, server_id, person.id)
+
+
+async def enrol(db: Db, server_id: int, person: Person) -> tuple[int, int]:
+    """A person's own player id, and the id that they count as."""
+    if isinstance(person, Account):
+        return await players.enrol(db, server_id, person)
+    if root := await players.by_id(db, server_id, person.id):
+        return person.id, root.id
+    raise UserError("player.unknown", name=person.name)
+
+
+async def edit_profile(
+    store: Store, request: Request, person: Person, changes: Mapping[str, str | None]
+) -> Player:
+    """`changes` holds profile fields of Player; None clears one. Staff's edits are audited."""
+    async with store.write() as db:
+        _, player_id = await enrol(db, request.server_id, person)
+        if any(changes.values()) and await bans.holds(
+            db, request.server_id, request.account.id, player_id
+        ):
+            raise UserError("ban.you")
+        await players.update(db, player_id, changes)
+        if person != request.account:
+            await audit.record(db, request, "profile_clear", player_id=player_id)
+        return (await players.by_ids(db, [player_id]))[player_id]

@@ -1,0 +1,102 @@
+"""A player's own data: a copy of it, or its removal."""
+
+import json
+import re
+import secrets
+from dataclasses import asdict
+from typing import Any
+
+from bot.errors import UserError
+from bot.league.audit import tell
+from bot.league.request import Request
+from bot.store.jobs import jobs
+from bot.store.jobs.records import Task
+from bot.store.ladders import ladders
+from bot.store.matches import imports, matches, queue
+from bot.store.matches.records import StoredMatch
+from bot.store.players import bans, erasure, players
+from bot.store.players.records import Player
+from bot.store.sqlite.db import Db
+from bot.store.sqlite.store import Store
+from bot.store.staff import audit, drafts
+from bot.store.staff.records import AuditEntry
+from bot.store.standings import roles
+from bot.store.standings.roles import Grant
+from bot.text.names import name_key
+
+
+async def export(db: Db, server_id: int, user_id: int) -> bytes:
+    player = await players.by_account(db, server_id, user_id)
+    if not player:
+        raise UserError("privacy.nothing_stored")
+    family = await players.by_ids(db, await players.family(db, player.id))
+    played = await matches.of_player(db, player.id)
+    people = await players.by_ids(db, (p for m in played for p in (m.player1, m.player2)))
+    ladder_names = {ladder.id: ladder.name for ladder in await ladders.of_server(db, server_id)}
+    data = {
+        "profiles": [asdict(member) for member in family.values()],
+        "banned": await bans.holds(db, server_id, user_id, player.id),
+        "matches": [_match(match, ladder_names[match.ladder_id], people) for match in played],
+        "audit": [asdict(entry) for entry in await audit.naming(db, server_id, set(family))],
+    }
+    return json.dumps(data, ensure_ascii=False, indent=1, default=str).encode()
+
+
+async def erase(store: Store, request: Request, everywhere: bool) -> list[Grant]:
+    """Remove who a member is. Returns the rank roles that nobody now tracks, to be taken back."""
+    user_id = request.account.id
+    async with store.write() as db:
+        known_in = await erasure.servers_of(db, user_id)
+        chosen = [server for server in known_in if everywhere or server == request.server_id]
+        if not chosen:
+            raise UserError("privacy.nothing_stored")
+        mark = secrets.token_hex(8)
+        held = []
+        for server_id in chosen:
+            held += await _erase_in(db, request, server_id, mark)
+        await jobs.schedule(db, Task.SCRUB, 0, jobs.NO_SERVER, request.now)
+    return held
+
+
+async def _erase_in(db: Db, request: Request, server_id: int, mark: str) -> list[Grant]:
+    player = await players.by_account(db, server_id, request.account.id)
+    assert player, "the caller found this account in this server"
+    family = await players.by_ids(db, await players.family(db, player.id))
+    held = await roles.held_by(db, set(family))
+    await erasure.erase_players(db, set(family), mark)
+    await erasure.erase_reasons_about(db, server_id, set(family))
+    await imports.drop_previews(db, server_id)
+    await drafts.drop_all(db, server_id)
+    for player_id in family:
+        await queue.leave(db, player_id)
+        await roles.forget_player(db, player_id)
+    to_review = await _sift_reasons(db, server_id, list(family.values()))
+    action = "erase_review" if to_review else "erase"
+    await tell(db, server_id, AuditEntry(request.now, action, player_id=player.id), None)
+    return held
+
+
+async def _sift_reasons(db: Db, server_id: int, family: list[Player]) -> bool:
+    """Cut a person's ids out of the log's reasons, and return whether any may still name them.
+
+    A member chooses their own names, so those are never cut: staff decide about such reasons.
+    """
+    accounts = "|".join(str(player.user_id) for player in family if player.user_id)
+    ids = re.compile(rf"<@!?(?:{accounts})>|(?<![0-9])(?:{accounts})(?![0-9])")
+    names = {name_key(name) for p in family for name in (p.name, p.game_name, p.x_handle) if name}
+    player_ids = {player.id for player in family}
+    found = False
+    for reason in await erasure.reasons(db, server_id):
+        cut = ids.sub("…", reason.text)
+        involved = not player_ids.isdisjoint((reason.player_id, reason.other_id))
+        if involved or cut != reason.text or any(name in name_key(cut) for name in names):
+            await erasure.put_up_for_review(db, reason.entry_id, cut)
+            found = True
+    return found
+
+
+def _match(match: StoredMatch, ladder: str, people: dict[int, Player]) -> dict[str, Any]:
+    facts = ["number", "played_at", "score1", "score2", "first_to", "state"]
+    facts += ["park1", "park2", "elo1", "elo2"] if match.counted else []
+    names = {"player1": people[match.player1].name, "player2": people[match.player2].name}
+    return {"ladder": ladder, **names, **{fact: getattr(match, fact) for fact in facts}}

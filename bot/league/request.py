@@ -1,0 +1,20 @@
+"""Who is asking a use case for something."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from bot.store.players.records import Account
+
+# Whoever runs the command line. They are no member, and are never stored as a player.
+OPERATOR = Account(0, "")
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """Who asks for something, where and when. They have `agreed` once warned of its effects."""
+
+    server_id: int
+    channel_id: int
+    account: Account
+    now: datetime
+    agreed: bool = False

@@ -1,0 +1,147 @@
+"""Leaderboards, a page at a time."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from typing import Literal
+
+from bot.errors import UserError
+from bot.league.paging import PAGE_SIZE, Page
+from bot.store.ladders import links
+from bot.store.ladders.records import Ladder, Season, Server
+from bot.store.players import bans, players
+from bot.store.players.records import Player
+from bot.store.sqlite.db import DAWN, Db
+from bot.store.sqlite.store import Store
+from bot.store.standings import standings, world_tables
+from bot.store.standings.records import Standing, WorldRow
+from bot.store.standings.standings import View
+from bot.store.standings.world_tables import WorldView
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    rank: int
+    player: Player
+    rating: float
+
+
+@dataclass(frozen=True, slots=True)
+class Board:
+    """`idle` counts the players who are left out for not having played lately."""
+
+    places: list[Place]
+    page: Page
+    idle: int
+
+
+@dataclass(frozen=True, slots=True)
+class WorldBoard:
+    places: list[tuple[WorldRow, Player]]
+    page: Page
+    built_at: datetime | None
+    own_id: int | None = None
+
+
+async def view(
+    store: Store,
+    server: Server,
+    season: Season,
+    now: datetime,
+    system: Literal["park", "elo"] = "park",
+    country: str | None = None,
+    with_idle: bool = False,
+) -> View:
+    """Who is on a season's board. A closed season's is the board as it stood at the close."""
+    days = idle_days(server, season)
+    since = min(now, season.ended_at) - timedelta(days=days) if days and not with_idle else DAWN
+    return View(
+        season.id, system, since, country, await bans.banned_players(store.reader, server.id)
+    )
+
+
+def idle_days(server: Server, season: Season) -> int:
+    return server.idle_days if season.idle_days is None else season.idle_days
+
+
+async def page(store: Store, view: View, number: int) -> Board:
+    db = store.reader
+    shown = Page.nearest(number, await standings.count(db, view))
+    rows = await standings.page(db, view, shown.size, shown.offset)
+    people = await players.by_ids(db, (row.player_id for row in rows))
+    places: list[Place] = []
+    for position, row in enumerate(rows, shown.offset + 1):
+        rating = getattr(row, view.system)
+        if places and places[-1].rating == rating:
+            position = places[-1].rank
+        elif view.country or not places:
+            position = await rank_of(db, view, row)
+        places.append(Place(position, people[row.player_id], rating))
+    idle = await standings.count_idle(db, view) if view.active_since > DAWN else 0
+    return Board(places, shown, idle)
+
+
+async def rank_of(db: Db, view: View, standing: Standing) -> int:
+    """Equal ratings share a rank, and a country's board keeps the ranks of the whole."""
+    return 1 + await standings.count_above(db, replace(view, country=None), standing)
+
+
+async def own_page(store: Store, view: View, player: Player | None) -> int:
+    found = await standings.of_players(store.reader, view.season_id, [player.id] if player else [])
+    for standing in found.values():
+        if view.lists(standing) and _in_country(player, view.country):
+            above = await standings.count_above(store.reader, view, standing, with_ties=True)
+            return above // PAGE_SIZE
+    raise UserError("board.not_on_it")
+
+
+async def world_view(db: Db, ladder: Ladder, linked: bool = False) -> WorldView:
+    """A ladder's World Ranking, or its pool's, as the ladder's own server sees it."""
+    if not linked:
+        return WorldView(ladder.id, hidden=await bans.banned_players(db, ladder.server_id))
+    if not ladder.pool_id:
+        raise UserError("link.not_linked")
+    hidden = await bans.banned_players(db, ladder.server_id, ladder.pool_id)
+    return WorldView(pool_id=ladder.pool_id, hidden=hidden)
+
+
+async def world_page(
+    store: Store,
+    view: WorldView,
+    number: int,
+    country: str | None = None,
+    viewer: Player | None = None,
+) -> WorldBoard:
+    db = store.reader
+    shown = Page.nearest(number, await world_tables.count(db, view, country))
+    rows = await world_tables.page(db, view, shown.size, shown.offset, country)
+    people = await players.by_ids(db, (row.player_id for row in rows))
+    places = [(row, people[row.player_id]) for row in rows if row.player_id in people]
+    own = await world_row(db, view, viewer)
+    built_at = await world_tables.built_at(db, view.owner)
+    return WorldBoard(places, shown, built_at, own.player_id if own else None)
+
+
+async def own_world_page(
+    store: Store, view: WorldView, country: str | None, player: Player | None
+) -> int:
+    row = await world_row(store.reader, view, player)
+    if not row or not _in_country(player, country):
+        raise UserError("board.not_on_it")
+    return await world_tables.count_before(store.reader, view, row.player_id, country) // PAGE_SIZE
+
+
+async def world_row(db: Db, view: WorldView, player: Player | None) -> WorldRow | None:
+    """In a pool's table, a member may be listed under their player id from another server."""
+    if not player:
+        return None
+    ids = [player.id]
+    if view.pool_id and player.user_id:
+        ids = await links.players_of_account(db, view.pool_id, player.user_id)
+    for player_id in ids:
+        if row := await world_tables.row(db, view, player_id):
+            return row
+    return None
+
+
+def _in_country(player: Player | None, country: str | None) -> bool:
+    return country is None or (player is not None and player.country == country)

@@ -1,0 +1,171 @@
+"""Everything about one player: their card and their history."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from itertools import takewhile
+
+from bot.league.paging import Page
+from bot.league.standings import boards
+from bot.store.ladders import seasons
+from bot.store.ladders.records import Ladder, Season, Server
+from bot.store.matches import sides
+from bot.store.matches.records import Side
+from bot.store.matches.sides import Record as Record
+from bot.store.players import players
+from bot.store.players.records import Player
+from bot.store.sqlite.db import Db
+from bot.store.sqlite.store import Store
+from bot.store.standings import standings, world_tables
+from bot.store.standings.records import Standing, WorldRow
+from bot.store.standings.standings import View
+from bot.store.standings.world_tables import Point, WorldView
+from ratings.forecast import Strength, helpful_opponents
+from ratings.weights import SECONDS_A_YEAR, time_weight
+
+_ACTIVE_WITHIN = timedelta(days=90)
+
+
+@dataclass(frozen=True, slots=True)
+class SeasonPlace:
+    """An idle or banned player keeps their ratings but has no ranks."""
+
+    standing: Standing
+    park_rank: int | None
+    elo_rank: int | None
+    players: int
+
+
+@dataclass(frozen=True, slots=True)
+class WorldPlace:
+    row: WorldRow
+    players: int
+
+
+@dataclass(frozen=True, slots=True)
+class Career:
+    """A player's counted matches, oldest first, over all seasons."""
+
+    matches: list[Side]
+
+    @property
+    def record(self) -> Counter[str]:
+        return Counter(match.outcome for match in self.matches)
+
+    @property
+    def streak(self) -> int:
+        last = self.matches[-1].outcome
+        return sum(1 for _ in takewhile(lambda m: m.outcome == last, reversed(self.matches)))
+
+    @property
+    def best_win(self) -> Side | None:
+        wins = (match for match in self.matches if match.own > match.other)
+        return max(wins, key=lambda match: match.opponent_park_before, default=None)
+
+    @property
+    def rival(self) -> int:
+        return Counter(match.opponent for match in self.matches).most_common(1)[0][0]
+
+    def against(self, opponent: int) -> "Career":
+        return Career([match for match in self.matches if match.opponent == opponent])
+
+    def during(self, season: Season) -> "Career":
+        return Career([match for match in self.matches if match.played_at >= season.started_at])
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    player: Player
+    ladder: Ladder
+    season: Season
+    career: Career
+    place: SeasonPlace | None
+    world: WorldPlace | None
+    linked: WorldPlace | None
+    world_trail: list[Point]
+    suggested: list[int]
+    people: dict[int, Player]
+    banned: bool
+
+
+@dataclass(frozen=True, slots=True)
+class History:
+    matches: list[Side]
+    people: dict[int, Player]
+    page: Page
+    head_to_head: Record | None
+
+
+async def card(
+    store: Store, server: Server, ladder: Ladder, player: Player, now: datetime
+) -> Card | None:
+    """None for a player with no counted match."""
+    db = store.reader
+    career = Career(await sides.career(db, ladder.id, player.id))
+    if not career.matches:
+        return None
+    season = await seasons.current(db, ladder.id)
+    local = await boards.world_view(db, ladder)
+    world, linked = await _world_place(db, local, player), None
+    if ladder.pool_id:
+        linked = await _world_place(db, await boards.world_view(db, ladder, linked=True), player)
+    suggested = await _suggest(db, server, local, world.row, career, now) if world else []
+    best_win = career.best_win
+    named = [career.rival, *suggested, *([best_win.opponent] if best_win else [])]
+    return Card(
+        player,
+        ladder,
+        season,
+        career,
+        await _season_place(db, await boards.view(store, server, season, now), player),
+        world,
+        linked,
+        await world_tables.trail(db, ladder.id, player.id),
+        suggested,
+        await players.by_ids(db, named),
+        banned=player.id in local.hidden,
+    )
+
+
+async def history(
+    store: Store, ladder: Ladder, player_id: int, opponent_id: int | None, number: int
+) -> History:
+    db = store.reader
+    if opponent_id:
+        record = await sides.head_to_head(db, ladder.id, player_id, opponent_id)
+        total = record.wins + record.losses + record.draws
+    else:
+        record, total = None, await sides.count(db, ladder.id, player_id)
+    page = Page.nearest(number, total)
+    found = await sides.newest(db, ladder.id, player_id, opponent_id, page.size, page.offset)
+    people = await players.by_ids(db, (match.opponent for match in found))
+    return History(found, people, page, record)
+
+
+async def _season_place(db: Db, park: View, player: Player) -> SeasonPlace | None:
+    standing = (await standings.of_players(db, park.season_id, [player.id])).get(player.id)
+    if not standing:
+        return None
+    if not park.lists(standing):
+        return SeasonPlace(standing, None, None, 0)
+    elo = replace(park, system="elo")
+    ranks = await boards.rank_of(db, park, standing), await boards.rank_of(db, elo, standing)
+    return SeasonPlace(standing, *ranks, await standings.count(db, park))
+
+
+async def _world_place(db: Db, view: WorldView, player: Player) -> WorldPlace | None:
+    row = await boards.world_row(db, view, player)
+    return WorldPlace(row, await world_tables.count_ranked(db, view)) if row else None
+
+
+async def _suggest(
+    db: Db, server: Server, view: WorldView, row: WorldRow, career: Career, now: datetime
+) -> list[int]:
+    since = now - (timedelta(days=server.idle_days) or _ACTIVE_WITHIN)
+    nearby = await world_tables.active_near(db, view, row, since)
+    played: dict[int, float] = defaultdict(float)
+    for match in career.matches:
+        age = (now - match.played_at).total_seconds() / SECONDS_A_YEAR
+        played[match.opponent] += time_weight(age) * (match.own + match.other)
+    others = {other.player_id: Strength(other.rating, other.certainty) for other in nearby}
+    return helpful_opponents(Strength(row.rating, row.certainty), others, played)

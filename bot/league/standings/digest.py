@@ -1,0 +1,104 @@
+"""The contents of a weekly post."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from bot.league.standings import boards, weekly, world
+from bot.runtime.workers import Workers
+from bot.store.ladders import seasons
+from bot.store.ladders.records import Ladder, Server
+from bot.store.matches import sides
+from bot.store.matches.records import Side
+from bot.store.players import players
+from bot.store.players.records import Player
+from bot.store.sqlite.store import Store
+from bot.store.standings import posts, world_tables
+from bot.store.standings.posts import Ranks
+from bot.store.standings.records import WorldRow
+
+_TOP = 10
+_FEW = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Leader:
+    """`climb` is in places since the last post: None for someone who was not ranked in it."""
+
+    row: WorldRow
+    climb: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Digest:
+    ladder: Ladder
+    serial: int
+    start: datetime
+    end: datetime
+    matches: int
+    players: int
+    world: list[Leader]
+    linked: list[Leader]
+    park: list[boards.Place]
+    climbers: list[tuple[int, int]]
+    newcomers: list[int]
+    upset: tuple[int, Side] | None
+    people: dict[int, Player]
+    ranks: Ranks
+
+
+async def compile_digest(
+    store: Store, workers: Workers, server: Server, ladder: Ladder, now: datetime
+) -> Digest:
+    """Rebuilds the World Ranking first, so that the post holds every match."""
+    db = store.reader
+    await world.rebuild(store, workers, ladder.id, now)
+    tables = {"local": await boards.world_view(db, ladder)}
+    if ladder.pool_id:
+        await world.rebuild_pool(store, workers, ladder.pool_id, now)
+        tables["linked"] = await boards.world_view(db, ladder, linked=True)
+    post, before = await posts.get(db, ladder.id), await posts.posted_ranks(db, ladder.id)
+    leaders = {
+        scope: _leaders(await world_tables.page(db, table, _TOP), before.get(scope))
+        for scope, table in tables.items()
+    }
+    start = _period_start(post.posted_at, now)
+    season = await seasons.current(db, ladder.id)
+    view = await boards.view(store, server, season, now)
+    climbers = await sides.climbers(db, ladder.id, start, now, view.hidden, _FEW)
+    newcomers = await sides.newcomers(db, ladder.id, start, now, view.hidden)
+    upset = await sides.upset(db, ladder.id, start, now, view.hidden)
+    named = [leader.row.player_id for top in leaders.values() for leader in top]
+    named += [player for player, _ in climbers] + newcomers[:_TOP]
+    named += [upset[0], upset[1].opponent] if upset else []
+    return Digest(
+        ladder,
+        post.serial + 1,
+        start,
+        now,
+        *await sides.totals(db, ladder.id, start, now),
+        world=leaders["local"],
+        linked=leaders.get("linked", []),
+        park=(await boards.page(store, view, 0)).places[:_FEW],
+        climbers=climbers,
+        newcomers=newcomers,
+        upset=upset,
+        people=await players.by_ids(db, named),
+        ranks={scope: await world_tables.ranks(db, table) for scope, table in tables.items()},
+    )
+
+
+def _period_start(last_post: datetime | None, now: datetime) -> datetime:
+    """Since the last post, or the last seven days if that was less than about a week ago."""
+    if last_post and now - last_post > timedelta(days=6):
+        return last_post
+    return now - weekly.WEEK
+
+
+def _leaders(rows: list[WorldRow], before: dict[str, int] | None) -> list[Leader]:
+    """A first post has nothing to compare with, so it shows no movement."""
+    leaders = []
+    for row in rows:
+        if row.rank:
+            earlier = row.rank if before is None else before.get(str(row.player_id))
+            leaders.append(Leader(row, earlier - row.rank if earlier else None))
+    return leaders

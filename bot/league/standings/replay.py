@@ -1,0 +1,100 @@
+"""The one path from the match log to the ratings. A live report is the replay of one match."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+
+from bot.league.standings import roles, world
+from bot.store.ladders import ladders, seasons
+from bot.store.ladders.records import Ladder, Season
+from bot.store.matches import sides, timeline
+from bot.store.matches.records import StoredMatch
+from bot.store.sqlite.db import BATCH, DUSK, Db
+from bot.store.standings import standings
+from ratings.replay import NEWCOMER, Rating, play
+
+
+@dataclass(frozen=True, slots=True)
+class Moved:
+    """How many matches and players a replay gave new numbers."""
+
+    matches: int = 0
+    players: int = 0
+
+
+async def replay(db: Db, ladder: Ladder, since: datetime, now: datetime) -> Moved:
+    """Rate again every match played at or after `since`, and schedule all that follows from it."""
+    matches = 0
+    players: set[int] = set()
+    for season in await seasons.of_ladder(db, ladder.id):
+        if since < season.ended_at:
+            start = max(since, season.started_at)
+            changed, seen = await _rate_matches(db, season, start)
+            matches += changed
+            players |= await _update_standings(db, season, start, seen)
+    await world.mark_changed(db, ladder, since, now)
+    await roles.mark_changed(db, ladder, now)
+    return Moved(matches, len(players))
+
+
+async def replay_each(db: Db, earliest: Mapping[int, datetime], now: datetime) -> Moved:
+    """Replay several ladders, each from its own moment."""
+    moves = [
+        await replay(db, await ladders.get(db, ladder_id), since, now)
+        for ladder_id, since in earliest.items()
+    ]
+    return Moved(sum(moved.matches for moved in moves), sum(moved.players for moved in moves))
+
+
+def earliest_of(changed: Iterable[StoredMatch]) -> dict[int, datetime]:
+    """When the first of these matches was played, by ladder."""
+    earliest: dict[int, datetime] = {}
+    for match in changed:
+        earliest[match.ladder_id] = min(match.played_at, earliest.get(match.ladder_id, DUSK))
+    return earliest
+
+
+def rate(
+    batch: list[timeline.Played], ratings: dict[int, Rating], season: Season
+) -> list[tuple[timeline.Numbers, int]]:
+    """Advance `ratings` through a batch. Returns the matches whose stored numbers differ."""
+    changed = []
+    for match_id, player1, player2, score1, score2, first_to, stored in batch:
+        before = ratings.get(player1, NEWCOMER)
+        one, two = play(
+            before, ratings.get(player2, NEWCOMER), score1, score2, first_to, season.rules
+        )
+        ratings[player1], ratings[player2] = one, two
+        numbers = one.park, two.park, one.park - before.park, one.elo, two.elo, one.elo - before.elo
+        if numbers != stored:
+            changed.append((numbers, match_id))
+    return changed
+
+
+async def _rate_matches(db: Db, season: Season, start: datetime) -> tuple[int, set[int]]:
+    ratings: dict[int, Rating] = {}
+    changed = 0
+    async for batch in timeline.batches(db, season.ladder_id, start, season.ended_at):
+        named = {match.player1 for match in batch} | {match.player2 for match in batch}
+        unseen = {player for player in named if player not in ratings}
+        for standing in await sides.standings_before(db, season, unseen, start):
+            ratings[standing.player_id] = Rating(standing.park, standing.elo)
+        updates = rate(batch, ratings, season)
+        await timeline.save_numbers(db, updates)
+        changed += len(updates)
+    return changed, set(ratings)
+
+
+async def _update_standings(db: Db, season: Season, start: datetime, seen: set[int]) -> set[int]:
+    # Those who last played after `start` include anyone whose matches have since gone.
+    touched = sorted(seen.union(await standings.played_since(db, season.id, start)))
+    moved = set()
+    for first in range(0, len(touched), BATCH):
+        batch = set(touched[first : first + BATCH])
+        old = await standings.of_players(db, season.id, batch)
+        new = await sides.standings_before(db, season, batch, season.ended_at)
+        await standings.replace(db, season.id, batch, new)
+        differences = {(s.player_id, s.park, s.elo) for s in old.values()}
+        differences ^= {(s.player_id, s.park, s.elo) for s in new}
+        moved |= {player_id for player_id, _, _ in differences}
+    return moved

@@ -1,0 +1,86 @@
+"""What a match would do, and how it is likely to go. Nothing here is stored."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from bot.store.ladders import seasons
+from bot.store.ladders.records import Ladder
+from bot.store.matches import sides
+from bot.store.players.records import Player
+from bot.store.sqlite.db import Db
+from bot.store.sqlite.store import Store
+from bot.store.standings import standings, world_tables
+from bot.store.standings.world_tables import WorldView
+from ratings import park
+from ratings.forecast import UNKNOWN, Strength, forecast, likeliest_score
+from ratings.score import Result
+from ratings.weights import SECONDS_A_YEAR
+
+
+@dataclass(frozen=True, slots=True)
+class Contender:
+    park: int = park.START
+    strength: Strength = UNKNOWN
+    player_id: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Outlook:
+    """From player one's side. In ft2 the likeliest score is that of one set, in games."""
+
+    win_chance: float
+    likeliest: tuple[int, int]
+    expected_change: float
+    is_rough: bool
+
+
+async def contender(
+    store: Store, ladder: Ladder, player: Player | None, now: datetime
+) -> Contender:
+    if not player:
+        return Contender()
+    season = await seasons.current(store.reader, ladder.id)
+    standing = (await standings.of_players(store.reader, season.id, [player.id])).get(player.id)
+    strength = await _strength(store.reader, ladder, player, now)
+    return Contender(standing.park if standing else park.START, strength, player.id)
+
+
+def outlook(one: Contender, two: Contender, first_to: int, rules: park.Rules) -> Outlook:
+    race = forecast(one.strength, two.strength, first_to)
+    expected = sum(
+        chance * park.change(one.park, two.park, *_as_reported(score, first_to), rules)
+        for score, chance in race.scores.items()
+    )
+    is_rough = UNKNOWN in (one.strength, two.strength)
+    likeliest = likeliest_score(one.strength, two.strength, first_to)
+    return Outlook(race.win_chance, likeliest, expected, is_rough)
+
+
+def spread_of_results(first_to: int) -> list[Result]:
+    """Wins from the widest to the narrowest, then the same as losses."""
+    if first_to <= 2:
+        wins = (
+            [(1, 0), (2, 0), (2, 1), (5, 3)]
+            if first_to == 2
+            else [(1, 0), (10, 0), (10, 5), (10, 9)]
+        )
+    else:
+        conceded = sorted({0, first_to // 3, first_to * 2 // 3, first_to - 1})
+        wins = [(first_to, lost) for lost in conceded]
+    losses = [(lost, won) for won, lost in reversed(wins)]
+    return [Result(*score, first_to) for score in wins + losses]
+
+
+async def _strength(db: Db, ladder: Ladder, player: Player, now: datetime) -> Strength:
+    row = await world_tables.row(db, WorldView(ladder.id), player.id)
+    latest = await sides.newest(db, ladder.id, player.id, opponent=None, limit=1)
+    if not row or not latest:
+        return UNKNOWN
+    idle_years = (now - latest[0].played_at).total_seconds() / SECONDS_A_YEAR
+    return Strength(row.rating, row.certainty, idle_years)
+
+
+def _as_reported(games: tuple[int, int], first_to: int) -> Result:
+    if first_to == 2:
+        return Result(int(games[0] == 2), int(games[1] == 2), first_to)
+    return Result(*games, first_to)

@@ -1,0 +1,125 @@
+"""Keeping World Ranking tables current: computed in the worker, swapped in whole."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime, time, timedelta
+
+from bot.league.standings import pooling
+from bot.runtime.workers import Workers
+from bot.store.jobs import jobs
+from bot.store.jobs.records import Task
+from bot.store.ladders import ladders, links
+from bot.store.ladders.records import Ladder
+from bot.store.matches import timeline
+from bot.store.sqlite.db import Db
+from bot.store.sqlite.store import Store
+from bot.store.standings import world_tables
+from bot.store.standings.world_tables import Owner, Row
+from ratings import Match
+
+# Long enough to take a burst of reports in one rebuild.
+REBUILD_DELAY = timedelta(minutes=1)
+_DAY = timedelta(days=1)
+_EVEN_CHECKPOINTS = 16
+
+
+async def mark_changed(db: Db, ladder: Ladder, since: datetime, now: datetime) -> None:
+    if since <= datetime.combine(now.astimezone(UTC), time(), UTC):
+        outdated = [at for at in await world_tables.past_moments(db, ladder.id) if at >= since]
+        await world_tables.drop_past(db, ladder.id, outdated)
+        await ladders.count_rewrite(db, ladder.id)
+    await schedule(db, ladder, now + REBUILD_DELAY)
+
+
+async def schedule(db: Db, ladder: Ladder, due: datetime) -> None:
+    await jobs.schedule(db, Task.REBUILD, ladder.id, ladder.server_id, due)
+    if ladder.pool_id:
+        await jobs.schedule(db, Task.REBUILD_POOL, ladder.pool_id, jobs.NO_SERVER, due)
+
+
+async def reset_pool(db: Db, pool_id: int, now: datetime) -> None:
+    """When a pool's members change, its table goes at once and a new one is built."""
+    await world_tables.drop_current(db, Owner(pool_id=pool_id))
+    await jobs.schedule(db, Task.REBUILD_POOL, pool_id, jobs.NO_SERVER, now)
+
+
+async def rebuild(store: Store, workers: Workers, ladder_id: int, now: datetime) -> datetime | None:
+    """Returns when the table is next due, as its matches age."""
+    rows = await workers.read(_current_table, ladder_id, now)
+    async with store.write() as db:
+        await _swap(db, Owner(ladder_id), rows, now)
+        ladder = await ladders.get(db, ladder_id)
+        await jobs.schedule(db, Task.BACKFILL, ladder_id, ladder.server_id, now + REBUILD_DELAY)
+    return now + _DAY if rows else None
+
+
+async def rebuild_pool(
+    store: Store, workers: Workers, pool_id: int, now: datetime
+) -> datetime | None:
+    members, rows = await workers.read(_pool_table, pool_id, now)
+    async with store.write() as db:
+        # A server that left meanwhile must not come back with this table.
+        if members and members == await links.of_pool(db, pool_id):
+            await _swap(db, Owner(pool_id=pool_id), rows, now)
+    return now + _DAY if members else None
+
+
+async def backfill(
+    store: Store, workers: Workers, ladder_id: int, now: datetime
+) -> datetime | None:
+    """Add one of the past tables that players' charts are drawn from; due again until done."""
+    rewrites = await ladders.rewrites(store.reader, ladder_id)
+    span = await timeline.span(store.reader, ladder_id)
+    wanted = checkpoints(span[0], now) if span else set()
+    held = set(await world_tables.past_moments(store.reader, ladder_id))
+    moment = max(wanted - held, default=None)
+    rows = await workers.read(ladder_table, ladder_id, moment) if moment else []
+    async with store.write() as db:
+        await world_tables.drop_past(db, ladder_id, list(held - wanted))
+        if moment and rewrites == await ladders.rewrites(db, ladder_id):
+            await world_tables.add(db, Owner(ladder_id), moment, rows, past=True)
+    return now if moment else None
+
+
+def checkpoints(first_match: datetime, now: datetime) -> set[datetime]:
+    """Midnights that are dense lately and even before; a new day adds only its own."""
+    start, today = first_match.toordinal(), now.toordinal()
+    days: set[int] = set()
+    step = 1
+    while today - start > _EVEN_CHECKPOINTS * step:
+        days |= {today - today % step, today - today % step - step}
+        step *= 2
+    days.update(range(today - today % step, start, -step))
+    return {datetime.fromordinal(day).replace(tzinfo=UTC) for day in days}
+
+
+async def ladder_table(db: Db, ladder_id: int, as_of: datetime) -> list[Row]:
+    return table(await timeline.results(db, ladder_id), as_of)
+
+
+async def _pool_table(db: Db, pool_id: int, as_of: datetime) -> tuple[list[links.Link], list[Row]]:
+    matches = _none_later_than(as_of, await pooling.results(db, pool_id))
+    return await links.of_pool(db, pool_id), table(matches, as_of)
+
+
+async def _current_table(db: Db, ladder_id: int, now: datetime) -> list[Row]:
+    return table(_none_later_than(now, await timeline.results(db, ladder_id)), now)
+
+
+def _none_later_than(now: datetime, matches: list[Match[int]]) -> list[Match[int]]:
+    """A match that a wrong clock dated in the future has been played all the same."""
+    return [match if match.played_at <= now else match._replace(played_at=now) for match in matches]
+
+
+def table(matches: Sequence[Match[int]], as_of: datetime) -> list[Row]:
+    from ratings.world import world_ranking  # loads numba, which only a worker may do
+
+    return [
+        (row.player, row.rank, row.lower, row.rating, row.upper, row.certainty, row.connected)
+        for row in world_ranking(matches, as_of)
+    ]
+
+
+async def _swap(db: Db, owner: Owner, rows: list[Row], as_of: datetime) -> None:
+    if (await world_tables.built_at(db, owner) or as_of) <= as_of:
+        await world_tables.drop_current(db, owner)
+        await world_tables.add(db, owner, as_of, rows, past=False)

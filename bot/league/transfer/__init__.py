@@ -1,0 +1,1 @@
+"""Result files into and out of a ladder."""

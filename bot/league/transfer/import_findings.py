@@ -1,0 +1,98 @@
+"""What staff should read before they import a file."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bot.files.entries import Entrant, Entry
+from bot.league.ladders import season_dates
+from bot.league.matches.receipts import USUAL_SCORE
+from bot.league.transfer.lookalikes import Acquaintance
+from bot.league.transfer.row_verdicts import Comparison, Verdict
+from bot.store.ladders.records import Season, Server
+from bot.store.matches.imports import Held
+from bot.store.players import players
+from bot.store.players.records import Player
+from bot.store.sqlite.db import Db
+from bot.text.i18n import Note
+
+_SECTIONS = {Verdict.TWIN: "twins", Verdict.CORRECTION: "corrections", Verdict.REMATCH: "rematches"}
+
+
+class Finding(NamedTuple):
+    """`kind` is headed at `import.found.<kind>`. `lines` may be only the first of `total`."""
+
+    kind: str
+    total: int
+    lines: list[Note]
+
+
+async def findings(
+    db: Db,
+    server: Server,
+    known_seasons: Sequence[Season],
+    comparison: Comparison,
+    newcomers: list[Entrant],
+    people: Acquaintance,
+) -> list[Finding]:
+    compared = [row for row in comparison.rows if row.verdict in _SECTIONS]
+    matches = [row.match for row in compared if row.match] + comparison.dropped
+    named = {player for match in matches for player in (match.player1, match.player2)}
+    named.update(player for entrant in newcomers for player in people.resembled(entrant))
+    stored = await players.by_ids(db, named)
+    written = [row for row in comparison.rows if row.verdict not in (Verdict.KNOWN, Verdict.TWIN)]
+    moments = [row.entry.played_at for row in written]
+    moments += [r.match.played_at for r in written if r.match and r.verdict is Verdict.CORRECTION]
+    found: dict[str, list[Note]] = {
+        "closed": season_dates.warnings(season_dates.closed_holding(known_seasons, moments)),
+        **{kind: [] for kind in _SECTIONS.values()},
+        "dropped": [_match(match, stored, server) for match in comparison.dropped],
+        "unusual": [
+            _row(row.entry, server)
+            for row in written
+            if max(row.entry.score1, row.entry.score2) > USUAL_SCORE
+        ],
+        "resembling": [
+            Note("import.resembles", name=entrant.name, player=_marked(stored[player]))
+            for entrant in newcomers
+            for player in people.resembled(entrant)
+        ],
+        "newcomers": [Note("import.newcomer", name=entrant.name) for entrant in newcomers],
+    }
+    for row in compared:
+        if row.match:
+            kind, match = _SECTIONS[row.verdict], _match(row.match, stored, server)
+            found[kind].append(
+                Note(f"import.line_of.{kind}", row=_row(row.entry, server), match=match)
+            )
+    return [Finding(kind, len(lines), lines) for kind, lines in found.items() if lines]
+
+
+def _row(entry: Entry, server: Server) -> Note:
+    return Note(
+        "import.row",
+        line=entry.line,
+        day=server.day_of(entry.played_at),
+        one=entry.player1.name,
+        two=entry.player2.name,
+        score=_score(entry),
+    )
+
+
+def _match(match: Held, stored: dict[int, Player], server: Server) -> Note:
+    return Note(
+        "match.summary",
+        number=match.number,
+        day=server.day_of(match.played_at),
+        one=stored[match.player1].label,
+        two=stored[match.player2].label,
+        score=_score(match),
+    )
+
+
+def _score(played: Entry | Held) -> Note:
+    key = "match.score_and_format" if played.first_to > 1 else "match.score"
+    return Note(key, score1=played.score1, score2=played.score2, first_to=played.first_to)
+
+
+def _marked(player: Player) -> Note:
+    return Note("player.member" if player.user_id else "player.imported", name=player.label)

@@ -1,0 +1,97 @@
+"""Stored players and matches that a file's names and rows resemble without being equal to them."""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable, Iterable
+from datetime import datetime
+from itertools import product
+
+from bot.files.entries import Entrant
+from bot.league.transfer.exact_copies import identity
+from bot.store.ladders.records import Server
+from bot.store.matches.imports import Held
+from bot.store.matches.records import State
+from bot.store.players import players
+from bot.store.sqlite.db import Db
+from bot.text.names import likeness_key
+
+# Bounds the work for a name that many players share.
+_MOST_NAMESAKES = 5
+
+
+class Acquaintance:
+    """A server's players, as the names in a file would find them."""
+
+    def __init__(
+        self, known: dict[int | str, tuple[int, int]], by_likeness: dict[str, set[int]]
+    ) -> None:
+        self.known = known
+        self._by_likeness = by_likeness
+        self._resembled: dict[Entrant, list[int]] = {}
+
+    @classmethod
+    async def load(cls, db: Db, server_id: int) -> "Acquaintance":
+        return cls(
+            await players.identities(db, server_id), await players.by_likeness(db, server_id)
+        )
+
+    def counts_as(self, entrant: Entrant) -> int | None:
+        _, root_id = self.known.get(identity(entrant), (None, None))
+        return root_id
+
+    def resembled(self, entrant: Entrant) -> list[int]:
+        """The players whom an entrant may be, first the one whom they are taken for."""
+        if entrant not in self._resembled:
+            alike = sorted(self._by_likeness.get(likeness_key(entrant.name), ()))
+            found = filter(None, [self.counts_as(entrant), *alike[:_MOST_NAMESAKES]])
+            self._resembled[entrant] = list(dict.fromkeys(found))
+        return self._resembled[entrant]
+
+
+class MatchIndex:
+    """Stored matches under some keys. Each is handed out once, by this or any index of `taken`."""
+
+    def __init__(
+        self, held: Iterable[Held], keys: Callable[[Held], Iterable[Hashable]], taken: set[int]
+    ) -> None:
+        self._taken = taken
+        self._by_key: dict[Hashable, deque[Held]] = defaultdict(deque)
+        for match in held:
+            for key in keys(match):
+                self._by_key[key].append(match)
+
+    def take(self, keys: Iterable[Hashable]) -> Held | None:
+        for key in keys:
+            waiting = self._by_key.get(key)
+            while waiting:
+                if (match := waiting.popleft()).id not in self._taken:
+                    self._taken.add(match.id)
+                    return match
+        return None
+
+
+class SameDayTwins:
+    """Finds a stored match with a row's score and day, between players who may be the row's."""
+
+    def __init__(
+        self, held: Iterable[Held], server: Server, people: Acquaintance, taken: set[int]
+    ) -> None:
+        self._server, self._people = server, people
+        # A match that staff voided must not come back unasked; a lapsed report is another matter.
+        standing = (m for m in held if m.state == State.VOID or not m.state.taken_back)
+        self._index = MatchIndex(standing, self._keys, taken)
+
+    def take(
+        self, played_at: datetime, one: Entrant, two: Entrant, score1: int, score2: int
+    ) -> Held | None:
+        day = self._server.day_of(played_at)
+        pairs = product(self._people.resembled(one), self._people.resembled(two))
+        return self._index.take((day, sides(a, b, score1, score2)) for a, b in pairs)
+
+    def _keys(self, match: Held) -> list[Hashable]:
+        played = sides(match.player1, match.player2, match.score1, match.score2)
+        return [(self._server.day_of(match.played_at), played)]
+
+
+def sides(one: int | None, two: int | None, score1: int, score2: int) -> Hashable:
+    """Who scored what, the same whichever player is written first."""
+    return frozenset(((one, score1), (two, score2)))

@@ -1,0 +1,186 @@
+"""What each row of a file is to a ladder: a copy, a correction or a new match."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass
+from enum import IntEnum
+
+from bot.files.entries import Entry
+from bot.league.transfer.exact_copies import recognise
+from bot.league.transfer.lookalikes import Acquaintance, MatchIndex, SameDayTwins, sides
+from bot.store.ladders.records import Ladder, Server
+from bot.store.matches import imports
+from bot.store.matches.imports import Held
+from bot.store.sqlite.db import Db
+
+
+class Verdict(IntEnum):
+    NEW = 0
+    # The same pair, score and day as a stored match: left out, unless staff say otherwise.
+    TWIN = 1
+    # A changed row of a file that was imported before: it replaces its match.
+    CORRECTION = 2
+    # The same pair and time, with another score, in a different file: added.
+    REMATCH = 3
+    KNOWN = 4
+
+
+@dataclass(slots=True)
+class Row:
+    entry: Entry
+    verdict: Verdict = Verdict.NEW
+    match: Held | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    """`dropped` are matches of the file's earlier editions that this one lacks."""
+
+    rows: list[Row]
+    dropped: list[Held]
+
+
+async def compare(
+    db: Db, server: Server, ladder: Ladder, entries: list[Entry], people: Acquaintance
+) -> Comparison:
+    rows = [Row(entry) for entry in entries]
+    held = {match.id: match for match in await imports.held(db, ladder)}
+    if not held:
+        return Comparison(rows, [])
+    for row, match_id in zip(rows, await recognise(db, ladder, entries, people.known), strict=True):
+        if match_id:
+            row.verdict, row.match = Verdict.KNOWN, held[match_id]
+    former_formats = {
+        (e.match_id, e.first_to) for e in await imports.former_editions(db, ladder.id)
+    }
+    sequels = {each.id for each in await imports.applied(db, server.id, limit=-1) if each.known}
+    comparer = _Comparer(rows, list(held.values()), server, people)
+    comparer.find_twins()
+    comparer.find_other_scores()
+    editions = comparer.earlier_editions(sequels)
+    comparer.find_corrections(editions, former_formats)
+    comparer.doubt_coincidences(editions)
+    dropped = [m for m in comparer.unaccounted() if m.import_id and m.import_id in editions]
+    return Comparison(rows, dropped)
+
+
+class _Comparer:
+    """Gives verdicts on the rows that are no exact copy. A match accounts for one row at most."""
+
+    def __init__(
+        self, rows: list[Row], held: list[Held], server: Server, people: Acquaintance
+    ) -> None:
+        self._rows, self._server, self._people = rows, server, people
+        self._taken = {row.match.id for row in rows if row.match}
+        self._others = [match for match in held if match.id not in self._taken]
+        self._first_day = server.day_of(min(row.entry.played_at for row in rows))
+        self._last_day = server.day_of(max(row.entry.played_at for row in rows))
+
+    def find_twins(self) -> None:
+        twins = SameDayTwins(self._others, self._server, self._people, self._taken)
+        for row in self._with(Verdict.NEW):
+            it = row.entry
+            if match := twins.take(it.played_at, it.player1, it.player2, it.score1, it.score2):
+                row.verdict, row.match = Verdict.TWIN, match
+
+    def find_other_scores(self) -> None:
+        def of_match(match: Held) -> list[Hashable]:
+            pair = frozenset((match.player1, match.player2))
+            by_day = [(self._server.day_of(match.played_at), pair)] if match.import_id else []
+            return [(match.played_at, pair), *by_day]
+
+        def of_row(entry: Entry) -> list[Hashable]:
+            when = entry.played_at if entry.timed else self._server.day_of(entry.played_at)
+            return [(when, frozenset(self._players(entry)))]
+
+        self._pair_off(self.unaccounted(), of_match, of_row, Verdict.REMATCH)
+
+    def earlier_editions(self, sequels: set[int]) -> set[int | None]:
+        """The imports that this file is a later edition of. None stands for reported matches.
+
+        It is one if it repeats at least as many of the import's matches as it lacks. An import
+        that itself only extended an older file (one of `sequels`) may have none left to repeat.
+        """
+        repeated = Counter(row.match.import_id for row in self._with(Verdict.KNOWN) if row.match)
+        lacking = Counter(match.import_id for match in self.unaccounted())
+        if repeated.total() < max(1, len(self._with(Verdict.REMATCH))):
+            return set()
+        return {source for source in {*repeated, *sequels} if repeated[source] >= lacking[source]}
+
+    def find_corrections(
+        self, editions: set[int | None], former_formats: set[tuple[int, int]]
+    ) -> None:
+        """Rows of a later edition in which the score, the format, one name or the date changed."""
+        for row in self._rows:
+            match, first_to = row.match, row.entry.first_to
+            if not match or match.import_id not in editions or match.state.taken_back:
+                continue
+            # A file with no format column says nothing about formats.
+            new_format = first_to not in (1, match.first_to)
+            reformatted = new_format and (match.id, first_to) not in former_formats
+            if row.verdict is Verdict.REMATCH or (row.verdict is Verdict.KNOWN and reformatted):
+                row.verdict = Verdict.CORRECTION
+        imported = [m for m in self._others if m.import_id and m.import_id in editions]
+        # A sheet may drop its oldest rows as it grows, and those were not moved to a new date.
+        since_start = [m for m in imported if self._server.day_of(m.played_at) >= self._first_day]
+        self._find_renamed(since_start)
+        self._find_redated(since_start)
+
+    def doubt_coincidences(self, editions: set[int | None]) -> None:
+        """In another file, a row that has only a day may be a rematch with the same score."""
+        if self._with(Verdict.NEW):
+            for row in self._with(Verdict.KNOWN):
+                if row.match and row.match.import_id not in editions and not row.entry.timed:
+                    row.verdict = Verdict.TWIN
+
+    def unaccounted(self) -> list[Held]:
+        """The standing matches of the file's days that no row has been taken for."""
+        return [
+            match
+            for match in self._others
+            if match.id not in self._taken
+            and not match.state.taken_back
+            and self._first_day <= self._server.day_of(match.played_at) <= self._last_day
+        ]
+
+    def _find_renamed(self, candidates: list[Held]) -> None:
+        def of_match(match: Held) -> list[Hashable]:
+            day = self._server.day_of(match.played_at)
+            return [
+                (day, match.player1, match.score1, match.score2),
+                (day, match.player2, match.score2, match.score1),
+            ]
+
+        def of_row(entry: Entry) -> list[Hashable]:
+            day, (one, two) = self._server.day_of(entry.played_at), self._players(entry)
+            return [(day, one, entry.score1, entry.score2), (day, two, entry.score2, entry.score1)]
+
+        self._pair_off(candidates, of_match, of_row, Verdict.CORRECTION)
+
+    def _find_redated(self, candidates: list[Held]) -> None:
+        self._pair_off(
+            candidates,
+            lambda match: [sides(match.player1, match.player2, match.score1, match.score2)],
+            lambda entry: [sides(*self._players(entry), entry.score1, entry.score2)],
+            Verdict.CORRECTION,
+        )
+
+    def _pair_off(
+        self,
+        candidates: list[Held],
+        of_match: Callable[[Held], Iterable[Hashable]],
+        of_row: Callable[[Entry], Iterable[Hashable]],
+        verdict: Verdict,
+    ) -> None:
+        """Give `verdict` to each new row that shares a key with one of `candidates`."""
+        standing = [match for match in candidates if not match.state.taken_back]
+        index = MatchIndex(standing, of_match, self._taken)
+        for row in self._with(Verdict.NEW) if standing else []:
+            if match := index.take(of_row(row.entry)):
+                row.verdict, row.match = verdict, match
+
+    def _with(self, verdict: Verdict) -> list[Row]:
+        return [row for row in self._rows if row.verdict is verdict]
+
+    def _players(self, entry: Entry) -> tuple[int | None, int | None]:
+        return self._people.counts_as(entry.player1), self._people.counts_as(entry.player2)

@@ -1,0 +1,1 @@
+"""Running work later, and running it elsewhere."""

@@ -1,0 +1,119 @@
+"""Running the jobs that the database says are due."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from datetime import datetime, timedelta
+
+import discord
+from discord.utils import utcnow
+
+from bot.errors import UserError
+from bot.league.health import wrong_clock
+from bot.store.jobs import jobs
+from bot.store.jobs.records import Job, Task
+from bot.store.sqlite.store import Store
+
+log = logging.getLogger(__name__)
+
+# Does a job as of the given moment, and returns when it is next due, if ever.
+Handler = Callable[[Job, datetime], Awaitable[datetime | None]]
+
+_FIRST_RETRY = timedelta(minutes=1)
+_LAST_RETRY = timedelta(hours=1)
+# A timer does not count the time that a machine spends suspended.
+_LONGEST_SLEEP = timedelta(hours=6)
+
+
+class Later(Exception):
+    """Raised by a handler whose server Discord cannot reach just now."""
+
+
+class Never(Exception):
+    """Raised by a handler whose job cannot be done, and is not worth trying again."""
+
+
+_PASSING = (Later, UserError, discord.DiscordServerError, discord.RateLimited, ConnectionError)
+
+
+class Scheduler:
+    def __init__(self, store: Store) -> None:
+        self._last_look: datetime | None = None
+        self.handlers: dict[Task, Handler] = {}
+        self._store = store
+        self._lanes: list[asyncio.Task[None]] = []
+        # When each sleeping lane will look again; a lane that is looking has no entry.
+        self._asleep_until: dict[str, datetime] = {}
+        self._alarms = {task.lane: asyncio.Event() for task in Task}
+        store.on_scheduled = self._wake
+
+    def start(self) -> None:
+        if not self._lanes:
+            self._lanes = [asyncio.create_task(self._serve(lane)) for lane in self._alarms]
+
+    async def stop(self) -> None:
+        for lane in self._lanes:
+            lane.cancel()
+        await asyncio.gather(*self._lanes, return_exceptions=True)
+
+    async def _serve(self, lane: str) -> None:
+        while True:
+            self._alarms[lane].clear()
+            try:
+                due = await self._run_next(lane)
+            except Exception as error:
+                _report(f"The {lane} lane", error)
+                due = utcnow() + _FIRST_RETRY
+            if due:
+                self._asleep_until[lane] = due
+                await self.sleep(self._alarms[lane], max((due - utcnow()).total_seconds(), 0.001))
+                del self._asleep_until[lane]
+
+    async def _run_next(self, lane: str) -> datetime | None:
+        """Runs one job, or returns when there will be one."""
+        await self._mind_the_clock()
+        job, now = await jobs.first(self._store.reader, lane), utcnow()
+        if not job or job.due_at > now:
+            return min(job.due_at, now + _LONGEST_SLEEP) if job else now + _LONGEST_SLEEP
+        # The retry is booked first, so that a crash and a failure are one and the same case.
+        retry = min(_FIRST_RETRY * 2 ** min(job.attempts, 10), _LAST_RETRY)
+        async with self._store.write() as db:
+            version = await jobs.lease(db, job, now + retry)
+        try:
+            again = await self.handlers[job.task](job, utcnow())
+        except Never:
+            again = None
+        except Exception as error:
+            _report(f"Job {job.task} {job.subject} of server {job.server_id}", error)
+            return None
+        async with self._store.write() as db:
+            await jobs.finish(db, job, version, again)
+        return None
+
+    async def _mind_the_clock(self) -> None:
+        """The clock may have been set back before the bot started, or at any time since."""
+        before, now = self._last_look, utcnow()
+        self._last_look = now
+        if before is None or now < before - wrong_clock.SLACK:
+            try:
+                await wrong_clock.recover(self._store, now)
+            except BaseException:
+                self._last_look = None
+                raise
+
+    async def sleep(self, alarm: asyncio.Event, seconds: float) -> None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await alarm.wait()
+
+    def _wake(self, lane: str, due: datetime) -> None:
+        if due <= self._asleep_until.get(lane, due):
+            self._alarms[lane].set()
+
+
+def _report(what: str, error: Exception) -> None:
+    if isinstance(error, _PASSING):
+        log.warning("%s will be tried again: %r", what, error)
+    else:
+        log.error("%s failed and will be tried again", what, exc_info=error)

@@ -1,0 +1,79 @@
+"""What is due later. A job is stored in the same transaction as the change that calls for it."""
+
+from datetime import datetime
+
+from bot.store.jobs.records import Job, Task
+from bot.store.sqlite.db import Db, columns
+
+NO_SERVER = 0
+
+
+async def schedule(
+    db: Db, task: Task, subject: int, server_id: int, due: datetime, **payload: object
+) -> None:
+    """Have `task` run for `subject` by `due` at the latest."""
+    await db.run(
+        """
+        INSERT INTO jobs (task, subject, server_id, lane, due_at, payload) VALUES (?, ?, ?, ?, ?, ?)
+        ON CONFLICT DO UPDATE SET due_at = min(due_at, excluded.due_at), version = version + 1,
+            payload = json_patch(payload, excluded.payload)
+        """,
+        task,
+        subject,
+        server_id,
+        task.lane,
+        due,
+        payload,
+    )
+    db.scheduled[task.lane] = min(due, db.scheduled.get(task.lane, due))
+
+
+def wake_all(db: Db, now: datetime) -> None:
+    """Have every lane look again once this transaction commits."""
+    db.scheduled.update({task.lane: now for task in Task})
+
+
+async def first(db: Db, lane: str) -> Job | None:
+    """The lane's next job. Those of a server that removed the bot wait for its return."""
+    return await db.one(
+        Job,
+        f"""
+        SELECT {columns(Job)} FROM jobs WHERE lane = ?
+            AND (SELECT left_at FROM servers WHERE id = server_id) IS NULL
+        ORDER BY due_at LIMIT 1
+        """,
+        lane,
+    )
+
+
+async def lease(db: Db, job: Job, until: datetime) -> int:
+    """Put a job off until `until`, when it runs again unless finished. Returns its version."""
+    version: int = await db.value(
+        "UPDATE jobs SET due_at = ?, attempts = attempts + 1 WHERE task = ? AND subject = ?"
+        " RETURNING version",
+        until,
+        job.task,
+        job.subject,
+    )
+    return version
+
+
+async def finish(db: Db, job: Job, version: int, again: datetime | None) -> None:
+    """A job that was scheduled anew while it ran stays, since it may have missed the change."""
+    key = (job.task, job.subject)
+    await db.run("DELETE FROM jobs WHERE task = ? AND subject = ? AND version = ?", *key, version)
+    await db.run("UPDATE jobs SET attempts = 0 WHERE task = ? AND subject = ?", *key)
+    if again:
+        await schedule(db, *key, job.server_id, again, **job.payload)
+
+
+async def count_after(db: Db, task: Task, moment: datetime) -> int:
+    sql = "SELECT count(*) FROM jobs WHERE lane = ? AND due_at > ? AND task = ?"
+    total: int = await db.value(sql, task.lane, moment, task)
+    return total
+
+
+async def bring_forward(db: Db, task: Task, after: datetime, due: datetime) -> None:
+    """Move every job of a task that is due after `after` to `due`."""
+    sql = "UPDATE jobs SET due_at = ? WHERE lane = ? AND due_at > ? AND task = ?"
+    await db.run(sql, due, task.lane, after, task)

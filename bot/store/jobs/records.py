@@ -1,0 +1,64 @@
+"""The tasks that the scheduler knows, and one that is due."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from enum import StrEnum
+from typing import Any
+
+
+class Task(StrEnum):
+    """What the scheduler can be asked to do."""
+
+    REBUILD = "rebuild"
+    REBUILD_POOL = "rebuild_pool"
+    BACKFILL = "backfill"
+    BACKUP = "backup"
+    WEEKLY_POST = "weekly_post"
+    SYNC_ROLES = "sync_roles"
+    CLOSE_REPORT = "close_report"
+    DROP_PREVIEW = "drop_preview"
+    PAIR_QUEUE = "pair_queue"
+    EDIT_RECEIPT = "edit_receipt"
+    COPY_TO_LOG = "copy_to_log"
+    POST_PAIRING = "post_pairing"
+    POST_SEASON = "post_season"
+    DROP_DRAFT = "drop_draft"
+    SCRUB = "scrub"
+
+    @property
+    def lane(self) -> str:
+        """Tasks of one lane run one at a time; lanes never wait for each other."""
+        return _LANES.get(self, "messages")
+
+    @property
+    def horizon(self) -> timedelta:
+        """The furthest ahead that the task is ever scheduled by a sound clock."""
+        days = {Task.WEEKLY_POST: 15, Task.CLOSE_REPORT: 2}.get(self, 1)
+        return timedelta(days=days)
+
+
+_LANES = {
+    Task.REBUILD: "heavy",
+    Task.REBUILD_POOL: "heavy",
+    Task.BACKFILL: "heavy",
+    Task.BACKUP: "heavy",
+    Task.WEEKLY_POST: "weekly",
+    Task.SYNC_ROLES: "roles",
+    Task.CLOSE_REPORT: "deadlines",
+    Task.DROP_PREVIEW: "deadlines",
+    Task.DROP_DRAFT: "deadlines",
+    Task.PAIR_QUEUE: "deadlines",
+    Task.SCRUB: "scrub",
+    Task.EDIT_RECEIPT: "receipts",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    task: Task
+    subject: int
+    server_id: int
+    due_at: datetime
+    attempts: int
+    version: int
+    payload: dict[str, Any]

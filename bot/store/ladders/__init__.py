@@ -1,0 +1,1 @@
+"""Servers, ladders, seasons and links."""

@@ -1,0 +1,54 @@
+from bot.store.ladders.records import Ladder
+from bot.store.sqlite.db import Db
+
+_SELECT = """
+    SELECT id, server_id, name, archived,
+        (SELECT count(*) FROM ladders WHERE server_id = l.server_id) = 1 AS "sole [FLAG]",
+        (SELECT pool_id FROM links WHERE ladder_id = l.id),
+        EXISTS (SELECT 1 FROM rank_roles WHERE ladder_id = l.id) AS "has_roles [FLAG]"
+    FROM ladders l
+"""
+
+
+async def get(db: Db, ladder_id: int) -> Ladder:
+    return (await db.all(Ladder, f"{_SELECT} WHERE id = ?", ladder_id))[0]
+
+
+async def of_server(db: Db, server_id: int) -> list[Ladder]:
+    """Active ladders first, oldest first: the first is the server's default."""
+    return await db.all(Ladder, f"{_SELECT} WHERE server_id = ? ORDER BY archived, id", server_id)
+
+
+async def add(db: Db, server_id: int, name: str) -> int:
+    ladder_id: int = await db.value(
+        "INSERT INTO ladders (server_id, name) VALUES (?, ?) RETURNING id", server_id, name
+    )
+    return ladder_id
+
+
+async def rename(db: Db, ladder_id: int, name: str) -> None:
+    await db.run("UPDATE ladders SET name = ? WHERE id = ?", name, ladder_id)
+
+
+async def set_archived(db: Db, ladder_id: int, archived: bool) -> None:
+    await db.run("UPDATE ladders SET archived = ? WHERE id = ?", archived, ladder_id)
+
+
+async def default_of_channel(db: Db, channel_id: int) -> int | None:
+    ladder_id: int | None = await db.value(
+        "SELECT ladder_id FROM channel_ladders WHERE channel_id = ?", channel_id
+    )
+    return ladder_id
+
+
+async def set_default_of_channel(db: Db, channel_id: int, ladder_id: int) -> None:
+    await db.run("INSERT OR REPLACE INTO channel_ladders VALUES (?, ?)", channel_id, ladder_id)
+
+
+async def rewrites(db: Db, ladder_id: int) -> int:
+    count: int = await db.value("SELECT rewrites FROM ladders WHERE id = ?", ladder_id)
+    return count
+
+
+async def count_rewrite(db: Db, ladder_id: int) -> None:
+    await db.run("UPDATE ladders SET rewrites = rewrites + 1 WHERE id = ?", ladder_id)

@@ -1,0 +1,124 @@
+"""Pools of linked ladders, and the invitations that lead to them."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from bot.store.sqlite.db import Db, columns
+
+_PRESENT = """
+    FROM links JOIN ladders ON ladders.id = ladder_id JOIN servers ON servers.id = server_id
+    WHERE pool_id = ?1 AND left_at IS NULL
+"""
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    ladder_id: int
+    server_id: int
+    server_name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Invitation:
+    id: int
+    ladder_id: int
+    channel_id: int
+    expires_at: datetime
+    applicant_id: int | None
+    applicant_channel_id: int | None
+
+
+_INVITATIONS = f"SELECT {columns(Invitation)} FROM invitations WHERE expires_at > ?"
+
+
+async def of_pool(db: Db, pool_id: int | None) -> list[Link]:
+    """The founder first. A server that removed the bot takes no part until it is back."""
+    sql = f"SELECT ladder_id, server_id, servers.name {_PRESENT} ORDER BY links.id"
+    return await db.all(Link, sql, pool_id)
+
+
+async def people(db: Db, pool_id: int) -> list[tuple[int, int | str, bool]]:
+    """Each unmerged player, oldest first: id, what marks them as one person, whether erased."""
+    return await db.run(
+        f"""
+        SELECT id, coalesce(user_id, erasure, -id), erasure IS NOT NULL FROM players
+        WHERE counts_as IS NULL AND server_id IN (SELECT server_id {_PRESENT}) ORDER BY id
+        """,
+        pool_id,
+    )
+
+
+async def players_of_account(db: Db, pool_id: int, user_id: int) -> list[int]:
+    return await db.values(
+        f"SELECT id FROM players WHERE user_id = ?2 AND server_id IN (SELECT server_id {_PRESENT})",
+        pool_id,
+        user_id,
+    )
+
+
+async def add_pool(db: Db) -> int:
+    pool_id: int = await db.value("INSERT INTO pools DEFAULT VALUES RETURNING id")
+    return pool_id
+
+
+async def link(db: Db, pool_id: int, ladder_id: int) -> None:
+    await db.run("INSERT INTO links (pool_id, ladder_id) VALUES (?, ?)", pool_id, ladder_id)
+
+
+async def unlink(db: Db, pool_id: int, ladder_id: int) -> None:
+    """A pool with one ladder left ends."""
+    await db.run("DELETE FROM links WHERE ladder_id = ?", ladder_id)
+    await db.run(
+        "DELETE FROM pools WHERE id = ?1 AND (SELECT count(*) FROM links WHERE pool_id = ?1) < 2",
+        pool_id,
+    )
+
+
+async def invite(db: Db, code_hash: str, ladder_id: int, channel_id: int, until: datetime) -> None:
+    await db.run(
+        "INSERT INTO invitations (code_hash, ladder_id, channel_id, expires_at)"
+        " VALUES (?, ?, ?, ?)",
+        code_hash,
+        ladder_id,
+        channel_id,
+        until,
+    )
+
+
+async def unused_invitation(db: Db, code_hash: str, now: datetime) -> Invitation | None:
+    sql = f"{_INVITATIONS} AND code_hash = ? AND applicant_id IS NULL"
+    return await db.one(Invitation, sql, now, code_hash)
+
+
+async def applications(db: Db, server_id: int, now: datetime) -> list[Invitation]:
+    """Used invitations that wait for this server's approval."""
+    return await db.all(
+        Invitation,
+        f"{_INVITATIONS} AND applicant_id IS NOT NULL"
+        " AND ladder_id IN (SELECT id FROM ladders WHERE server_id = ?) ORDER BY id",
+        now,
+        server_id,
+    )
+
+
+async def apply(
+    db: Db, invitation_id: int, ladder_id: int, channel_id: int, until: datetime
+) -> None:
+    await db.run(
+        "UPDATE invitations SET applicant_id = ?, applicant_channel_id = ?, expires_at = ?"
+        " WHERE id = ?",
+        ladder_id,
+        channel_id,
+        until,
+        invitation_id,
+    )
+
+
+async def drop_invitation(db: Db, invitation_id: int) -> None:
+    await db.run("DELETE FROM invitations WHERE id = ?", invitation_id)
+
+
+async def drop_invitations_of(db: Db, ladder_id: int) -> bool:
+    """Those that the ladder made, and those that it used."""
+    sql = "DELETE FROM invitations WHERE ?1 IN (ladder_id, applicant_id) RETURNING 1"
+    return bool(await db.value(sql, ladder_id))

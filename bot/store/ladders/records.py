@@ -1,0 +1,66 @@
+"""Servers, their ladders and their seasons."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import Literal
+from zoneinfo import ZoneInfo
+
+from bot.text.i18n import Note
+from ratings.park import Rules
+
+
+@dataclass(frozen=True, slots=True)
+class Server:
+    id: int
+    name: str
+    language: str | None
+    timezone: str
+    post_channel: int | None
+    post_day: int
+    post_time: str
+    staff_role: int | None
+    log_channel: int | None
+    confirmation: Literal["optional", "required"]
+    idle_days: int
+    left_at: datetime | None
+    commands_only_at: datetime | None
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.timezone)
+
+    def day_of(self, moment: datetime) -> date:
+        return moment.astimezone(self.zone).date()
+
+
+@dataclass(frozen=True, slots=True)
+class Ladder:
+    id: int
+    server_id: int
+    name: str
+    archived: bool
+    sole: bool
+    pool_id: int | None
+    has_roles: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Season:
+    """Holds the matches played from `started_at` up to, and not at, `ended_at`."""
+
+    id: int
+    ladder_id: int
+    name: str | None
+    rules: Rules
+    started_at: datetime
+    ended_at: datetime
+    number: int
+    closed: bool
+    idle_days: int | None
+
+    def holds(self, moment: datetime) -> bool:
+        return self.started_at <= moment < self.ended_at
+
+    @property
+    def label(self) -> str | Note:
+        return self.name or Note("season.numbered", number=self.number)

@@ -1,0 +1,53 @@
+from datetime import datetime
+
+from bot.store.ladders.records import Season
+from bot.store.sqlite.db import DUSK, Db
+from ratings.park import Rules
+
+
+async def of_ladder(db: Db, ladder_id: int) -> list[Season]:
+    """Oldest first. The first reaches back to the dawn of time and the last is still open."""
+    return await db.all(
+        Season,
+        """
+        SELECT id, ladder_id, name, rules, started_at,
+            lead(started_at, 1, ?2) OVER in_order AS "ended_at [INSTANT]",
+            row_number() OVER in_order,
+            lead(id) OVER in_order IS NOT NULL AS "closed [FLAG]",
+            idle_days
+        FROM seasons WHERE ladder_id = ?1 WINDOW in_order AS (ORDER BY started_at)
+        ORDER BY started_at
+        """,
+        ladder_id,
+        DUSK,
+    )
+
+
+async def current(db: Db, ladder_id: int) -> Season:
+    return (await of_ladder(db, ladder_id))[-1]
+
+
+async def at(db: Db, ladder_id: int, moment: datetime) -> Season:
+    return next(season for season in await of_ladder(db, ladder_id) if moment < season.ended_at)
+
+
+async def add(db: Db, ladder_id: int, name: str | None, rules: Rules, start: datetime) -> None:
+    await db.run(
+        "INSERT INTO seasons (ladder_id, name, rules, started_at) VALUES (?, ?, ?, ?)",
+        ladder_id,
+        name,
+        rules,
+        start,
+    )
+
+
+async def set_rules(db: Db, season_id: int, rules: Rules) -> None:
+    await db.run("UPDATE seasons SET rules = ? WHERE id = ?", rules, season_id)
+
+
+async def remove(db: Db, season_id: int) -> None:
+    await db.run("DELETE FROM seasons WHERE id = ?", season_id)
+
+
+async def set_idle_days(db: Db, season_id: int, days: int) -> None:
+    await db.run("UPDATE seasons SET idle_days = ? WHERE id = ?", days, season_id)

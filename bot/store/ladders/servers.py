@@ -1,0 +1,49 @@
+from collections.abc import Mapping
+
+from bot.store.ladders.records import Server
+from bot.store.sqlite.db import Db, columns
+
+_SELECT = f"SELECT {columns(Server)} FROM servers"
+
+
+async def find(db: Db, server_id: int) -> Server | None:
+    return await db.one(Server, f"{_SELECT} WHERE id = ?", server_id)
+
+
+async def get(db: Db, server_id: int) -> Server:
+    return (await db.all(Server, f"{_SELECT} WHERE id = ?", server_id))[0]
+
+
+async def every(db: Db) -> list[Server]:
+    return await db.all(Server, f"{_SELECT} ORDER BY id")
+
+
+async def add(db: Db, server_id: int, name: str) -> None:
+    await db.run("INSERT INTO servers (id, name) VALUES (?, ?)", server_id, name)
+
+
+async def update(db: Db, server_id: int, changes: Mapping[str, object]) -> None:
+    """The keys of `changes` are fields of Server, never a user's text."""
+    assignments = ", ".join(f"{field} = ?" for field in changes)
+    await db.run(f"UPDATE servers SET {assignments} WHERE id = ?", *changes.values(), server_id)
+
+
+async def take_match_numbers(db: Db, server_id: int, count: int) -> int:
+    """Reserve `count` match numbers, which are never given out again, and return the first."""
+    last: int = await db.value(
+        "UPDATE servers SET last_match_number = last_match_number + ? WHERE id = ?"
+        " RETURNING last_match_number",
+        count,
+        server_id,
+    )
+    return last - count + 1
+
+
+async def erase(db: Db, server_id: int) -> None:
+    await db.run("DELETE FROM servers WHERE id = ?", server_id)
+    await db.run("DELETE FROM jobs WHERE server_id = ?", server_id)
+
+
+async def last_match_number(db: Db, server_id: int) -> int:
+    number: int = await db.value("SELECT last_match_number FROM servers WHERE id = ?", server_id)
+    return number

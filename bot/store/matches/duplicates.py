@@ -1,0 +1,81 @@
+"""Matches that are a second record of another."""
+
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from bot.store.sqlite.db import Db
+
+# Two times on one local day are never further apart, even when the clocks go back.
+_LONGEST_DAY_MICROS = timedelta(hours=26) // timedelta(microseconds=1)
+
+
+class Candidate(NamedTuple):
+    """A match as `player_id` sees it."""
+
+    id: int
+    player_id: int
+    ladder_id: int
+    played_at: datetime
+    opponent: int
+    own: int
+    other: int
+    counted: bool
+    imported: bool
+
+
+async def candidates(db: Db, one: int, two: int) -> list[Candidate]:
+    """Two players' matches that have a like one, by the other of them, within about a day."""
+    sides = " UNION ALL ".join(
+        f"""
+        SELECT id, player{own} AS player_id, ladder_id, played_at, player{other} AS opponent,
+            score{own} AS own, score{other} AS other, counted, import_id IS NOT NULL AS imported
+        FROM matches WHERE player{own} IN (?1, ?2) AND player{other} NOT IN (?1, ?2)
+            AND state IN ('pending', 'open', 'confirmed', 'settled', 'disputed')
+        """
+        for own, other in ((1, 2), (2, 1))
+    )
+    return await db.all(
+        Candidate,
+        f"""
+        SELECT id, player_id, ladder_id, played_at AS "at [INSTANT]", opponent, own, other,
+            counted, imported
+        FROM (
+            SELECT *, min(player_id) OVER nearby != max(player_id) OVER nearby AS has_a_like
+            FROM ({sides})
+            WINDOW nearby AS (
+                PARTITION BY ladder_id, opponent, own, other ORDER BY played_at
+                RANGE BETWEEN ?3 PRECEDING AND ?3 FOLLOWING)
+        ) WHERE has_a_like ORDER BY played_at, id
+        """,
+        one,
+        two,
+        _LONGEST_DAY_MICROS,
+    )
+
+
+async def mark(db: Db, match_id: int, original_id: int) -> None:
+    await db.run(
+        "INSERT OR REPLACE INTO duplicates SELECT id, ?, iif(state = 'open', 'settled', state)"
+        " FROM matches WHERE id = ?",
+        original_id,
+        match_id,
+    )
+    await db.run("UPDATE matches SET state = 'duplicate' WHERE id = ?", match_id)
+
+
+async def release(db: Db, server_id: int) -> list[int]:
+    """Count again each duplicate whose original has gone, or is now another pair's."""
+    return await db.values(
+        """
+        UPDATE matches SET state = (SELECT state_before FROM duplicates WHERE match_id = id)
+        WHERE id IN (
+            SELECT copy.id FROM duplicates CROSS JOIN matches copy ON copy.id = match_id
+            LEFT JOIN matches original ON original.id = original_id
+            WHERE copy.server_id = ? AND copy.state = 'duplicate' AND (
+                original.id IS NULL OR original.state IN ('withdrawn', 'lapsed')
+                OR min(copy.player1, copy.player2) != min(original.player1, original.player2)
+                OR max(copy.player1, copy.player2) != max(original.player1, original.player2))
+        ) RETURNING id
+        """,
+        server_id,
+    )

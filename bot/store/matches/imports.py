@@ -1,0 +1,203 @@
+"""Imports, from preview to undo."""
+
+import json
+from collections.abc import AsyncIterator, Iterable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Literal, NamedTuple
+
+from bot.store.ladders.records import Ladder, Season
+from bot.store.matches.records import State
+from bot.store.sqlite.db import Db, columns
+from ratings.park import Rules
+
+_OF_SERVER = "ladder_id IN (SELECT id FROM ladders WHERE server_id = ?)"
+
+
+@dataclass(frozen=True, slots=True)
+class Import:
+    id: int
+    ladder_id: int
+    state: Literal["preview", "applied", "undone"]
+    matches: int
+    since: datetime
+    applied_at: datetime | None
+    rules_before: Rules | None
+    seasons: list[dict[str, Any]]
+    known: int
+    corrected: int
+    seen_number: int | None
+
+
+class Edition(NamedTuple):
+    """A match as it stands or once stood, and as its file wrote it. Times are in microseconds."""
+
+    match_id: int
+    played_at: int
+    player1: int
+    player2: int
+    score1: int
+    score2: int
+    first_to: int
+    entered_at: int
+    entered1: int
+    entered2: int
+    entered_score1: int
+    entered_score2: int
+
+
+class Held(NamedTuple):
+    """A stored match, with what is needed to compare a row with it."""
+
+    id: int
+    number: int
+    import_id: int | None
+    played_at: datetime
+    player1: int
+    player2: int
+    score1: int
+    score2: int
+    first_to: int
+    state: State
+
+
+_SELECT = f"SELECT {columns(Import)} FROM imports WHERE {_OF_SERVER}"
+
+
+async def add(
+    db: Db,
+    ladder_id: int,
+    matches: int,
+    known: int,
+    since: datetime,
+    seasons: list[dict[str, Any]],
+    seen_number: int,
+) -> int:
+    import_id: int = await db.value(
+        "INSERT INTO imports (ladder_id, matches, known, since, seasons, seen_number)"
+        " VALUES (?, ?, ?, ?, ?, ?) RETURNING id",
+        ladder_id,
+        matches,
+        known,
+        since,
+        seasons,
+        seen_number,
+    )
+    return import_id
+
+
+async def stage(db: Db, import_id: int, kind: str, batches: Iterable[str]) -> None:
+    await db.run_many(
+        "INSERT INTO import_batches (import_id, kind, rows) VALUES (?, ?, ?)",
+        [(import_id, kind, batch) for batch in batches],
+    )
+
+
+async def staged(db: Db, import_id: int, kind: str) -> AsyncIterator[list[Any]]:
+    sql = "SELECT id FROM import_batches WHERE import_id = ? AND kind = ? ORDER BY id"
+    for batch_id in await db.values(sql, import_id, kind):
+        yield json.loads(await db.value("SELECT rows FROM import_batches WHERE id = ?", batch_id))
+
+
+async def find(db: Db, server_id: int, import_id: int) -> Import | None:
+    return await db.one(Import, f"{_SELECT} AND id = ?", server_id, import_id)
+
+
+async def applied(db: Db, server_id: int, limit: int) -> list[Import]:
+    sql = f"{_SELECT} AND state = 'applied' ORDER BY id DESC LIMIT ?"
+    return await db.all(Import, sql, server_id, limit)
+
+
+async def applied_ids(db: Db, server_id: int) -> list[int]:
+    return [each.id for each in await applied(db, server_id, limit=-1)]
+
+
+async def mark_applied(db: Db, done: Import) -> None:
+    await db.run("DELETE FROM import_batches WHERE import_id = ?", done.id)
+    await db.run(
+        "UPDATE imports SET state = 'applied', matches = ?, corrected = ?, applied_at = ?,"
+        " rules_before = ? WHERE id = ?",
+        done.matches,
+        done.corrected,
+        done.applied_at,
+        done.rules_before,
+        done.id,
+    )
+
+
+async def touches(db: Db, import_id: int, season: Season) -> bool:
+    """Whether an import added or corrected a match of this season."""
+    return bool(
+        await db.value(
+            """
+            SELECT 1 FROM matches
+            WHERE ladder_id = ?2 AND counted = 1 AND played_at >= ?3 AND played_at < ?4 AND (
+                import_id = ?1 OR id IN (SELECT match_id FROM editions WHERE import_id = ?1))
+            UNION ALL
+            SELECT 1 FROM editions WHERE import_id = ?1 AND played_at >= ?3 AND played_at < ?4
+            LIMIT 1
+            """,
+            import_id,
+            season.ladder_id,
+            season.started_at,
+            season.ended_at,
+        )
+    )
+
+
+async def take_back(db: Db, undone: Import) -> set[int]:
+    """Delete an import's matches. Returns the players that they named."""
+    brought = "ladder_id = ?1 AND import_id = ?2"
+    named = await db.values(
+        f"SELECT entered1 FROM matches WHERE {brought}"
+        f" UNION SELECT entered2 FROM matches WHERE {brought}",
+        undone.ladder_id,
+        undone.id,
+    )
+    named += await db.values(
+        "SELECT e.entered1 FROM editions e JOIN matches m ON m.id = match_id WHERE m.import_id = ?1"
+        " UNION SELECT e.entered2 FROM editions e JOIN matches m ON m.id = match_id"
+        " WHERE m.import_id = ?1",
+        undone.id,
+    )
+    await db.run(f"DELETE FROM matches WHERE {brought}", undone.ladder_id, undone.id)
+    await db.run("UPDATE imports SET state = 'undone' WHERE id = ?", undone.id)
+    return set(named)
+
+
+async def drop_preview(db: Db, import_id: int) -> None:
+    await db.run("DELETE FROM imports WHERE id = ? AND state = 'preview'", import_id)
+
+
+async def drop_previews(db: Db, server_id: int) -> None:
+    await db.run(f"DELETE FROM imports WHERE {_OF_SERVER} AND state = 'preview'", server_id)
+
+
+async def present_editions(db: Db, ladder_id: int) -> AsyncIterator[Iterator[Edition]]:
+    """Every match of a ladder as it stands, in batches."""
+    facts = ", ".join(f"+{field}" for field in Edition._fields[1:])
+    async for rows in db.batches(f"SELECT id, {facts} FROM matches WHERE ladder_id = ?", ladder_id):
+        yield map(Edition._make, rows)
+
+
+async def former_editions(db: Db, ladder_id: int) -> list[Edition]:
+    """What a ladder's corrected matches used to be, with their players as they now count."""
+    root = "(SELECT coalesce(counts_as, id) FROM players WHERE id = e.entered{})"
+    return await db.all(
+        Edition,
+        f"""
+        SELECT match_id, e.played_at, {root.format(1)}, {root.format(2)}, e.score1, e.score2,
+            e.first_to, e.entered_at, e.entered1, e.entered2, e.entered_score1, e.entered_score2
+        FROM editions e CROSS JOIN matches m ON m.id = match_id WHERE ladder_id = ?
+        """,
+        ladder_id,
+    )
+
+
+async def held(db: Db, ladder: Ladder, after_number: int = 0) -> list[Held]:
+    """A ladder's matches in any state, in the order entered."""
+    sql = f"""
+        SELECT {", ".join(Held._fields)} FROM matches
+        WHERE server_id = ? AND number > ? AND +ladder_id = ? ORDER BY number
+    """
+    return await db.all(Held, sql, ladder.server_id, after_number, ladder.id)

@@ -1,0 +1,194 @@
+"""The match log: adding to it, correcting it and finding single matches."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from bot.store.ladders import servers
+from bot.store.ladders.records import Ladder
+from bot.store.matches import editions
+from bot.store.matches.records import State, StoredMatch
+from bot.store.sqlite.db import Db, columns, to_micros
+from ratings.score import Result
+
+_SELECT = f"SELECT {columns(StoredMatch)} FROM matches"
+# Spelled as in the partial index, so that SQLite uses it.
+_UNCONFIRMED = """
+    INDEXED BY matches_unconfirmed WHERE state IN ('pending', 'open', 'disputed') AND server_id = ?
+"""
+
+
+class NewMatch(NamedTuple):
+    """Times are in microseconds. `entered` players are those named; the others, whom they are."""
+
+    played_at: int
+    entered_at: int
+    entered1: int
+    player1: int
+    entered2: int
+    player2: int
+    score1: int
+    score2: int
+    first_to: int
+
+
+async def add(
+    db: Db,
+    ladder: Ladder,
+    new: Sequence[NewMatch],
+    state: State,
+    now: datetime,
+    *,
+    request_id: int | None = None,
+    import_id: int | None = None,
+) -> int:
+    """Returns the first one's number."""
+    first = await servers.take_match_numbers(db, ladder.server_id, len(new))
+    shared = (ladder.server_id, ladder.id, state.value, to_micros(now), request_id, import_id)
+    await db.run_many(
+        f"""
+        INSERT INTO matches ({", ".join(NewMatch._fields)}, entered_score1, entered_score2,
+            number, server_id, ladder_id, state, reported_at, request_id, import_id)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?7, ?8, ?, ?, ?, ?, ?, ?, ?)
+        """,
+        [(*match, number, *shared) for number, match in enumerate(new, first)],
+    )
+    return first
+
+
+async def by_id(db: Db, match_id: int) -> StoredMatch | None:
+    return await db.one(StoredMatch, f"{_SELECT} WHERE id = ?", match_id)
+
+
+async def get(db: Db, match_id: int) -> StoredMatch:
+    return (await db.all(StoredMatch, f"{_SELECT} WHERE id = ?", match_id))[0]
+
+
+async def by_number(db: Db, server_id: int, number: int) -> StoredMatch | None:
+    sql = f"{_SELECT} WHERE server_id = ? AND number = ?"
+    return await db.one(StoredMatch, sql, server_id, number)
+
+
+async def by_request(db: Db, server_id: int, request_id: int) -> StoredMatch | None:
+    sql = f"{_SELECT} WHERE request_id = ? AND +server_id = ?"
+    return await db.one(StoredMatch, sql, request_id, server_id)
+
+
+async def numbered(db: Db, server_id: int, low: int, high: int, limit: int) -> list[StoredMatch]:
+    """The highest numbers from `low` to `high`."""
+    sql = f"{_SELECT} WHERE server_id = ? AND number BETWEEN ? AND ? ORDER BY number DESC LIMIT ?"
+    return await db.all(StoredMatch, sql, server_id, low, high, limit)
+
+
+async def count(db: Db, server_id: int) -> int:
+    total: int = await db.value("SELECT count(*) FROM matches WHERE server_id = ?", server_id)
+    return total
+
+
+async def between(db: Db, ladder_id: int, one: int, two: int, since: datetime) -> list[StoredMatch]:
+    """A pair's matches in any state, oldest first."""
+    recent = "ladder_id = ?1 AND counted IN (0, 1) AND played_at > ?4"
+    return await db.all(
+        StoredMatch,
+        f"""
+        {_SELECT} INDEXED BY matches_of_player1 WHERE player1 = ?2 AND player2 = ?3 AND {recent}
+        UNION ALL
+        {_SELECT} INDEXED BY matches_of_player1 WHERE player1 = ?3 AND player2 = ?2 AND {recent}
+        ORDER BY id
+        """,
+        ladder_id,
+        one,
+        two,
+        since,
+    )
+
+
+async def of_player(db: Db, player_id: int) -> list[StoredMatch]:
+    """In any state and on any ladder."""
+    sql = f"{_SELECT} WHERE player1 = ?1 OR player2 = ?1 ORDER BY played_at, id"
+    return await db.all(StoredMatch, sql, player_id)
+
+
+async def unconfirmed(db: Db, reporter: int, since: datetime) -> list[StoredMatch]:
+    """A player's own reports, not taken back, that neither an opponent nor staff confirmed."""
+    sql = f"""
+        {_SELECT} WHERE player1 = ? AND played_at >= ? AND import_id IS NULL
+            AND state IN ('pending', 'open', 'disputed', 'settled')
+        ORDER BY played_at
+    """
+    return await db.all(StoredMatch, sql, reporter, since)
+
+
+async def count_awaiting_verdict(db: Db, ladder: Ladder) -> int:
+    sql = f"SELECT count(*) FROM matches {_UNCONFIRMED} AND ladder_id = ?"
+    total: int = await db.value(sql, ladder.server_id, ladder.id)
+    return total
+
+
+async def played_after(db: Db, ladder_id: int, moment: datetime) -> list[int]:
+    """The numbers of the counted matches dated after `moment`."""
+    sql = "SELECT number FROM matches WHERE ladder_id = ? AND counted = 1 AND played_at > ?"
+    return await db.values(sql, ladder_id, moment)
+
+
+async def posted_against_self(db: Db, player_id: int) -> list[StoredMatch]:
+    """Matches with a receipt that a merge has left with this player on both sides."""
+    sql = f"{_SELECT} WHERE player1 = ?1 AND player2 = ?1 AND id IN (SELECT match_id FROM receipts)"
+    return await db.all(StoredMatch, sql, player_id)
+
+
+async def count_unconfirmed(db: Db, server_id: int, reporter: int, since: datetime) -> int:
+    sql = f"SELECT count(*) FROM matches {_UNCONFIRMED} AND player1 = ? AND reported_at > ?"
+    total: int = await db.value(sql, server_id, reporter, since)
+    return total
+
+
+async def disputed(db: Db, server_id: int) -> list[StoredMatch]:
+    sql = f"{_SELECT} {_UNCONFIRMED} AND state = 'disputed' ORDER BY number"
+    return await db.all(StoredMatch, sql, server_id)
+
+
+async def set_state(db: Db, match_id: int, state: State) -> bool:
+    """Returns whether the match now counts."""
+    sql = "UPDATE matches SET state = ? WHERE id = ? RETURNING counted"
+    return bool(await db.value(sql, state, match_id))
+
+
+async def amend(db: Db, match_id: int, result: Result, played_at: datetime) -> None:
+    await editions.keep(db, match_id, import_id=None)
+    await db.run(
+        "UPDATE matches SET score1 = ?, score2 = ?, first_to = ?, played_at = ? WHERE id = ?",
+        *result,
+        played_at,
+        match_id,
+    )
+
+
+async def replace(db: Db, match_id: int, new: NewMatch, import_id: int) -> None:
+    """Put a file's corrected row in a match's place."""
+    await editions.keep(db, match_id, import_id)
+    assignments = ", ".join(f"{field} = ?" for field in NewMatch._fields)
+    await db.run(
+        f"UPDATE matches SET {assignments}, entered_score1 = ?7, entered_score2 = ?8 WHERE id = ?",
+        *new,
+        match_id,
+    )
+
+
+async def reassign(db: Db, former_id: int) -> dict[int, datetime]:
+    """Give a player's matches to whom their entrants now count as.
+
+    Returns, by ladder, when the earliest match that changed hands was played.
+    """
+    earliest: dict[int, datetime] = {}
+    for side in (1, 2):
+        root = f"(SELECT coalesce(counts_as, id) FROM players WHERE id = entered{side})"
+        moving = f"player{side} = ?1 AND {root} != ?1"
+        for ladder_id, since in await db.run(
+            f'SELECT ladder_id, min(played_at) AS "at [INSTANT]" FROM matches WHERE {moving}'
+            " GROUP BY ladder_id",
+            former_id,
+        ):
+            earliest[ladder_id] = min(since, earliest.get(ladder_id, since))
+        await db.run(f"UPDATE matches SET player{side} = {root} WHERE {moving}", former_id)
+    return earliest

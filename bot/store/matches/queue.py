@@ -1,0 +1,44 @@
+"""Players waiting for a match. A player has at most one entry in a server."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from bot.store.sqlite.db import Db, columns
+
+
+@dataclass(frozen=True, slots=True)
+class Ticket:
+    """A ticket with no `first_to` accepts any format."""
+
+    id: int
+    player_id: int
+    first_to: int | None
+    channel_id: int
+    joined_at: datetime
+
+
+async def join(
+    db: Db, ladder_id: int, player_id: int, first_to: int | None, channel_id: int, now: datetime
+) -> None:
+    await db.run(
+        "INSERT OR REPLACE INTO queue (ladder_id, player_id, first_to, channel_id, joined_at)"
+        " VALUES (?, ?, ?, ?, ?)",
+        ladder_id,
+        player_id,
+        first_to,
+        channel_id,
+        now,
+    )
+
+
+async def leave(db: Db, player_id: int) -> bool:
+    return bool(await db.value("DELETE FROM queue WHERE player_id = ? RETURNING 1", player_id))
+
+
+async def drop_older(db: Db, ladder_id: int, moment: datetime) -> None:
+    await db.run("DELETE FROM queue WHERE ladder_id = ? AND joined_at <= ?", ladder_id, moment)
+
+
+async def waiting(db: Db, ladder_id: int) -> list[Ticket]:
+    sql = f"SELECT {columns(Ticket)} FROM queue WHERE ladder_id = ? ORDER BY id"
+    return await db.all(Ticket, sql, ladder_id)

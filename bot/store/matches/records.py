@@ -1,0 +1,89 @@
+"""A match in the log, and as one of its players sees it."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from typing import Literal
+
+from ratings.score import Result
+
+
+class State(StrEnum):
+    PENDING = "pending"
+    OPEN = "open"
+    CONFIRMED = "confirmed"
+    SETTLED = "settled"
+    DISPUTED = "disputed"
+    WITHDRAWN = "withdrawn"
+    LAPSED = "lapsed"
+    VOID = "void"
+    DUPLICATE = "duplicate"
+
+    @property
+    def awaits_answer(self) -> bool:
+        return self in (State.PENDING, State.OPEN)
+
+    @property
+    def taken_back(self) -> bool:
+        """Whether nobody now says that the match stands."""
+        return self in (State.WITHDRAWN, State.LAPSED, State.VOID, State.DUPLICATE)
+
+
+@dataclass(frozen=True, slots=True)
+class StoredMatch:
+    """Player 1 is the reporter. Ratings are those after the match; changes are player 1's."""
+
+    id: int
+    server_id: int
+    number: int
+    ladder_id: int
+    played_at: datetime
+    reported_at: datetime
+    player1: int
+    player2: int
+    score1: int
+    score2: int
+    first_to: int
+    state: State
+    counted: bool
+    park1: int
+    park2: int
+    park_change: int
+    elo1: float
+    elo2: float
+    elo_change: float
+
+    @property
+    def result(self) -> Result:
+        return Result(self.score1, self.score2, self.first_to)
+
+    def score_of(self, player_id: int) -> tuple[int, int]:
+        """The score with this player's number first."""
+        if player_id == self.player1:
+            return self.score1, self.score2
+        return self.score2, self.score1
+
+
+@dataclass(frozen=True, slots=True)
+class Side:
+    """A counted match as one of its players sees it, with the ratings after it."""
+
+    number: int
+    played_at: datetime
+    opponent: int
+    own: int
+    other: int
+    first_to: int
+    park: int
+    park_change: int
+    elo: float
+    elo_change: float
+    opponent_park_before: int
+
+    @property
+    def result(self) -> Result:
+        return Result(self.own, self.other, self.first_to)
+
+    @property
+    def outcome(self) -> Literal["win", "draw", "loss"]:
+        return "win" if self.own > self.other else "loss" if self.own < self.other else "draw"

@@ -1,0 +1,1 @@
+"""Players, bans, claims and erasure."""

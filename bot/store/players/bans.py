@@ -1,0 +1,79 @@
+from hashlib import sha256
+
+from bot.store.ladders import links
+from bot.store.sqlite import meta
+from bot.store.sqlite.db import Db
+
+# A ban holds for the account, and for any player merged with the one who was banned.
+_APPLIES = """
+    server_id = ? AND (account_hash = ?
+        OR (SELECT coalesce(counts_as, id) FROM players WHERE id = player_id) = ?)
+"""
+
+
+async def add(db: Db, server_id: int, user_id: int, player_id: int) -> None:
+    account_hash = await _hash(db, server_id, user_id)
+    await db.run("INSERT INTO bans VALUES (?, ?, ?)", server_id, account_hash, player_id)
+
+
+async def holds(db: Db, server_id: int, user_id: int | None, player_id: int | None) -> bool:
+    sql = f"SELECT 1 FROM bans WHERE {_APPLIES}"
+    return bool(await db.value(sql, server_id, await _hash(db, server_id, user_id), player_id))
+
+
+async def lift(db: Db, server_id: int, user_id: int | None, player_id: int) -> None:
+    sql = f"DELETE FROM bans WHERE {_APPLIES}"
+    await db.run(sql, server_id, await _hash(db, server_id, user_id), player_id)
+
+
+async def banned_players(db: Db, server_id: int, pool_id: int | None = None) -> frozenset[int]:
+    """Every id under which someone banned in a server is listed there, or in its pool."""
+    banned = await db.values("SELECT player_id FROM bans WHERE server_id = ?", server_id)
+    if not banned:
+        return frozenset()
+    servers = {server_id, *(link.server_id for link in await links.of_pool(db, pool_id))}
+    banned += await _known_by_hash_alone(db, server_id, servers)
+    found = await db.values(
+        """
+        WITH family AS (
+            SELECT kin.id, kin.user_id, kin.erasure
+            FROM json_each(?1) JOIN players p ON p.id = value
+            JOIN players kin ON kin.id = coalesce(p.counts_as, p.id)
+                OR kin.counts_as = coalesce(p.counts_as, p.id)
+        )
+        SELECT id FROM family
+        UNION SELECT p.id FROM family JOIN players p USING (user_id)
+            WHERE p.server_id IN (SELECT value FROM json_each(?2))
+        UNION SELECT p.id FROM family CROSS JOIN players p USING (erasure)
+            WHERE family.erasure IS NOT NULL AND p.server_id IN (SELECT value FROM json_each(?2))
+        """,
+        banned,
+        servers,
+    )
+    return frozenset(found)
+
+
+async def _known_by_hash_alone(db: Db, server_id: int, servers: set[int]) -> list[int]:
+    """Players whose account was banned before they deleted their data in that server."""
+    hashes = await db.values(
+        "SELECT account_hash FROM bans JOIN players ON id = player_id"
+        " WHERE bans.server_id = ? AND user_id IS NULL",
+        server_id,
+    )
+    if not hashes:
+        return []
+    salt = await meta.get(db, "ban_salt")
+    members = await db.run(
+        "SELECT id, user_id FROM players"
+        " WHERE server_id IN (SELECT value FROM json_each(?)) AND user_id IS NOT NULL",
+        servers,
+    )
+    return [player for player, user_id in members if _salted(salt, server_id, user_id) in hashes]
+
+
+async def _hash(db: Db, server_id: int, user_id: int | None) -> str:
+    return _salted(await meta.get(db, "ban_salt"), server_id, user_id)
+
+
+def _salted(salt: str | None, server_id: int, user_id: int | None) -> str:
+    return sha256(f"{salt} {server_id} {user_id}".encode()).hexdigest()

@@ -1,0 +1,57 @@
+"""Removing every trace of who a player is, and leaving their matches."""
+
+from typing import NamedTuple
+
+from bot.store.sqlite.db import Db
+
+_AMONG = "IN (SELECT value FROM json_each(?2))"
+
+
+class Reason(NamedTuple):
+    """A log entry's free text, and whom the entry is about."""
+
+    entry_id: int
+    text: str
+    player_id: int | None
+    other_id: int | None
+
+
+async def servers_of(db: Db, user_id: int) -> list[int]:
+    return await db.values("SELECT server_id FROM players WHERE user_id = ?", user_id)
+
+
+async def erase_players(db: Db, player_ids: set[int], erasure: str) -> None:
+    await db.run(
+        f"""
+        UPDATE players SET user_id = NULL, name = NULL, name_key = NULL, country = NULL,
+            game_name = NULL, x_handle = NULL, comment = NULL, erasure = ?1
+        WHERE id {_AMONG}
+        """,
+        erasure,
+        player_ids,
+    )
+
+
+async def erase_reasons_about(db: Db, server_id: int, player_ids: set[int]) -> None:
+    """Clear the reason of each log entry that is about these players and nobody else."""
+    await db.run(
+        f"""
+        UPDATE audit SET reason = NULL WHERE server_id = ?1
+            AND player_id {_AMONG} AND coalesce(other_id, player_id) {_AMONG}
+        """,
+        server_id,
+        player_ids,
+    )
+
+
+async def reasons(db: Db, server_id: int) -> list[Reason]:
+    return await db.all(
+        Reason,
+        "SELECT id, reason, player_id, other_id FROM audit"
+        " WHERE server_id = ? AND reason IS NOT NULL",
+        server_id,
+    )
+
+
+async def put_up_for_review(db: Db, entry_id: int, reason: str) -> None:
+    await db.run("UPDATE audit SET reason = ?, to_review = 1 WHERE id = ?", reason, entry_id)

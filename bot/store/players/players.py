@@ -1,0 +1,151 @@
+"""Players. Unless a function says otherwise, a merged player is found as the one they joined."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from typing import Literal
+
+from bot.store.players.records import Account, Player
+from bot.store.sqlite.db import Db, columns
+from bot.text.names import likeness_key, name_key
+
+Among = Literal["all", "unclaimed", "merged"]
+_AMONG = {
+    "all": "counts_as IS NULL",
+    "unclaimed": "counts_as IS NULL AND user_id IS NULL",
+    "merged": "counts_as IS NOT NULL",
+}
+_SELECT = f"SELECT {columns(Player)} FROM players"
+_SELECT_ROOT = f"""
+    SELECT DISTINCT {columns(Player, "root")}
+    FROM players p JOIN players root ON root.id = coalesce(p.counts_as, p.id)
+"""
+
+
+async def by_ids(db: Db, ids: Iterable[int]) -> dict[int, Player]:
+    """These very players, merged or not."""
+    found = await db.all(
+        Player, f"{_SELECT} WHERE id IN (SELECT value FROM json_each(?))", set(ids)
+    )
+    return {player.id: player for player in found}
+
+
+async def by_id(db: Db, server_id: int, player_id: int) -> Player | None:
+    sql = f"{_SELECT_ROOT} WHERE p.id = ? AND p.server_id = ?"
+    return await db.one(Player, sql, player_id, server_id)
+
+
+async def by_account(db: Db, server_id: int, user_id: int) -> Player | None:
+    sql = f"{_SELECT_ROOT} WHERE p.user_id = ? AND p.server_id = ?"
+    return await db.one(Player, sql, user_id, server_id)
+
+
+async def by_name(db: Db, server_id: int, name: str, *, members: bool) -> list[Player]:
+    """Either the members or the imported players who go, or went, by a name."""
+    sql = f"{_SELECT_ROOT} WHERE p.server_id = ? AND p.name_key = ? AND (p.user_id IS NULL) != ?"
+    return await db.all(Player, sql, server_id, name_key(name), members)
+
+
+async def merged(db: Db, server_id: int, reference: int | None, name: str) -> list[Player]:
+    """Merged players themselves, by player id, account or name."""
+    return await db.all(
+        Player,
+        f"{_SELECT} WHERE server_id = ? AND counts_as IS NOT NULL"
+        " AND (? IN (id, user_id) OR name_key = ?)",
+        server_id,
+        reference,
+        name_key(name),
+    )
+
+
+async def search(db: Db, server_id: int, text: str, limit: int, among: Among) -> list[Player]:
+    """Players whose name holds `text`; first, those it begins."""
+    sql = f"""
+        {_SELECT} WHERE server_id = ?1 AND {_AMONG[among]} AND {{}}
+        ORDER BY name_key LIMIT ?3
+    """
+    found: list[Player] = []
+    for test in ("name_key BETWEEN ?2 AND ?2 || char(1114111)", "instr(name_key, ?2) > 1"):
+        room = limit - len(found)
+        found += await db.all(Player, sql.format(test), server_id, name_key(text), room)
+    return found
+
+
+async def enrol(db: Db, server_id: int, account: Account) -> tuple[int, int]:
+    """Note a member under their present name. Returns their own id, and whom they count as."""
+    rows = await db.run(
+        """
+        INSERT INTO players (server_id, user_id, name, name_key) VALUES (?1, ?2, ?3, ?4)
+        ON CONFLICT (user_id, server_id) DO UPDATE SET name = ?3, name_key = ?4, departed = 0
+        RETURNING id, coalesce(counts_as, id)
+        """,
+        server_id,
+        account.id,
+        account.name,
+        name_key(account.name),
+    )
+    return rows[0][0], rows[0][1]
+
+
+async def add(db: Db, server_id: int, name: str, user_id: int | None) -> int:
+    player_id: int = await db.value(
+        "INSERT INTO players (server_id, user_id, name, name_key) VALUES (?, ?, ?, ?) RETURNING id",
+        server_id,
+        user_id,
+        name,
+        name_key(name),
+    )
+    return player_id
+
+
+async def identities(db: Db, server_id: int) -> dict[int | str, tuple[int, int]]:
+    """Own id and counted-as id, by account or, for a player without one, by name key."""
+    rows = await db.run(
+        "SELECT coalesce(user_id, name_key), id, coalesce(counts_as, id) FROM players"
+        " WHERE server_id = ? AND erasure IS NULL",
+        server_id,
+    )
+    return {identity: (own, root) for identity, own, root in rows}
+
+
+async def by_likeness(db: Db, server_id: int) -> dict[str, set[int]]:
+    """Whom each name and in-game name counts as, by its `likeness_key`."""
+    found = defaultdict(set)
+    for root_id, *names in await db.run(
+        "SELECT coalesce(counts_as, id), name, game_name FROM players WHERE server_id = ?",
+        server_id,
+    ):
+        for name in filter(None, names):
+            found[likeness_key(name)].add(root_id)
+    return dict(found)
+
+
+async def erased(db: Db, server_id: int) -> set[int]:
+    sql = "SELECT id FROM players WHERE server_id = ? AND name_key IS NULL"
+    return set(await db.values(sql, server_id))
+
+
+async def update(db: Db, player_id: int, changes: Mapping[str, object]) -> None:
+    """The keys of `changes` are column names from our own code, never a user's text."""
+    assignments = ", ".join(f"{field} = ?" for field in changes)
+    await db.run(f"UPDATE players SET {assignments} WHERE id = ?", *changes.values(), player_id)
+
+
+async def family(db: Db, root_id: int) -> dict[int, int | None]:
+    """A player and everyone merged into them, each with the player that they were merged into."""
+    sql = "SELECT id, merged_into FROM players WHERE id = ?1 OR counts_as = ?1"
+    return dict(await db.run(sql, root_id))
+
+
+async def remove_unused(db: Db, ids: set[int]) -> None:
+    """Drop those of these imported names that have no match and no merge."""
+    await db.run(
+        """
+        DELETE FROM players AS p WHERE id IN (SELECT value FROM json_each(?))
+            AND user_id IS NULL AND erasure IS NULL AND counts_as IS NULL
+            AND NOT EXISTS (SELECT 1 FROM players WHERE counts_as = p.id)
+            AND NOT EXISTS (SELECT 1 FROM matches WHERE player1 = p.id)
+            AND NOT EXISTS (SELECT 1 FROM matches WHERE player2 = p.id)
+            AND id NOT IN (SELECT entered1 FROM editions UNION SELECT entered2 FROM editions)
+        """,
+        ids,
+    )

@@ -1,0 +1,34 @@
+"""Accounts and players."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from bot.text.i18n import Note
+
+
+@dataclass(frozen=True, slots=True)
+class Account:
+    """A Discord user, with the name that they go by in one server."""
+
+    id: int
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Player:
+    """An imported player has no `user_id`; one who erased their data has no `name` either."""
+
+    id: int
+    user_id: int | None
+    name: str | None
+    country: str | None
+    game_name: str | None
+    x_handle: str | None
+    comment: str | None
+
+    def shown_name(self, words: Callable[..., str]) -> str:
+        return self.name or words("player.anonymous", id=self.id)
+
+    @property
+    def label(self) -> str | Note:
+        return self.name or Note("player.anonymous", id=self.id)

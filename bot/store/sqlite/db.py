@@ -1,0 +1,172 @@
+"""One SQLite connection, and how Python values are kept in it."""
+
+import json
+import sqlite3
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
+from contextlib import asynccontextmanager, contextmanager
+from dataclasses import asdict, fields
+from datetime import UTC, date, datetime, timedelta
+from pathlib import Path
+from typing import Any, TypeVar
+
+import aiosqlite
+
+from bot.errors import UserError
+from bot.store.jobs.records import Task
+from bot.store.matches.records import State
+from ratings.park import Rules
+
+T = TypeVar("T")
+
+DAWN = datetime.min.replace(tzinfo=UTC)
+DUSK = datetime.max.replace(tzinfo=UTC)
+# Rows handled between two turns of the event loop: a few milliseconds of Python.
+BATCH = 1000
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_MICROSECOND = timedelta(microseconds=1)
+# The first with JSON functions in every build.
+_OLDEST_SQLITE = (3, 38)
+_WRITER_PRAGMAS = (
+    "synchronous = FULL",  # a commit survives a power cut
+    "fullfsync = ON",  # on macOS too, where a plain fsync stops at the drive's cache
+    "foreign_keys = ON",
+    "secure_delete = ON",  # erased names are overwritten
+)
+_FAULTS = {
+    sqlite3.SQLITE_BUSY: "store.locked",
+    sqlite3.SQLITE_FULL: "store.full",
+    sqlite3.SQLITE_IOERR: "store.unwritable",
+    sqlite3.SQLITE_READONLY: "store.unwritable",
+    sqlite3.SQLITE_CANTOPEN: "store.unwritable",
+    sqlite3.SQLITE_CORRUPT: "store.damaged",
+    sqlite3.SQLITE_NOTADB: "store.damaged",
+}
+
+
+def to_micros(moment: datetime) -> int:
+    return (moment - _EPOCH) // _MICROSECOND
+
+
+def from_micros(micros: int) -> datetime:
+    return _EPOCH + micros * _MICROSECOND
+
+
+sqlite3.register_adapter(datetime, to_micros)
+sqlite3.register_adapter(date, date.isoformat)
+sqlite3.register_adapter(dict, json.dumps)
+sqlite3.register_adapter(list, json.dumps)
+sqlite3.register_adapter(set, lambda values: json.dumps(sorted(values)))
+sqlite3.register_adapter(frozenset, lambda values: json.dumps(sorted(values)))
+sqlite3.register_adapter(Rules, lambda rules: json.dumps(asdict(rules)))
+sqlite3.register_converter("INSTANT", lambda raw: from_micros(int(raw)))
+sqlite3.register_converter("DAY", lambda raw: date.fromisoformat(raw.decode()))
+sqlite3.register_converter("FLAG", lambda raw: raw != b"0")
+sqlite3.register_converter("JSON", json.loads)
+sqlite3.register_converter("RULES", lambda raw: Rules(**json.loads(raw)))
+sqlite3.register_converter("STATE", lambda raw: State(raw.decode()))
+sqlite3.register_converter("TASK", lambda raw: Task(raw.decode()))
+
+
+def columns(model: type, table: str = "") -> str:
+    """A dataclass's fields as a SELECT list."""
+    return ", ".join(f"{table}.{field.name}" if table else field.name for field in fields(model))
+
+
+class Db:
+    """A set or list passed as a parameter arrives as JSON, ready for `json_each`."""
+
+    def __init__(self, connection: aiosqlite.Connection) -> None:
+        self.connection = connection
+        # The earliest job that the open transaction has scheduled in each lane.
+        self.scheduled: dict[str, datetime] = {}
+
+    async def run(self, sql: str, *parameters: object) -> list[Any]:
+        with explained():
+            return list(await self.connection.execute_fetchall(sql, parameters))
+
+    async def run_many(self, sql: str, rows: Sequence[Iterable[object]]) -> None:
+        if rows:
+            with explained():
+                cursor = await self.connection.executemany(sql, rows)
+                await cursor.close()
+
+    async def batches(self, sql: str, *parameters: object) -> AsyncIterator[list[Any]]:
+        """Never on the shared reader, where an open cursor would hide new commits from all."""
+        with explained():
+            async with self.connection.execute(sql, parameters) as cursor:
+                while rows := await cursor.fetchmany(BATCH):
+                    yield list(rows)
+
+    async def value(self, sql: str, *parameters: object) -> Any:
+        """The first column of the first row, or None."""
+        rows = await self.run(sql, *parameters)
+        return rows[0][0] if rows else None
+
+    async def values(self, sql: str, *parameters: object) -> list[Any]:
+        return [row[0] for row in await self.run(sql, *parameters)]
+
+    async def all(self, model: Callable[..., T], sql: str, *parameters: object) -> list[T]:
+        return [model(*row) for row in await self.run(sql, *parameters)]
+
+    async def one(self, model: Callable[..., T], sql: str, *parameters: object) -> T | None:
+        rows = await self.run(sql, *parameters)
+        return model(*rows[0]) if rows else None
+
+
+class DirectDb(Db):
+    """Runs statements on the event loop: a lookup by key takes less than the trip to a thread."""
+
+    def __init__(self, connection: aiosqlite.Connection, direct: sqlite3.Connection) -> None:
+        super().__init__(connection)
+        self._direct = direct
+
+    @classmethod
+    async def sharing(cls, db: Db) -> "DirectDb":
+        """For use only while `db` has nothing running."""
+        async with db.connection.cursor() as cursor:
+            return cls(db.connection, cursor.connection)
+
+    async def run(self, sql: str, *parameters: object) -> list[Any]:
+        with explained():
+            return self._direct.execute(sql, parameters).fetchall()
+
+    async def run_many(self, sql: str, rows: Sequence[Iterable[object]]) -> None:
+        with explained():
+            self._direct.executemany(sql, map(tuple, rows))
+
+    async def batches(self, sql: str, *parameters: object) -> AsyncIterator[list[Any]]:
+        if rows := await self.run(sql, *parameters):
+            yield rows
+
+
+@asynccontextmanager
+async def connect(path: Path, *, writable: bool) -> AsyncIterator[Db]:
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        needed = ".".join(map(str, _OLDEST_SQLITE))
+        raise UserError("operator.old_sqlite", found=sqlite3.sqlite_version, needed=needed)
+    with explained():
+        connection = await aiosqlite.connect(
+            path,
+            isolation_level=None,
+            check_same_thread=False,
+            detect_types=sqlite3.PARSE_DECLTYPES | sqlite3.PARSE_COLNAMES,
+        )
+    try:
+        db = Db(connection)
+        for pragma in _WRITER_PRAGMAS if writable else ("query_only = ON",):
+            await db.run(f"PRAGMA {pragma}")
+        yield db
+    finally:
+        await connection.close()
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """Turn the faults of a disk or file, which an operator can mend, into messages."""
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        if key := _FAULTS.get(getattr(error, "sqlite_errorcode", 0) & 0xFF):
+            raise UserError(key) from error
+        raise

@@ -1,0 +1,9 @@
+"""SQLite's own checks of the file."""
+
+from bot.store.sqlite.db import Db
+
+
+async def faults(db: Db) -> list[str]:
+    broken = [line for line in await db.values("PRAGMA integrity_check") if line != "ok"]
+    orphans = await db.run("PRAGMA foreign_key_check")
+    return broken + [f"{table} -> {parent}" for table, _, parent, _ in orphans]

@@ -1,0 +1,12 @@
+"""Single values that belong to the whole database."""
+
+from bot.store.sqlite.db import Db
+
+
+async def get(db: Db, key: str) -> str | None:
+    value: str | None = await db.value("SELECT value FROM meta WHERE key = ?", key)
+    return value
+
+
+async def put(db: Db, key: str, value: str) -> None:
+    await db.run("INSERT OR REPLACE INTO meta VALUES (?, ?)", key, value)

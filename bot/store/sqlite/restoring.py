@@ -1,0 +1,45 @@
+"""Putting a backup in the database's place, and keeping what was there."""
+
+from datetime import datetime
+from pathlib import Path
+
+from bot.errors import UserError
+from bot.store.sqlite import backups, integrity
+from bot.store.sqlite.store import exclusive, snapshot
+
+# Said of a backup, these would send the operator to mend a database that is fine.
+_ABOUT_THE_LIVE_FILE = {"operator.no_database", "operator.foreign_database", "store.damaged"}
+
+
+async def restore(source: Path, path: Path, now: datetime) -> Path | None:
+    """Returns where the replaced database now is, if there was one."""
+    await _check(source)
+    with exclusive(path):
+        incoming = path.with_name(f"{path.name}.restoring")
+        incoming.unlink(missing_ok=True)
+        await backups.copy(source, incoming)
+        replaced = _set_aside(path, now)
+        incoming.replace(path)
+    return replaced
+
+
+async def _check(source: Path) -> None:
+    try:
+        async with snapshot(source, any_format=True) as db:
+            faults = await integrity.faults(db)
+    except UserError as error:
+        if error.key not in _ABOUT_THE_LIVE_FILE:
+            raise
+        raise UserError("operator.not_a_backup", path=source) from error
+    if faults:
+        raise UserError("operator.bad_backup", path=source, cause=faults[0])
+
+
+def _set_aside(path: Path, now: datetime) -> Path | None:
+    """Moved, not copied, since it may be too damaged to read; its log must go with it."""
+    target = path.parent / "backups" / f"{path.stem}-replaced-{now:%Y%m%dT%H%M%S%f}.db"
+    target.parent.mkdir(exist_ok=True)
+    for suffix in ("", "-wal", "-shm"):
+        if (part := path.with_name(path.name + suffix)).exists():
+            part.replace(target.with_name(target.name + suffix))
+    return target if target.exists() else None

@@ -1,0 +1,35 @@
+"""Numbered migrations. Each commits together with the version that it reaches."""
+
+from datetime import datetime
+from pathlib import Path
+
+from bot.errors import UserError
+from bot.store.sqlite import backups
+from bot.store.sqlite.db import Db, explained
+
+MIGRATIONS = sorted((Path(__file__).parent / "migrations").glob("*.sql"))
+_APPLICATION_ID = int.from_bytes(b"puyo")
+
+
+async def version(db: Db) -> int:
+    """The file's format, refusing another program's file and a newer release's."""
+    ours = await db.value("PRAGMA application_id") == _APPLICATION_ID
+    if not ours and await db.value("SELECT count(*) FROM sqlite_schema"):
+        raise UserError("operator.foreign_database")
+    found: int = await db.value("PRAGMA user_version")
+    if found > len(MIGRATIONS):
+        raise UserError("operator.newer_database", found=found, known=len(MIGRATIONS))
+    return found
+
+
+async def migrate(db: Db, path: Path, now: datetime, backups_kept: int) -> None:
+    reached = await version(db)
+    await db.run("PRAGMA journal_mode = WAL")
+    for number, script in enumerate(MIGRATIONS[reached:], reached + 1):
+        if reached:
+            await backups.take(path, f"before-format-{number}", now, backups_kept)
+        with explained():
+            await db.connection.executescript(
+                f"BEGIN; {script.read_text(encoding='utf-8')};"
+                f"PRAGMA application_id = {_APPLICATION_ID}; PRAGMA user_version = {number}; COMMIT"
+            )

@@ -1,0 +1,1 @@
+"""The staff's log, and their changes that await a yes."""

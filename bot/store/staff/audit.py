@@ -1,0 +1,98 @@
+"""The audit log, and the faults that staff have been told about."""
+
+from dataclasses import astuple
+from datetime import datetime
+
+from bot.store.sqlite.db import Db, columns
+from bot.store.staff.records import AuditEntry
+
+_SELECT = f"SELECT {columns(AuditEntry)} FROM audit"
+_ABOUT = "server_id = ?1 AND (?2 IS NULL OR match_number = ?2)"
+
+
+async def add(db: Db, server_id: int, entry: AuditEntry) -> int:
+    values = (server_id, *astuple(entry))
+    entry_id: int = await db.value(
+        f"INSERT INTO audit (server_id, {columns(AuditEntry)})"
+        f" VALUES ({', '.join('?' * len(values))}) RETURNING id",
+        *values,
+    )
+    return entry_id
+
+
+async def find(db: Db, entry_id: int) -> AuditEntry | None:
+    return await db.one(AuditEntry, f"{_SELECT} WHERE id = ?", entry_id)
+
+
+async def newest(
+    db: Db, server_id: int, match_number: int | None, limit: int, offset: int
+) -> list[AuditEntry]:
+    sql = f"{_SELECT} WHERE {_ABOUT} ORDER BY id DESC LIMIT ?3 OFFSET ?4"
+    return await db.all(AuditEntry, sql, server_id, match_number, limit, offset)
+
+
+async def count(db: Db, server_id: int, match_number: int | None) -> int:
+    sql = f"SELECT count(*) FROM audit WHERE {_ABOUT}"
+    total: int = await db.value(sql, server_id, match_number)
+    return total
+
+
+async def naming(db: Db, server_id: int, player_ids: set[int]) -> list[AuditEntry]:
+    return await db.all(
+        AuditEntry,
+        f"""
+        {_SELECT} WHERE server_id = ? AND EXISTS (
+            SELECT 1 FROM json_each(?) WHERE value IN (actor_id, player_id, other_id))
+        ORDER BY id
+        """,
+        server_id,
+        player_ids,
+    )
+
+
+async def latest_on_pair(
+    db: Db, actions: list[str], player_id: int, other_id: int, since: datetime
+) -> str | None:
+    """Which of these actions was last taken on two players, in this order."""
+    action: str | None = await db.value(
+        "SELECT action FROM audit WHERE player_id = ? AND other_id = ? AND at > ?"
+        " AND action IN (SELECT value FROM json_each(?)) ORDER BY id DESC LIMIT 1",
+        player_id,
+        other_id,
+        since,
+        actions,
+    )
+    return action
+
+
+async def note_trouble(db: Db, server_id: int, subject: int, action: str) -> bool:
+    """True if this is news."""
+    sql = "INSERT OR IGNORE INTO troubles VALUES (?, ?, ?) RETURNING 1"
+    return bool(await db.value(sql, server_id, subject, action))
+
+
+async def has_trouble(db: Db, server_id: int, subject: int, action: str) -> bool:
+    sql = "SELECT 1 FROM troubles WHERE server_id = ? AND subject = ? AND action = ?"
+    return bool(await db.value(sql, server_id, subject, action))
+
+
+async def clear_trouble(db: Db, server_id: int, subject: int, action: str | None = None) -> None:
+    sql = (
+        "DELETE FROM troubles WHERE server_id = ? AND subject = ? AND action = coalesce(?, action)"
+    )
+    await db.run(sql, server_id, subject, action)
+
+
+async def to_review(db: Db, server_id: int) -> list[int]:
+    """The entries whose reason may name someone who deleted their data, oldest first."""
+    sql = "SELECT id FROM audit WHERE server_id = ? AND to_review ORDER BY id"
+    return await db.values(sql, server_id)
+
+
+async def end_review(db: Db, server_id: int, entry_id: int, clear: bool) -> bool:
+    """False if the entry was not up for review."""
+    sql = """
+        UPDATE audit SET to_review = 0, reason = iif(?, NULL, reason)
+        WHERE server_id = ? AND id = ? AND to_review RETURNING 1
+    """
+    return bool(await db.value(sql, clear, server_id, entry_id))

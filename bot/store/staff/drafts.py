@@ -1,0 +1,29 @@
+"""Changes that wait for a yes."""
+
+from typing import NamedTuple
+
+from bot.store.sqlite.db import Db
+
+
+class Draft(NamedTuple):
+    kind: str
+    content: str
+
+
+async def add(db: Db, server_id: int, draft: Draft) -> int:
+    sql = "INSERT INTO drafts (server_id, kind, content) VALUES (?, ?, ?) RETURNING id"
+    draft_id: int = await db.value(sql, server_id, *draft)
+    return draft_id
+
+
+async def find(db: Db, server_id: int, draft_id: int) -> Draft | None:
+    sql = "SELECT kind, content FROM drafts WHERE server_id = ? AND id = ?"
+    return await db.one(Draft, sql, server_id, draft_id)
+
+
+async def drop(db: Db, draft_id: int) -> None:
+    await db.run("DELETE FROM drafts WHERE id = ?", draft_id)
+
+
+async def drop_all(db: Db, server_id: int) -> None:
+    await db.run("DELETE FROM drafts WHERE server_id = ?", server_id)

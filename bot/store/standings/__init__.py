@@ -1,0 +1,1 @@
+"""Ratings, World tables, rank roles and weekly posts."""

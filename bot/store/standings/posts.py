@@ -1,0 +1,74 @@
+"""Each ladder's weekly post: what is owed, what is being sent and what was last sent."""
+
+from datetime import date, datetime, timedelta
+
+from bot.store.sqlite.db import Db, columns
+from bot.store.standings.records import PostRecord
+
+# World ranks by scope ("local" or "linked"), then by player id as JSON spells it.
+Ranks = dict[str, dict[str, int]]
+
+
+async def get(db: Db, ladder_id: int) -> PostRecord:
+    sql = f"SELECT {columns(PostRecord)} FROM posts WHERE ladder_id = ?"
+    return await db.one(PostRecord, sql, ladder_id) or PostRecord()
+
+
+async def posted_ranks(db: Db, ladder_id: int) -> Ranks:
+    return await db.value("SELECT ranks FROM posts WHERE ladder_id = ?", ladder_id) or {}
+
+
+async def set_owed(db: Db, ladder_id: int, week: date | None) -> None:
+    await db.run(
+        "INSERT INTO posts (ladder_id, owed_week) VALUES (?1, ?2)"
+        " ON CONFLICT DO UPDATE SET owed_week = ?2",
+        ladder_id,
+        week,
+    )
+
+
+async def begin(db: Db, ladder_id: int, channel_id: int, ranks: Ranks, now: datetime) -> None:
+    await db.run(
+        "INSERT INTO posts (ladder_id, sending_since, sending_to, sending_ranks)"
+        " VALUES (?1, ?2, ?3, ?4)"
+        " ON CONFLICT DO UPDATE SET sending_since = ?2, sending_to = ?3, sending_ranks = ?4",
+        ladder_id,
+        now,
+        channel_id,
+        ranks,
+    )
+
+
+async def complete(db: Db, ladder_id: int, week: date, next_week: date) -> None:
+    await db.run(
+        """
+        UPDATE posts SET posted_week = ?, owed_week = iif(owed_week IS NULL, NULL, ?),
+            posted_at = sending_since,
+            serial = serial + 1, ranks = sending_ranks, sending_since = NULL
+        WHERE ladder_id = ?
+        """,
+        week,
+        next_week,
+        ladder_id,
+    )
+
+
+async def abandon(db: Db, ladder_id: int) -> None:
+    await db.run("UPDATE posts SET sending_since = NULL WHERE ladder_id = ?", ladder_id)
+
+
+async def dated_after(db: Db, moment: datetime) -> list[int]:
+    """The ladders whose record only a clock that had passed `moment` could have written."""
+    return await db.values(
+        "SELECT ladder_id FROM posts WHERE posted_at > ?1 OR sending_since > ?1 OR owed_week > ?2",
+        moment,
+        moment.date() + timedelta(weeks=1, days=1),
+    )
+
+
+async def forget_dates(db: Db, ladder_id: int) -> None:
+    await db.run(
+        "UPDATE posts SET owed_week = NULL, posted_week = NULL, posted_at = NULL,"
+        " sending_since = NULL WHERE ladder_id = ?",
+        ladder_id,
+    )

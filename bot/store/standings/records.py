@@ -1,0 +1,43 @@
+"""What is derived from the match log: ratings, rank roles and weekly posts."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    player_id: int
+    park: int
+    elo: float
+    last_played: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class WorldRow:
+    player_id: int
+    rank: int | None
+    lower: float
+    rating: float
+    upper: float
+    certainty: float
+    connected: bool
+
+
+@dataclass(frozen=True, slots=True)
+class RankRole:
+    role_id: int
+    threshold: int
+    channel_id: int
+    vouched: bool
+
+
+@dataclass(frozen=True, slots=True)
+class PostRecord:
+    """Where a ladder's weekly post stands. Weeks are named by their local Monday."""
+
+    owed_week: date | None = None
+    posted_week: date | None = None
+    posted_at: datetime | None = None
+    serial: int = 0
+    sending_since: datetime | None = None
+    sending_to: int | None = None

@@ -1,0 +1,93 @@
+"""Each player's present Puyo Park and Elo ratings in a season."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from bot.store.sqlite.db import DAWN, Db, columns
+from bot.store.standings.records import Standing
+
+_SELECT = f"SELECT {columns(Standing)} FROM standings"
+_NOT_AMONG = "player_id NOT IN (SELECT value FROM json_each(?))"
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """Which standings make a board, and which rating orders them."""
+
+    season_id: int
+    system: Literal["park", "elo"] = "park"
+    active_since: datetime = DAWN
+    country: str | None = None
+    hidden: frozenset[int] = frozenset()
+
+    def sql(self) -> tuple[str, list[object]]:
+        clause = f"INDEXED BY standings_by_{self.system} WHERE season_id = ? AND last_played >= ?"
+        parameters: list[object] = [self.season_id, self.active_since]
+        if self.country:
+            clause += " AND (SELECT country FROM players WHERE id = player_id) = ?"
+            parameters.append(self.country)
+        if self.hidden:
+            clause += f" AND {_NOT_AMONG}"
+            parameters.append(self.hidden)
+        return clause, parameters
+
+    def lists(self, standing: Standing) -> bool:
+        return standing.last_played >= self.active_since and standing.player_id not in self.hidden
+
+
+async def of_players(db: Db, season_id: int, player_ids: Iterable[int]) -> dict[int, Standing]:
+    sql = f"{_SELECT} WHERE season_id = ? AND player_id IN (SELECT value FROM json_each(?))"
+    return {s.player_id: s for s in await db.all(Standing, sql, season_id, set(player_ids))}
+
+
+async def played_since(db: Db, season_id: int, moment: datetime) -> list[int]:
+    sql = "SELECT player_id FROM standings WHERE season_id = ? AND last_played >= ?"
+    return await db.values(sql, season_id, moment)
+
+
+async def replace(db: Db, season_id: int, player_ids: set[int], new: list[Standing]) -> None:
+    await db.run(
+        "DELETE FROM standings WHERE season_id = ?"
+        " AND player_id IN (SELECT value FROM json_each(?))",
+        season_id,
+        player_ids,
+    )
+    await db.run_many(
+        "INSERT INTO standings VALUES (?, ?, ?, ?, ?)",
+        [(season_id, s.player_id, s.park, s.elo, s.last_played) for s in new],
+    )
+
+
+async def page(db: Db, view: View, limit: int = -1, offset: int = 0) -> list[Standing]:
+    clause, parameters = view.sql()
+    sql = f"{_SELECT} {clause} ORDER BY {view.system} DESC, player_id LIMIT ? OFFSET ?"
+    return await db.all(Standing, sql, *parameters, limit, offset)
+
+
+async def count(db: Db, view: View) -> int:
+    clause, parameters = view.sql()
+    total: int = await db.value(f"SELECT count(*) FROM standings {clause}", *parameters)
+    return total
+
+
+async def count_above(db: Db, view: View, standing: Standing, *, with_ties: bool = False) -> int:
+    """How many are rated higher; `with_ties` adds the equals that the board lists earlier."""
+    clause, parameters = view.sql()
+    rating = getattr(standing, view.system)
+    total: int = await db.value(
+        f"SELECT count(*) FROM standings {clause}"
+        f" AND {view.system} >= ? AND ({view.system} > ? OR player_id < ?)",
+        *parameters,
+        rating,
+        rating,
+        standing.player_id if with_ties else 0,
+    )
+    return total
+
+
+async def count_idle(db: Db, view: View) -> int:
+    sql = f"SELECT count(*) FROM standings WHERE season_id = ? AND last_played < ? AND {_NOT_AMONG}"
+    total: int = await db.value(sql, view.season_id, view.active_since, view.hidden)
+    return total

@@ -1,0 +1,166 @@
+"""Finished World Ranking tables."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+from bot.store.sqlite.db import Db
+from bot.store.standings.records import WorldRow
+
+_OWNED = "ladder_id IS ?1 AND pool_id IS ?2"
+# Each read finds the current table itself, so that none can fall between two tables.
+_CURRENT = f"table_id = (SELECT id FROM world_tables WHERE {_OWNED} AND past = 0)"
+_HIDDEN = "IN (SELECT value FROM json_each(?3))"
+_SHOWN = f"{_CURRENT} AND player_id NOT {_HIDDEN}"
+_IN_COUNTRY = "(?4 IS NULL OR (SELECT country FROM players WHERE id = player_id) = ?4)"
+# Those who are hidden give their ranks up to the players below them.
+_RANK = f"""
+    rank - (SELECT count(*) FROM world_rows above INDEXED BY world_rows_by_player
+        WHERE above.table_id = w.table_id AND above.player_id {_HIDDEN} AND above.rank < w.rank)
+"""
+_SELECT = f"SELECT player_id, {_RANK}, lower, rating, upper, certainty, connected FROM world_rows w"
+
+Row = tuple[int, int | None, float, float, float, float, bool]
+
+
+class Owner(NamedTuple):
+    """A table belongs to one ladder or to one pool."""
+
+    ladder_id: int | None = None
+    pool_id: int | None = None
+
+
+class WorldView(NamedTuple):
+    """A ladder's or a pool's current table as one server sees it: without its `hidden` players."""
+
+    ladder_id: int | None = None
+    pool_id: int | None = None
+    hidden: frozenset[int] = frozenset()
+
+    @property
+    def owner(self) -> Owner:
+        return Owner(self.ladder_id, self.pool_id)
+
+
+@dataclass(frozen=True, slots=True)
+class Point:
+    as_of: datetime
+    lower: float
+    rating: float
+    upper: float
+
+
+async def add(db: Db, owner: Owner, as_of: datetime, rows: Sequence[Row], *, past: bool) -> None:
+    table_id = await db.value(
+        "INSERT INTO world_tables (ladder_id, pool_id, past, as_of) VALUES (?, ?, ?, ?)"
+        " RETURNING id",
+        *owner,
+        past,
+        as_of,
+    )
+    await db.run_many(
+        "INSERT INTO world_rows VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        [(table_id, position, *row) for position, row in enumerate(rows)],
+    )
+
+
+async def drop_current(db: Db, owner: Owner) -> None:
+    await db.run(f"DELETE FROM world_tables WHERE {_OWNED} AND past = 0", *owner)
+
+
+async def built_at(db: Db, owner: Owner) -> datetime | None:
+    sql = f"SELECT as_of FROM world_tables WHERE {_OWNED} AND past = 0"
+    as_of: datetime | None = await db.value(sql, *owner)
+    return as_of
+
+
+async def past_moments(db: Db, ladder_id: int) -> list[datetime]:
+    return await db.values("SELECT as_of FROM world_tables WHERE ladder_id = ? AND past", ladder_id)
+
+
+async def drop_past(db: Db, ladder_id: int, moments: Sequence[datetime]) -> None:
+    await db.run_many(
+        "DELETE FROM world_tables WHERE ladder_id = ? AND past AND as_of = ?",
+        [(ladder_id, moment) for moment in moments],
+    )
+
+
+async def count_after(db: Db, moment: datetime) -> int:
+    total: int = await db.value("SELECT count(*) FROM world_tables WHERE as_of > ?", moment)
+    return total
+
+
+async def drop_after(db: Db, moment: datetime) -> list[Owner]:
+    """Drop every table dated after `moment`, and return whose they were."""
+    sql = "DELETE FROM world_tables WHERE as_of > ? RETURNING ladder_id, pool_id"
+    return await db.all(Owner, sql, moment)
+
+
+async def page(
+    db: Db, view: WorldView, limit: int = -1, offset: int = 0, country: str | None = None
+) -> list[WorldRow]:
+    sql = f"{_SELECT} WHERE {_SHOWN} AND {_IN_COUNTRY} ORDER BY position LIMIT ?5 OFFSET ?6"
+    return await db.all(WorldRow, sql, *view, country, limit, offset)
+
+
+async def count(db: Db, view: WorldView, country: str | None = None) -> int:
+    sql = f"SELECT count(*) FROM world_rows WHERE {_SHOWN} AND {_IN_COUNTRY}"
+    total: int = await db.value(sql, *view, country)
+    return total
+
+
+async def count_ranked(db: Db, view: WorldView) -> int:
+    total: int = await db.value(f"SELECT count(rank) FROM world_rows WHERE {_SHOWN}", *view)
+    return total
+
+
+async def count_before(db: Db, view: WorldView, player_id: int, country: str | None) -> int:
+    total: int = await db.value(
+        f"SELECT count(*) FROM world_rows WHERE {_SHOWN} AND {_IN_COUNTRY} AND position <"
+        f" (SELECT position FROM world_rows WHERE {_CURRENT} AND player_id = ?5)",
+        *view,
+        country,
+        player_id,
+    )
+    return total
+
+
+async def row(db: Db, view: WorldView, player_id: int) -> WorldRow | None:
+    sql = f"{_SELECT} INDEXED BY world_rows_by_player WHERE {_SHOWN} AND player_id = ?4"
+    return await db.one(WorldRow, sql, *view, player_id)
+
+
+async def active_near(db: Db, view: WorldView, own: WorldRow, since: datetime) -> list[WorldRow]:
+    """The 200 closest in rating among the main body's players who have played lately."""
+    return await db.all(
+        WorldRow,
+        f"""
+        {_SELECT} WHERE {_SHOWN} AND connected AND player_id != ?4 AND player_id IN (
+            SELECT player_id FROM standings WHERE last_played >= ?6
+                AND season_id IN (SELECT id FROM seasons WHERE ladder_id = ?1))
+            AND (SELECT name FROM players WHERE id = player_id) IS NOT NULL
+        ORDER BY max(rating / ?5, ?5 / rating) LIMIT 200
+        """,
+        *view,
+        own.player_id,
+        own.rating,
+        since,
+    )
+
+
+async def ranks(db: Db, view: WorldView) -> dict[str, int]:
+    sql = f"SELECT CAST(player_id AS TEXT), {_RANK} FROM world_rows w WHERE {_SHOWN} AND rank"
+    return dict(await db.run(sql, *view))
+
+
+async def trail(db: Db, ladder_id: int, player_id: int) -> list[Point]:
+    """A player's place in each past table and in the current one."""
+    return await db.all(
+        Point,
+        "SELECT as_of, lower, rating, upper"
+        " FROM world_tables CROSS JOIN world_rows INDEXED BY world_rows_by_player ON table_id = id"
+        " WHERE ladder_id = ? AND player_id = ? ORDER BY as_of",
+        ladder_id,
+        player_id,
+    )

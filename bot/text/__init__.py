@@ -1,0 +1,1 @@
+"""Words in and out: messages, names, dates, zones and countries."""

@@ -1,0 +1,62 @@
+"""Countries by their two-letter code, named in each language."""
+
+from functools import cache
+
+from babel import Locale
+
+from bot.errors import UserError
+from bot.text.i18n import LANGUAGES
+from bot.text.names import name_key
+
+_NOT_COUNTRIES = {"EU", "EZ", "QO", "UN", "XA", "XB", "ZZ"}
+_EVERYDAY_NAMES = {"GB": ("uk", "英国"), "US": ("usa", "アメリカ", "米国"), "KR": ("korea",)}
+_LETTER_TO_FLAG = ord("🇦") - ord("A")
+
+
+def flag(code: str) -> str:
+    return "".join(chr(ord(letter) + _LETTER_TO_FLAG) for letter in code)
+
+
+def name(code: str, language: str) -> str:
+    """The country's name in `language`, or in English where Babel has no translation yet."""
+    return _names(language).get(code) or _names("en")[code]
+
+
+def label(code: str, language: str) -> str:
+    """The country as autocomplete offers it: its flag, then its name."""
+    return f"{flag(code)} {name(code, language)}"
+
+
+def find(text: str) -> str:
+    """The code of the country that `text` gives by its code, flag, name or label."""
+    key = name_key(text)
+    for code, spellings in _spellings().items():
+        if key in spellings:
+            return code
+    raise UserError("profile.unknown_country", name=text)
+
+
+def search(text: str) -> list[str]:
+    """Codes of the countries with `text` in a name; exact ones first, then those it begins."""
+    key = name_key(text)
+    found = {code: names for code, names in _spellings().items() if any(key in n for n in names)}
+    return sorted(
+        found, key=lambda code: min((n != key, not n.startswith(key)) for n in found[code])
+    )
+
+
+@cache
+def _names(language: str) -> dict[str, str]:
+    territories = Locale(language).territories.items()
+    return {
+        code: name for code, name in territories if code.isalpha() and code not in _NOT_COUNTRIES
+    }
+
+
+@cache
+def _spellings() -> dict[str, set[str]]:
+    return {
+        code: {code.lower(), flag(code), *_EVERYDAY_NAMES.get(code, ())}
+        | {name_key(spell(code, language)) for spell in (name, label) for language in LANGUAGES}
+        for code in _names("en")
+    }

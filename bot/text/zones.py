@@ -1,0 +1,50 @@
+"""Time zones and times of day, as an organiser types them."""
+
+import re
+import zoneinfo
+from functools import cache
+
+from bot.errors import UserError
+from bot.text.names import name_key
+
+_TIME = re.compile(r"(午前|午後)? ?([0-9]{1,2})(?:[:.時]?([0-5][0-9])分?|時)? ?([ap]m)?")
+_EVERYDAY_NAMES = {"Asia/Tokyo": "japan jst 日本 東京", "Asia/Seoul": "korea kst 韓国 ソウル"}
+
+
+def parse_time(text: str) -> str:
+    """`9`, `21:30`, `9pm` or `午後9時`, as HH:MM."""
+    found = _TIME.fullmatch(name_key(text))
+    half = found and (found[1] or found[4])
+    if not found or int(found[2]) > (12 if half else 23):
+        raise UserError("setup.bad_time", text=text)
+    hour = int(found[2]) % 12 + 12 * (half in ("pm", "午後")) if half else int(found[2])
+    return f"{hour:02}:{found[3] or '00'}"
+
+
+def find_zone(text: str) -> str:
+    """By its full name in any case, or by any part that fits one zone alone."""
+    found = search_zones(text)
+    exact = [zone for zone in found if _plain(zone) == _plain(text)]
+    if len(exact or found) != 1:
+        raise UserError("setup.bad_zone", text=text)
+    return (exact or found)[0]
+
+
+def search_zones(text: str) -> list[str]:
+    """First those in which `text` begins a word."""
+    key = _plain(text)
+    found = [zone for zone, spellings in zones().items() if key in spellings]
+    return sorted(found, key=lambda zone: f" {key}" not in f" {zones()[zone]}".replace("/", " "))
+
+
+@cache
+def zones() -> dict[str, str]:
+    """Each zone, with the text by which it is searched for."""
+    names = sorted(zone for zone in zoneinfo.available_timezones() if "/" in zone)
+    # Etc/GMT+9 is nine hours behind UTC, the opposite of what anyone would mean by it.
+    places = ["UTC", *(zone for zone in names if not zone.startswith("Etc/"))]
+    return {zone: f"{_plain(zone)} {_EVERYDAY_NAMES.get(zone, '')}" for zone in places}
+
+
+def _plain(text: str) -> str:
+    return name_key(text).replace("_", " ")

@@ -1,0 +1,177 @@
+"""The weekly post, sent once a local week, and /admin announce."""
+
+import asyncio
+from collections import defaultdict
+from contextlib import suppress
+from datetime import datetime, timedelta
+
+import discord
+
+from bot.app.client import Bot
+from bot.errors import UserError
+from bot.league import audit
+from bot.league.ladders import ladders
+from bot.league.standings import weekly
+from bot.league.standings.digest import Digest, compile_digest
+from bot.store.jobs.records import Job, Task
+from bot.store.ladders.records import Ladder, Server
+from bot.text.i18n import Words
+from cogs.core import channels
+from cogs.core.call import Call
+from cogs.core.cog import Cog, Text, button, job, slash
+from cogs.render import boards, post
+from cogs.render.reply import Button, Reply, custom_id
+
+_LOOK_AGAIN_AFTER = timedelta(hours=1)
+# Covers discord.py's retries, and a clock that differs from Discord's.
+_SEARCH_MARGIN = timedelta(minutes=10)
+
+
+class Weekly(Cog):
+    def __init__(self, bot: Bot) -> None:
+        super().__init__(bot)
+        self._posting: dict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
+
+    @slash("admin announce")
+    async def announce(self, call: Call, ladder: Text | None = None) -> None:
+        chosen = await call.ladder(ladder)
+        await call.defer()
+        digest = await compile_digest(self.store, self.bot.workers, call.server, chosen, call.now)
+        can_attach = call.interaction.app_permissions.attach_files
+        reply = await self._render(digest, call.server, call.public, can_attach)
+        channel_id = call.server.post_channel or call.request.channel_id
+        reply.text = call.words("weekly.preview", channel=f"<#{channel_id}>")
+        post_now = custom_id("post_now", chosen.id, digest.serial)
+        reply.buttons = [
+            Button(call.words("button.post_now"), post_now, discord.ButtonStyle.primary)
+        ]
+        await call.send(reply)
+
+    @button("post_now", "admin")
+    async def post_now(self, call: Call, ladder_id: int, serial: int) -> None:
+        call.require_bot_user()
+        ladder = await call.ladder_by_id(ladder_id)
+        channel_id = call.server.post_channel or call.request.channel_id
+        if not (channel := _usable(call.guild, channel_id)):
+            raise UserError("weekly.cannot_post")
+        await call.defer()
+        async with self._posting[ladder.id]:
+            await self._settle_doubt(call.guild, call.server, ladder)
+            if (await weekly.record(self.store, ladder)).serial >= serial:
+                raise UserError("weekly.already_posted")
+            if not await self._post(channel, call.server, ladder, call.public, call.now):
+                raise UserError("weekly.cannot_post")
+        await call.update(Reply(call.words("weekly.posted", channel=channel.mention)))
+
+    @job(Task.WEEKLY_POST)
+    async def post_when_due(self, job: Job, now: datetime) -> datetime | None:
+        guild, server, words = await channels.reach(self.bot, job.server_id)
+        ladder = await ladders.get(self.store, server.id, job.subject)
+        async with self._posting[ladder.id]:
+            await self._settle_doubt(guild, server, ladder)
+            due = await weekly.next_due(self.store, server, ladder)
+            if not due or due > now or not server.post_channel:
+                return due
+            if not (channel := _usable(guild, server.post_channel)):
+                await self._report_trouble(guild, server, now)
+                return now + _LOOK_AGAIN_AFTER
+            if not await self._post(channel, server, ladder, words, now):
+                await self._report_trouble(guild, server, now)
+                return now + timedelta(days=1)
+        return await weekly.next_due(self.store, server, ladder)
+
+    async def _post(
+        self,
+        channel: discord.TextChannel,
+        server: Server,
+        ladder: Ladder,
+        words: Words,
+        now: datetime,
+    ) -> bool:
+        """False if Discord refused it. After any other failure, the post stays in doubt."""
+        digest = await compile_digest(self.store, self.bot.workers, server, ladder, now)
+        can_attach = channel.permissions_for(channel.guild.me).attach_files
+        reply = await self._render(digest, server, words, can_attach)
+        await self.bot.pace()
+        await weekly.begin(self.store, ladder, channel.id, digest.ranks, now)
+        try:
+            message = await channel.send(
+                **reply.as_new(), nonce=post.mark(ladder.id, digest.serial)
+            )
+        except (discord.Forbidden, discord.NotFound):
+            await weekly.abandon(self.store, ladder)
+            return False
+        await self._publish(channel, message)
+        await weekly.complete(self.store, server, ladder)
+        return True
+
+    async def _settle_doubt(self, guild: discord.Guild, server: Server, ladder: Ladder) -> None:
+        """A post was begun and never recorded as sent: look for it in the channel."""
+        record = await weekly.record(self.store, ladder)
+        if not record.sending_since:
+            return
+        channel = guild.get_channel(record.sending_to or 0)
+        if not isinstance(channel, discord.TextChannel):
+            await weekly.abandon(self.store, ladder)
+        elif not channel.permissions_for(guild.me).read_message_history:
+            # There is no telling, and a missed post does less harm than a double one.
+            await weekly.complete(self.store, server, ladder)
+        elif message := await _find(
+            channel, record.sending_since, post.mark(ladder.id, record.serial + 1)
+        ):
+            await self._publish(channel, message)
+            await weekly.complete(self.store, server, ladder)
+        else:
+            await weekly.abandon(self.store, ladder)
+
+    async def _render(
+        self, digest: Digest, server: Server, words: Words, can_attach: bool
+    ) -> Reply:
+        reply = post.show(digest, server, words)
+        if not (can_attach and digest.matches):
+            return reply
+        places = [(each.row, digest.people[each.row.player_id]) for each in digest.world]
+        return reply.with_chart(await boards.range_chart(self.bot, places, words))
+
+    async def _publish(self, channel: discord.TextChannel, message: discord.Message) -> None:
+        if channel.is_news() and not message.flags.crossposted:
+            await self.bot.pace()
+            # A channel may publish ten times an hour, and the next post must not wait for that.
+            with suppress(discord.RateLimited), channels.refusal_logged(f"publish in {channel.id}"):
+                await message.publish()
+
+    async def _report_trouble(self, guild: discord.Guild, server: Server, now: datetime) -> None:
+        fallback = guild.system_channel.id if guild.system_channel else None
+        await audit.report_trouble(
+            self.store, server.id, server.post_channel or 0, "cannot_post", fallback, now
+        )
+
+
+def _usable(guild: discord.Guild, channel_id: int) -> discord.TextChannel | None:
+    channel = guild.get_channel(channel_id)
+    if (
+        isinstance(channel, discord.TextChannel)
+        and channel.permissions_for(guild.me) >= channels.TO_POST
+    ):
+        return channel
+    return None
+
+
+async def _find(
+    channel: discord.TextChannel, around: datetime, mark: str
+) -> discord.Message | None:
+    # Building the post may have taken a while, so the search runs well past its start.
+    history = channel.history(
+        after=around - _SEARCH_MARGIN, before=around + 6 * _SEARCH_MARGIN, limit=None
+    )
+    async for message in history:
+        footers = (embed.footer.text or "" for embed in message.embeds)
+        if message.author.id == channel.guild.me.id and any(
+            text.endswith(mark) for text in footers
+        ):
+            return message
+    return None
+
+
+async def setup(bot: Bot) -> None:
+    await bot.add_cog(Weekly(bot))

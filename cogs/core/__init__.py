@@ -1,0 +1,1 @@
+"""What the cogs share: replying, access, options, buttons, forms and errors."""

@@ -1,0 +1,26 @@
+"""Who may use what."""
+
+from typing import Literal
+
+import discord
+
+from bot.store.ladders.records import Server
+from cogs.core.responder import Interaction
+
+Access = Literal["anyone", "staff", "admin"]
+
+_BY_GROUP: dict[str, Access] = {"admin": "admin", "mod": "staff"}
+
+
+def of_command(path: str) -> Access:
+    return _BY_GROUP.get(path.split()[0], "anyone")
+
+
+def allows(access: Access, interaction: Interaction, server: Server | None) -> bool:
+    if access == "anyone" or interaction.permissions.manage_guild:
+        return True
+    member = interaction.user
+    if access == "admin" or not server or not isinstance(member, discord.Member):
+        return False
+    # Member.get_role needs the server's role list, which Discord sends only to a bot user.
+    return server.staff_role in member._roles

@@ -1,0 +1,73 @@
+"""Speaking in a server when nobody has asked."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+import discord
+
+from bot.app.client import Bot
+from bot.league.ladders import servers
+from bot.runtime.scheduler import Later, Never
+from bot.store.ladders.records import Server
+from bot.text.i18n import Words, language_of
+from cogs.render.reply import Reply
+
+log = logging.getLogger(__name__)
+
+TO_POST = discord.Permissions(view_channel=True, send_messages=True, embed_links=True)
+
+
+async def reach(bot: Bot, server_id: int) -> tuple[discord.Guild, Server, Words]:
+    guild = bot.get_guild(server_id)
+    server = await servers.get(bot.store, server_id)
+    if not guild and server.commands_only_at:
+        raise Never(f"server {server_id} has no bot user")
+    if not guild or guild.unavailable:
+        raise Later(f"server {server_id} is unavailable")
+    return guild, server, Words(server.language or language_of(guild.preferred_locale))
+
+
+async def announce(bot: Bot, reply: Reply, nonce: str, *channel_ids: int | None) -> int | None:
+    """Post in the first of these channels that takes it, and return the message's id."""
+    for channel_id in dict.fromkeys(filter(None, channel_ids)):
+        await bot.pace()
+        with refusal_logged(f"post in channel {channel_id}"):
+            channel = bot.get_partial_messageable(channel_id)
+            return (await channel.send(**reply.as_new(), nonce=nonce)).id
+    return None
+
+
+async def edit(bot: Bot, reply: Reply, channel_id: int, message_id: int) -> bool:
+    """Edit one of the bot's messages. False if it is still there, and Discord refused."""
+    await bot.pace()
+    message = bot.get_partial_messageable(channel_id).get_partial_message(message_id)
+    with refusal_logged(f"edit a message in channel {channel_id}"):
+        with suppress(discord.NotFound):
+            await message.edit(**reply.as_edit())
+        return True
+    return False
+
+
+def for_alerts(guild: discord.Guild) -> int | None:
+    """Where staff are told, with no log channel, of a fault that arose in no usable channel."""
+    for channel in (guild.system_channel, *guild.text_channels):
+        if channel and channel.permissions_for(guild.me) >= TO_POST:
+            return channel.id
+    return None
+
+
+@contextmanager
+def refusal_logged(attempt: str) -> Iterator[None]:
+    """Give up on what Discord refuses. Any other failure is raised, so that its job is retried."""
+    try:
+        yield
+    except discord.HTTPException as error:
+        if error.status not in (400, 401, 403, 404):
+            raise
+        log.warning("Could not %s: %s", attempt, error)
+
+
+def lacking(needed: discord.Permissions, held: discord.Permissions, words: Words) -> str:
+    missing = [name for name, value in needed & ~held if value]
+    return words("list_separator").join(words(f"permission.{name}") for name in missing)

@@ -1,0 +1,30 @@
+"""Asking before a change that has a warning."""
+
+from discord import ButtonStyle
+
+from bot.errors import Doubt
+from bot.league import drafts
+from cogs.core.call import Call
+from cogs.render import text
+from cogs.render.reply import Button, Reply, cancel_button, custom_id
+
+
+async def ask(
+    call: Call,
+    doubt: Doubt,
+    change: object,
+    handler: str,
+    answers: tuple[str, ...] = ("go_ahead",),
+    preamble: str | None = None,
+) -> None:
+    """Show the warnings, with a button for each answer. `handler` gets the draft and the answer."""
+    words = call.words
+    draft_id = await drafts.keep(call.store, call.request, change)
+    buttons = [
+        Button(words(f"button.{answer}"), custom_id(handler, draft_id, answer), ButtonStyle.primary)
+        for answer in answers
+    ]
+    lines = [preamble, *(text.explain(note, words) for note in doubt.notes)]
+    await call.send(
+        Reply(text.lines(lines), buttons=[*buttons, cancel_button(words)]), private=True
+    )

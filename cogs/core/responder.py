@@ -1,0 +1,77 @@
+"""Answering one interaction in time, whatever has been sent for it so far."""
+
+import asyncio
+from contextlib import suppress
+
+import discord
+
+from bot.app.client import Bot
+from cogs.render.reply import Reply
+
+Interaction = discord.Interaction[Bot]
+
+
+class Responder:
+    def __init__(self, interaction: Interaction, *, private: bool) -> None:
+        self.interaction = interaction
+        self._private = private
+        self._thinking = False
+        self._turn = asyncio.Lock()
+
+    async def defer(self) -> None:
+        async with self._turn:
+            if not self.interaction.response.is_done():
+                await self.interaction.response.defer(ephemeral=self._private)
+                self._thinking = (
+                    self.interaction.type is discord.InteractionType.application_command
+                )
+
+    async def defer_after(self, seconds: float) -> None:
+        """Should the answer be held up, by a long import for one, Discord still hears in time."""
+        await asyncio.sleep(seconds)
+        with suppress(discord.HTTPException, OSError):
+            await asyncio.shield(self.defer())
+
+    async def send(self, reply: Reply, *, private: bool | None = None) -> int | None:
+        """Send a new message, and return its id."""
+        private = self._private if private is None else private
+        interaction = self.interaction
+        async with self._turn:
+            if not interaction.response.is_done():
+                sent = await interaction.response.send_message(**reply.as_new(), ephemeral=private)
+                return sent.message_id
+            thinking, self._thinking = self._thinking, False
+            # The placeholder's privacy is fixed, and editing it would ping nobody.
+            if thinking and private == self._private and not reply.ping:
+                return (await interaction.edit_original_response(**reply.as_edit())).id
+            if thinking:
+                await interaction.delete_original_response()
+            message = await interaction.followup.send(
+                **reply.as_new(), ephemeral=private, wait=True
+            )
+            return int(message.id)
+
+    async def update(self, reply: Reply) -> None:
+        """Replace the message whose button was pressed."""
+        async with self._turn:
+            if self.interaction.response.is_done():
+                await self.interaction.edit_original_response(**reply.as_edit())
+            else:
+                await self.interaction.response.edit_message(**reply.as_edit())
+
+    async def browse(self, reply: Reply) -> None:
+        """Update the message for whoever asked for it; anyone else gets a copy of their own."""
+        message = self.interaction.message
+        origin = message and message.interaction_metadata
+        if not message:
+            await self.send(reply)
+        elif message.flags.ephemeral or (origin and origin.user.id == self.interaction.user.id):
+            await self.update(reply)
+        else:
+            await self.send(reply, private=True)
+
+    async def ask(self, form: discord.ui.Modal) -> None:
+        # As with buttons, the answer is routed by custom id, so the form itself is not kept.
+        form.stop()
+        async with self._turn:
+            await self.interaction.response.send_modal(form)

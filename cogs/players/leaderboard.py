@@ -1,0 +1,152 @@
+"""/leaderboard."""
+
+from typing import Any, Literal, NamedTuple
+
+from bot.app.client import Bot
+from bot.errors import UserError
+from bot.league.ladders import seasons
+from bot.league.paging import Page
+from bot.league.standings import boards
+from bot.store.ladders.records import Ladder, Season
+from bot.text import countries
+from bot.text.i18n import Words
+from cogs.core.call import Call
+from cogs.core.cog import Cog, Text, button, slash
+from cogs.render import boards as board_view
+from cogs.render import text
+from cogs.render.reply import Button, Reply, custom_id, embed, page_label, pager
+from ratings.systems import System
+
+
+class Choice(NamedTuple):
+    """Which board; it travels in each of the board's buttons."""
+
+    ladder_id: int
+    system: System
+    season_number: int
+    country: str | None
+    with_idle: bool
+    linked: bool
+
+
+class Leaderboard(Cog):
+    @slash("leaderboard", private=False)
+    async def leaderboard(
+        self,
+        call: Call,
+        system: System | None = None,
+        country: Text | None = None,
+        idle: bool = False,
+        season: Text | None = None,
+        scope: Literal["local", "linked"] = "local",
+        ladder: Text | None = None,
+    ) -> None:
+        linked = scope == "linked"
+        system = system or ("world" if linked else "park")
+        if linked and system != "world":
+            raise UserError("board.only_world_links")
+        if season and system == "world":
+            raise UserError("board.world_has_no_seasons")
+        chosen = await call.ladder(ladder)
+        number = (await seasons.choose(self.store, chosen, season)).number
+        choice = Choice(
+            chosen.id, system, number, country and countries.find(country), idle, linked
+        )
+        await call.send(await self._board(call, chosen, choice, 0))
+
+    @button("board")
+    async def turn(self, call: Call, fields: list[Any], page: int | None) -> None:
+        """With no page, the presser's own."""
+        choice = Choice(*fields)
+        ladder = await call.ladder_by_id(choice.ladder_id)
+        await call.browse(await self._board(call, ladder, choice, page))
+
+    async def _board(self, call: Call, ladder: Ladder, choice: Choice, page: int | None) -> Reply:
+        if choice.system == "world":
+            return await self._world_board(call, ladder, choice, page)
+        words, viewer = call.public, await call.player(call.request.account)
+        season = await seasons.choose(self.store, ladder, f"#{choice.season_number}")
+        view = await boards.view(
+            self.store,
+            call.server,
+            season,
+            call.now,
+            choice.system,
+            choice.country,
+            choice.with_idle,
+        )
+        if page is None:
+            page = await boards.own_page(self.store, view, viewer)
+        board = await boards.page(self.store, view, page)
+        rows = [
+            _marked(board_view.place_line(place, choice.system, words), place.player == viewer)
+            for place in board.places
+        ]
+        named = season.closed or season.number > 1
+        title = text.titled(
+            words(f"system.{choice.system}"),
+            ladder,
+            text.plain(text.season_name(season, words)) if named else None,
+        )
+        idle = (
+            words("board.idle", count=board.idle, days=boards.idle_days(call.server, season))
+            if board.idle
+            else None
+        )
+        body = text.lines(rows) or words(_why_empty(choice, season, board.idle))
+        return _reply(title, body, idle, board.page, choice, words)
+
+    async def _world_board(
+        self, call: Call, ladder: Ladder, choice: Choice, page: int | None
+    ) -> Reply:
+        words, viewer = call.public, await call.player(call.request.account)
+        view = await boards.world_view(self.store.reader, ladder, choice.linked)
+        if page is None:
+            page = await boards.own_world_page(self.store, view, choice.country, viewer)
+        board = await boards.world_page(self.store, view, page, choice.country, viewer)
+        rows = [
+            _marked(board_view.world_line(row, player, words), player.id == board.own_id)
+            for row, player in board.places
+        ]
+        empty = "board.none_from_country" if choice.country else "board.world_empty"
+        body = text.lines([words("board.world_key"), *rows]) if rows else words(empty)
+        provisional = any(row.rank is None for row, _ in board.places)
+        title = text.titled(words("system.linked" if choice.linked else "system.world"), ladder)
+        note = words("board.provisional") if provisional else None
+        reply = _reply(title, body, note, board.page, choice, words)
+        if reply.embed:
+            reply.embed.timestamp = board.built_at
+        if board.page.number > 0 or not rows:
+            return reply
+        return reply.with_chart(
+            await call.chart(lambda: board_view.range_chart(self.bot, board.places, words))
+        )
+
+
+def _why_empty(choice: Choice, season: Season, idle: int) -> str:
+    if choice.country:
+        return "board.none_from_country"
+    if idle:
+        return "board.none_active_then" if season.closed else "board.none_active"
+    return "board.empty_season" if season.closed else "board.empty"
+
+
+def _marked(line: str, is_own: bool) -> str:
+    return f"{line} ◀" if is_own else line
+
+
+def _reply(
+    title: str, body: str, note: str | None, page: Page, choice: Choice, words: Words
+) -> Reply:
+    buttons = pager(page, words, "board", choice)
+    if buttons:
+        buttons.append(Button(words("button.my_place"), custom_id("board", choice, None)))
+    country = choice.country and countries.name(choice.country, words.language)
+    footer = text.lines([page_label(page, words), note])
+    return Reply(
+        embed=embed(text.join(" · ", title, country), body, footer=footer), buttons=buttons
+    )
+
+
+async def setup(bot: Bot) -> None:
+    await bot.add_cog(Leaderboard(bot))

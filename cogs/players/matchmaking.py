@@ -1,0 +1,155 @@
+"""/queue: finding an opponent."""
+
+from datetime import datetime
+from typing import Any
+
+import discord
+
+from bot.app.client import Bot
+from bot.errors import UserError
+from bot.league.ladders import ladders, seasons
+from bot.league.matches import matchmaking, pairings
+from bot.league.matches.pairings import PairingPost
+from bot.league.matches.reporting import Report
+from bot.league.players import people
+from bot.league.standings import simulating
+from bot.store.jobs.records import Job, Task
+from bot.store.ladders.records import Server
+from bot.store.players.records import Player
+from bot.text.i18n import Words
+from cogs.core import channels, reporting
+from cogs.core.call import Call
+from cogs.core.cog import Cog, Text, button, job, slash
+from cogs.render import forecast, receipt, text
+from cogs.render.reply import Button, Reply, custom_id, embed
+from ratings.score import parse_format, parse_result
+
+
+class Matchmaking(Cog):
+    @slash("queue")
+    async def join(
+        self, call: Call, format: Text | None = None, ladder: Text | None = None
+    ) -> None:
+        call.require_bot_user()
+        words, first_to = call.words, parse_format(format) if format else None
+        if missing := channels.lacking(_needed(call), call.interaction.app_permissions, words):
+            raise UserError("queue.cannot_ping", permissions=missing)
+        await matchmaking.join(self.store, call.request, await call.ladder(ladder), first_to)
+        joined = words(
+            "queue.joined",
+            format=f"ft{first_to}" if first_to else words("queue.any_format"),
+            when=discord.utils.format_dt(call.now + matchmaking.LAPSES_AFTER, "t"),
+        )
+        await call.send(
+            Reply(joined, buttons=[Button(words("button.leave"), custom_id("unqueue"))])
+        )
+
+    @button("unqueue")
+    async def leave(self, call: Call) -> None:
+        await matchmaking.leave(self.store, call.request)
+        await call.update(Reply(call.words("queue.left")))
+
+    @job(Task.POST_PAIRING)
+    async def post_pairing(self, job: Job, now: datetime) -> None:
+        """Announce a pairing while its players can still be waiting, and keep its result shown."""
+        if not (news := await pairings.announcement(self.store, job.server_id, job.subject)):
+            return
+        _, server, words = await channels.reach(self.bot, job.server_id)
+        reply = await self._announcement(news, server, words, now)
+        fresh = now - news.pairing.paired_at <= matchmaking.LAPSES_AFTER
+        for channel_id, message_id in news.posts:
+            if message_id:
+                await channels.edit(self.bot, reply, channel_id, message_id)
+            elif fresh and not news.result:
+                nonce = f"pair-{job.subject}-{channel_id % 10**9}"
+                sent = await channels.announce(self.bot, reply, nonce, channel_id)
+                await pairings.note_posted(self.store, news.pairing, PairingPost(channel_id, sent))
+
+    async def _announcement(
+        self, news: pairings.Announcement, server: Server, words: Words, now: datetime
+    ) -> Reply:
+        pairing, first_to = news.pairing, news.pairing.first_to
+        ladder = await ladders.get(self.store, server.id, pairing.ladder_id)
+        ids = [pairing.player1, pairing.player2]
+        pair = [await people.by_id(self.store, server.id, each) for each in ids]
+        title = text.titled(words("queue.found"), ladder, f"ft{first_to}" if first_to > 1 else None)
+        if news.result:
+            result = receipt.headline(news.result, words)
+            card = embed(
+                title, words("queue.result", number=news.result.match.number, result=result)
+            )
+        else:
+            one, two = [await simulating.contender(self.store, ladder, each, now) for each in pair]
+            name1, name2 = (text.name(player, words) for player in pair)
+            rules = (await seasons.current(self.store, ladder)).rules
+            card = embed(
+                title,
+                words("simulate.versus", one=name1, two=name2, rating1=one.park, rating2=two.park),
+                [
+                    forecast.show(
+                        simulating.outlook(one, two, first_to, rules), name1, first_to, words
+                    )
+                ],
+            )
+        form = custom_id("score_form", ladder.id, ids, first_to, pairing.id)
+        style = discord.ButtonStyle.secondary if news.result else discord.ButtonStyle.primary
+        accounts = [player.user_id for player in pair if player.user_id]
+        mentions = " ".join(f"<@{account}>" for account in accounts)
+        return Reply(
+            mentions, card, [Button(words("button.report_score"), form, style)], ping=accounts
+        )
+
+    @button("score_form", opens_form=True)
+    async def open_form(
+        self,
+        call: Call,
+        ladder_id: int,
+        pair: list[int],
+        first_to: int,
+        pairing_id: int | None = None,
+    ) -> None:
+        await self._opponent(call, pair)
+        words = call.words
+        answered = custom_id("score", ladder_id, pair, first_to, pairing_id)
+        form = discord.ui.Modal(title=words("button.report_score"), custom_id=answered)
+        example = f"{first_to}-{first_to * 2 // 3}" if first_to > 2 else "2-1"
+        field: discord.ui.TextInput[Any] = discord.ui.TextInput(
+            custom_id="score", placeholder=example, max_length=100
+        )
+        label = words("queue.your_sets" if first_to == 2 else "queue.your_games")
+        await call.ask(form.add_item(discord.ui.Label(text=label, component=field)))
+
+    @button("score")
+    async def take_score(
+        self,
+        call: Call,
+        ladder_id: int,
+        pair: list[int],
+        first_to: int,
+        pairing_id: int | None = None,
+    ) -> None:
+        data: Any = call.interaction.data
+        result = parse_result(data["components"][0]["component"]["value"], first_to=first_to)
+        report = Report(
+            call.interaction.id, await self._opponent(call, pair), result, pairing_id=pairing_id
+        )
+        await reporting.submit(call, await call.ladder_by_id(ladder_id), report)
+
+    async def _opponent(self, call: Call, pair: list[int]) -> Player:
+        me = await call.player(call.request.account)
+        one, two = [await people.by_id(self.store, call.guild.id, each) for each in pair]
+        if me not in (one, two):
+            raise UserError("queue.not_yours")
+        return two if me == one else one
+
+
+def _needed(call: Call) -> discord.Permissions:
+    if isinstance(call.interaction.channel, discord.Thread):
+        return discord.Permissions(
+            view_channel=True, send_messages_in_threads=True, embed_links=True
+        )
+    return channels.TO_POST
+
+
+async def setup(bot: Bot) -> None:
+    await bot.add_cog(Matchmaking(bot))

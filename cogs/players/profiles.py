@@ -1,0 +1,80 @@
+"""/profile: what a player says about themselves."""
+
+import re
+import unicodedata
+from typing import Literal
+
+from discord.app_commands import Range
+
+from bot.app.client import Bot
+from bot.errors import UserError
+from bot.league.players import people
+from bot.store.players.records import Player
+from bot.text import countries
+from bot.text.i18n import Words
+from cogs.core.access import allows
+from cogs.core.call import Call
+from cogs.core.cog import Cog, Name, Text, slash
+from cogs.render import profile, text
+from cogs.render.reply import Reply, embed
+
+_FIELDS = {"country": "country", "name": "game_name", "x": "x_handle", "comment": "comment"}
+_HANDLE = re.compile(r"(?:@|(?:https?://)?(?:www\.)?(?:x|twitter)\.com/)?(\w{1,15})/?", re.ASCII)
+
+
+class Profiles(Cog):
+    @slash("profile")
+    async def profile(
+        self,
+        call: Call,
+        country: Text | None = None,
+        name: Name | None = None,
+        x: Text | None = None,
+        comment: Range[str, 1, 200] | None = None,
+        clear: Literal["country", "name", "x", "comment", "all"] | None = None,
+        player: Text | None = None,
+    ) -> None:
+        person = await call.person(player)
+        stored = await call.player(person)
+        typed = {
+            "country": country and countries.find(country),
+            "game_name": name and " ".join(name.split()),
+            "x_handle": x and _handle(x),
+            "comment": comment and " ".join(comment.split()),
+        }
+        given = {field: value for field, value in typed.items() if value}
+        cleared = {field: None for option, field in _FIELDS.items() if clear in (option, "all")}
+        if stored and stored.user_id == call.member.id:
+            person = call.request.account
+        if person != call.request.account and given:
+            raise UserError("profile.only_your_own")
+        if person != call.request.account and cleared:
+            call.require("staff")
+        if given or cleared:
+            stored = await people.edit_profile(self.store, call.request, person, cleared | given)
+        if stored and person != call.request.account and await self._hidden(call, stored):
+            stored = None
+        await call.send(_show(stored, call.words))
+
+    async def _hidden(self, call: Call, player: Player) -> bool:
+        """Only staff see what a banned player wrote."""
+        is_staff = allows("staff", call.interaction, call.server)
+        return not is_staff and await people.is_banned(self.store, call.guild.id, player)
+
+
+def _handle(typed: str) -> str:
+    if found := _HANDLE.fullmatch(unicodedata.normalize("NFKC", typed).strip()):
+        return found[1]
+    raise UserError("profile.bad_handle", text=typed)
+
+
+def _show(player: Player | None, words: Words) -> Reply:
+    if not player or not (player.country or profile.about(player, words)):
+        return Reply(words("profile.empty"))
+    country = player.country and countries.name(player.country, words.language)
+    details = text.lines([country, profile.about(player, words)])
+    return Reply(embed=embed(text.flagged_name(player, words), details))
+
+
+async def setup(bot: Bot) -> None:
+    await bot.add_cog(Profiles(bot))

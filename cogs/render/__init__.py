@@ -1,0 +1,1 @@
+"""How things are shown: data in, message out."""

@@ -1,0 +1,46 @@
+"""The values of settings and of audited changes, as people read them."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Any
+
+from bot.store.ladders.records import Server
+from bot.text.i18n import Words
+from cogs.render import text
+
+DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+
+
+def value(field: str, stored: Any, server: Server, words: Words) -> str:
+    if stored is None:
+        return words("value.none")
+    match field:
+        case "post_channel" | "log_channel" | "channel":
+            return f"<#{stored}>"
+        case "staff_role":
+            return f"<@&{stored}>"
+        case "post_day":
+            return words(f"choices.{DAYS[stored]}")
+        case "language" | "confirmation" | "multiplier":
+            return words(f"choices.{stored}")
+        case "winner_may_lose":
+            return words("value.yes" if stored else "value.no")
+        case "idle_days":
+            return words("value.days", count=stored) if stored else words("value.never")
+        case "state":
+            return words(f"state.{stored}")
+        case "date":
+            return text.minute(datetime.fromisoformat(stored), server)
+    return f"{stored:.10g}" if isinstance(stored, float) else text.plain(stored)
+
+
+def listed(
+    values: Mapping[str, Any], server: Server, words: Words, before: Mapping[str, Any] | None = None
+) -> list[str]:
+    """A line for each value, with what it was before if that differs."""
+    lines = []
+    for field, stored in values.items():
+        old = (before or {}).get(field, stored)
+        shown = [value(field, each, server, words) for each in dict.fromkeys((old, stored))]
+        lines.append(words("labelled", label=words(f"field.{field}"), value=" → ".join(shown)))
+    return lines

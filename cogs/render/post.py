@@ -1,0 +1,85 @@
+"""The weekly post's text."""
+
+from bot.league.standings.digest import Digest, Leader
+from bot.store.ladders.records import Server
+from bot.text.i18n import Words
+from cogs.render import boards, text
+from cogs.render.reply import Reply, embed
+
+_NEWCOMERS_NAMED = 10
+
+
+def mark(ladder_id: int, serial: int) -> str:
+    """Ends the footer, so that the bot can find its own post again after a crash."""
+    return f"#{ladder_id}-{serial}"
+
+
+def show(digest: Digest, server: Server, words: Words) -> Reply:
+    start, end = text.day(digest.start, server), text.day(digest.end, server)
+    title = text.titled(words("weekly.title"), digest.ladder)
+    footer = (
+        f"{words('weekly.period', start=start, end=end)} · {mark(digest.ladder.id, digest.serial)}"
+    )
+    pooled = digest.linked if digest.matches else digest.linked[:3]
+    linked = (words("system.linked"), _leaders(pooled, digest, words))
+    if not digest.matches:
+        top = [text.name(digest.people[each.row.player_id], words) for each in digest.world[:1]]
+        lines = [words("weekly.quiet"), *(words("weekly.still_first", name=name) for name in top)]
+        return Reply(embed=embed(title, text.lines(lines), [linked], footer))
+    counts = words("weekly.played", count=digest.matches, players=digest.players)
+    heading = f"\n**{words('system.world')}**\n{words('board.world_key')}"
+    world = _leaders(digest.world, digest, words)
+    fields = [
+        linked,
+        (
+            words("weekly.park"),
+            text.lines(boards.place_line(p, "park", words) for p in digest.park),
+        ),
+        (words("weekly.climbers"), _climbers(digest, words)),
+        (words("weekly.newcomers"), _newcomers(digest, words)),
+        (words("weekly.upset"), _upset(digest, words)),
+    ]
+    return Reply(embed=embed(title, text.lines([counts, world and heading, world]), fields, footer))
+
+
+def _leaders(leaders: list[Leader], digest: Digest, words: Words) -> str:
+    return text.lines(
+        boards.world_line(
+            each.row, digest.people[each.row.player_id], words, _movement(each, words)
+        )
+        for each in leaders
+    )
+
+
+def _movement(leader: Leader, words: Words) -> str | None:
+    if leader.climb is None:
+        return words("weekly.new")
+    return f"{'▲' if leader.climb > 0 else '▼'}{abs(leader.climb)}" if leader.climb else None
+
+
+def _climbers(digest: Digest, words: Words) -> str:
+    return text.lines(
+        f"**{gain:+}** {text.flagged_name(digest.people[player], words)}"
+        for player, gain in digest.climbers
+    )
+
+
+def _newcomers(digest: Digest, words: Words) -> str:
+    names = [text.name(digest.people[p], words) for p in digest.newcomers[:_NEWCOMERS_NAMED]]
+    if more := len(digest.newcomers) - len(names):
+        names.append(words("weekly.more", count=more))
+    return words("list_separator").join(names)
+
+
+def _upset(digest: Digest, words: Words) -> str | None:
+    if not digest.upset:
+        return None
+    winner, match = digest.upset
+    return words(
+        "weekly.upset_line",
+        winner=text.name(digest.people[winner], words),
+        loser=text.name(digest.people[match.opponent], words),
+        low=match.park - match.park_change,
+        high=match.opponent_park_before,
+        score=text.score(match.result),
+    )

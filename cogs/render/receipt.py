@@ -1,0 +1,110 @@
+"""How a match is shown."""
+
+from collections.abc import Iterator
+
+from discord import ButtonStyle
+
+from bot.league.matches.receipts import USUAL_SCORE, Receipt
+from bot.store.matches.records import State
+from bot.text.i18n import Words
+from cogs.render import text
+from cogs.render.reply import AMBER, GREEN, GREY, Button, Reply, custom_id, embed
+from ratings import park
+from ratings.score import Result
+
+_ANSWERS = {
+    "confirm": ButtonStyle.success,
+    "dispute": ButtonStyle.danger,
+    "undo": ButtonStyle.secondary,
+}
+
+
+def show(receipt: Receipt, words: Words) -> Reply:
+    match = receipt.match
+    one, two = text.name(receipt.one, words), text.name(receipt.two, words)
+    state = "self" if match.player1 == match.player2 else match.state
+    waiting = match.state in (State.PENDING, State.DISPUTED)
+    card = embed(
+        text.titled(words("receipt.title", number=match.number), receipt.ladder),
+        text.lines(
+            [
+                headline(receipt, words),
+                text.reading(match.first_to, words),
+                *_remarks(receipt, words),
+            ]
+        ),
+        _changes(receipt, one, two, words) if match.counted else [],
+        words(f"receipt.state.{state}"),
+        GREEN if match.counted else AMBER if waiting else GREY,
+    )
+    if not match.state.awaits_answer:
+        return Reply(embed=card)
+    buttons = [
+        Button(words(f"button.{verb}"), custom_id("answer", match.number, verb), style)
+        for verb, style in _ANSWERS.items()
+    ]
+    if not (opponent := receipt.two.user_id):
+        return Reply(embed=card, buttons=buttons)
+    question = words(f"receipt.ask.{match.state}", opponent=f"<@{opponent}>")
+    return Reply(question, card, buttons, ping=[opponent])
+
+
+def headline(receipt: Receipt, words: Words) -> str:
+    one, two = text.name(receipt.one, words), text.name(receipt.two, words)
+    return f"**{one}** {receipt.match.score1}-{receipt.match.score2} **{two}**"
+
+
+def _remarks(receipt: Receipt, words: Words) -> Iterator[str]:
+    match = receipt.match
+    if match.state == State.PENDING and max(match.score1, match.score2) > USUAL_SCORE:
+        yield words("receipt.unusual", limit=USUAL_SCORE)
+    if receipt.season.closed:
+        yield words(
+            "receipt.closed_season", name=text.plain(text.season_name(receipt.season, words))
+        )
+
+
+def why_winner_lost(
+    names: tuple[str, str],
+    ratings: tuple[int, int],
+    result: Result,
+    rules: park.Rules,
+    words: Words,
+) -> str | None:
+    """`ratings` are those before the match."""
+    sides = sorted(zip(result[:2], names, ratings, strict=True), reverse=True)
+    (won, winner, rating), (lost, _, opponent) = sides
+    if won == lost or park.change(rating, opponent, won, lost, result.first_to, rules) >= 0:
+        return None
+    taken = park.games_taken(won, lost, result.first_to, rules)
+    return words(
+        "receipt.winner_lost",
+        winner=winner,
+        expected=park.expected_share(rating, opponent, rules),
+        taken=taken / (taken + park.games_taken(lost, won, result.first_to, rules)),
+        won=won,
+        conceded=park.break_even(rating, opponent, won, result.first_to, rules),
+    )
+
+
+def _changes(receipt: Receipt, one: str, two: str, words: Words) -> list[tuple[str, str | None]]:
+    match = receipt.match
+    points, shift = match.park_change, match.elo_change
+    park_lines = (
+        f"{text.park_move(match.park1, points)} {one}",
+        f"{text.park_move(match.park2, -points)} {two}",
+    )
+    elo_lines = f"{_elo_move(match.elo1, shift)} {one}", f"{_elo_move(match.elo2, -shift)} {two}"
+    before = match.park1 - points, match.park2 + points
+    return [
+        (words("system.park"), text.lines(park_lines)),
+        (words("system.elo"), text.lines(elo_lines)),
+        (
+            words("receipt.why"),
+            why_winner_lost((one, two), before, match.result, receipt.season.rules, words),
+        ),
+    ]
+
+
+def _elo_move(after: float, change: float) -> str:
+    return f"{after - change:z.1f} → **{after:z.1f}** ({change:+z.1f})"

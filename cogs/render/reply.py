@@ -1,0 +1,122 @@
+"""A message as plain data, and its parts."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from io import BytesIO
+from typing import Any
+
+import discord
+from discord import ButtonStyle
+
+from bot.league.paging import Page
+from bot.text.i18n import Words
+from cogs.render.text import clip
+
+GREEN = discord.Colour(0x3BA55D)
+AMBER = discord.Colour(0xE8A33D)
+GREY = discord.Colour(0x80848E)
+CHART = "chart.png"
+_EMBED_LENGTH = 6000
+
+
+def custom_id(handler: str, *args: object) -> str:
+    """All that a click needs is in its id, so buttons and forms outlive a restart."""
+    return f"{handler}:{json.dumps(args, ensure_ascii=False, separators=(',', ':'))}"
+
+
+@dataclass(frozen=True)
+class Button:
+    label: str
+    custom_id: str
+    style: ButtonStyle = ButtonStyle.secondary
+    disabled: bool = False
+
+
+@dataclass
+class Reply:
+    """Only the users and roles in `ping` are ever notified."""
+
+    text: str | None = None
+    embed: discord.Embed | None = None
+    buttons: Sequence[Button] = ()
+    files: dict[str, bytes] = field(default_factory=dict)
+    ping: Sequence[int] = ()
+
+    def with_chart(self, png: bytes | None) -> "Reply":
+        if png and self.embed:
+            self.embed.set_image(url=f"attachment://{CHART}")
+            self.files[CHART] = png
+        return self
+
+    def as_new(self) -> dict[str, Any]:
+        parts = self.as_edit()
+        parts["files"] = parts.pop("attachments")
+        return {key: value for key, value in parts.items() if value}
+
+    def as_edit(self) -> dict[str, Any]:
+        pinged = [discord.Object(target) for target in self.ping]
+        return {
+            "content": clip(self.text, 2000) if self.text else None,
+            "embed": self.embed,
+            "view": self._view(),
+            "attachments": [discord.File(BytesIO(data), name) for name, data in self.files.items()],
+            "allowed_mentions": discord.AllowedMentions(everyone=False, users=pinged, roles=pinged),
+        }
+
+    def _view(self) -> discord.ui.View | None:
+        if not self.buttons:
+            return None
+        view = discord.ui.View(timeout=None)
+        for button in self.buttons:
+            view.add_item(discord.ui.Button(**vars(button)))
+        # Clicks are routed by custom id; a stopped view is only a layout, and is not kept.
+        view.stop()
+        return view
+
+
+def embed(
+    title: str,
+    description: str | None = None,
+    fields: Sequence[tuple[str, str | None]] = (),
+    footer: str | None = None,
+    colour: discord.Colour = GREEN,
+) -> discord.Embed:
+    """Fields with no text are left out."""
+    built = discord.Embed(title=clip(title, 256), description=description or None, colour=colour)
+    built.set_footer(text=footer or None)
+    filled = [(heading, clip(text, 1024)) for heading, text in fields if text]
+    room = _EMBED_LENGTH - len(built) - sum(len(heading) for heading, _ in filled)
+    longest = 1024 if sum(len(text) for _, text in filled) <= room else room // len(filled)
+    for heading, text in filled:
+        built.add_field(name=heading, value=clip(text, longest), inline=False)
+    return built
+
+
+def pager(page: Page, words: Words, handler: str, *args: object) -> list[Button]:
+    """The page number goes to `handler` as its last argument."""
+    if page.count == 1:
+        return []
+    back, forward = page.number - 1, page.number + 1
+    return [
+        Button(words("button.previous"), custom_id(handler, *args, back), disabled=back < 0),
+        Button(
+            words("button.next"), custom_id(handler, *args, forward), disabled=forward >= page.count
+        ),
+    ]
+
+
+def page_label(page: Page, words: Words) -> str | None:
+    return words("page", number=page.number + 1, total=page.count) if page.count > 1 else None
+
+
+def cancel_button(words: Words) -> Button:
+    return Button(words("button.cancel"), custom_id("cancel"))
+
+
+def decision_buttons(words: Words, handler: str, *args: object) -> list[Button]:
+    """Whether it is approved goes to `handler` as its last argument."""
+    return [
+        Button(words("button.approve"), custom_id(handler, *args, True), ButtonStyle.success),
+        Button(words("button.reject"), custom_id(handler, *args, False), ButtonStyle.danger),
+    ]

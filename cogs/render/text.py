@@ -1,0 +1,101 @@
+"""Names and numbers as they appear in messages."""
+
+import re
+from collections.abc import Iterable
+from datetime import datetime
+
+from bot.league.standings.replay import Moved
+from bot.store.ladders.records import Ladder, Season, Server
+from bot.store.players.records import Player
+from bot.text import countries
+from bot.text.i18n import Note, Words
+from ratings.score import Result
+
+_LONGEST_NAME = 32
+_MARKUP = re.compile(r"[\\*_~`|<>\[\]@]|:(?=//)|^[#-]|(?<=^\d)\.|(?<=^\d\d)\.", re.MULTILINE)
+
+
+class Link:
+    """An address of our own, which unlike a user's text is left clickable in a message."""
+
+    def __init__(self, url: str) -> None:
+        self._url = url
+
+    def __str__(self) -> str:
+        return f"<{self._url}>"
+
+
+def plain(text: object) -> str:
+    """A user's text, made to show as typed: no markdown, mention or link."""
+    return _MARKUP.sub(r"\\\g<0>", str(text))
+
+
+def clip(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def name(player: Player, words: Words) -> str:
+    return plain(clip(player.shown_name(words), _LONGEST_NAME))
+
+
+def marked_name(player: Player, words: Words) -> str:
+    return marked(name(player, words), player, words)
+
+
+def marked(label: str, player: Player, words: Words) -> str:
+    """For where a member and an imported player of the same name may meet."""
+    return words("player.imported", name=label) if player.name and not player.user_id else label
+
+
+def flagged_name(player: Player, words: Words) -> str:
+    return join(" ", player.country and countries.flag(player.country), name(player, words))
+
+
+def join(separator: str, *parts: str | None) -> str:
+    return separator.join(filter(None, parts))
+
+
+def lines(parts: Iterable[str | None]) -> str:
+    return join("\n", *parts)
+
+
+def titled(title: str, ladder: Ladder, *details: str | None) -> str:
+    """A server with one ladder never sees its name."""
+    return join(" · ", title, None if ladder.sole else plain(ladder.name), *details)
+
+
+def season_name(season: Season, words: Words) -> str:
+    return season.name or words("season.numbered", number=season.number)
+
+
+def day(moment: datetime, server: Server) -> str:
+    return f"{moment.astimezone(server.zone):%Y-%m-%d}"
+
+
+def minute(moment: datetime, server: Server) -> str:
+    return f"{moment.astimezone(server.zone):%Y-%m-%d %H:%M}"
+
+
+def score(result: Result) -> str:
+    match_format = f"ft{result.first_to}" if result.first_to > 1 else None
+    return join(" ", f"{result.score1}-{result.score2}", match_format)
+
+
+def reading(first_to: int, words: Words) -> str:
+    return words({1: "read.games", 2: "read.sets"}.get(first_to, "read.race"), first_to=first_to)
+
+
+def park_move(after: int, change: int) -> str:
+    return f"{after - change} → **{after}** ({change:+})"
+
+
+def record(wins: int, losses: int, draws: int, words: Words) -> str:
+    return words("record.with_draws" if draws else "record.plain", w=wins, l=losses, d=draws)
+
+
+def moved(change: Moved, words: Words) -> str:
+    return words("mod.moved", matches=change.matches, players=change.players)
+
+
+def explain(note: Note, words: Words) -> str:
+    return note.worded(words, plain)

@@ -1,1 +1,0 @@
-"""What the cogs share: answering, declaring commands, and how things are shown."""

@@ -1,0 +1,105 @@
+"""No command, button or autocomplete reads or changes another server's data."""
+
+import re
+
+from simcord.interactions import command_leaves
+
+from bot.demo.screen import buttons
+from tests.club import SAMPLES
+from tests.cogs.core.test_platform import add_hidden_channel
+
+SECRET = "secret"
+
+
+async def fill(club, tmp_path):
+    """Use everything, and return each button and form that was ever shown."""
+    seen = set()
+
+    async def do(member, *lines):
+        for line in lines:
+            await club(member, line)
+            seen.update(b["custom_id"] for message in club.messages for b in buttons(message))
+            if form := club.console.last and club.console.last.modal:
+                seen.add(form["custom_id"])
+
+    file = tmp_path / "log.csv"
+    rows = "".join(f"2026-12-01,secret{n},secret0,77,{n}\n" for n in range(1, 13))
+    file.write_text("date,player1,player2,score1,score2\n" + rows)
+    await do("admin", "/admin ladder rename Main secretladder", f"/admin import {file}")
+    await do("admin", "click Import", "click Undo import", f"/admin import {SAMPLES / 'clean.csv'}")
+    for number in range(11):
+        await do("secretary", f"/report @alice 77-{number}")
+        await do("alice", "click Dispute")
+    await do("secretary", "/report @alice 77-70", "/report @alice 77-70", "/queue ft2")
+    await do("alice", "/profile comment:secret", "/claim secret1", "/rank", "/leaderboard")
+    await do("alice", "/history secret0", "/queue ft2", "wait 3m", "click Report score", "/queue")
+    await do("alice", "/privacy delete")
+    await do("admin", "/mod merge secret2 secret3", "/mod log", "/mod disputes", "/admin announce")
+    await do("admin", "/admin rules base:5", "/admin season start Next", "/admin roles @Gold 9000")
+    await do("admin", "/mod report @secretary @alice 77-70", "/mod ban @secretary True")
+    await do("admin", "/mod report @x @y 1-0", "/mod report @z @y 1-0", "/mod merge @x @z")
+    await do("admin", '/mod void 1 reason:"secret: y"')
+    await do("y", "/privacy delete", "click Delete")
+    await do("admin", "click Review")
+    add_hidden_channel(club)
+    await do("admin", "/admin roles @Silver 8000")
+    third = await club.neighbour("secret applicant")
+    code = re.search(r"admin: (\S+)", await club("admin", "/admin link create"))[1]
+    await third("admin", f"/admin link join {code}")
+    seen.update(button["custom_id"] for button in buttons(third.messages[-1]))
+    await third("admin", "click Agree and join")
+    await do("admin", "wait 5m")
+    return seen
+
+
+def contents(club):
+    """Every stored row, bar the bookkeeping that the whole bot shares."""
+    tables = club.sql("SELECT name FROM sqlite_schema WHERE type = 'table'")
+    shared = ("sqlite_sequence", "jobs")
+    return {
+        (t, row) for (t,) in tables if t not in shared for row in club.sql(f"SELECT * FROM {t}")
+    }
+
+
+async def test_nothing_crosses_to_another_server(club, tmp_path):
+    custom_ids = await fill(club, tmp_path)
+    assert {each.split(":")[0] for each in custom_ids} == set(club.sandbox.bot.components) - {
+        "stale"
+    }
+    before = contents(club)
+    [(player_id,)] = club.sql("SELECT id FROM players WHERE name = 'secret1'")
+    other = await club.neighbour("Other")
+    shown = [await other("admin", "/help")]
+
+    for member in ("admin", "alice"):
+        for custom_id in sorted(custom_ids - {"erase:[true]"}):
+            shown.append(await other.send_click(member, custom_id))
+
+    guesses = {
+        "player": f"player={player_id}",
+        "opponent": "alice",
+        "into": "@alice",
+        "name": f"player={player_id}",
+        "match": "1",
+        "score": "5-0",
+        "ladder": "Main",
+        "channel": "#general",
+        "code": "0000",
+        "server": str(club.guild.handle.id),
+        "file": SAMPLES / "clean.csv",
+    }
+    for root in club.sandbox.env.backend.commands[None].values():
+        for path, command in command_leaves(root):
+            options, line = command.get("options") or [], "/" + " ".join(path)
+            for option in (o["name"] for o in options if o.get("autocomplete")):
+                shown.append(await other("admin", f"suggest {line} {option}:"))
+            for wanted in (lambda o: o.get("required"), lambda o: o["name"] in guesses):
+                typed = " ".join(f"{o['name']}:{guesses[o['name']]}" for o in options if wanted(o))
+                shown.append(await other("admin", f"{line} {typed}"))
+    shown.append(await other("alice", "/rank", "/history", "/profile", "/privacy export"))
+
+    files = (
+        path for path in (tmp_path / "downloads").rglob("*") if path.suffix in (".csv", ".json")
+    )
+    assert not any(SECRET in text for text in [*shown, *(f.read_text("utf-8") for f in files)])
+    assert before <= contents(club)

@@ -1,0 +1,60 @@
+"""What an earlier release stored opens whole. `python -m tests.store.released` saves a sample."""
+
+import sqlite3
+from contextlib import closing
+from datetime import timedelta
+from pathlib import Path
+
+import pytest
+
+from bot.league.health.consistency import check
+from bot.store.sqlite import schema
+from bot.store.sqlite.store import open_store, snapshot
+from tests.club import A_WEDNESDAY
+
+SAMPLES = Path(__file__).parent / "released"
+FORMATS = range(1, len(schema.MIGRATIONS) + 1)
+LAYOUT = "SELECT name, sql FROM sqlite_schema ORDER BY name"
+
+
+def rows(path, query):
+    with closing(sqlite3.connect(path)) as connection:
+        return connection.execute(query).fetchall()
+
+
+def query_for_each_table(path):
+    for (table,) in rows(path, "SELECT name FROM sqlite_schema WHERE type = 'table'"):
+        columns = ", ".join(name for _, name, *_ in rows(path, f"PRAGMA table_info({table})"))
+        yield f"SELECT {columns} FROM {table}"
+
+
+@pytest.mark.parametrize("number", FORMATS)
+async def test_a_released_database_opens_whole(tmp_path, number):
+    old, new = tmp_path / "old.db", tmp_path / "new.db"
+    dump = SAMPLES / f"format-{number}.sql"
+    with closing(sqlite3.connect(old)) as connection:
+        connection.executescript(dump.read_text(encoding="utf-8"))
+    stored = {query: set(rows(old, query)) for query in query_for_each_table(old)}
+
+    for path in (old, new):
+        async with open_store(path, A_WEDNESDAY):
+            pass
+
+    assert rows(old, LAYOUT) == rows(new, LAYOUT), "a released migration was edited"
+    assert all(before <= set(rows(old, query)) for query, before in stored.items())
+    async with snapshot(old) as db:
+        findings = await check(db, A_WEDNESDAY + timedelta(days=7))
+    assert findings.matches and not findings.faults
+
+
+async def test_format_1_gives_up_the_state_that_its_log_held(tmp_path):
+    """In that sample, match #8 was edited from 30-25, and a season has closed."""
+    path = tmp_path / "old.db"
+    with closing(sqlite3.connect(path)) as connection:
+        connection.executescript((SAMPLES / "format-1.sql").read_text(encoding="utf-8"))
+    async with open_store(path, A_WEDNESDAY):
+        pass
+    [(played_at,)] = rows(path, "SELECT played_at FROM matches WHERE number = 8")
+    editions = rows(path, "SELECT played_at, score1, score2, first_to FROM editions")
+    assert editions == [(played_at, 30, 25, 1)]
+    assert rows(path, "SELECT id, idle_days FROM seasons WHERE idle_days") == [(1, 90)]

@@ -1,0 +1,61 @@
+from tests.club import link
+from tests.cogs.admin.test_roles import roles_of
+
+
+async def test_a_banned_player_leaves_boards_posts_and_roles_until_unbanned(club):
+    await club("admin", "/admin roles @Gold 5100")
+    await club("cheat", "/profile comment:unbeatable")
+    await club.play("cheat 30-5 alice", "alice 30-20 bob", "cheat 30-5 bob")
+    await club("admin", "/mod ban @cheat", "wait 1m")
+    looks = "/leaderboard", "/leaderboard elo", "/leaderboard world", "/admin announce"
+    shown = await club("admin", *looks, "/admin rules base:5")
+    assert "cheat" not in shown and not roles_of(club, "cheat")
+    assert "#1 of 2" in await club("alice", "/rank")
+    assert "unbeatable" not in await club("bob", "/rank @cheat", "/profile player:@cheat")
+    assert "You are banned" in await club("cheat", "/profile comment:again")
+    await club("admin", "/admin export")
+    assert b"cheat" not in club.attachments()["standings.csv"]
+    await club("admin", "/mod unban @cheat", "wait 1m")
+    assert "#2 of 3" in await club("alice", "/rank") and roles_of(club, "cheat") == {"Gold"}
+
+
+async def test_a_ban_hides_a_player_from_the_linked_board_in_that_server_alone(club):
+    other = await club.neighbour("Other")
+    await other.play("cheat 30-5 alice", "alice 30-20 bob")
+    await link(club, other)
+    await club("admin", "/mod ban @cheat")
+    for _ in ("as banned", "after deleting their data here"):
+        ours = await club("bob", "wait 2m", "/leaderboard scope:linked")
+        assert "cheat" not in ours and " 1 " in next(x for x in ours.splitlines() if "alice" in x)
+        await club("cheat", "/privacy delete", "click Delete")
+    assert "cheat" in await other("bob", "/leaderboard scope:linked")
+
+
+async def test_a_ban_follows_merges_and_deletion(club):
+    await club.play("cheat 9-0 bob", "alt 9-0 carol")
+    await club("admin", "/mod ban @cheat", "/mod merge @cheat @alt")
+    assert set(await club.board()) == {"bob", "carol"}
+    await club("alt", "/privacy delete", "click Delete")
+    assert set(await club.board()) == {"bob", "carol"}
+
+
+async def test_every_unconfirmed_report_is_voided_after_showing_the_count(club):
+    await club("cheat", "/report @bob 5-0")
+    await club("bob", "click Confirm")
+    await club.play("cheat 6-0 bob", "dave 3-0 cheat")
+    await club.wait("3d")
+    await club.play("cheat 7-0 bob", "cheat 8-0 bob")
+    await club.wait("3d")
+    assert "2 reports" in await club("admin", "/mod ban @cheat True since:2026-12-04")
+    assert len(club.results()) == 5
+    assert "2 unconfirmed reports are void" in await club("admin", "restart", "click Void reports")
+    await club("admin", "/mod ban @cheat True", "click Void reports")
+    assert club.results() == ["cheat 5-0 bob", "dave 3-0 cheat"]
+
+
+async def test_a_score_above_200_waits_for_confirm_and_an_import_lists_it(club):
+    assert "A score above 200" in await club("alice", "/report @bob 0-201")
+    await club("carol", "/report @dave 200-0")
+    assert club.results() == ["carol 200-0 dave"]
+    shown = await club("admin", f"/admin import {club.file('2026-11-01,Aoi,Ren,420-69')}")
+    assert "Scores above 200" in shown and "Line 2: Aoi 420-69 Ren" in shown

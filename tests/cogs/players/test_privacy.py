@@ -1,0 +1,108 @@
+import json
+import subprocess
+import sys
+
+from bot.store.sqlite.store import snapshot
+from tests.club import SAMPLES
+from tests.cogs.admin.test_roles import roles_of
+
+
+def stored_bytes(club):
+    # Read by another process, since closing a file drops this one's locks on it.
+    files = club.database.parent.glob("demo.db*")
+    script = "import sys; [sys.stdout.buffer.write(open(f, 'rb').read()) for f in sys.argv[1:]]"
+    return subprocess.check_output([sys.executable, "-c", script, *files]).lower()
+
+
+async def test_export_holds_the_players_own_data(club):
+    await club.play("alice 2-1 bob", "bob 3-0 carol")
+    await club("alice", "/profile comment:hello")
+    assert "(only alice" in await club("alice", "/privacy export")
+    data = json.loads(club.attachments()["my-data.json"])
+    assert data["profiles"][0]["comment"] == "hello"
+    assert [(m["number"], m["park1"]) for m in data["matches"]] == [(1, 5035)]
+
+
+async def test_delete_removes_every_trace_and_moves_nobody(club):
+    await club.load(SAMPLES / "clean.csv")
+    await club.play("zelda 2-1 bob", "bob 3-0 carol")
+    account = club.guild.member("zelda").id
+    await club("zelda", "/profile country:JP name:Zedling x:zed_x comment:hyrule", "/queue")
+    await club("admin", "/mod merge 山田 @zelda", '/mod edit 8 3-1 reason:"Zelda saw it"')
+    rating = (await club.board("idle:True"))["🇯🇵 zelda"]
+    await club("admin", '/mod ban @zelda reason:"princess"', "/admin announce", "click Post now")
+    before = await club.board("idle:True")
+    await club("zelda", "/privacy delete", "click Delete")
+    assert "Zelda saw it" in await club("admin", "click Review")
+    assert "No reason is waiting" in await club("admin", "click Clear the reason")
+    assert "You are banned" in await club("zelda", "/report @bob 1-0")
+    after = await club.board("idle:True")
+    assert after == before
+    assert "zelda" not in (await club("admin", "/leaderboard world", "/mod log")).lower()
+    stored = stored_bytes(club)
+    for trace in ("zelda", "zedling", "zed_x", "hyrule", "princess", "山田", str(account)):
+        assert trace.encode() not in stored
+    assert not club.sql("SELECT * FROM players WHERE user_id = ?", account)
+    assert "no longer banned" in await club("admin", "/mod unban @zelda")
+    after = await club.board("idle:True")
+    [anonymous] = set(after) - set(before)
+    assert anonymous.startswith("Anonymous") and after[anonymous] == rating
+    assert before.items() < after.items()
+    assert "5000 →" in await club("zelda", "/report @bob 1-0")
+
+
+async def test_an_old_file_does_not_bring_a_deleted_player_back(club, tmp_path):
+    await club.play("zelda 2-1 bob")
+    await club("admin", "/admin export")
+    (tmp_path / "old.csv").write_bytes(club.attachments()["matches.csv"])
+    await club("zelda", "/privacy delete", "click Delete")
+    assert "nothing new" in await club("admin", f"/admin import {tmp_path / 'old.csv'}")
+
+
+async def test_delete_covers_one_server_or_all_as_chosen(club):
+    second, third = await club.neighbour("Second"), await club.neighbour("Third")
+    for each in (club, second, third):
+        await each.play("alice 2-1 bob")
+    await club("alice", "/privacy delete", "click Cancel")
+    assert "alice" in await club.board()
+    await club("alice", "/privacy delete", "click Delete")
+    assert "alice" not in await club.board() and "alice" in await second.board()
+    await club("alice", "/privacy delete", "click Delete in every server")
+    assert "alice" not in await second.board() and "alice" not in await third.board()
+
+
+async def test_the_bytes_go_once_a_snapshot_closes_and_no_writer_waits(club):
+    await club.play("zelda 2-1 bob")
+    async with snapshot(club.database) as reader:
+        await reader.run("SELECT * FROM players")
+        await club("zelda", "/privacy delete", "click Delete")
+        assert "Match #2" in await club("bob", "/report @carol 1-0")
+        assert b"zelda" in stored_bytes(club)
+        assert club.sql("SELECT attempts FROM jobs WHERE task = 'scrub'") == [(0,)]
+        await club.sandbox.restart()
+    await club.wait("6s")
+    assert b"zelda" not in stored_bytes(club)
+
+
+async def test_nothing_that_a_member_chose_alters_entries_about_others(club):
+    await club.play("bob 2-1 carol", "troll 1-0 bob")
+    troll = club.guild.member("troll")
+    await club("admin", f'/mod ban @bob reason:"admitted cheating to {troll.mention}"')
+    await club("admin", '/mod void 2 reason:"bob threw it"')
+    await club("troll", '/profile name:"admitted cheating"', "/privacy delete", "click Delete")
+    log = await club("admin", "/mod log")
+    assert "Reason: admitted cheating to …" in log and "Reason: bob threw it" in log
+    assert "A player deleted their data" in log and "troll" not in log
+    assert "for staff" in await club("carol", "click Review")
+    assert "to review: 2" in await club("admin", "click Review")
+    await club("admin", "click Keep it", "click Keep it")
+    assert "admitted cheating" in await club("admin", "/mod log")
+
+
+async def test_deleting_from_a_second_account_takes_the_firsts_role_back(club):
+    await club("admin", "/admin roles @Gold 5040")
+    await club.play("main 1-0 bob", "alt 1-0 carol")
+    await club("admin", "/mod merge @alt @main", "wait 1m")
+    assert roles_of(club, "main") == {"Gold"}
+    await club("alt", "/privacy delete", "click Delete")
+    assert not roles_of(club, "main")
