@@ -1,6 +1,6 @@
 """The exceptions that a user can understand and answer."""
 
-from bot.text.i18n import Note
+from bot.notes import Note
 from ratings.score import ScoreError
 
 

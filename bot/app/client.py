@@ -1,4 +1,4 @@
-"""The bot itself: it loads the cogs, keeps Discord's command list current and routes buttons."""
+"""The bot itself: it loads the cogs and keeps Discord's command list current."""
 
 import asyncio
 import hashlib
@@ -8,6 +8,7 @@ import pkgutil
 import time
 from collections import deque
 from collections.abc import Awaitable, Callable
+from functools import partial
 from importlib import import_module
 from typing import Any
 
@@ -17,6 +18,7 @@ from discord.ext import commands
 from discord.utils import utcnow
 
 from bot.app import upkeep
+from bot.league.health import wrong_clock
 from bot.league.ladders import servers
 from bot.runtime.scheduler import Scheduler
 from bot.runtime.workers import Workers
@@ -51,6 +53,8 @@ class Translator(app_commands.Translator):
         context: app_commands.TranslationContextTypes,
     ) -> str | None:
         key = string.extras.get("key")
+        if context.location is app_commands.TranslationContextLocation.command_description:
+            key = context.data.extras.get("key")
         return Words("ja")(key) if key and locale is discord.Locale.japanese else None
 
 
@@ -77,12 +81,12 @@ class Bot(commands.AutoShardedBot):
         self._privacy_url = privacy_url
         self.store = store
         self.workers = workers
-        self.scheduler = Scheduler(store)
+        self.scheduler = Scheduler(store, partial(wrong_clock.recover, store))
         self.scheduler.handlers.update(upkeep.handlers(store, workers))
-        # Handlers of buttons and forms, by the first part of their custom id.
-        self.components: dict[str, Callable[[discord.Interaction[Bot], str], Awaitable[None]]] = {}
+        # Handlers of our buttons, by the first part of their custom id.
+        self.components: dict[str, Callable[..., Awaitable[None]]] = {}
         # One for each interaction in hand, so that stopping can wait for them.
-        self.answering: set[asyncio.Future[None]] = set()
+        self._answering: set[asyncio.Task[Any]] = set()
         self._recent_requests = deque[float](maxlen=_BACKGROUND_REQUESTS_PER_SECOND)
 
     @property
@@ -97,9 +101,9 @@ class Bot(commands.AutoShardedBot):
         return discord.utils.oauth_url(self.application_id or 0, permissions=permissions)
 
     async def load_cogs(self) -> None:
-        for cog in pkgutil.iter_modules(import_module("cogs").__path__):
-            if not cog.ispkg:
-                await self.load_extension(f"cogs.{cog.name}")
+        for module in pkgutil.walk_packages(import_module("cogs").__path__, "cogs."):
+            if hasattr(import_module(module.name), "setup"):
+                await self.load_extension(module.name)
 
     async def setup_hook(self) -> None:
         await self.load_cogs()
@@ -127,11 +131,9 @@ class Bot(commands.AutoShardedBot):
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         await servers.depart(self.store, guild.id, utcnow())
 
-    async def on_interaction(self, interaction: discord.Interaction["Bot"]) -> None:
-        data: Any = interaction.data
-        if data and "custom_id" in data:
-            name, _, arguments = data["custom_id"].partition(":")
-            await self.components.get(name, self.components["stale"])(interaction, arguments)
+    def finish_before_closing(self, answering: asyncio.Task[Any]) -> None:
+        self._answering.add(answering)
+        answering.add_done_callback(self._answering.discard)
 
     async def pace(self) -> None:
         """Await before each request that no user is waiting for."""
@@ -143,8 +145,8 @@ class Bot(commands.AutoShardedBot):
 
     async def close(self) -> None:
         await self.scheduler.stop()
-        if self.answering:
-            await asyncio.wait(self.answering, timeout=_SECONDS_TO_FINISH_REPLIES)
+        if self._answering:
+            await asyncio.wait(self._answering, timeout=_SECONDS_TO_FINISH_REPLIES)
         await super().close()
 
     async def _sync_if_changed(self, translator: Translator) -> None:

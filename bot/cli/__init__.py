@@ -2,6 +2,7 @@
 
 import sys
 from importlib import import_module
+from inspect import getdoc
 from typing import Any
 
 import click
@@ -9,7 +10,7 @@ import click
 from bot.errors import UserError
 from bot.text.i18n import LANGUAGES, Words
 
-# Where each verb is, and its line in --help.
+# Where each verb is, and the line that sums it up. A verb's docstring says only what more there is.
 _VERBS = {
     "run": ("run:run", "Run the bot, as set up in .env."),
     "demo": ("demo:demo", "Try the bot in an offline simulated server."),
@@ -31,8 +32,10 @@ class _Verbs(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _VERBS:
             return None
-        module, name = _VERBS[cmd_name][0].split(":")
+        place, about = _VERBS[cmd_name]
+        module, name = place.split(":")
         command: click.Command = getattr(import_module(f"bot.cli.{module}"), name)
+        command.help = f"{about}\n\n{getdoc(command.callback) or ''}"
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

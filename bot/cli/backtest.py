@@ -31,9 +31,7 @@ _COLUMNS = ("model", "matches", "log_loss", "accuracy")
 @file_options
 @click.pass_obj
 def backtest(words: Words, /, file: Path, output: str, **how: Any) -> None:
-    """Score the forecasts on a result file.
-
-    Each day in the last 30% of FILE is predicted from earlier days only, by the forecast that
+    """Each day in the last 30% of FILE is predicted from earlier days only, by the forecast that
     /simulate shows, by Puyo Park and by Elo.
     """
     matches = [

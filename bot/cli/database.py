@@ -21,7 +21,6 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 @click.argument("target", type=_FILE, required=False)
 @with_settings
 async def backup(words: Words, settings: Settings, target: Path | None) -> None:
-    """Copy the database, even while the bot runs."""
     path = settings.puyorank_database
     async with snapshot(path, any_format=True):
         if target:
@@ -37,7 +36,7 @@ async def backup(words: Words, settings: Settings, target: Path | None) -> None:
 @click.argument("source", type=_FILE)
 @with_settings
 async def restore(words: Words, settings: Settings, source: Path) -> None:
-    """Replace the database with a backup. Stop the bot first."""
+    """Stop the bot first."""
     path = settings.puyorank_database
     replaced = await restoring.restore(source, path, datetime.now(UTC))
     click.echo(words("operator.restored", path=path))
@@ -49,7 +48,7 @@ async def restore(words: Words, settings: Settings, source: Path) -> None:
 @click.option("--repair", is_flag=True, help="First rate every match again. Stop the bot first.")
 @with_settings
 async def check(words: Words, settings: Settings, repair: bool) -> None:
-    """Verify the file, and every rating against a fresh replay."""
+    """Every rating is compared with a fresh replay."""
     if repair:
         async with open_existing(settings) as store:
             await consistency.repair(store, datetime.now(UTC))
@@ -67,7 +66,7 @@ async def check(words: Words, settings: Settings, repair: bool) -> None:
 @click.option("--yes", is_flag=True, help="Do not ask first.")
 @with_settings
 async def purge(words: Words, settings: Settings, server_ids: tuple[int, ...], yes: bool) -> None:
-    """List servers that removed the bot, or erase those named."""
+    """With no SERVER_IDS, it only lists them."""
     if not server_ids:
         await _list_departed(words, settings)
         return

@@ -15,7 +15,6 @@ from bot.text.i18n import LANGUAGES, Words
 @click.option("--web", is_flag=True, help="Serve a Discord-like page on loopback.")
 @click.pass_obj
 def demo(words: Words, empty: bool, lang: str | None, web: bool) -> None:
-    """Try the bot in an offline simulated server."""
     if not find_spec("simcord") or (web and not find_spec("linkify_it")):
         raise UserError("demo.needs_extra", extra="web" if web else "demo")
     import asyncio

@@ -16,8 +16,7 @@ from bot.files.entries import Entrant, Entry
 from bot.text.dates import parse_moment
 from bot.text.i18n import Words
 from ratings import Match
-
-_DECIMALS_SHOWN = {"world": 2, "park": 0, "elo": 1}
+from ratings.systems import DECIMALS_SHOWN, System, shared_ranks, shown
 
 
 class _Place(NamedTuple):
@@ -31,7 +30,7 @@ class _Place(NamedTuple):
 @click.argument("file", type=click.Path(path_type=Path))
 @click.option(
     "--system",
-    type=click.Choice(list(_DECIMALS_SHOWN), case_sensitive=False),
+    type=click.Choice(list(DECIMALS_SHOWN), case_sensitive=False),
     default="world",
     show_default=True,
     help="World Ranking, Puyo Park or Vscord Elo.",
@@ -52,15 +51,13 @@ def rank(
     words: Words,
     /,
     file: Path,
-    system: str,
+    system: System,
     as_of: str | None,
     exact: bool,
     output: str,
     **how: Any,
 ) -> None:
-    """Rank the players in a result file.
-
-    FILE is a CSV of date,player1,player2,score1,score2[,format], an Excel workbook, or a list in
+    """FILE is a CSV of date,player1,player2,score1,score2[,format], an Excel workbook, or a list in
     Hiku's text format. Other usual headers work too.
     """
     until = None if as_of is None else parse_moment(as_of, UTC, end_of_day=True)
@@ -73,7 +70,7 @@ def rank(
     if output == "csv":
         _print_csv(header, list(places))
     else:
-        _print_table(header, list(places), _DECIMALS_SHOWN[system], words)
+        _print_table(header, list(places), system, words)
 
 
 def _played_by(until: datetime, entries: Sequence[Entry]) -> list[Match[Entrant]]:
@@ -101,9 +98,9 @@ def _running(matches: list[Match[Entrant]], system: str) -> Iterator[_Place]:
 
     ratings = {player: getattr(both, system) for player, both in replay(matches).items()}
     played = Counter(player for match in matches for player in (match.player1, match.player2))
-    ranks: dict[float, int] = {}
-    for position, player in enumerate(sorted(ratings, key=lambda p: (-ratings[p], p.key)), 1):
-        shared = ranks.setdefault(round(ratings[player], 9), position)
+    order = sorted(ratings, key=lambda player: (-ratings[player], player.key))
+    ranks = shared_ranks(round(ratings[player], 9) for player in order)
+    for shared, player in zip(ranks, order, strict=True):
         yield _Place(shared, player.name, (ratings[player],), played[player])
 
 
@@ -116,10 +113,10 @@ def _print_csv(header: Sequence[str], places: list[_Place]) -> None:
     click.echo(plain, nl=False)
 
 
-def _print_table(header: Sequence[str], places: list[_Place], decimals: int, words: Words) -> None:
+def _print_table(header: Sequence[str], places: list[_Place], system: System, words: Words) -> None:
     rows = [[words(f"cli_rank.column.{column}") for column in header]]
     for place in places:
-        figures = (f"{figure:z.{decimals}f}" for figure in place.figures)
+        figures = (shown(system, figure) for figure in place.figures)
         rows.append([str(place.rank or "-"), place.name, *figures, str(place.matches)])
     lines = list(_aligned(rows, left=header.index("player")))
     if any(place.rank is None for place in places):

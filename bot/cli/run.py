@@ -10,7 +10,6 @@ from bot.text.i18n import Words
 @click.command()
 @with_settings
 async def run(words: Words, settings: Settings) -> None:
-    """Run the bot, as set up in .env."""
     from bot.app.service import serve
 
     await serve(settings)

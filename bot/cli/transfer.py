@@ -50,7 +50,7 @@ async def import_file(
     dry_run: bool,
     **reading: Any,
 ) -> None:
-    """Add a file's matches to a server. Stop the bot first."""
+    """Stop the bot first."""
     async with open_existing(settings) as store:
         where, chosen = await _choose(store.reader, server, ladder, words)
         sheet, now = read_file(file, words, zone=where.zone, **reading), datetime.now(UTC)
@@ -88,7 +88,6 @@ def _print_findings(plan: import_plan.Plan, words: Words) -> None:
 async def export(
     words: Words, settings: Settings, folder: Path, server: int | None, ladder: str | None
 ) -> None:
-    """Write a server's matches and standings as CSV."""
     async with snapshot(settings.puyorank_database) as db:
         where, chosen = await _choose(db, server, ladder, words)
         files = await result_files.export_files(db, chosen, where.zone, words, datetime.now(UTC))
@@ -116,7 +115,8 @@ async def _choose(
     if len(chosen) != 1:
         listing = ", ".join(f"{server.id} ({server.name})" for server in known)
         raise UserError("operator.which_server" if known else "operator.no_server", known=listing)
-    ladder = await ladders.choose(db, chosen[0].id, 0, name)
+    [server] = chosen
+    ladder = await ladders.choose(db, server.id, 0, name)
     if not ladder.sole:
         click.echo(words("operator.ladder", name=ladder.name))
-    return chosen[0], ladder
+    return server, ladder

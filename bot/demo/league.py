@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterator
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from bot.demo.sandbox import Guild, Sandbox
 from bot.files.entries import Entrant, Entry, Sheet
@@ -13,22 +14,27 @@ from bot.league.transfer import result_files
 from bot.store.players.records import Account
 from bot.text.names import name_key
 
-# Each player's true strength, and country.
+
+class _MadeUp(NamedTuple):
+    strength: float
+    country: str | None
+
+
 _PLAYERS = {
-    "alice": (1.7, "US"),
-    "bob": (1.3, "GB"),
-    "carol": (1.0, "CA"),
-    "dave": (0.6, "AU"),
-    "あおい": (3.4, "JP"),
-    "れんさ王": (2.7, "JP"),
-    "ゆうた": (1.5, "JP"),
-    "みどり": (0.8, "JP"),
-    "민준": (2.2, "KR"),
-    "Zoé": (1.9, "FR"),
-    "Mateo": (1.1, "MX"),
-    "Jürgen": (0.7, "DE"),
-    "GTR_fan": (0.9, None),
-    "pipo": (0.4, None),
+    "alice": _MadeUp(1.7, "US"),
+    "bob": _MadeUp(1.3, "GB"),
+    "carol": _MadeUp(1.0, "CA"),
+    "dave": _MadeUp(0.6, "AU"),
+    "あおい": _MadeUp(3.4, "JP"),
+    "れんさ王": _MadeUp(2.7, "JP"),
+    "ゆうた": _MadeUp(1.5, "JP"),
+    "みどり": _MadeUp(0.8, "JP"),
+    "민준": _MadeUp(2.2, "KR"),
+    "Zoé": _MadeUp(1.9, "FR"),
+    "Mateo": _MadeUp(1.1, "MX"),
+    "Jürgen": _MadeUp(0.7, "DE"),
+    "GTR_fan": _MadeUp(0.9, None),
+    "pipo": _MadeUp(0.4, None),
 }
 _MATCHES = 360
 _DAYS = 150
@@ -61,8 +67,10 @@ def _matches(entrants: list[Entrant], now: datetime) -> Iterator[Entry]:
         one, two = chance.sample(entrants, 2)
         at = now - timedelta(days=_DAYS * (1 - line / _MATCHES))
         first_to = chance.choice(_FORMATS)
-        share = _PLAYERS[one.name][0] / (_PLAYERS[one.name][0] + _PLAYERS[two.name][0])
+        ours, theirs = _PLAYERS[one.name].strength, _PLAYERS[two.name].strength
+        share = ours / (ours + theirs)
         score = [0, 0]
         while max(score) < first_to:
             score[chance.random() > share] += 1
-        yield Entry(line, at, at, one, two, score[0], score[1], first_to)
+        won, lost = score
+        yield Entry(line, at, at, one, two, won, lost, first_to)

@@ -65,7 +65,8 @@ def _with_winner(record: Record, scored: Result | None) -> Result:
     verdict = _verdict(record)
     if not scored:
         return _unscored(record, verdict)
-    if verdict and (verdict[0] - verdict[1]) * (scored.score1 - scored.score2) < 0:
+    won, lost = verdict or (0, 0)
+    if (won - lost) * (scored.score1 - scored.score2) < 0:
         score = f"{scored.score1}-{scored.score2}"
         raise UserError("sheet.row.winner_lost", name=excerpt(record.winner), score=score)
     return scored

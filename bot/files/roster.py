@@ -6,13 +6,12 @@ from bot.errors import UserError
 from bot.files.entries import Entrant
 from bot.files.guard import unguard
 from bot.files.limits import MAX_NAME_LENGTH, excerpt
-from bot.text.names import name_key
+from bot.text.names import account_id, mentioned_id, name_key
 
 # Padding, and the invisible marks that come along when a name is copied from a page.
 _EDGES = " \t\r\n\0\u00a0\u3000\u200b\u200e\u200f\ufeff"
 _LINE_BREAK_OR_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _SPREADSHEET_ERROR = re.compile(r"#(?:N/A|NAME\?|(?:REF|VALUE|DIV/0|ERROR)!)")
-_ACCOUNT = re.compile(r"<@!?(\d{1,19})>|'?(\d{1,19})")
 
 
 class Roster:
@@ -45,7 +44,7 @@ def _read_name(cell: str) -> str:
 def _read_account(cell: str) -> int | None:
     if not cell.strip():
         return None
-    found = _ACCOUNT.fullmatch(cell.strip())
-    if not found or not 0 < (account := int(found[1] or found[2])) < 2**63:
+    text = cell.strip()
+    if not (account := mentioned_id(text) or account_id(text.removeprefix("'"))):
         raise UserError("sheet.row.bad_account", text=excerpt(cell))
     return account

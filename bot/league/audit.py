@@ -39,7 +39,7 @@ async def record(
     """`details` are fields of AuditEntry. An alert reaches staff even with no log channel."""
     actor_id = None
     if request.account != OPERATOR:
-        actor_id, _ = await players.enrol(db, request.server_id, request.account)
+        actor_id = (await players.enrol(db, request.server_id, request.account)).id
     entry = AuditEntry(request.now, action, actor_id, **details)
     await tell(db, request.server_id, entry, request.channel_id if alert else None)
 

@@ -1,7 +1,7 @@
 """Keeping a change while its maker reads a warning, since a button's id is too short for it."""
 
 from datetime import timedelta
-from typing import Any, get_args
+from typing import Any, TypeVar, get_args
 
 from pydantic import TypeAdapter
 
@@ -11,6 +11,8 @@ from bot.store.jobs import jobs
 from bot.store.jobs.records import Task
 from bot.store.sqlite.store import Store
 from bot.store.staff import drafts
+
+T = TypeVar("T")
 
 KEPT_FOR = timedelta(hours=1)
 
@@ -34,6 +36,12 @@ async def load(store: Store, server_id: int, draft_id: int, kinds: Any) -> Any:
         if draft and draft.kind == kind.__name__:
             return TypeAdapter(kind).validate_json(draft.content)
     raise UserError("error.stale_button")
+
+
+async def every(store: Store, kind: type[T]) -> list[T]:
+    """List the drafts of one kind, from all servers."""
+    contents = await drafts.of_kind(store.reader, kind.__name__)
+    return [TypeAdapter(kind).validate_json(content) for content in contents]
 
 
 async def expire(store: Store, draft_id: int) -> None:

@@ -10,7 +10,6 @@ import discord
 from discord.utils import utcnow
 
 from bot.errors import UserError
-from bot.league.health import wrong_clock
 from bot.store.jobs import jobs
 from bot.store.jobs.records import Job, Task
 from bot.store.sqlite.store import Store
@@ -24,6 +23,7 @@ _FIRST_RETRY = timedelta(minutes=1)
 _LAST_RETRY = timedelta(hours=1)
 # A timer does not count the time that a machine spends suspended.
 _LONGEST_SLEEP = timedelta(hours=6)
+_CLOCK_DRIFT = timedelta(hours=1)
 
 
 class Later(Exception):
@@ -38,7 +38,10 @@ _PASSING = (Later, UserError, discord.DiscordServerError, discord.RateLimited, C
 
 
 class Scheduler:
-    def __init__(self, store: Store) -> None:
+    def __init__(
+        self, store: Store, on_clock_set_back: Callable[[datetime], Awaitable[None]]
+    ) -> None:
+        self._on_clock_set_back = on_clock_set_back
         self._last_look: datetime | None = None
         self.handlers: dict[Task, Handler] = {}
         self._store = store
@@ -95,9 +98,9 @@ class Scheduler:
         """The clock may have been set back before the bot started, or at any time since."""
         before, now = self._last_look, utcnow()
         self._last_look = now
-        if before is None or now < before - wrong_clock.SLACK:
+        if before is None or now < before - _CLOCK_DRIFT:
             try:
-                await wrong_clock.recover(self._store, now)
+                await self._on_clock_set_back(now)
             except BaseException:
                 self._last_look = None
                 raise

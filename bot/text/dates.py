@@ -8,6 +8,7 @@ from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from functools import lru_cache
 
 from bot.errors import UserError
+from bot.text.names import name_key
 
 DATE_ORDERS = ("dmy", "mdy", "ymd")
 
@@ -38,6 +39,8 @@ _CLOCK = re.compile(
     """,
     re.VERBOSE,
 )
+# Where a time stands alone, it needs no colon to tell it from a date.
+_BARE_TIME = re.compile(r"(?<![\d:時])(?P<hour>\d\d?)(?:\.?(?P<minute>[0-5]\d)分?)?(?![\d:時])")
 _WEEKDAY = re.compile(
     r"\(?(?:\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?|[月火水木金土日]曜日?)\)?|\([月火水木金土日]\)"
 )
@@ -60,6 +63,16 @@ def parse_moment(text: str, zone: tzinfo, *, end_of_day: bool = False) -> dateti
         choices = " / ".join(f"{moment:%Y-%m-%d}" for moment in moments)
         raise UserError("date.ambiguous", text=text, choices=choices)
     return in_utc(moments[0], zone)
+
+
+def parse_time(text: str) -> str:
+    """Read a time of day such as `9`, `2130`, `9pm` or `午後9時`, and write it as HH:MM."""
+    spelled_out = _BARE_TIME.sub(lambda it: f"{it['hour']}:{it['minute'] or '00'}", name_key(text))
+    clock = _CLOCK.fullmatch(spelled_out)
+    last_hour = 12 if clock and (clock["before"] or clock["after"]) else 23
+    if not clock or int(clock["hour"]) > last_hour or clock["second"] or _offset(clock):
+        raise UserError("setup.bad_time", text=text)
+    return f"{_SPREADSHEET_EPOCH + _time_of_day(clock):%H:%M}"
 
 
 def read_date(text: str, order: str | None) -> datetime:
@@ -122,15 +135,16 @@ def _depends_on_order(day: str) -> bool:
 
 
 def _orders_that_fit(days: list[tuple[int, str]]) -> list[str]:
-    orders, witness = list(DATE_ORDERS), days[0]
+    orders = list(DATE_ORDERS)
+    witness_line, witness = days[0]
     for line, day in days:
         left = [order for order in orders if order in _days(day)]
         if not left:
             raise UserError(
-                "date.mixed_orders", line1=witness[0], text1=witness[1], line2=line, text2=day
+                "date.mixed_orders", line1=witness_line, text1=witness, line2=line, text2=day
             )
         if left != orders:
-            orders, witness = left, (line, day)
+            orders, witness_line, witness = left, line, day
     return orders
 
 

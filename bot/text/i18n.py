@@ -1,7 +1,7 @@
 """Every message, by key, in each language. The texts are in locales/<language>/*.toml."""
 
 import tomllib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -21,24 +21,6 @@ class Words:
         if values.get("count") == 1 and f"{key}_one" in messages:
             key += "_one"
         return messages[key].format(**values)
-
-
-class Note:
-    """A message that has yet to be put into a language. A value may be a Note itself."""
-
-    def __init__(self, key: str, /, **values: object) -> None:
-        self.key = key
-        self.values = values
-
-    def worded(self, words: Words, escape: Callable[[str], str] = str) -> str:
-        """The message, with `escape` applied to each value that is text."""
-
-        def shown(value: object) -> object:
-            if isinstance(value, Note):
-                return value.worded(words, escape)
-            return escape(value) if isinstance(value, str) else value
-
-        return words(self.key, **{name: shown(value) for name, value in self.values.items()})
 
 
 def language_of(locale: object) -> str:

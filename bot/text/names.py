@@ -22,6 +22,12 @@ def likeness_key(name: str) -> str:
 
 
 def mentioned_id(text: str) -> int | None:
-    """The account in a Discord mention such as `<@123>`."""
-    found = re.fullmatch(r"<@!?([0-9]{1,19})>", text.strip())
-    return int(found[1]) if found and int(found[1]) < 2**63 else None
+    """Read the account in a Discord mention such as `<@123>`."""
+    found = re.fullmatch(r"<@!?(\d+)>", text.strip())
+    return account_id(found[1]) if found else None
+
+
+def account_id(digits: str) -> int | None:
+    """Read a bare Discord id."""
+    fits = re.fullmatch("[0-9]{1,19}", digits) and 0 < int(digits) < 2**63
+    return int(digits) if fits else None

@@ -1,24 +1,12 @@
-"""Time zones and times of day, as an organiser types them."""
+"""Time zones, as an organiser types them."""
 
-import re
 import zoneinfo
 from functools import cache
 
 from bot.errors import UserError
 from bot.text.names import name_key
 
-_TIME = re.compile(r"(午前|午後)? ?([0-9]{1,2})(?:[:.時]?([0-5][0-9])分?|時)? ?([ap]m)?")
 _EVERYDAY_NAMES = {"Asia/Tokyo": "japan jst 日本 東京", "Asia/Seoul": "korea kst 韓国 ソウル"}
-
-
-def parse_time(text: str) -> str:
-    """`9`, `21:30`, `9pm` or `午後9時`, as HH:MM."""
-    found = _TIME.fullmatch(name_key(text))
-    half = found and (found[1] or found[4])
-    if not found or int(found[2]) > (12 if half else 23):
-        raise UserError("setup.bad_time", text=text)
-    hour = int(found[2]) % 12 + 12 * (half in ("pm", "午後")) if half else int(found[2])
-    return f"{hour:02}:{found[3] or '00'}"
 
 
 def find_zone(text: str) -> str:

@@ -3,90 +3,95 @@
 from dataclasses import asdict, astuple, replace
 from typing import Any
 
-from discord import ButtonStyle
+from discord import ButtonStyle, app_commands
 from discord.app_commands import Range
 
-from bot.app.client import Bot
 from bot.league.ladders import rules, seasons
 from bot.store.ladders.records import Ladder, Season
 from cogs.core.call import Call
-from cogs.core.cog import Cog, Text, button, slash
+from cogs.core.declare import button, open_to
+from cogs.core.options import (
+    LadderOption,
+)
+from cogs.core.responder import Interaction
 from cogs.render import fields, text
 from cogs.render.reply import Button, Reply, cancel_button, custom_id, embed
 from ratings.park import Multiplier, Rules
 
 
-class RuleSettings(Cog):
-    @slash("admin rules")
-    async def show_or_preview(
-        self,
-        call: Call,
-        spread: float | None = None,
-        base: float | None = None,
-        credit: Range[float, 0.0, 0.5] | None = None,
-        multiplier: Multiplier | None = None,
-        winner_may_lose: bool | None = None,
-        ladder: Text | None = None,
-    ) -> None:
-        words, chosen = call.words, await call.ladder(ladder)
-        season = await seasons.current(self.store, chosen)
-        typed = zip(
-            asdict(season.rules), (spread, base, credit, multiplier, winner_may_lose), strict=True
-        )
-        # Six figures are plenty, and keep the rules short enough to travel in a button.
-        given: dict[str, Any] = {
-            field: float(f"{value:.6g}") if isinstance(value, float) else value
-            for field, value in typed
-            if value is not None
-        }
-        proposed = rules.check(replace(season.rules, **given))
-        if proposed != season.rules:
-            await call.defer()
-            await call.send(await self._proposal(call, chosen, season, proposed))
-            return
-        listing = text.lines(fields.listed(asdict(proposed), call.server, words))
-        title = text.titled(words("rules.title"), chosen)
-        await call.send(Reply(embed=embed(title, listing, footer=words("rules.hint"))))
-
-    @slash("admin tune")
-    async def tune(self, call: Call, ladder: Text | None = None) -> None:
-        chosen = await call.ladder(ladder)
-        season = await seasons.current(self.store, chosen)
+@app_commands.command(name="rules")
+@open_to("admin")
+async def show_or_preview(
+    interaction: Interaction,
+    spread: float | None = None,
+    base: float | None = None,
+    credit: Range[float, 0.0, 0.5] | None = None,
+    multiplier: Multiplier | None = None,
+    winner_may_lose: bool | None = None,
+    ladder: LadderOption | None = None,
+) -> None:
+    call = Call.of(interaction)
+    words = call.words
+    ladder = ladder or await call.default_ladder()
+    season = await seasons.current(call.store, ladder)
+    typed = zip(
+        asdict(season.rules), (spread, base, credit, multiplier, winner_may_lose), strict=True
+    )
+    # Six figures are plenty, and keep the rules short enough to travel in a button.
+    given: dict[str, Any] = {
+        field: float(f"{value:.6g}") if isinstance(value, float) else value
+        for field, value in typed
+        if value is not None
+    }
+    proposed = rules.check(replace(season.rules, **given))
+    if proposed != season.rules:
         await call.defer()
-        advice, needed = await self.bot.workers.read(rules.advise, season)
-        if not advice:
-            await call.say("rules.too_little", needed=needed)
-        elif not advice.rules:
-            await call.say("rules.keep", matches=advice.matches, loss=advice.current_loss)
-        else:
-            reply = await self._proposal(call, chosen, season, advice.rules)
-            losses = {"current": advice.current_loss, "best": advice.best_loss}
-            reply.text = call.words("rules.recommended", matches=advice.matches, **losses)
-            await call.send(reply)
-
-    @button("rules", "admin")
-    async def apply(self, call: Call, ladder_id: int, season_id: int, *values: Any) -> None:
-        ladder = await call.ladder_by_id(ladder_id)
-        await call.defer()
-        moved = await rules.change(self.store, call.request, ladder, season_id, Rules(*values))
-        await call.update(
-            Reply(text.lines([call.words("rules.applied"), text.moved(moved, call.words)]))
-        )
-
-    async def _proposal(self, call: Call, ladder: Ladder, season: Season, new: Rules) -> Reply:
-        words = call.words
-        top_ten = (
-            words("rules.effect", name=text.name(each.player, words), effect=each)
-            for each in await self.bot.workers.read(rules.preview, ladder.server_id, season, new)
-        )
-        listing = fields.listed(asdict(new), call.server, words, asdict(season.rules))
-        effects = text.lines(top_ten)
-        body = text.lines([*listing, effects and f"\n**{words('rules.top_ten')}**", effects])
-        card = embed(text.titled(words("rules.preview"), ladder), body, footer=words("rules.scope"))
-        apply = custom_id("rules", ladder.id, season.id, *astuple(new))
-        buttons = [Button(words("button.apply"), apply, ButtonStyle.danger), cancel_button(words)]
-        return Reply(embed=card, buttons=buttons)
+        await call.send(await _proposal(call, ladder, season, proposed))
+        return
+    listing = text.lines(fields.listed(asdict(proposed), call.server, words))
+    title = text.titled(words("rules.title"), ladder)
+    await call.send(Reply(embed=embed(title, listing, footer=words("rules.hint"))))
 
 
-async def setup(bot: Bot) -> None:
-    await bot.add_cog(RuleSettings(bot))
+@app_commands.command()
+@open_to("admin")
+async def tune(interaction: Interaction, ladder: LadderOption | None = None) -> None:
+    call = Call.of(interaction)
+    ladder = ladder or await call.default_ladder()
+    season = await seasons.current(call.store, ladder)
+    await call.defer()
+    advice, needed = await call.bot.workers.read(rules.advise, season)
+    if not advice:
+        await call.say("rules.too_little", needed=needed)
+    elif not advice.rules:
+        await call.say("rules.keep", matches=advice.matches, loss=advice.current_loss)
+    else:
+        reply = await _proposal(call, ladder, season, advice.rules)
+        losses = {"current": advice.current_loss, "best": advice.best_loss}
+        reply.text = call.words("rules.recommended", matches=advice.matches, **losses)
+        await call.send(reply)
+
+
+@button("rules", "admin")
+async def apply(call: Call, ladder_id: int, season_id: int, *values: Any) -> None:
+    ladder = await call.ladder_by_id(ladder_id)
+    await call.defer()
+    moved = await rules.change(call.store, call.request, ladder, season_id, Rules(*values))
+    await call.update(
+        Reply(text.lines([call.words("rules.applied"), text.moved(moved, call.words)]))
+    )
+
+
+async def _proposal(call: Call, ladder: Ladder, season: Season, new: Rules) -> Reply:
+    words = call.words
+    top_ten = (
+        words("rules.effect", name=text.name(each.player, words), effect=each)
+        for each in await call.bot.workers.read(rules.preview, ladder.server_id, season, new)
+    )
+    listing = fields.listed(asdict(new), call.server, words, asdict(season.rules))
+    effects = text.lines(top_ten)
+    body = text.lines([*listing, effects and f"\n**{words('rules.top_ten')}**", effects])
+    card = embed(text.titled(words("rules.preview"), ladder), body, footer=words("rules.scope"))
+    apply = custom_id("rules", ladder.id, season.id, *astuple(new))
+    buttons = [Button(words("button.apply"), apply, ButtonStyle.danger), cancel_button(words)]
+    return Reply(embed=card, buttons=buttons)

@@ -4,18 +4,24 @@ from dataclasses import asdict
 from typing import Literal
 
 import discord
+from discord import app_commands
 from discord.app_commands import Range
 
-from bot.app.client import PERMISSIONS, Bot
+from bot.app.client import PERMISSIONS
 from bot.errors import UserError
 from bot.league.ladders import servers
 from bot.league.standings import weekly
 from bot.store.ladders.records import Server
-from bot.text import zones
+from bot.text import dates
 from bot.text.i18n import Words
 from cogs.core import channels
 from cogs.core.call import Call
-from cogs.core.cog import Cog, Text, slash
+from cogs.core.declare import open_to
+from cogs.core.options import (
+    Text,
+    ZoneOption,
+)
+from cogs.core.responder import Interaction
 from cogs.render import fields, text
 from cogs.render.reply import AMBER, GREEN, Reply, embed
 
@@ -25,64 +31,65 @@ _NOT_SETTINGS = ("id", "name", "left_at", "commands_only_at")
 _IN_A_CHANNEL = PERMISSIONS & ~discord.Permissions(send_messages_in_threads=True)
 
 
-class Settings(Cog):
-    @slash("admin setup")
-    async def configure(
-        self,
-        call: Call,
-        channel: discord.TextChannel | None = None,
-        day: Day | None = None,
-        time: Text | None = None,
-        timezone: Text | None = None,
-        language: Literal["en", "ja"] | None = None,
-        confirmation: Literal["optional", "required"] | None = None,
-        staff_role: discord.Role | None = None,
-        log_channel: discord.TextChannel | None = None,
-        idle_days: Range[int, 0, 3650] | None = None,
-        clear: Literal["channel", "staff_role", "log_channel"] | None = None,
-    ) -> None:
-        if staff_role and staff_role.is_default():
-            raise UserError("setup.everyone_is_not_staff")
-        given = {
-            "post_channel": channel and channel.id,
-            "post_day": day and fields.DAYS.index(day),
-            "post_time": time and zones.parse_time(time),
-            "timezone": timezone and zones.find_zone(timezone),
-            # Posts have no user to take a language from, so choosing a channel settles one.
-            "language": language or ((channel or log_channel) and call.public.language),
-            "confirmation": confirmation,
-            "staff_role": staff_role and staff_role.id,
-            "log_channel": log_channel and log_channel.id,
-            "idle_days": idle_days,
-        }
-        changes: dict[str, object] = (
-            {"post_channel" if clear == "channel" else clear: None} if clear else {}
-        )
-        changes |= {field: value for field, value in given.items() if value is not None}
-        server = await servers.configure(self.store, call.request, changes)
-        await call.send(await self._show(call, server))
+@app_commands.command(name="setup")
+@open_to("admin")
+async def configure(
+    interaction: Interaction,
+    channel: discord.TextChannel | None = None,
+    day: Day | None = None,
+    time: Text | None = None,
+    timezone: ZoneOption | None = None,
+    language: Literal["en", "ja"] | None = None,
+    confirmation: Literal["optional", "required"] | None = None,
+    staff_role: discord.Role | None = None,
+    log_channel: discord.TextChannel | None = None,
+    idle_days: Range[int, 0, 3650] | None = None,
+    clear: Literal["channel", "staff_role", "log_channel"] | None = None,
+) -> None:
+    call = Call.of(interaction)
+    if staff_role and staff_role.is_default():
+        raise UserError("setup.everyone_is_not_staff")
+    given = {
+        "post_channel": channel and channel.id,
+        "post_day": day and fields.DAYS.index(day),
+        "post_time": time and dates.parse_time(time),
+        "timezone": timezone,
+        # Posts have no user to take a language from, so choosing a channel settles one.
+        "language": language or ((channel or log_channel) and call.public.language),
+        "confirmation": confirmation,
+        "staff_role": staff_role and staff_role.id,
+        "log_channel": log_channel and log_channel.id,
+        "idle_days": idle_days,
+    }
+    changes: dict[str, object] = {}
+    if clear:
+        changes["post_channel" if clear == "channel" else clear] = None
+    changes |= {field: value for field, value in given.items() if value is not None}
+    server = await servers.configure(call.store, call.request, changes)
+    await call.send(await _show(call, server))
 
-    async def _show(self, call: Call, server: Server) -> Reply:
-        words = call.words
-        values = {key: value for key, value in asdict(server).items() if key not in _NOT_SETTINGS}
-        due = await weekly.next_due(self.store, server, await call.ladder(None))
-        when = words("setup.next_post", when=discord.utils.format_dt(due, "F")) if due else None
-        problems = text.lines(_problems(call, server, words))
-        card = embed(
-            words("setup.title" if server == call.server else "setup.saved"),
-            text.lines(fields.listed(values, server, words, asdict(call.server))),
-            [
-                (words("setup.weekly"), when or words("setup.no_post")),
-                (words("setup.problems"), problems),
-            ],
-            colour=AMBER if problems else GREEN,
-        )
-        return Reply(embed=card)
+
+async def _show(call: Call, server: Server) -> Reply:
+    words = call.words
+    values = {key: value for key, value in asdict(server).items() if key not in _NOT_SETTINGS}
+    due = await weekly.next_due(call.store, server, await call.default_ladder())
+    when = words("setup.next_post", when=discord.utils.format_dt(due, "F")) if due else None
+    problems = text.lines(_problems(call, server, words))
+    card = embed(
+        words("setup.title" if server == call.server else "setup.saved"),
+        text.lines(fields.listed(values, server, words, asdict(call.server))),
+        [
+            (words("setup.weekly"), when or words("setup.no_post")),
+            (words("setup.problems"), problems),
+        ],
+        colour=AMBER if problems else GREEN,
+    )
+    return Reply(embed=card)
 
 
 def _problems(call: Call, server: Server, words: Words) -> list[str]:
     if not call.has_bot_user:
-        return [words("error.no_bot_user", link=text.Link(call.bot.invite_link()))]
+        return [text.explain(call.no_bot_user.note, words)]
     problems = []
     used = server.post_channel, server.log_channel, call.request.channel_id
     for channel_id in dict.fromkeys(filter(None, used)):
@@ -96,8 +103,3 @@ def _problems(call: Call, server: Server, words: Words) -> list[str]:
         elif channel_id != call.request.channel_id:
             problems.append(words("setup.channel_gone"))
     return problems
-
-
-async def setup(bot: Bot) -> None:
-    zones.zones()  # reads hundreds of files, which must not happen while a user waits
-    await bot.add_cog(Settings(bot))

@@ -1,11 +1,12 @@
 """The weekly post, sent once a local week, and /admin announce."""
 
 import asyncio
-from collections import defaultdict
 from contextlib import suppress
 from datetime import datetime, timedelta
+from weakref import WeakValueDictionary
 
 import discord
+from discord import app_commands
 
 from bot.app.client import Bot
 from bot.errors import UserError
@@ -16,135 +17,141 @@ from bot.league.standings.digest import Digest, compile_digest
 from bot.store.jobs.records import Job, Task
 from bot.store.ladders.records import Ladder, Server
 from bot.text.i18n import Words
-from cogs.core import channels
+from cogs.core import channels, pictures
 from cogs.core.call import Call
-from cogs.core.cog import Cog, Text, button, job, slash
-from cogs.render import boards, post
+from cogs.core.declare import button, job, open_to
+from cogs.core.options import (
+    LadderOption,
+)
+from cogs.core.responder import Interaction
+from cogs.render import post
 from cogs.render.reply import Button, Reply, custom_id
 
 _LOOK_AGAIN_AFTER = timedelta(hours=1)
 # Covers discord.py's retries, and a clock that differs from Discord's.
 _SEARCH_MARGIN = timedelta(minutes=10)
+# A lock for each ladder whose post is in hand.
+_posting: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
 
-class Weekly(Cog):
-    def __init__(self, bot: Bot) -> None:
-        super().__init__(bot)
-        self._posting: dict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
+@app_commands.command()
+@open_to("admin")
+async def announce(interaction: Interaction, ladder: LadderOption | None = None) -> None:
+    call = Call.of(interaction)
+    ladder = ladder or await call.default_ladder()
+    await call.defer()
+    digest = await compile_digest(call.store, call.bot.workers, call.server, ladder, call.now)
+    can_attach = call.interaction.app_permissions.attach_files
+    reply = await _render(call.bot, digest, call.server, call.public, can_attach)
+    channel_id = call.server.post_channel or call.request.channel_id
+    reply.text = call.words("weekly.preview", channel=f"<#{channel_id}>")
+    post_now = custom_id("post_now", ladder.id, digest.serial)
+    reply.buttons = [Button(call.words("button.post_now"), post_now, discord.ButtonStyle.primary)]
+    await call.send(reply)
 
-    @slash("admin announce")
-    async def announce(self, call: Call, ladder: Text | None = None) -> None:
-        chosen = await call.ladder(ladder)
-        await call.defer()
-        digest = await compile_digest(self.store, self.bot.workers, call.server, chosen, call.now)
-        can_attach = call.interaction.app_permissions.attach_files
-        reply = await self._render(digest, call.server, call.public, can_attach)
-        channel_id = call.server.post_channel or call.request.channel_id
-        reply.text = call.words("weekly.preview", channel=f"<#{channel_id}>")
-        post_now = custom_id("post_now", chosen.id, digest.serial)
-        reply.buttons = [
-            Button(call.words("button.post_now"), post_now, discord.ButtonStyle.primary)
-        ]
-        await call.send(reply)
 
-    @button("post_now", "admin")
-    async def post_now(self, call: Call, ladder_id: int, serial: int) -> None:
-        call.require_bot_user()
-        ladder = await call.ladder_by_id(ladder_id)
-        channel_id = call.server.post_channel or call.request.channel_id
-        if not (channel := _usable(call.guild, channel_id)):
+@button("post_now", "admin")
+async def post_now(call: Call, ladder_id: int, serial: int) -> None:
+    call.require_bot_user()
+    ladder = await call.ladder_by_id(ladder_id)
+    channel_id = call.server.post_channel or call.request.channel_id
+    if not (channel := _usable(call.guild, channel_id)):
+        raise UserError("weekly.cannot_post")
+    await call.defer()
+    async with _posting.setdefault(ladder.id, asyncio.Lock()):
+        await _settle_doubt(call.bot, call.guild, call.server, ladder)
+        if (await weekly.record(call.store, ladder)).serial >= serial:
+            raise UserError("weekly.already_posted")
+        if not await _post(call.bot, channel, call.server, ladder, call.public, call.now):
             raise UserError("weekly.cannot_post")
-        await call.defer()
-        async with self._posting[ladder.id]:
-            await self._settle_doubt(call.guild, call.server, ladder)
-            if (await weekly.record(self.store, ladder)).serial >= serial:
-                raise UserError("weekly.already_posted")
-            if not await self._post(channel, call.server, ladder, call.public, call.now):
-                raise UserError("weekly.cannot_post")
-        await call.update(Reply(call.words("weekly.posted", channel=channel.mention)))
+    await call.update(Reply(call.words("weekly.posted", channel=channel.mention)))
 
-    @job(Task.WEEKLY_POST)
-    async def post_when_due(self, job: Job, now: datetime) -> datetime | None:
-        guild, server, words = await channels.reach(self.bot, job.server_id)
-        ladder = await ladders.get(self.store, server.id, job.subject)
-        async with self._posting[ladder.id]:
-            await self._settle_doubt(guild, server, ladder)
-            due = await weekly.next_due(self.store, server, ladder)
-            if not due or due > now or not server.post_channel:
-                return due
-            if not (channel := _usable(guild, server.post_channel)):
-                await self._report_trouble(guild, server, now)
-                return now + _LOOK_AGAIN_AFTER
-            if not await self._post(channel, server, ladder, words, now):
-                await self._report_trouble(guild, server, now)
-                return now + timedelta(days=1)
-        return await weekly.next_due(self.store, server, ladder)
 
-    async def _post(
-        self,
-        channel: discord.TextChannel,
-        server: Server,
-        ladder: Ladder,
-        words: Words,
-        now: datetime,
-    ) -> bool:
-        """False if Discord refused it. After any other failure, the post stays in doubt."""
-        digest = await compile_digest(self.store, self.bot.workers, server, ladder, now)
-        can_attach = channel.permissions_for(channel.guild.me).attach_files
-        reply = await self._render(digest, server, words, can_attach)
-        await self.bot.pace()
-        await weekly.begin(self.store, ladder, channel.id, digest.ranks, now)
-        try:
-            message = await channel.send(
-                **reply.as_new(), nonce=post.mark(ladder.id, digest.serial)
-            )
-        except (discord.Forbidden, discord.NotFound):
-            await weekly.abandon(self.store, ladder)
-            return False
-        await self._publish(channel, message)
-        await weekly.complete(self.store, server, ladder)
-        return True
+@job(Task.WEEKLY_POST)
+async def post_when_due(bot: Bot, job: Job, now: datetime) -> datetime | None:
+    guild, server, words = await channels.reach(bot, job.server_id)
+    ladder = await ladders.get(bot.store, server.id, job.subject)
+    async with _posting.setdefault(ladder.id, asyncio.Lock()):
+        await _settle_doubt(bot, guild, server, ladder)
+        due = await weekly.next_due(bot.store, server, ladder)
+        if not due or due > now or not server.post_channel:
+            return due
+        if not (channel := _usable(guild, server.post_channel)):
+            await _report_trouble(bot, guild, server, now)
+            return now + _LOOK_AGAIN_AFTER
+        if not await _post(bot, channel, server, ladder, words, now):
+            await _report_trouble(bot, guild, server, now)
+            return now + timedelta(days=1)
+    return await weekly.next_due(bot.store, server, ladder)
 
-    async def _settle_doubt(self, guild: discord.Guild, server: Server, ladder: Ladder) -> None:
-        """A post was begun and never recorded as sent: look for it in the channel."""
-        record = await weekly.record(self.store, ladder)
-        if not record.sending_since:
-            return
-        channel = guild.get_channel(record.sending_to or 0)
-        if not isinstance(channel, discord.TextChannel):
-            await weekly.abandon(self.store, ladder)
-        elif not channel.permissions_for(guild.me).read_message_history:
-            # There is no telling, and a missed post does less harm than a double one.
-            await weekly.complete(self.store, server, ladder)
-        elif message := await _find(
-            channel, record.sending_since, post.mark(ladder.id, record.serial + 1)
-        ):
-            await self._publish(channel, message)
-            await weekly.complete(self.store, server, ladder)
-        else:
-            await weekly.abandon(self.store, ladder)
 
-    async def _render(
-        self, digest: Digest, server: Server, words: Words, can_attach: bool
-    ) -> Reply:
-        reply = post.show(digest, server, words)
-        if not (can_attach and digest.matches):
-            return reply
-        places = [(each.row, digest.people[each.row.player_id]) for each in digest.world]
-        return reply.with_chart(await boards.range_chart(self.bot, places, words))
+async def _post(
+    bot: Bot,
+    channel: discord.TextChannel,
+    server: Server,
+    ladder: Ladder,
+    words: Words,
+    now: datetime,
+) -> bool:
+    """False if Discord refused it. After any other failure, the post stays in doubt."""
+    digest = await compile_digest(bot.store, bot.workers, server, ladder, now)
+    can_attach = channel.permissions_for(channel.guild.me).attach_files
+    reply = await _render(bot, digest, server, words, can_attach)
+    await bot.pace()
+    await weekly.begin(bot.store, ladder, channel.id, digest.ranks, now)
+    try:
+        message = await channel.send(**reply.as_new(), nonce=post.mark(ladder.id, digest.serial))
+    except (discord.Forbidden, discord.NotFound):
+        await weekly.abandon(bot.store, ladder)
+        return False
+    await _publish(bot, channel, message)
+    await weekly.complete(bot.store, server, ladder)
+    return True
 
-    async def _publish(self, channel: discord.TextChannel, message: discord.Message) -> None:
-        if channel.is_news() and not message.flags.crossposted:
-            await self.bot.pace()
-            # A channel may publish ten times an hour, and the next post must not wait for that.
-            with suppress(discord.RateLimited), channels.refusal_logged(f"publish in {channel.id}"):
-                await message.publish()
 
-    async def _report_trouble(self, guild: discord.Guild, server: Server, now: datetime) -> None:
-        fallback = guild.system_channel.id if guild.system_channel else None
-        await audit.report_trouble(
-            self.store, server.id, server.post_channel or 0, "cannot_post", fallback, now
-        )
+async def _settle_doubt(bot: Bot, guild: discord.Guild, server: Server, ladder: Ladder) -> None:
+    """A post was begun and never recorded as sent: look for it in the channel."""
+    record = await weekly.record(bot.store, ladder)
+    if not record.sending_since:
+        return
+    channel = guild.get_channel(record.sending_to or 0)
+    if not isinstance(channel, discord.TextChannel):
+        await weekly.abandon(bot.store, ladder)
+    elif not channel.permissions_for(guild.me).read_message_history:
+        # There is no telling, and a missed post does less harm than a double one.
+        await weekly.complete(bot.store, server, ladder)
+    elif message := await _find(
+        channel, record.sending_since, post.mark(ladder.id, record.serial + 1)
+    ):
+        await _publish(bot, channel, message)
+        await weekly.complete(bot.store, server, ladder)
+    else:
+        await weekly.abandon(bot.store, ladder)
+
+
+async def _render(
+    bot: Bot, digest: Digest, server: Server, words: Words, can_attach: bool
+) -> Reply:
+    reply = post.show(digest, server, words)
+    if not (can_attach and digest.matches):
+        return reply
+    places = [(each.row, digest.people[each.row.player_id]) for each in digest.world]
+    return reply.with_chart(await pictures.range_chart(bot, places, words))
+
+
+async def _publish(bot: Bot, channel: discord.TextChannel, message: discord.Message) -> None:
+    if channel.is_news() and not message.flags.crossposted:
+        await bot.pace()
+        # A channel may publish ten times an hour, and the next post must not wait for that.
+        with suppress(discord.RateLimited), channels.refusal_logged(f"publish in {channel.id}"):
+            await message.publish()
+
+
+async def _report_trouble(bot: Bot, guild: discord.Guild, server: Server, now: datetime) -> None:
+    fallback = guild.system_channel.id if guild.system_channel else None
+    await audit.report_trouble(
+        bot.store, server.id, server.post_channel or 0, "cannot_post", fallback, now
+    )
 
 
 def _usable(guild: discord.Guild, channel_id: int) -> discord.TextChannel | None:
@@ -171,7 +178,3 @@ async def _find(
         ):
             return message
     return None
-
-
-async def setup(bot: Bot) -> None:
-    await bot.add_cog(Weekly(bot))

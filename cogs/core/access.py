@@ -9,12 +9,6 @@ from cogs.core.responder import Interaction
 
 Access = Literal["anyone", "staff", "admin"]
 
-_BY_GROUP: dict[str, Access] = {"admin": "admin", "mod": "staff"}
-
-
-def of_command(path: str) -> Access:
-    return _BY_GROUP.get(path.split()[0], "anyone")
-
 
 def allows(access: Access, interaction: Interaction, server: Server | None) -> bool:
     if access == "anyone" or interaction.permissions.manage_guild:

@@ -1,4 +1,4 @@
-"""Finding members by name. Without the members intent, Discord must be asked each time."""
+"""Finding members and changing their roles. They are not cached, so Discord must be asked."""
 
 import asyncio
 from contextlib import suppress
@@ -8,17 +8,58 @@ from discord.app_commands import Cooldown
 
 from bot.app.client import Bot
 from bot.errors import UserError
-from bot.text.names import name_key
+from bot.league.players import eligibility, people
+from bot.league.players.people import Person
+from bot.store.players.records import Account
+from bot.text.names import mentioned_id, name_key
+from cogs.core.call import Call
 
 # Half of what the gateway allows, which leaves room for commands and heartbeats.
 _searches_while_typing = Cooldown(60, per=60)
 _SECONDS_WHILE_TYPING = 1.5
 
 
-async def named(bot: Bot, server_id: int, name: str) -> discord.Member | None:
+async def find_person(call: Call, typed: str) -> Person:
+    """Find whom a mention, a name or a choice from the list means."""
+    typed = typed.strip()
+    user_id = mentioned_id(typed)
+    person = await (_by_account(call, user_id) if user_id else _by_name(call, typed))
+    return call.request.account if eligibility.account_of(person) == call.member.id else person
+
+
+def account_of(user: discord.User | discord.Member) -> Account:
+    if user.bot:
+        raise UserError("report.bot")
+    return Account(user.id, user.display_name)
+
+
+async def _by_account(call: Call, user_id: int) -> Person:
+    if user_id == call.member.id:
+        return call.request.account
+    if player := await people.by_account(call.store, call.guild.id, user_id):
+        return player
+    try:
+        fetch = call.guild.fetch_member if call.has_bot_user else call.bot.fetch_user
+        return account_of(await fetch(user_id))
+    except discord.NotFound:
+        raise UserError("player.not_a_member") from None
+
+
+async def _by_name(call: Call, typed: str) -> Person:
+    store, server_id, name = call.store, call.guild.id, typed.removeprefix("@")
+    if player := await people.find(store, server_id, typed):
+        return player
+    if member := await _named(call, name):
+        return await people.by_account(store, server_id, member.id) or account_of(member)
+    if player := await people.find(store, server_id, name):
+        return player
+    raise UserError("player.unknown", name=typed)
+
+
+async def _named(call: Call, name: str) -> discord.Member | None:
     """The member who goes by exactly this name in a server."""
     key = name_key(name)
-    found = await _starting_with(bot, server_id, name)
+    found = await _starting_with(call, name)
     shown = [member for member in found if name_key(member.display_name) == key]
     exact = shown or [member for member in found if name_key(member.name) == key]
     if len(exact) > 1:
@@ -26,17 +67,26 @@ async def named(bot: Bot, server_id: int, name: str) -> discord.Member | None:
     return exact[0] if exact else None
 
 
-async def suggested(bot: Bot, server_id: int, typed: str) -> list[discord.Member]:
+async def suggested(call: Call, typed: str) -> list[discord.Member]:
     """Members for an autocomplete list, or none if Discord cannot say in time."""
     if typed and not _searches_while_typing.update_rate_limit():
         with suppress(TimeoutError):
             async with asyncio.timeout(_SECONDS_WHILE_TYPING):
-                return [m for m in await _starting_with(bot, server_id, typed) if not m.bot]
+                return [m for m in await _starting_with(call, typed) if not m.bot]
     return []
 
 
-async def _starting_with(bot: Bot, server_id: int, prefix: str) -> list[discord.Member]:
-    guild = bot.get_guild(server_id)
-    if not guild or not prefix:
+async def _starting_with(call: Call, prefix: str) -> list[discord.Member]:
+    if not call.has_bot_user or not prefix:
         return []
-    return await guild.query_members(prefix, limit=100, cache=False)
+    return await call.guild.query_members(prefix, limit=100, cache=False)
+
+
+async def set_role(bot: Bot, server_id: int, user_id: int, role_id: int, held: bool) -> None:
+    """Give a member a role or take it away. Nothing can be done where the bot has no user."""
+    if guild := bot.get_guild(server_id):
+        await bot.pace()
+        member = await guild.fetch_member(user_id)
+        await bot.pace()
+        change = member.add_roles if held else member.remove_roles
+        await change(discord.Object(role_id), reason="puyorank")

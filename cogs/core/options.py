@@ -1,138 +1,201 @@
-"""Autocomplete, by option name. Each list draws on the asking server alone."""
+"""Option types. Each turns what was typed into what it means, and offers its own autocomplete."""
 
-from collections.abc import Awaitable, Callable, Coroutine, Iterable
-from typing import Any
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Any, NamedTuple
 
-from discord.app_commands import Choice
-from discord.utils import utcnow
+import discord
+from discord import app_commands
+from discord.app_commands import Choice, Range, Transform
 
+from bot.app.client import Bot
 from bot.errors import UserError
 from bot.league.ladders import ladders, linking, seasons, servers
 from bot.league.matches import receipts
 from bot.league.players import people
-from bot.store.ladders.records import Ladder
+from bot.league.players.people import Person
+from bot.store.ladders.records import Ladder, Season
 from bot.store.players.records import Player
-from bot.text import countries, zones
-from bot.text.i18n import Words, language_of
+from bot.text import countries, dates, zones
+from bot.text.i18n import Words
 from bot.text.names import name_key
 from cogs.core import members
-from cogs.core.access import allows, of_command
-from cogs.core.call import home_channel_id
+from cogs.core.access import allows
+from cogs.core.call import Call
+from cogs.core.declare import Gate
 from cogs.core.responder import Interaction
 from cogs.render import text
 
-# Each choice's label, and the value that it sends.
-Offers = Iterable[tuple[str, Any]]
-Completion = Callable[[Interaction, str], Coroutine[Any, Any, list[Choice[Any]]]]
+# The usual text option: long enough for any name, and short enough to quote in a reply.
+Text = Range[str, 1, 100]
+Name = Range[str, 1, 32]
+Reason = Range[str, 1, 200]
+
+_MOST_OFFERS = 25
 
 
-def _completion(offer: Callable[[Interaction, int, str, Words], Awaitable[Offers]]) -> Completion:
-    async def complete(interaction: Interaction, typed: str) -> list[Choice[Any]]:
-        words = Words(language_of(interaction.locale))
-        server = await servers.find(interaction.client.store, interaction.guild_id or 0)
-        command = interaction.command
-        if not command or not allows(of_command(command.qualified_name), interaction, server):
+class Offer(NamedTuple):
+    """Discord may send either part, so both must mean the same."""
+
+    label: str
+    value: str | int
+
+
+class Option(app_commands.Transformer[Bot]):
+    """A text option. Subclasses say how it is read."""
+
+    min_value = 1
+    max_value = 100
+
+    async def transform(self, interaction: Interaction, value: Any, /) -> Any:
+        return await self.read(Call.of(interaction), value)
+
+    async def read(self, call: Call, typed: Any) -> Any:
+        return typed
+
+
+class Suggesting(Option):
+    """An option with a list, which is shown only to those who may use the command."""
+
+    async def offers(self, call: Call, typed: str) -> Iterable[Offer]:
+        raise NotImplementedError
+
+    async def autocomplete(self, interaction: Interaction, value: Any, /) -> list[Choice[Any]]:
+        call = Call.of(interaction)
+        server = await servers.find(call.store, call.guild.id)
+        checks = interaction.command.checks if interaction.command else []
+        gates = (check for check in checks if isinstance(check, Gate))
+        if not all(allows(gate.access, interaction, server) for gate in gates):
             return []
         try:
-            offers = list(await offer(interaction, interaction.guild_id or 0, str(typed), words))
+            offers = list(await self.offers(call, str(value)))[:_MOST_OFFERS]
         except UserError:
             return []
-        return [Choice(name=text.clip(label, 100), value=value) for label, value in offers[:25]]
-
-    return complete
+        return [Choice(name=text.clip(offer.label, 100), value=offer.value) for offer in offers]
 
 
-def _offered(found: list[Player], words: Words) -> Offers:
-    """A label must name the same player as its value, since Discord may send either."""
-    for player in found:
-        name = player.shown_name(words)
-        label = f"@{name}" if player.user_id else text.marked(name, player, words)
-        yield label if len(label) <= 100 else name, people.picked(player)
+class _Person(Suggesting):
+    async def read(self, call: Call, typed: str) -> Person:
+        return await members.find_person(call, typed)
+
+    async def offers(self, call: Call, typed: str) -> Iterable[Offer]:
+        """Offer those who have played, then the members who have not."""
+        name = people.unlabelled(typed)
+        found = await people.search(call.store, call.guild.id, name)
+        offers = [_offer_of(player, call.words) for player in found]
+        if len(found) < _MOST_OFFERS:
+            listed = {player.user_id for player in found}
+            for member in await members.suggested(call, name):
+                if member.id not in listed:
+                    offers.append(Offer(f"@{member.display_name}", member.mention))
+        return offers
 
 
-async def _players(interaction: Interaction, server_id: int, typed: str, words: Words) -> Offers:
-    """Those who have played, then the members who have not."""
-    bot, name = interaction.client, people.unlabelled(typed)
-    found = await people.search(bot.store, server_id, name)
-    listed = {player.user_id for player in found}
-    others = await members.suggested(bot, server_id, name) if len(found) < 25 else []
-    unlisted = ((f"@{m.display_name}", m.mention) for m in others if m.id not in listed)
-    return [*_offered(found, words), *unlisted]
+class _Unclaimed(Suggesting):
+    async def read(self, call: Call, typed: str) -> Player:
+        if player := await people.find(call.store, call.guild.id, typed):
+            return player
+        raise UserError("claim.unknown", name=typed)
+
+    async def offers(self, call: Call, typed: str) -> Iterable[Offer]:
+        found = await people.search(call.store, call.guild.id, typed, "unclaimed")
+        return (_offer_of(player, call.words) for player in found)
 
 
-async def _unclaimed(interaction: Interaction, server_id: int, typed: str, words: Words) -> Offers:
-    found = await people.search(interaction.client.store, server_id, typed, "unclaimed")
-    return _offered(found, words)
+class _MergedName(Suggesting):
+    async def offers(self, call: Call, typed: str) -> Iterable[Offer]:
+        found = await people.search(call.store, call.guild.id, people.unlabelled(typed), "merged")
+        return (_offer_of(player, call.words) for player in found)
 
 
-async def _merged(interaction: Interaction, server_id: int, typed: str, words: Words) -> Offers:
-    return _offered(
-        await people.search(interaction.client.store, server_id, typed, "merged"), words
-    )
+class _MatchNumber(Suggesting):
+    type = discord.AppCommandOptionType.integer
+    max_value = receipts.LAST_NUMBER
+
+    async def offers(self, call: Call, typed: str) -> Iterable[Offer]:
+        words, digits = call.words, typed.strip("# ")[:9]
+        number = int(digits) if digits.isdecimal() else None
+        listing = await receipts.starting_with(call.store, call.guild.id, number)
+        names = {key: text.clip(p.shown_name(words), 24) for key, p in listing.people.items()}
+        offers = []
+        for match in listing.matches:
+            result = f"{names[match.player1]} {text.score(match.result)} {names[match.player2]}"
+            state = words(f"state.{match.state}")
+            offers.append(Offer(f"#{match.number} {result} · {state}", match.number))
+        return offers
 
 
-async def _matches(interaction: Interaction, server_id: int, typed: str, words: Words) -> Offers:
-    digits = typed.strip("# ")[:9]
-    number = int(digits) if digits.isdecimal() else None
-    listing = await receipts.starting_with(interaction.client.store, server_id, number)
-    offers = []
-    for match in listing.matches:
-        one, two = (listing.people[p].shown_name(words) for p in (match.player1, match.player2))
-        label = (
-            f"#{match.number} {text.clip(one, 24)} {text.score(match.result)} {text.clip(two, 24)}"
-        )
-        offers.append((f"{label} · {words(f'state.{match.state}')}", match.number))
-    return offers
+class _Ladder(Suggesting):
+    async def read(self, call: Call, typed: str) -> Ladder:
+        return await call.ladder_named(typed)
+
+    async def offers(self, call: Call, typed: str) -> Iterable[Offer]:
+        known = await ladders.every(call.store, call.guild.id)
+        return containing(typed, (Offer(ladder.name, ladder.name) for ladder in known))
 
 
-async def _ladders(interaction: Interaction, server_id: int, typed: str, words: Words) -> Offers:
-    known = await ladders.every(interaction.client.store, server_id)
-    return _containing(typed, ((ladder.name, ladder.name) for ladder in known))
+class _Season(Suggesting):
+    async def read(self, call: Call, typed: str) -> Season:
+        return await seasons.choose(call.store, await _chosen_ladder(call), typed)
+
+    async def offers(self, call: Call, typed: str) -> Iterable[Offer]:
+        known = await seasons.every(call.store, await _chosen_ladder(call))
+        offers = (Offer(text.season_name(s, call.words), f"#{s.number}") for s in reversed(known))
+        return containing(typed, offers)
 
 
-async def _seasons(interaction: Interaction, server_id: int, typed: str, words: Words) -> Offers:
-    known = await seasons.every(interaction.client.store, await _ladder(interaction, server_id))
-    return _containing(typed, ((text.season_name(s, words), f"#{s.number}") for s in known[::-1]))
+class _LinkedServer(Suggesting):
+    async def offers(self, call: Call, typed: str) -> Iterable[Offer]:
+        status = await linking.status(call.store, await _chosen_ladder(call), call.now)
+        joiners = status.members[1:]
+        return containing(typed, (Offer(link.server_name, str(link.server_id)) for link in joiners))
 
 
-async def _servers(interaction: Interaction, server_id: int, typed: str, words: Words) -> Offers:
-    ladder = await _ladder(interaction, server_id)
-    members = (await linking.status(interaction.client.store, ladder, utcnow())).members
-    return _containing(typed, ((link.server_name, str(link.server_id)) for link in members[1:]))
+class _Country(Suggesting):
+    async def read(self, call: Call, typed: str) -> str:
+        return countries.find(typed)
+
+    async def offers(self, call: Call, typed: str) -> Iterable[Offer]:
+        found = countries.search(typed)[:_MOST_OFFERS]
+        return (Offer(countries.label(code, call.words.language), code) for code in found)
 
 
-async def _countries(interaction: Interaction, server_id: int, typed: str, words: Words) -> Offers:
-    found = countries.search(typed)[:25]
-    return ((countries.label(c, words.language), c) for c in found)
+class _Zone(Suggesting):
+    async def read(self, call: Call, typed: str) -> str:
+        return zones.find_zone(typed)
+
+    async def offers(self, call: Call, typed: str) -> Iterable[Offer]:
+        return (Offer(zone, zone) for zone in zones.search_zones(typed))
 
 
-async def _zones(interaction: Interaction, server_id: int, typed: str, words: Words) -> Offers:
-    return ((zone, zone) for zone in zones.search_zones(typed))
+class _Moment(Option):
+    async def read(self, call: Call, typed: str) -> datetime:
+        return dates.parse_moment(typed, call.server.zone)
 
 
-async def _ladder(interaction: Interaction, server_id: int) -> Ladder:
-    db, channel_id = interaction.client.store.reader, home_channel_id(interaction)
-    return await ladders.choose(db, server_id, channel_id, interaction.namespace.ladder)
+PersonOption = Transform[Person, _Person]
+UnclaimedOption = Transform[Player, _Unclaimed]
+MergedNameOption = Transform[str, _MergedName]
+MatchOption = Transform[int, _MatchNumber]
+LadderOption = Transform[Ladder, _Ladder]
+SeasonOption = Transform[Season, _Season]
+LinkedServerOption = Transform[str, _LinkedServer]
+CountryOption = Transform[str, _Country]
+ZoneOption = Transform[str, _Zone]
+MomentOption = Transform[datetime, _Moment]
 
 
-def _containing(typed: str, offers: Offers) -> Offers:
-    return (offer for offer in offers if name_key(typed) in name_key(offer[0]))
+def containing(typed: str, offers: Iterable[Offer]) -> Iterable[Offer]:
+    """Keep the offers whose label holds what has been typed."""
+    return (offer for offer in offers if name_key(typed) in name_key(offer.label))
 
 
-# An entry for "command.option" comes before one for "option".
-COMPLETIONS = {
-    option: _completion(offer)
-    for option, offer in {
-        "player": _players,
-        "opponent": _players,
-        "into": _players,
-        "claim.name": _unclaimed,
-        "mod_unmerge.player": _merged,
-        "match": _matches,
-        "ladder": _ladders,
-        "season": _seasons,
-        "server": _servers,
-        "country": _countries,
-        "timezone": _zones,
-    }.items()
-}
+def _offer_of(player: Player, words: Words) -> Offer:
+    name = player.shown_name(words)
+    label = f"@{name}" if player.user_id else text.marked(name, player, words)
+    return Offer(label if len(label) <= 100 else name, people.picked(player))
+
+
+async def _chosen_ladder(call: Call) -> Ladder:
+    """The ladder of the command's own `ladder` option, which other options depend on."""
+    return await call.ladder_named(call.interaction.namespace.ladder)

@@ -69,9 +69,3 @@ class Responder:
             await self.update(reply)
         else:
             await self.send(reply, private=True)
-
-    async def ask(self, form: discord.ui.Modal) -> None:
-        # As with buttons, the answer is routed by custom id, so the form itself is not kept.
-        form.stop()
-        async with self._turn:
-            await self.interaction.response.send_modal(form)

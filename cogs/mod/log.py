@@ -2,99 +2,82 @@
 
 from datetime import datetime
 
-from discord import ButtonStyle
+from discord import ButtonStyle, app_commands
 
 from bot.app.client import Bot
 from bot.league import audit
 from bot.store.jobs.records import Job, Task
-from bot.store.ladders.records import Server
-from bot.store.players.records import Player
 from bot.store.staff.records import AuditEntry
 from bot.text.i18n import Words
 from cogs.core import channels
 from cogs.core.call import Call
-from cogs.core.cog import Cog, MatchNumber, button, job, slash
-from cogs.render import fields, text
+from cogs.core.declare import button, job, open_to
+from cogs.core.options import MatchOption
+from cogs.core.responder import Interaction
+from cogs.render import log_entry, text
 from cogs.render.reply import Button, Reply, custom_id, decision_buttons, embed, page_label, pager
 
 
-class AuditLog(Cog):
-    @slash("mod log")
-    async def log(self, call: Call, match: MatchNumber | None = None) -> None:
-        await self.turn(call, match, 0)
-
-    @button("log", "staff")
-    async def turn(self, call: Call, match: int | None, page: int) -> None:
-        words, server = call.words, call.server
-        log = await audit.read(self.store, server.id, match, page)
-        entries = [
-            (text.minute(entry.at, server), _describe(entry, log.people, server, words))
-            for entry in log.entries
-        ]
-        empty = None if entries else words("mod.empty_log")
-        card = embed(words("mod.log"), empty, entries, page_label(log.page, words))
-        buttons = pager(log.page, words, "log", match)
-        if await audit.next_to_review(self.store, server.id):
-            buttons.append(_review_button(words))
-        await call.browse(Reply(embed=card, buttons=buttons))
-
-    @button("review", "staff")
-    async def review(self, call: Call, entry_id: int | None = None, clear: bool = False) -> None:
-        """Staff decide, one by one, about reasons that may name someone who deleted their data."""
-        words = call.words
-        if entry_id:
-            await audit.end_review(self.store, call.request, entry_id, clear)
-        if not (review := await audit.next_to_review(self.store, call.guild.id)):
-            await call.browse(Reply(words("mod.nothing_to_review")))
-            return
-        [entry] = review.log.entries
-        card = embed(
-            words("mod.review", count=review.waiting),
-            _describe(entry, review.log.people, call.server, words),
-            footer=words("mod.review_hint"),
-        )
-        cut, keep = (custom_id("review", review.entry_id, choice) for choice in (True, False))
-        buttons = [
-            Button(words("button.clear_reason"), cut, ButtonStyle.danger),
-            Button(words("button.keep_reason"), keep),
-        ]
-        await call.browse(Reply(embed=card, buttons=buttons))
-
-    @job(Task.COPY_TO_LOG)
-    async def copy_to_log(self, job: Job, now: datetime) -> None:
-        """An alert also pings staff and, with no log channel, goes where it arose."""
-        guild, server, words = await channels.reach(self.bot, job.server_id)
-        alert_channel, log = job.payload["channel"], await audit.one(self.store, job.subject)
-        for entry in log.entries:
-            if entry.action == "erase_review":
-                alert_channel = channels.for_alerts(guild)
-            staff = [server.staff_role] if alert_channel and server.staff_role else []
-            lines = [f"<@&{role}>" for role in staff] + [
-                _describe(entry, log.people, server, words)
-            ]
-            reply = Reply(text.lines(lines), buttons=_decision(entry, words), ping=staff)
-            await channels.announce(
-                self.bot, reply, f"log-{job.subject}", server.log_channel, alert_channel
-            )
+@app_commands.command()
+@open_to("staff")
+async def log(interaction: Interaction, match: MatchOption | None = None) -> None:
+    call = Call.of(interaction)
+    await turn(call, match, 0)
 
 
-def _describe(entry: AuditEntry, people: dict[int, Player], server: Server, words: Words) -> str:
-    named = {"actor": entry.actor_id, "player": entry.player_id, "other": entry.other_id}
-    show = text.name if entry.match_number else text.marked_name
-    names = {
-        role: show(people[player], words) if player in people else words("player.gone")
-        for role, player in named.items()
-    }
-    if entry.actor_id is None:
-        names["actor"] = words("operator.name")
-    subject = text.plain(entry.subject)
-    headline = words(f"audit.{entry.action}", number=entry.match_number, subject=subject, **names)
-    changed = {key: new for key, new in entry.after.items() if entry.before.get(key, ...) != new}
-    reason = entry.reason and words("mod.reason", reason=text.plain(" ".join(entry.reason.split())))
-    terms = words("link.terms") if entry.action == "link_request" else None
-    return text.lines(
-        [headline, *fields.listed(changed, server, words, entry.before), reason, terms]
+@button("log", "staff")
+async def turn(call: Call, match: int | None, page: int) -> None:
+    words, server = call.words, call.server
+    log = await audit.read(call.store, server.id, match, page)
+    entries = [
+        (text.minute(entry.at, server), log_entry.show(entry, log.people, server, words))
+        for entry in log.entries
+    ]
+    empty = None if entries else words("mod.empty_log")
+    card = embed(words("mod.log"), empty, entries, page_label(log.page, words))
+    buttons = pager(log.page, words, "log", match)
+    if await audit.next_to_review(call.store, server.id):
+        buttons.append(_review_button(words))
+    await call.browse(Reply(embed=card, buttons=buttons))
+
+
+@button("review", "staff")
+async def review(call: Call, entry_id: int | None = None, clear: bool = False) -> None:
+    """Staff decide, one by one, about reasons that may name someone who deleted their data."""
+    words = call.words
+    if entry_id:
+        await audit.end_review(call.store, call.request, entry_id, clear)
+    if not (review := await audit.next_to_review(call.store, call.guild.id)):
+        await call.browse(Reply(words("mod.nothing_to_review")))
+        return
+    [entry] = review.log.entries
+    card = embed(
+        words("mod.review", count=review.waiting),
+        log_entry.show(entry, review.log.people, call.server, words),
+        footer=words("mod.review_hint"),
     )
+    cut, keep = (custom_id("review", review.entry_id, choice) for choice in (True, False))
+    buttons = [
+        Button(words("button.clear_reason"), cut, ButtonStyle.danger),
+        Button(words("button.keep_reason"), keep),
+    ]
+    await call.browse(Reply(embed=card, buttons=buttons))
+
+
+@job(Task.COPY_TO_LOG)
+async def copy_to_log(bot: Bot, job: Job, now: datetime) -> None:
+    """An alert also pings staff and, with no log channel, goes where it arose."""
+    guild, server, words = await channels.reach(bot, job.server_id)
+    alert_channel, log = job.payload["channel"], await audit.one(bot.store, job.subject)
+    for entry in log.entries:
+        if entry.action == "erase_review":
+            alert_channel = channels.for_alerts(guild)
+        staff = [server.staff_role] if alert_channel and server.staff_role else []
+        lines = [f"<@&{role}>" for role in staff] + [
+            log_entry.show(entry, log.people, server, words)
+        ]
+        reply = Reply(text.lines(lines), buttons=_decision(entry, words), ping=staff)
+        await channels.announce(bot, reply, f"log-{job.subject}", server.log_channel, alert_channel)
 
 
 def _decision(entry: AuditEntry, words: Words) -> list[Button]:
@@ -107,7 +90,3 @@ def _decision(entry: AuditEntry, words: Words) -> list[Button]:
 
 def _review_button(words: Words) -> Button:
     return Button(words("button.review"), custom_id("review"), ButtonStyle.primary)
-
-
-async def setup(bot: Bot) -> None:
-    await bot.add_cog(AuditLog(bot))

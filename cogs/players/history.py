@@ -1,5 +1,7 @@
 """/history: a player's matches, or those of a pair."""
 
+from discord import app_commands
+
 from bot.app.client import Bot
 from bot.errors import UserError
 from bot.league.players import people
@@ -9,25 +11,31 @@ from bot.store.matches.records import Side
 from bot.store.players.records import Player
 from bot.text.i18n import Words
 from cogs.core.call import Call
-from cogs.core.cog import Cog, Text, button, slash
+from cogs.core.cog import Cog
+from cogs.core.declare import button, open_to
+from cogs.core.options import LadderOption, PersonOption
+from cogs.core.responder import Interaction
 from cogs.render import text
 from cogs.render.reply import Reply, embed, page_label, pager
 
 
-class History(Cog):
-    @slash("history", private=False)
+class MatchHistory(Cog):
+    @app_commands.command()
+    @open_to("anyone", public=True)
     async def history(
         self,
-        call: Call,
-        player: Text | None = None,
-        opponent: Text | None = None,
-        ladder: Text | None = None,
+        interaction: Interaction,
+        player: PersonOption | None = None,
+        opponent: PersonOption | None = None,
+        ladder: LadderOption | None = None,
     ) -> None:
-        one = await call.player(await call.person(player))
-        two = await call.player(await call.person(opponent)) if opponent else None
+        call = Call.of(interaction)
+        one = await call.player(player or call.request.account)
+        two = await call.player(opponent) if opponent else None
         if not one or (opponent and not two):
             raise UserError("history.none")
-        await call.send(await self._page(call, await call.ladder(ladder), one, two, 0))
+        ladder = ladder or await call.default_ladder()
+        await call.send(await self._page(call, ladder, one, two, 0))
 
     @button("history")
     async def turn(self, call: Call, ladder_id: int, one: int, two: int | None, page: int) -> None:
@@ -83,4 +91,4 @@ def _line(match: Side, opponent: Player, server: Server, words: Words) -> str:
 
 
 async def setup(bot: Bot) -> None:
-    await bot.add_cog(History(bot))
+    await bot.add_cog(MatchHistory(bot))

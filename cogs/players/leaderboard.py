@@ -2,6 +2,8 @@
 
 from typing import Any, Literal, NamedTuple
 
+from discord import app_commands
+
 from bot.app.client import Bot
 from bot.errors import UserError
 from bot.league.ladders import seasons
@@ -10,15 +12,19 @@ from bot.league.standings import boards
 from bot.store.ladders.records import Ladder, Season
 from bot.text import countries
 from bot.text.i18n import Words
+from cogs.core import pictures
 from cogs.core.call import Call
-from cogs.core.cog import Cog, Text, button, slash
+from cogs.core.cog import Cog
+from cogs.core.declare import button, open_to
+from cogs.core.options import CountryOption, LadderOption, SeasonOption
+from cogs.core.responder import Interaction
 from cogs.render import boards as board_view
 from cogs.render import text
 from cogs.render.reply import Button, Reply, custom_id, embed, page_label, pager
 from ratings.systems import System
 
 
-class Choice(NamedTuple):
+class WhichBoard(NamedTuple):
     """Which board; it travels in each of the board's buttons."""
 
     ladder_id: int
@@ -30,38 +36,40 @@ class Choice(NamedTuple):
 
 
 class Leaderboard(Cog):
-    @slash("leaderboard", private=False)
+    @app_commands.command()
+    @open_to("anyone", public=True)
     async def leaderboard(
         self,
-        call: Call,
+        interaction: Interaction,
         system: System | None = None,
-        country: Text | None = None,
+        country: CountryOption | None = None,
         idle: bool = False,
-        season: Text | None = None,
+        season: SeasonOption | None = None,
         scope: Literal["local", "linked"] = "local",
-        ladder: Text | None = None,
+        ladder: LadderOption | None = None,
     ) -> None:
+        call = Call.of(interaction)
         linked = scope == "linked"
         system = system or ("world" if linked else "park")
         if linked and system != "world":
             raise UserError("board.only_world_links")
         if season and system == "world":
             raise UserError("board.world_has_no_seasons")
-        chosen = await call.ladder(ladder)
-        number = (await seasons.choose(self.store, chosen, season)).number
-        choice = Choice(
-            chosen.id, system, number, country and countries.find(country), idle, linked
-        )
-        await call.send(await self._board(call, chosen, choice, 0))
+        ladder = ladder or await call.default_ladder()
+        number = (season or await seasons.current(self.store, ladder)).number
+        choice = WhichBoard(ladder.id, system, number, country, idle, linked)
+        await call.send(await self._board(call, ladder, choice, 0))
 
     @button("board")
     async def turn(self, call: Call, fields: list[Any], page: int | None) -> None:
         """With no page, the presser's own."""
-        choice = Choice(*fields)
+        choice = WhichBoard(*fields)
         ladder = await call.ladder_by_id(choice.ladder_id)
         await call.browse(await self._board(call, ladder, choice, page))
 
-    async def _board(self, call: Call, ladder: Ladder, choice: Choice, page: int | None) -> Reply:
+    async def _board(
+        self, call: Call, ladder: Ladder, choice: WhichBoard, page: int | None
+    ) -> Reply:
         if choice.system == "world":
             return await self._world_board(call, ladder, choice, page)
         words, viewer = call.public, await call.player(call.request.account)
@@ -97,7 +105,7 @@ class Leaderboard(Cog):
         return _reply(title, body, idle, board.page, choice, words)
 
     async def _world_board(
-        self, call: Call, ladder: Ladder, choice: Choice, page: int | None
+        self, call: Call, ladder: Ladder, choice: WhichBoard, page: int | None
     ) -> Reply:
         words, viewer = call.public, await call.player(call.request.account)
         view = await boards.world_view(self.store.reader, ladder, choice.linked)
@@ -116,14 +124,12 @@ class Leaderboard(Cog):
         reply = _reply(title, body, note, board.page, choice, words)
         if reply.embed:
             reply.embed.timestamp = board.built_at
-        if board.page.number > 0 or not rows:
-            return reply
-        return reply.with_chart(
-            await call.chart(lambda: board_view.range_chart(self.bot, board.places, words))
-        )
+        if board.page.number == 0 and rows and await pictures.ready_to_draw(call):
+            reply.with_chart(await pictures.range_chart(self.bot, board.places, words))
+        return reply
 
 
-def _why_empty(choice: Choice, season: Season, idle: int) -> str:
+def _why_empty(choice: WhichBoard, season: Season, idle: int) -> str:
     if choice.country:
         return "board.none_from_country"
     if idle:
@@ -136,7 +142,7 @@ def _marked(line: str, is_own: bool) -> str:
 
 
 def _reply(
-    title: str, body: str, note: str | None, page: Page, choice: Choice, words: Words
+    title: str, body: str, note: str | None, page: Page, choice: WhichBoard, words: Words
 ) -> Reply:
     buttons = pager(page, words, "board", choice)
     if buttons:

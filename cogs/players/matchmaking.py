@@ -1,9 +1,9 @@
 """/queue: finding an opponent."""
 
 from datetime import datetime
-from typing import Any
 
 import discord
+from discord import app_commands
 
 from bot.app.client import Bot
 from bot.errors import UserError
@@ -17,24 +17,34 @@ from bot.store.jobs.records import Job, Task
 from bot.store.ladders.records import Server
 from bot.store.players.records import Player
 from bot.text.i18n import Words
-from cogs.core import channels, reporting
+from cogs.core import channels, forms, reporting
 from cogs.core.call import Call
-from cogs.core.cog import Cog, Text, button, job, slash
+from cogs.core.cog import Cog
+from cogs.core.declare import button, job, open_to
+from cogs.core.options import LadderOption, Text
+from cogs.core.responder import Interaction
 from cogs.render import forecast, receipt, text
 from cogs.render.reply import Button, Reply, custom_id, embed
 from ratings.score import parse_format, parse_result
 
 
 class Matchmaking(Cog):
-    @slash("queue")
+    @app_commands.command(name="queue")
+    @open_to("anyone")
     async def join(
-        self, call: Call, format: Text | None = None, ladder: Text | None = None
+        self,
+        interaction: Interaction,
+        format: Text | None = None,
+        ladder: LadderOption | None = None,
     ) -> None:
+        call = Call.of(interaction)
         call.require_bot_user()
         words, first_to = call.words, parse_format(format) if format else None
         if missing := channels.lacking(_needed(call), call.interaction.app_permissions, words):
             raise UserError("queue.cannot_ping", permissions=missing)
-        await matchmaking.join(self.store, call.request, await call.ladder(ladder), first_to)
+        await matchmaking.join(
+            self.store, call.request, ladder or await call.default_ladder(), first_to
+        )
         joined = words(
             "queue.joined",
             format=f"ft{first_to}" if first_to else words("queue.any_format"),
@@ -50,7 +60,7 @@ class Matchmaking(Cog):
         await call.update(Reply(call.words("queue.left")))
 
     @job(Task.POST_PAIRING)
-    async def post_pairing(self, job: Job, now: datetime) -> None:
+    async def post_pairing(self, bot: Bot, job: Job, now: datetime) -> None:
         """Announce a pairing while its players can still be waiting, and keep its result shown."""
         if not (news := await pairings.announcement(self.store, job.server_id, job.subject)):
             return
@@ -110,14 +120,10 @@ class Matchmaking(Cog):
     ) -> None:
         await self._opponent(call, pair)
         words = call.words
-        answered = custom_id("score", ladder_id, pair, first_to, pairing_id)
-        form = discord.ui.Modal(title=words("button.report_score"), custom_id=answered)
         example = f"{first_to}-{first_to * 2 // 3}" if first_to > 2 else "2-1"
-        field: discord.ui.TextInput[Any] = discord.ui.TextInput(
-            custom_id="score", placeholder=example, max_length=100
-        )
         label = words("queue.your_sets" if first_to == 2 else "queue.your_games")
-        await call.ask(form.add_item(discord.ui.Label(text=label, component=field)))
+        answered = custom_id("score", ladder_id, pair, first_to, pairing_id)
+        await forms.show(call, answered, words("button.report_score"), label, example)
 
     @button("score")
     async def take_score(
@@ -126,10 +132,10 @@ class Matchmaking(Cog):
         ladder_id: int,
         pair: list[int],
         first_to: int,
-        pairing_id: int | None = None,
+        pairing_id: int | None,
+        typed: str,
     ) -> None:
-        data: Any = call.interaction.data
-        result = parse_result(data["components"][0]["component"]["value"], first_to=first_to)
+        result = parse_result(typed, first_to=first_to)
         report = Report(
             call.interaction.id, await self._opponent(call, pair), result, pairing_id=pairing_id
         )

@@ -3,24 +3,34 @@
 from contextlib import suppress
 
 import discord
+from discord import app_commands
 
 from bot.app.client import Bot
 from bot.league.players import privacy
-from cogs.core import attachments
+from cogs.core import attachments, members
 from cogs.core.call import Call
-from cogs.core.cog import Cog, button, slash
+from cogs.core.cog import Cog
+from cogs.core.declare import button, open_to
+from cogs.core.descriptions import about_group
+from cogs.core.responder import Interaction
 from cogs.render.reply import Button, Reply, cancel_button, custom_id
 
 
 class Privacy(Cog):
-    @slash("privacy export")
-    async def export(self, call: Call) -> None:
+    group = app_commands.Group(name="privacy", description=about_group("privacy"))
+
+    @group.command()
+    @open_to("anyone")
+    async def export(self, interaction: Interaction) -> None:
+        call = Call.of(interaction)
         await call.defer()
         data = await self.bot.workers.read(privacy.export, call.guild.id, call.member.id)
         await attachments.send(call, call.words("privacy.exported"), {"my-data.json": data})
 
-    @slash("privacy delete")
-    async def delete(self, call: Call) -> None:
+    @group.command()
+    @open_to("anyone")
+    async def delete(self, interaction: Interaction) -> None:
+        call = Call.of(interaction)
         words, danger = call.words, discord.ButtonStyle.danger
         buttons = [
             Button(words("button.delete"), custom_id("erase", False), danger),
@@ -36,7 +46,9 @@ class Privacy(Cog):
         await call.update(Reply(call.words("privacy.deleted")))
         for grant in held_roles:
             with suppress(discord.HTTPException, discord.RateLimited):
-                await self.bot.http.remove_role(grant.server_id, grant.user_id, grant.role_id)
+                await members.set_role(
+                    self.bot, grant.server_id, grant.user_id, grant.role_id, held=False
+                )
 
 
 async def setup(bot: Bot) -> None:

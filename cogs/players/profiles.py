@@ -4,6 +4,7 @@ import re
 import unicodedata
 from typing import Literal
 
+from discord import app_commands
 from discord.app_commands import Range
 
 from bot.app.client import Bot
@@ -14,7 +15,10 @@ from bot.text import countries
 from bot.text.i18n import Words
 from cogs.core.access import allows
 from cogs.core.call import Call
-from cogs.core.cog import Cog, Name, Text, slash
+from cogs.core.cog import Cog
+from cogs.core.declare import open_to
+from cogs.core.options import CountryOption, Name, PersonOption, Text
+from cogs.core.responder import Interaction
 from cogs.render import profile, text
 from cogs.render.reply import Reply, embed
 
@@ -23,21 +27,23 @@ _HANDLE = re.compile(r"(?:@|(?:https?://)?(?:www\.)?(?:x|twitter)\.com/)?(\w{1,1
 
 
 class Profiles(Cog):
-    @slash("profile")
+    @app_commands.command()
+    @open_to("anyone")
     async def profile(
         self,
-        call: Call,
-        country: Text | None = None,
+        interaction: Interaction,
+        country: CountryOption | None = None,
         name: Name | None = None,
         x: Text | None = None,
         comment: Range[str, 1, 200] | None = None,
         clear: Literal["country", "name", "x", "comment", "all"] | None = None,
-        player: Text | None = None,
+        player: PersonOption | None = None,
     ) -> None:
-        person = await call.person(player)
+        call = Call.of(interaction)
+        person = player or call.request.account
         stored = await call.player(person)
         typed = {
-            "country": country and countries.find(country),
+            "country": country,
             "game_name": name and " ".join(name.split()),
             "x_handle": x and _handle(x),
             "comment": comment and " ".join(comment.split()),

@@ -1,36 +1,41 @@
 """/rank: a player's card."""
 
 from datetime import datetime
-from typing import get_args
 
-from discord import ButtonStyle
+from discord import app_commands
 
 from bot.app.client import Bot
 from bot.league.players import people
 from bot.league.standings import cards
-from bot.league.standings.cards import Card, Career, WorldPlace
-from bot.store.ladders.records import Ladder, Server
+from bot.league.standings.cards import Card
+from bot.store.ladders.records import Ladder
 from bot.store.players.records import Player
-from bot.text.i18n import Words
+from cogs.core import pictures
 from cogs.core.call import Call
-from cogs.core.cog import Cog, Text, button, slash
-from cogs.render import boards, profile, text
-from cogs.render.reply import Button, Reply, custom_id, embed
+from cogs.core.cog import Cog
+from cogs.core.declare import button, open_to
+from cogs.core.options import LadderOption, PersonOption
+from cogs.core.responder import Interaction
+from cogs.render import card as card_view
+from cogs.render import text
+from cogs.render.reply import Reply
 from ratings.replay import NEWCOMER
 from ratings.systems import System
 
-_FORM_LENGTH = 10
-
 
 class Rank(Cog):
-    @slash("rank", private=False)
+    @app_commands.command()
+    @open_to("anyone", public=True)
     async def rank(
-        self, call: Call, player: Text | None = None, ladder: Text | None = None
+        self,
+        interaction: Interaction,
+        player: PersonOption | None = None,
+        ladder: LadderOption | None = None,
     ) -> None:
-        person = await call.person(player)
-        if reply := await self._card(
-            call, await call.ladder(ladder), await call.player(person), "park"
-        ):
+        call = Call.of(interaction)
+        person = player or call.request.account
+        ladder = ladder or await call.default_ladder()
+        if reply := await self._card(call, ladder, await call.player(person), "park"):
             await call.send(reply)
         elif person == call.request.account:
             await call.say("card.you_have_none")
@@ -51,8 +56,10 @@ class Rank(Cog):
         card = player and await cards.card(self.store, call.server, ladder, player, call.now)
         if not card:
             return None
-        reply = _show(card, system, call.server, call.public)
-        return reply.with_chart(await call.chart(lambda: self._chart(call, card, system)))
+        reply = card_view.show(card, system, call.server, call.public)
+        if await pictures.ready_to_draw(call):
+            reply.with_chart(await self._chart(call, card, system))
+        return reply
 
     async def _chart(self, call: Call, card: Card, system: System) -> bytes | None:
         words = call.public
@@ -63,7 +70,7 @@ class Rank(Cog):
         times = [at.astimezone(call.server.zone) for at, _ in points]
         bounds = [(p.lower, p.upper) for p in card.world_trail] if system == "world" else None
         ratings = [rating for _, rating in points]
-        return await boards.draw(self.bot, "rating_chart", title, times, ratings, bounds)
+        return await pictures.draw(self.bot, "rating_chart", title, times, ratings, bounds)
 
 
 def _points(card: Card, system: System) -> list[tuple[datetime, float]]:
@@ -72,94 +79,6 @@ def _points(card: Card, system: System) -> list[tuple[datetime, float]]:
     matches = card.career.during(card.season).matches
     start = [(match.played_at, getattr(NEWCOMER, system)) for match in matches[:1]]
     return start + [(match.played_at, getattr(match, system)) for match in matches]
-
-
-def _show(card: Card, system: System, server: Server, words: Words) -> Reply:
-    season = text.plain(text.season_name(card.season, words)) if card.season.number > 1 else None
-    fields = [
-        (words("system.park"), _season_line(card, "park", words)),
-        (words("system.world"), None if card.banned else _world_lines(card.world, words)),
-        (words("system.linked"), _world_lines(card.linked, words) if card.linked else None),
-        (words("system.elo"), _season_line(card, "elo", words)),
-        (words("card.record_title"), _record_lines(card, words)),
-        (
-            words("card.suggested"),
-            text.lines(text.name(card.people[p], words) for p in card.suggested),
-        ),
-    ]
-    idle = card.place and card.place.park_rank is None
-    switches = [
-        Button(
-            words(f"choices.{each}"),
-            custom_id("card", card.ladder.id, card.player.id, each),
-            ButtonStyle.primary if each == system else ButtonStyle.secondary,
-        )
-        for each in get_args(System)
-    ]
-    title = text.titled(text.flagged_name(card.player, words), card.ladder, season)
-    footer = words("card.idle", days=server.idle_days) if idle else None
-    about = profile.about(card.player, words)
-    if card.banned:
-        about, footer = "", words("card.banned")
-    return Reply(embed=embed(title, about, fields, footer), buttons=switches)
-
-
-def _season_line(card: Card, system: str, words: Words) -> str:
-    if not card.place:
-        return words("card.none_this_season")
-    rank = card.place.park_rank if system == "park" else card.place.elo_rank
-    this_season = card.career.during(card.season).matches
-    peak = max(getattr(each, system) for each in (NEWCOMER, *this_season))
-    return text.join(
-        " · ",
-        f"**{boards.rating(system, getattr(card.place.standing, system))}**",
-        words("card.position", rank=rank, players=card.place.players) if rank else None,
-        words("card.peak", rating=boards.rating(system, peak)),
-    )
-
-
-def _world_lines(place: WorldPlace | None, words: Words) -> str:
-    if not place:
-        return words("card.world_pending")
-    row = place.row
-    bounds = words("card.bounds", lower=row.lower, upper=row.upper)
-    if row.rank:
-        position = words("card.position", rank=row.rank, players=place.players)
-        return f"**{row.rating:.2f}** · {position}\n{bounds}"
-    advice = words("card.needs_games" if row.connected else "card.needs_link")
-    return f"**{row.rating:.2f}** · {words('card.provisional')}\n{bounds}\n{advice}"
-
-
-def _record_lines(card: Card, words: Words) -> str:
-    career = card.career
-    form = " ".join(words(f"outcome.{m.outcome}") for m in career.matches[-_FORM_LENGTH:])
-    streak = words(f"card.streak.{career.matches[-1].outcome}", count=career.streak)
-    rival = text.name(card.people[career.rival], words)
-    return text.lines(
-        [
-            _record(career, words),
-            words("card.form", form=form),
-            streak,
-            _best_win(card, words),
-            words("card.rival", name=rival, record=_record(career.against(career.rival), words)),
-        ]
-    )
-
-
-def _record(career: Career, words: Words) -> str:
-    tally = career.record
-    return text.record(tally["win"], tally["loss"], tally["draw"], words)
-
-
-def _best_win(card: Card, words: Words) -> str | None:
-    if not (win := card.career.best_win):
-        return None
-    return words(
-        "card.best_win",
-        name=text.name(card.people[win.opponent], words),
-        rating=win.opponent_park_before,
-        score=text.score(win.result),
-    )
 
 
 async def setup(bot: Bot) -> None:

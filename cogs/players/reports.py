@@ -3,6 +3,7 @@
 from datetime import datetime
 
 import discord
+from discord import app_commands
 
 from bot.app.client import Bot
 from bot.errors import UserError
@@ -13,27 +14,33 @@ from bot.league.players import people
 from bot.store.jobs.records import Job, Task
 from bot.text.i18n import Words
 from cogs.core import channels, reporting
-from cogs.core.call import Call, account_of
-from cogs.core.cog import Cog, Text, button, job, slash
+from cogs.core.call import Call
+from cogs.core.cog import Cog
+from cogs.core.declare import button, job, open_to
+from cogs.core.members import account_of
+from cogs.core.options import LadderOption, Text
+from cogs.core.responder import Interaction
 from cogs.render import receipt as receipt_view
 from cogs.render.reply import Reply
 from ratings.score import Result, parse_result
 
 
 class Reports(Cog):
-    @slash("report", private=False)
+    @app_commands.command()
+    @open_to("anyone", public=True)
     async def report(
         self,
-        call: Call,
+        interaction: Interaction,
         opponent: discord.User,
         score: Text,
         format: Text | None = None,
-        ladder: Text | None = None,
+        ladder: LadderOption | None = None,
     ) -> None:
+        call = Call.of(interaction)
         if opponent.id == call.member.id:
             raise UserError("report.yourself")
         report = Report(call.interaction.id, account_of(opponent), parse_result(score, format))
-        await reporting.submit(call, await call.ladder(ladder), report)
+        await reporting.submit(call, ladder or await call.default_ladder(), report)
 
     @button("rematch")
     async def rematch(self, call: Call, number: int, report_id: int, *result: int) -> None:
@@ -58,7 +65,7 @@ class Reports(Cog):
         )
 
     @job(Task.EDIT_RECEIPT)
-    async def edit_receipt(self, job: Job, now: datetime) -> None:
+    async def edit_receipt(self, bot: Bot, job: Job, now: datetime) -> None:
         if not (posted := await receipts.where_posted(self.store, job.subject)):
             return
         receipt = await receipts.by_id(self.store, job.subject)

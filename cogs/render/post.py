@@ -72,12 +72,11 @@ def _newcomers(digest: Digest, words: Words) -> str:
 
 
 def _upset(digest: Digest, words: Words) -> str | None:
-    if not digest.upset:
+    if not (match := digest.upset):
         return None
-    winner, match = digest.upset
     return words(
         "weekly.upset_line",
-        winner=text.name(digest.people[winner], words),
+        winner=text.name(digest.people[match.player_id], words),
         loser=text.name(digest.people[match.opponent], words),
         low=match.park - match.park_change,
         high=match.opponent_park_before,

@@ -1,6 +1,7 @@
 """How a match is shown."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from discord import ButtonStyle
 
@@ -64,26 +65,30 @@ def _remarks(receipt: Receipt, words: Words) -> Iterator[str]:
         )
 
 
+class Rated(NamedTuple):
+    """A name, ready for a message, with a Puyo Park rating before some match."""
+
+    name: str
+    park: int
+
+
 def why_winner_lost(
-    names: tuple[str, str],
-    ratings: tuple[int, int],
-    result: Result,
-    rules: park.Rules,
-    words: Words,
+    one: Rated, two: Rated, result: Result, rules: park.Rules, words: Words
 ) -> str | None:
-    """`ratings` are those before the match."""
-    sides = sorted(zip(result[:2], names, ratings, strict=True), reverse=True)
-    (won, winner, rating), (lost, _, opponent) = sides
-    if won == lost or park.change(rating, opponent, won, lost, result.first_to, rules) >= 0:
+    """Explain a win that cost points. None for any other result."""
+    winner, loser = (one, two) if result.score1 > result.score2 else (two, one)
+    lost, won = sorted((result.score1, result.score2))
+    first_to = result.first_to
+    if won == lost or park.change(winner.park, loser.park, won, lost, first_to, rules) >= 0:
         return None
-    taken = park.games_taken(won, lost, result.first_to, rules)
+    taken = park.games_taken(won, lost, first_to, rules)
     return words(
         "receipt.winner_lost",
-        winner=winner,
-        expected=park.expected_share(rating, opponent, rules),
-        taken=taken / (taken + park.games_taken(lost, won, result.first_to, rules)),
+        winner=winner.name,
+        expected=park.expected_share(winner.park, loser.park, rules),
+        taken=taken / (taken + park.games_taken(lost, won, first_to, rules)),
         won=won,
-        conceded=park.break_even(rating, opponent, won, result.first_to, rules),
+        conceded=park.break_even(winner.park, loser.park, won, first_to, rules),
     )
 
 
@@ -95,13 +100,13 @@ def _changes(receipt: Receipt, one: str, two: str, words: Words) -> list[tuple[s
         f"{text.park_move(match.park2, -points)} {two}",
     )
     elo_lines = f"{_elo_move(match.elo1, shift)} {one}", f"{_elo_move(match.elo2, -shift)} {two}"
-    before = match.park1 - points, match.park2 + points
+    before = Rated(one, match.park1 - points), Rated(two, match.park2 + points)
     return [
         (words("system.park"), text.lines(park_lines)),
         (words("system.elo"), text.lines(elo_lines)),
         (
             words("receipt.why"),
-            why_winner_lost((one, two), before, match.result, receipt.season.rules, words),
+            why_winner_lost(*before, match.result, receipt.season.rules, words),
         ),
     ]
 

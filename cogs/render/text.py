@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from datetime import datetime
 
 from bot.league.standings.replay import Moved
+from bot.notes import Note
 from bot.store.ladders.records import Ladder, Season, Server
 from bot.store.players.records import Player
 from bot.text import countries
-from bot.text.i18n import Note, Words
+from bot.text.i18n import Words
 from ratings.score import Result
 
 _LONGEST_NAME = 32

@@ -46,6 +46,7 @@ class Rest:
             web.post(messages, self._post),
             web.get(messages, self._history),
             web.patch(messages + "/{message}", self._edit),
+            web.get("/api/guilds/{guild}/members/{user}", self._member),
             web.route("*", "/api/guilds/{guild}/members/{user}/roles/{role}", _always({})),
         ]
 
@@ -94,6 +95,10 @@ class Rest:
             request.match_info["message"], request.match_info.get("channel", 1)
         )
         return answer((await _written(request, blank)).payload)
+
+    async def _member(self, request):
+        user = {"id": request.match_info["user"], "username": "?", "discriminator": "0"}
+        return answer({"user": user | {"avatar": None}, "roles": [], "flags": 0})
 
     async def _history(self, request):
         posts = [post.payload for post in self.posts[int(request.match_info["channel"])]]

@@ -16,6 +16,7 @@ from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import Store
 from ratings.park import Rules
 from ratings.replay import replay as replay_afresh
+from ratings.systems import shared_ranks
 
 if TYPE_CHECKING:
     from ratings.tuning import Advice
@@ -48,9 +49,10 @@ async def preview(db: Db, server_id: int, season: Season, rules: Rules) -> list[
         {p: rating.park for p, rating in replay_afresh(matches, each).items() if p not in banned}
         for each in (season.rules, rules)
     )
-    top = sorted(then, key=lambda player: (-then[player], player))[:10]
+    rank_now, rank_then = _ranks(now), _ranks(then)
+    top = list(rank_then)[:10]
     people = await players.by_ids(db, top)
-    return [Effect(people[p], _rank(then, p), then[p], _rank(now, p), now[p]) for p in top]
+    return [Effect(people[p], rank_then[p], then[p], rank_now[p], now[p]) for p in top]
 
 
 async def advise(db: Db, season: Season) -> tuple["Advice | None", int]:
@@ -76,5 +78,7 @@ async def change(
         return await replay(db, ladder, season.started_at, request.now)
 
 
-def _rank(ratings: dict[int, int], player: int) -> int:
-    return 1 + sum(rating > ratings[player] for rating in ratings.values())
+def _ranks(ratings: dict[int, int]) -> dict[int, int]:
+    """Rank the players, best first."""
+    order = sorted(ratings, key=lambda player: (-ratings[player], player))
+    return dict(zip(order, shared_ranks(map(ratings.get, order)), strict=True))

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 
+from bot.notes import Note
 from bot.store.ladders.records import Season, Server
-from bot.text.i18n import Note
 
 
 def placed_in_day(midnight: datetime, known: Sequence[Season], server: Server) -> datetime:

@@ -7,11 +7,13 @@ from typing import Any
 from bot.errors import Doubt, UserError
 from bot.league import audit
 from bot.league.ladders import ladders, season_dates
-from bot.league.matches import confirmation, pairings, receipts, reporting
+from bot.league.matches import confirmation, pairings, receipts
 from bot.league.matches.receipts import Receipt
+from bot.league.players import people
 from bot.league.players.people import Person
 from bot.league.request import Request
 from bot.league.standings.replay import Moved, replay
+from bot.notes import Note
 from bot.store.ladders import ladders as ladder_store
 from bot.store.ladders import seasons, servers
 from bot.store.ladders.records import Ladder
@@ -19,7 +21,6 @@ from bot.store.matches import imports, matches
 from bot.store.matches.records import State, StoredMatch
 from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import Store
-from bot.text.i18n import Note
 from ratings.score import Result, check_result, parse_format, parse_result
 
 
@@ -103,11 +104,10 @@ async def _enter(db: Db, request: Request, entry: Enter) -> Correction:
     if earlier := await matches.by_request(db, ladder.server_id, entry.request_id):
         raise UserError("report.already_recorded", number=earlier.number)
     played_at = await _settle_time(db, request, ladder.id, entry.played_at) or request.now
-    pair = await reporting.enrol_pair(db, ladder.server_id, entry.player, entry.opponent)
-    (_, one), (_, two) = pair
-    twin_warnings = await _twin_warnings(db, ladder, one, two, entry.result, played_at)
+    one, two = await people.enrol_pair(db, ladder.server_id, entry.player, entry.opponent)
+    twin_warnings = await _twin_warnings(db, ladder, one.root, two.root, entry.result, played_at)
     await _warn(db, request, ladder.id, [played_at], twin_warnings)
-    new = [reporting.new_match(pair, entry.result, played_at)]
+    new = [matches.NewMatch.of(one.id, two.id, entry.result, played_at)]
     number = await matches.add(
         db, ladder, new, State.CONFIRMED, request.now, request_id=entry.request_id
     )

@@ -27,7 +27,7 @@ async def join(store: Store, request: Request, ladder: Ladder, first_to: int | N
     """Joining again replaces the earlier entry."""
     ladders.require_active(ladder)
     async with store.write() as db:
-        _, player_id = await people.enrol(db, request.server_id, request.account)
+        player_id = (await people.enrol(db, request.server_id, request.account)).root
         await eligibility.refuse_banned(
             db, request.server_id, request.account, player_id, "ban.you"
         )
@@ -63,8 +63,8 @@ async def _seekers(
     seekers = []
     for ticket in tickets:
         player = ticket.player_id
-        last = await sides.newest(db, ladder_id, player, None, limit=1)
-        just_played = last[0].opponent if last and now - last[0].played_at < _JUST_PLAYED else None
+        last = await sides.latest(db, ladder_id, player)
+        just_played = last.opponent if last and now - last.played_at < _JUST_PLAYED else None
         rating = rated[player].park if player in rated else park.START
         waited = (now - ticket.joined_at) / timedelta(minutes=1)
         seekers.append(pairing.Seeker(player, rating, waited, ticket.first_to, just_played))

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 
 from bot.errors import UserError
 from bot.league.paging import Page
+from bot.notes import Note
 from bot.store.jobs import jobs
 from bot.store.jobs.records import Task
 from bot.store.ladders import ladders, seasons
@@ -16,7 +17,6 @@ from bot.store.players import players
 from bot.store.players.records import Player
 from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import Store
-from bot.text.i18n import Note
 
 LAST_NUMBER = 999_999_999
 # A report with a side above this waits for Confirm: a slip of the finger would move ratings far.
@@ -69,7 +69,7 @@ async def summary(db: Db, match: StoredMatch, server: Server) -> Note:
 async def note_posted(
     store: Store, match: StoredMatch, posted: Posted, token: str, now: datetime
 ) -> None:
-    async with store.write(brief=True) as db:
+    async with store.write() as db:
         if stored := await matches.by_id(db, match.id):
             await receipts.add(db, match.id, posted)
             await receipts.keep_token(db, match.id, token, now, now + _TOKEN_LASTS)

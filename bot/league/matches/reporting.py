@@ -20,7 +20,7 @@ from bot.store.ladders.records import Ladder, Server
 from bot.store.matches import matches
 from bot.store.matches import pairings as pairing_store
 from bot.store.matches.records import State, StoredMatch
-from bot.store.sqlite.db import Db, to_micros
+from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import Store
 from bot.store.staff import audit as audit_store
 from bot.store.staff.records import AuditEntry
@@ -33,8 +33,6 @@ MAX_PER_PAIR = 10
 _DAY = timedelta(hours=24)
 
 Kind = Literal["recorded", "redelivered", "confirmed", "known", "repeated", "held", "conflict"]
-# Each player's own id, and the id that they count as.
-Pair = tuple[tuple[int, int], tuple[int, int]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,11 +58,11 @@ async def submit(
     store: Store, request: Request, server: Server, ladder: Ladder, report: Report
 ) -> Outcome:
     ladders.require_active(ladder)
-    async with store.write(brief=True) as db:
+    async with store.write() as db:
         if earlier := await matches.by_request(db, server.id, report.id):
             return Outcome("redelivered", await receipts.make(db, ladder, earlier.number))
-        pair = await enrol_pair(db, server.id, request.account, report.opponent)
-        (_, reporter), (_, opponent) = pair
+        one, two = await people.enrol_pair(db, server.id, request.account, report.opponent)
+        reporter, opponent = one.root, two.root
         await eligibility.refuse_banned(db, server.id, request.account, reporter, "ban.you")
         await eligibility.refuse_banned(db, server.id, report.opponent, opponent, "ban.opponent")
         today = await matches.between(db, ladder.id, reporter, opponent, request.now - _DAY)
@@ -80,7 +78,7 @@ async def submit(
         await _refuse_flood(db, request, reporter)
         unusual = max(report.result.score1, report.result.score2) > receipts.USUAL_SCORE
         state = State.PENDING if unusual or server.confirmation == "required" else State.OPEN
-        new = new_match(pair, report.result, request.now)
+        new = matches.NewMatch.of(one.id, two.id, report.result, request.now)
         number = await matches.add(db, ladder, [new], state, request.now, request_id=report.id)
         await replay(db, ladder, request.now, request.now)
         receipt = await receipts.make(db, ladder, number)
@@ -90,18 +88,6 @@ async def submit(
         if len(today) >= MAX_PER_PAIR:
             await _flag_pair(db, request, reporter, opponent)
         return Outcome("recorded", receipt)
-
-
-async def enrol_pair(db: Db, server_id: int, one: Person, two: Person) -> Pair:
-    pair = await people.enrol(db, server_id, one), await people.enrol(db, server_id, two)
-    if pair[0][1] == pair[1][1]:
-        raise UserError("report.same_player")
-    return pair
-
-
-def new_match(pair: Pair, result: Result, played_at: datetime) -> matches.NewMatch:
-    micros = to_micros(played_at)
-    return matches.NewMatch(micros, micros, *pair[0], *pair[1], *result)
 
 
 def _lookalike(
@@ -159,7 +145,7 @@ async def _refuse_flood(db: Db, request: Request, reporter: int) -> None:
 
 async def _flag_pair(db: Db, request: Request, *pair: int) -> None:
     one, two = sorted(pair)
-    if not await audit_store.latest_on_pair(db, ["busy_pair"], one, two, request.now - _DAY):
+    if await audit_store.note_busy_pair(db, one, two, request.now, quiet_since=request.now - _DAY):
         entry = AuditEntry(
             request.now, "busy_pair", subject=str(MAX_PER_PAIR), player_id=one, other_id=two
         )

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from bot.league.matches import receipts
 from bot.store.ladders.records import Server
 from bot.store.matches import duplicates, matches
-from bot.store.matches.duplicates import Candidate
 from bot.store.matches.records import StoredMatch
 from bot.store.sqlite.db import Db
 
@@ -18,21 +17,21 @@ class Twins(NamedTuple):
 
 
 async def joined_by_merge(db: Db, server: Server, one: int, two: int) -> list[Twins]:
-    """Matches that would have the same pair, score and day if two players were one."""
-    alike: dict[object, list[Candidate]] = defaultdict(list)
+    """Find the matches that would have the same pair, score and day if two players were one."""
+    alike: dict[object, dict[int, list[StoredMatch]]] = defaultdict(lambda: {one: [], two: []})
     for match in await duplicates.candidates(db, one, two):
+        player = one if one in (match.player1, match.player2) else two
         day = server.day_of(match.played_at)
-        alike[match.ladder_id, day, match.opponent, match.own, match.other].append(match)
-    found = []
-    for group in alike.values():
-        ones = (match for match in group if match.player_id == one)
-        twos = (match for match in group if match.player_id == two)
-        for couple in zip(ones, twos, strict=False):
-            # A report has a time and a receipt, so it is the one to keep.
-            original, copy = sorted(couple, key=lambda m: (m.counted, m.imported, m.id))
-            if copy.counted:
-                found.append(Twins(*[await matches.get(db, each.id) for each in (original, copy)]))
-    return found
+        facts = match.ladder_id, day, match.opponent_of(player), match.score_of(player)
+        alike[facts][player].append(match)
+    couples = (couple for by in alike.values() for couple in zip(by[one], by[two], strict=False))
+    found = (Twins(*sorted(couple, key=_dispensability)) for couple in couples)
+    return [twins for twins in found if twins.copy.counted]
+
+
+def _dispensability(match: StoredMatch) -> tuple[bool, bool, int]:
+    """A report has a time and a receipt, and may await a verdict, so it is the one to keep."""
+    return match.counted, match.import_id is not None, match.id
 
 
 async def count_once(db: Db, found: list[Twins], now: datetime) -> None:

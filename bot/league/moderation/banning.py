@@ -13,13 +13,13 @@ from bot.league.players.people import Person
 from bot.league.request import Request
 from bot.league.standings import roles
 from bot.league.standings.replay import Moved, earliest_of, replay_each
+from bot.notes import Note
 from bot.store.ladders import seasons
 from bot.store.matches import matches, queue
 from bot.store.matches.records import State, StoredMatch
 from bot.store.players import bans, players
 from bot.store.sqlite.db import DAWN, Db
 from bot.store.sqlite.store import Store
-from bot.text.i18n import Note
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +47,7 @@ async def ban(store: Store, request: Request, person: Person, reason: str | None
     if not (user_id := account_of(person)):
         raise UserError("ban.no_account")
     async with store.write() as db:
-        _, player_id = await people.enrol(db, request.server_id, person)
+        player_id = (await people.enrol(db, request.server_id, person)).root
         if await bans.holds(db, request.server_id, user_id, player_id):
             return Banned(player_id, already=True)
         await bans.add(db, request.server_id, user_id, player_id)
@@ -59,7 +59,7 @@ async def ban(store: Store, request: Request, person: Person, reason: str | None
 
 async def unban(store: Store, request: Request, person: Person, reason: str | None) -> None:
     async with store.write() as db:
-        _, player_id = await people.enrol(db, request.server_id, person)
+        player_id = (await people.enrol(db, request.server_id, person)).root
         if not await bans.holds(db, request.server_id, account_of(person), player_id):
             raise UserError("ban.not_banned")
         await bans.lift(db, request.server_id, account_of(person), player_id)

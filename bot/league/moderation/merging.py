@@ -1,34 +1,30 @@
-"""Joining two players who are one person, reversibly; and members' claims to imported names."""
+"""Joining two players who are one person, reversibly."""
 
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from bot.errors import Doubt, UserError
 from bot.league import audit
 from bot.league.ladders import season_dates
-from bot.league.matches import receipts, reporting, twins
+from bot.league.matches import receipts, twins
 from bot.league.matches.twins import Twins
-from bot.league.players import eligibility, people
+from bot.league.moderation import claiming
+from bot.league.players import people
 from bot.league.players.people import Person
 from bot.league.request import Request
 from bot.league.standings import roles
 from bot.league.standings.replay import Moved, earliest_of, replay_each
+from bot.notes import Note
 from bot.store.ladders import seasons, servers
 from bot.store.ladders.records import Server
 from bot.store.matches import imports, matches, queue
 from bot.store.matches.records import StoredMatch
-from bot.store.players import players
+from bot.store.players import claims, players
 from bot.store.players.records import Player
-from bot.store.sqlite.db import DAWN, Db
+from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import Store
-from bot.store.staff import audit as audit_store
 from bot.store.standings import standings
-from bot.text.i18n import Note
 from bot.text.names import mentioned_id
-
-_CLAIM_ACTIONS = ["claim", "claim_reject", "merge"]
-_ASK_AGAIN_AFTER = timedelta(days=1)
-
 
 _TWINS_SHOWN = 8
 
@@ -78,44 +74,15 @@ async def carry_out(
         await roles.mark_server_changed(db, request.server_id, request.now)
         match change:
             case Join(player, into, reason):
-                (_, one), (_, two) = await reporting.enrol_pair(db, request.server_id, player, into)
-                return await _merge(db, request, one, two, reason, keep_twins)
+                one, two = await people.enrol_pair(db, request.server_id, player, into)
+                return await _merge(db, request, one.root, two.root, reason, keep_twins)
             case ApproveClaim(player_id, claimant):
-                name, member = await _open_claim(db, request.server_id, player_id, claimant)
+                name, member = await claiming.pending(db, request.server_id, player_id, claimant)
                 if name.user_id or not name.name or not member.user_id:
                     raise UserError("claim.taken")
                 return await _merge(db, request, name.id, member.id, None, keep_twins)
             case Separate(typed_name, reason):
                 return await _unmerge(db, request, typed_name, reason)
-
-
-async def claim(store: Store, request: Request, player: Player) -> None:
-    if player.user_id or not player.name:
-        raise UserError("claim.taken")
-    async with store.write() as db:
-        _, claimant = await people.enrol(db, request.server_id, request.account)
-        await eligibility.refuse_banned(db, request.server_id, request.account, claimant, "ban.you")
-        since = request.now - _ASK_AGAIN_AFTER
-        if await audit_store.latest_on_pair(db, ["claim"], player.id, claimant, since):
-            raise UserError("claim.already_asked")
-        await audit.record(db, request, "claim", alert=True, player_id=player.id, other_id=claimant)
-
-
-async def reject_claim(store: Store, request: Request, player_id: int, claimant: int) -> None:
-    async with store.write() as db:
-        await _open_claim(db, request.server_id, player_id, claimant)
-        await audit.record(db, request, "claim_reject", player_id=player_id, other_id=claimant)
-
-
-async def _open_claim(
-    db: Db, server_id: int, player_id: int, claimant: int
-) -> tuple[Player, Player]:
-    player = await players.by_id(db, server_id, player_id)
-    member = await players.by_id(db, server_id, claimant)
-    latest = await audit_store.latest_on_pair(db, _CLAIM_ACTIONS, player_id, claimant, DAWN)
-    if not player or not member or latest != "claim":
-        raise UserError("claim.already_answered")
-    return player, member
 
 
 async def _merge(
@@ -132,6 +99,7 @@ async def _merge(
     for member in await players.family(db, absorbed.id):
         await players.update(db, member, {"counts_as": kept.id})
     await players.update(db, absorbed.id, {"merged_into": kept.id})
+    await claims.settle(db, absorbed.id, kept.id, "approved")
     await queue.leave(db, absorbed.id)
     earliest = await matches.reassign(db, absorbed.id)
     warnings = await _closed_season_warnings(db, absorbed.id, earliest)
@@ -152,7 +120,7 @@ async def _merge(
 
 async def _unmerge(db: Db, request: Request, text: str, reason: str | None) -> Merge:
     player = await _merged_player(db, request.server_id, text)
-    _, root_id = await people.enrol(db, request.server_id, player)
+    root_id = (await people.enrol(db, request.server_id, player)).root
     parents = await players.family(db, root_id)
     for member in _descendants(parents, player.id):
         await players.update(db, member, {"counts_as": player.id})

@@ -7,7 +7,7 @@ from bot.errors import UserError
 from bot.league import audit
 from bot.league.request import Request
 from bot.store.players import bans, players
-from bot.store.players.records import Account, Player
+from bot.store.players.records import Account, Enrolled, Player
 from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import Store
 from bot.text.i18n import LANGUAGES, Words
@@ -85,13 +85,21 @@ async def stored(store: Store, server_id: int, person: Person) -> Player | None:
     return await by_account(store, server_id, person.id)
 
 
-async def enrol(db: Db, server_id: int, person: Person) -> tuple[int, int]:
-    """A person's own player id, and the id that they count as."""
+async def enrol(db: Db, server_id: int, person: Person) -> Enrolled:
+    """Find a person's player ids, storing a member who has none."""
     if isinstance(person, Account):
         return await players.enrol(db, server_id, person)
     if root := await players.by_id(db, server_id, person.id):
-        return person.id, root.id
+        return Enrolled(person.id, root.id)
     raise UserError("player.unknown", name=person.name)
+
+
+async def enrol_pair(db: Db, server_id: int, one: Person, two: Person) -> tuple[Enrolled, Enrolled]:
+    """Enrol two people, who must not count as the same player."""
+    first, second = await enrol(db, server_id, one), await enrol(db, server_id, two)
+    if first.root == second.root:
+        raise UserError("report.same_player")
+    return first, second
 
 
 async def edit_profile(
@@ -99,7 +107,7 @@ async def edit_profile(
 ) -> Player:
     """`changes` holds profile fields of Player; None clears one. Staff's edits are audited."""
     async with store.write() as db:
-        _, player_id = await enrol(db, request.server_id, person)
+        player_id = (await enrol(db, request.server_id, person)).root
         if any(changes.values()) and await bans.holds(
             db, request.server_id, request.account.id, player_id
         ):

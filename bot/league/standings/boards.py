@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
-from typing import Literal
 
 from bot.errors import UserError
 from bot.league.paging import PAGE_SIZE, Page
@@ -16,6 +15,7 @@ from bot.store.standings import standings, world_tables
 from bot.store.standings.records import Standing, WorldRow
 from bot.store.standings.standings import View
 from bot.store.standings.world_tables import WorldView
+from ratings.systems import Running, shared_ranks
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +47,7 @@ async def view(
     server: Server,
     season: Season,
     now: datetime,
-    system: Literal["park", "elo"] = "park",
+    system: Running = "park",
     country: str | None = None,
     with_idle: bool = False,
 ) -> View:
@@ -68,14 +68,14 @@ async def page(store: Store, view: View, number: int) -> Board:
     shown = Page.nearest(number, await standings.count(db, view))
     rows = await standings.page(db, view, shown.size, shown.offset)
     people = await players.by_ids(db, (row.player_id for row in rows))
-    places: list[Place] = []
-    for position, row in enumerate(rows, shown.offset + 1):
-        rating = getattr(row, view.system)
-        if places and places[-1].rating == rating:
-            position = places[-1].rank
-        elif view.country or not places:
-            position = await rank_of(db, view, row)
-        places.append(Place(position, people[row.player_id], rating))
+    ratings = [getattr(row, view.system) for row in rows]
+    places = []
+    first = shown.offset + 1
+    for row, rating, rank in zip(rows, ratings, shared_ranks(ratings, first), strict=True):
+        # A tie may have begun on the page before, and a country's board has gaps.
+        if view.country or rank == first > 1:
+            rank = await rank_of(db, view, row)
+        places.append(Place(rank, people[row.player_id], rating))
     idle = await standings.count_idle(db, view) if view.active_since > DAWN else 0
     return Board(places, shown, idle)
 

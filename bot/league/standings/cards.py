@@ -89,7 +89,7 @@ class Card:
 
 
 @dataclass(frozen=True, slots=True)
-class History:
+class MatchPage:
     matches: list[Side]
     people: dict[int, Player]
     page: Page
@@ -129,7 +129,7 @@ async def card(
 
 async def history(
     store: Store, ladder: Ladder, player_id: int, opponent_id: int | None, number: int
-) -> History:
+) -> MatchPage:
     db = store.reader
     if opponent_id:
         record = await sides.head_to_head(db, ladder.id, player_id, opponent_id)
@@ -139,7 +139,7 @@ async def history(
     page = Page.nearest(number, total)
     found = await sides.newest(db, ladder.id, player_id, opponent_id, page.size, page.offset)
     people = await players.by_ids(db, (match.opponent for match in found))
-    return History(found, people, page, record)
+    return MatchPage(found, people, page, record)
 
 
 async def _season_place(db: Db, park: View, player: Player) -> SeasonPlace | None:

@@ -39,9 +39,9 @@ class Digest:
     world: list[Leader]
     linked: list[Leader]
     park: list[boards.Place]
-    climbers: list[tuple[int, int]]
+    climbers: list[sides.Climber]
     newcomers: list[int]
-    upset: tuple[int, Side] | None
+    upset: Side | None
     people: dict[int, Player]
     ranks: Ranks
 
@@ -68,8 +68,8 @@ async def compile_digest(
     newcomers = await sides.newcomers(db, ladder.id, start, now, view.hidden)
     upset = await sides.upset(db, ladder.id, start, now, view.hidden)
     named = [leader.row.player_id for top in leaders.values() for leader in top]
-    named += [player for player, _ in climbers] + newcomers[:_TOP]
-    named += [upset[0], upset[1].opponent] if upset else []
+    named += [climber.player_id for climber in climbers] + newcomers[:_TOP]
+    named += [upset.player_id, upset.opponent] if upset else []
     return Digest(
         ladder,
         post.serial + 1,

@@ -56,33 +56,34 @@ async def results(db: Db, pool_id: int) -> list[Match[int]]:
         if is_erased:
             erased.add(player_id)
     reports = [
-        (link.ladder_id, match._replace(player1=person[match[1]], player2=person[match[2]]))
+        _Counted(m._replace(player1=person[m.player1], player2=person[m.player2]), {link.ladder_id})
         for link in await links.of_pool(db, pool_id)
-        for match in await timeline.results(db, link.ladder_id)
+        for m in await timeline.results(db, link.ladder_id)
     ]
-    reports.sort(key=lambda report: report[1].played_at)
+    reports.sort(key=lambda report: report.match.played_at)
     return list(_once_each(reports, erased))
 
 
-def _once_each(reports: list[tuple[int, Match[int]]], erased: set[int]) -> Iterator[Match[int]]:
+def _once_each(reports: list[_Counted], erased: set[int]) -> Iterator[Match[int]]:
     recent = _Recent()
-    for ladder_id, match in reports:
+    for report in reports:
+        match = report.match
         recent.forget_before(match.played_at - SAME_MATCH_WITHIN)
         twins = (
             earlier
             for earlier in recent.like(match)
-            if ladder_id not in earlier.ladders and _same_pair(earlier.match, match, erased)
+            if report.ladders.isdisjoint(earlier.ladders)
+            and _same_pair(earlier.match, match, erased)
         )
         if twin := next(twins, None):
-            twin.ladders.add(ladder_id)
+            twin.ladders |= report.ladders
         else:
-            recent.add(_Counted(match, {ladder_id}))
+            recent.add(report)
             yield match
 
 
 def _views(match: Match[int]) -> tuple[_View, _View]:
-    _, one, two, score1, score2, _ = match
-    return (one, score1, score2), (two, score2, score1)
+    return (match.player1, match.score1, match.score2), (match.player2, match.score2, match.score1)
 
 
 def _same_pair(first: Match[int], second: Match[int], erased: set[int]) -> bool:

@@ -7,7 +7,7 @@ from datetime import datetime
 from bot.league.standings import roles, world
 from bot.store.ladders import ladders, seasons
 from bot.store.ladders.records import Ladder, Season
-from bot.store.matches import sides, timeline
+from bot.store.matches import timeline
 from bot.store.matches.records import StoredMatch
 from bot.store.sqlite.db import BATCH, DUSK, Db
 from bot.store.standings import standings
@@ -55,18 +55,18 @@ def earliest_of(changed: Iterable[StoredMatch]) -> dict[int, datetime]:
 
 
 def rate(
-    batch: list[timeline.Played], ratings: dict[int, Rating], season: Season
+    batch: list[timeline.ReplayRow], ratings: dict[int, Rating], season: Season
 ) -> list[tuple[timeline.Numbers, int]]:
     """Advance `ratings` through a batch. Returns the matches whose stored numbers differ."""
     changed = []
-    for match_id, player1, player2, score1, score2, first_to, stored in batch:
+    for match_id, player1, player2, score1, score2, first_to, *stored in batch:
         before = ratings.get(player1, NEWCOMER)
         one, two = play(
             before, ratings.get(player2, NEWCOMER), score1, score2, first_to, season.rules
         )
         ratings[player1], ratings[player2] = one, two
         numbers = one.park, two.park, one.park - before.park, one.elo, two.elo, one.elo - before.elo
-        if numbers != stored:
+        if numbers != tuple(stored):
             changed.append((numbers, match_id))
     return changed
 
@@ -75,9 +75,9 @@ async def _rate_matches(db: Db, season: Season, start: datetime) -> tuple[int, s
     ratings: dict[int, Rating] = {}
     changed = 0
     async for batch in timeline.batches(db, season.ladder_id, start, season.ended_at):
-        named = {match.player1 for match in batch} | {match.player2 for match in batch}
+        named = {player for _, one, two, *_ in batch for player in (one, two)}
         unseen = {player for player in named if player not in ratings}
-        for standing in await sides.standings_before(db, season, unseen, start):
+        for standing in await standings.before(db, season, unseen, start):
             ratings[standing.player_id] = Rating(standing.park, standing.elo)
         updates = rate(batch, ratings, season)
         await timeline.save_numbers(db, updates)
@@ -92,7 +92,7 @@ async def _update_standings(db: Db, season: Season, start: datetime, seen: set[i
     for first in range(0, len(touched), BATCH):
         batch = set(touched[first : first + BATCH])
         old = await standings.of_players(db, season.id, batch)
-        new = await sides.standings_before(db, season, batch, season.ended_at)
+        new = await standings.before(db, season, batch, season.ended_at)
         await standings.replace(db, season.id, batch, new)
         differences = {(s.player_id, s.park, s.elo) for s in old.values()}
         differences ^= {(s.player_id, s.park, s.elo) for s in new}

@@ -73,14 +73,15 @@ def spread_of_results(first_to: int) -> list[Result]:
 
 async def _strength(db: Db, ladder: Ladder, player: Player, now: datetime) -> Strength:
     row = await world_tables.row(db, WorldView(ladder.id), player.id)
-    latest = await sides.newest(db, ladder.id, player.id, opponent=None, limit=1)
+    latest = await sides.latest(db, ladder.id, player.id)
     if not row or not latest:
         return UNKNOWN
-    idle_years = (now - latest[0].played_at).total_seconds() / SECONDS_A_YEAR
+    idle_years = (now - latest.played_at).total_seconds() / SECONDS_A_YEAR
     return Strength(row.rating, row.certainty, idle_years)
 
 
 def _as_reported(games: tuple[int, int], first_to: int) -> Result:
+    won, lost = games
     if first_to == 2:
-        return Result(int(games[0] == 2), int(games[1] == 2), first_to)
-    return Result(*games, first_to)
+        return Result(int(won > lost), int(lost > won), first_to)
+    return Result(won, lost, first_to)

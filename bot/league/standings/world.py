@@ -13,7 +13,8 @@ from bot.store.matches import timeline
 from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import Store
 from bot.store.standings import world_tables
-from bot.store.standings.world_tables import Owner, Row
+from bot.store.standings.records import WorldRow
+from bot.store.standings.world_tables import Owner
 from ratings import Match
 
 # Long enough to take a burst of reports in one rebuild.
@@ -69,7 +70,7 @@ async def backfill(
     """Add one of the past tables that players' charts are drawn from; due again until done."""
     rewrites = await ladders.rewrites(store.reader, ladder_id)
     span = await timeline.span(store.reader, ladder_id)
-    wanted = checkpoints(span[0], now) if span else set()
+    wanted = checkpoints(span.first, now) if span else set()
     held = set(await world_tables.past_moments(store.reader, ladder_id))
     moment = max(wanted - held, default=None)
     rows = await workers.read(ladder_table, ladder_id, moment) if moment else []
@@ -92,16 +93,18 @@ def checkpoints(first_match: datetime, now: datetime) -> set[datetime]:
     return {datetime.fromordinal(day).replace(tzinfo=UTC) for day in days}
 
 
-async def ladder_table(db: Db, ladder_id: int, as_of: datetime) -> list[Row]:
+async def ladder_table(db: Db, ladder_id: int, as_of: datetime) -> list[WorldRow]:
     return table(await timeline.results(db, ladder_id), as_of)
 
 
-async def _pool_table(db: Db, pool_id: int, as_of: datetime) -> tuple[list[links.Link], list[Row]]:
+async def _pool_table(
+    db: Db, pool_id: int, as_of: datetime
+) -> tuple[list[links.Link], list[WorldRow]]:
     matches = _none_later_than(as_of, await pooling.results(db, pool_id))
     return await links.of_pool(db, pool_id), table(matches, as_of)
 
 
-async def _current_table(db: Db, ladder_id: int, now: datetime) -> list[Row]:
+async def _current_table(db: Db, ladder_id: int, now: datetime) -> list[WorldRow]:
     return table(_none_later_than(now, await timeline.results(db, ladder_id)), now)
 
 
@@ -110,16 +113,18 @@ def _none_later_than(now: datetime, matches: list[Match[int]]) -> list[Match[int
     return [match if match.played_at <= now else match._replace(played_at=now) for match in matches]
 
 
-def table(matches: Sequence[Match[int]], as_of: datetime) -> list[Row]:
+def table(matches: Sequence[Match[int]], as_of: datetime) -> list[WorldRow]:
     from ratings.world import world_ranking  # loads numba, which only a worker may do
 
     return [
-        (row.player, row.rank, row.lower, row.rating, row.upper, row.certainty, row.connected)
+        WorldRow(
+            row.player, row.rank, row.lower, row.rating, row.upper, row.certainty, row.connected
+        )
         for row in world_ranking(matches, as_of)
     ]
 
 
-async def _swap(db: Db, owner: Owner, rows: list[Row], as_of: datetime) -> None:
+async def _swap(db: Db, owner: Owner, rows: list[WorldRow], as_of: datetime) -> None:
     if (await world_tables.built_at(db, owner) or as_of) <= as_of:
         await world_tables.drop_current(db, owner)
         await world_tables.add(db, owner, as_of, rows, past=False)

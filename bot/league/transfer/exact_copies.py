@@ -7,17 +7,16 @@ matches taken asks their rows to move to others.
 """
 
 from collections import defaultdict
+from itertools import chain
 from typing import NamedTuple
 
 from bot.files.entries import Entrant, Entry
-from bot.store.ladders.records import Ladder
-from bot.store.matches import imports
-from bot.store.matches.imports import Edition
-from bot.store.players import players
-from bot.store.sqlite.db import Db, to_micros
+from bot.store.matches.editions import Edition
+from bot.store.players.records import Enrolled
+from bot.store.sqlite.db import to_micros
 
 # A player who is new here, or one who was erased: an old file must not bring them back.
-_NAMELESS = 0
+_NAMELESS = Enrolled(0, 0)
 
 
 class _Row(NamedTuple):
@@ -35,10 +34,6 @@ class _Matching:
         self._corrected_by_fingerprint: dict[int, list[int]] = defaultdict(list)
         self._taken: set[int] = set()
         self._row_of_corrected: dict[int, _Row] = {}
-
-    @property
-    def is_empty(self) -> bool:
-        return not self._untried
 
     def offer(self, match_id: int, fingerprint: int) -> None:
         self._untried[fingerprint].append(match_id)
@@ -78,52 +73,39 @@ def identity(entrant: Entrant) -> int | str:
     return entrant.account or entrant.key
 
 
-async def recognise(
-    db: Db, ladder: Ladder, entries: list[Entry], known: dict[int | str, tuple[int, int]]
+def recognise(
+    entries: list[Entry],
+    present: list[Edition],
+    former: list[Edition],
+    known: dict[int | str, Enrolled],
+    erased: set[int],
 ) -> list[int | None]:
-    """The id of each entry's stored match, or None where it has none."""
-    matching = await _load(db, ladder, len(entries))
-    if matching.is_empty:
-        return matching.match_of_row
+    """Give the id of each entry's stored match, or None where it has none."""
+    matching = _Matching(len(entries), corrected={edition.id for edition in former})
+    for edition in chain(former, present):
+        for fingerprint in _fingerprints_of(edition, erased):
+            matching.offer(edition.id, fingerprint)
     for position, entry in enumerate(entries):
-        own1, root1 = known.get(identity(entry.player1), (_NAMELESS, _NAMELESS))
-        own2, root2 = known.get(identity(entry.player2), (_NAMELESS, _NAMELESS))
+        one = known.get(identity(entry.player1), _NAMELESS)
+        two = known.get(identity(entry.player2), _NAMELESS)
         scores = entry.score1, entry.score2
-        as_written = _fingerprint(to_micros(entry.written_at), own1, own2, *scores)
-        as_played = _fingerprint(to_micros(entry.played_at), root1, root2, *scores)
+        as_written = _fingerprint(to_micros(entry.written_at), one.id, two.id, *scores)
+        as_played = _fingerprint(to_micros(entry.played_at), one.root, two.root, *scores)
         matching.place(_Row(position, (as_written, as_played)), asked=set())
     return matching.match_of_row
 
 
-async def _load(db: Db, ladder: Ladder, rows: int) -> _Matching:
-    """A match is known as it was entered, as it stands, and as any export between showed it."""
-    erased = await players.erased(db, ladder.server_id)
-    former = await imports.former_editions(db, ladder.id)
-    matching = _Matching(rows, corrected={edition.match_id for edition in former})
-
-    def seen(player_id: int) -> int:
-        return _NAMELESS if player_id in erased else player_id
-
-    def offer(it: Edition) -> None:
-        as_written = _fingerprint(
-            it.entered_at,
-            seen(it.entered1),
-            seen(it.entered2),
-            it.entered_score1,
-            it.entered_score2,
-        )
-        as_played = _fingerprint(
-            it.played_at, seen(it.player1), seen(it.player2), it.score1, it.score2
-        )
-        for fingerprint in {as_written, as_played}:
-            matching.offer(it.match_id, fingerprint)
-
-    for edition in former:
-        offer(edition)
-    async for batch in imports.present_editions(db, ladder.id):
-        for edition in batch:
-            offer(edition)
-    return matching
+def _fingerprints_of(match: Edition, erased: set[int]) -> set[int]:
+    """A match is known as its own file wrote it, and as an export would show it."""
+    entered1, entered2, player1, player2 = (
+        _NAMELESS.id if player in erased else player
+        for player in (match.entered1, match.entered2, match.player1, match.player2)
+    )
+    entered_scores = match.entered_score1, match.entered_score2
+    return {
+        _fingerprint(match.entered_at, entered1, entered2, *entered_scores),
+        _fingerprint(match.played_micros, player1, player2, match.score1, match.score2),
+    }
 
 
 def _fingerprint(micros: int, one: int, two: int, score1: int, score2: int) -> int:

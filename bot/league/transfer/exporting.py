@@ -7,7 +7,7 @@ from datetime import datetime
 
 from bot.files.entries import Entrant, Entry
 from bot.league.standings import world
-from bot.league.transfer import import_plan
+from bot.league.transfer import season_setup
 from bot.store.ladders import seasons
 from bot.store.ladders.records import Ladder
 from bot.store.matches import timeline
@@ -15,17 +15,16 @@ from bot.store.players import bans, players
 from bot.store.players.records import Player
 from bot.store.sqlite.db import Db
 from bot.store.standings import standings
-from bot.store.standings.records import Standing
+from bot.store.standings.records import Standing, WorldRow
 from bot.store.standings.standings import View
-from bot.store.standings.world_tables import Row
 from bot.text.i18n import Words
 from bot.text.names import name_key
+from ratings.systems import RUNNING
 
 STANDINGS_HEADER = (
     "player",
     "country",
-    "park",
-    "elo",
+    *RUNNING,
     "world_rank",
     "world_lower",
     "world_rating",
@@ -56,18 +55,18 @@ async def export(db: Db, ladder: Ladder, words: Words, now: datetime) -> Export:
             Entry(line, at, at, entrants[one], entrants[two], score1, score2, first_to)
             for line, (at, one, two, score1, score2, first_to) in enumerate(matches, 2)
         ),
-        import_plan.describe_seasons(known_seasons),
+        season_setup.describe_seasons(known_seasons),
         [
-            (*_standing(people[row[0]], rated.get(row[0]), row, words), played[row[0]])
+            _standing(row, people[row.player_id], rated.get(row.player_id), played, words)
             for row in _without(banned, world.table(matches, as_of))
         ],
     )
 
 
-def _without(banned: frozenset[int], table: list[Row]) -> Iterator[Row]:
-    shown = (row for row in table if row[0] not in banned)
+def _without(banned: frozenset[int], table: list[WorldRow]) -> Iterator[WorldRow]:
+    shown = (row for row in table if row.player_id not in banned)
     for place, row in enumerate(shown, 1):
-        yield row[0], place if row[1] else None, *row[2:]
+        yield row._replace(rank=place) if row.rank else row
 
 
 def _entrant(player: Player, words: Words) -> Entrant:
@@ -75,6 +74,9 @@ def _entrant(player: Player, words: Words) -> Entrant:
     return Entrant(name, name_key(name), player.user_id)
 
 
-def _standing(player: Player, now: Standing | None, row: Row, words: Words) -> tuple[object, ...]:
-    ratings = (now.park, now.elo) if now else (None, None)
-    return player.shown_name(words), player.country, *ratings, *row[1:5]
+def _standing(
+    row: WorldRow, player: Player, now: Standing | None, played: Counter[int], words: Words
+) -> tuple[object, ...]:
+    running = (getattr(now, system) if now else None for system in RUNNING)
+    in_world = row.rank, row.lower, row.rating, row.upper
+    return player.shown_name(words), player.country, *running, *in_world, played[player.id]

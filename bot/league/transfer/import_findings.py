@@ -8,12 +8,12 @@ from bot.league.ladders import season_dates
 from bot.league.matches.receipts import USUAL_SCORE
 from bot.league.transfer.lookalikes import Acquaintance
 from bot.league.transfer.row_verdicts import Comparison, Verdict
+from bot.notes import Note
 from bot.store.ladders.records import Season, Server
-from bot.store.matches.imports import Held
+from bot.store.matches.editions import Edition
 from bot.store.players import players
 from bot.store.players.records import Player
 from bot.store.sqlite.db import Db
-from bot.text.i18n import Note
 
 _SECTIONS = {Verdict.TWIN: "twins", Verdict.CORRECTION: "corrections", Verdict.REMATCH: "rematches"}
 
@@ -78,7 +78,7 @@ def _row(entry: Entry, server: Server) -> Note:
     )
 
 
-def _match(match: Held, stored: dict[int, Player], server: Server) -> Note:
+def _match(match: Edition, stored: dict[int, Player], server: Server) -> Note:
     return Note(
         "match.summary",
         number=match.number,
@@ -89,7 +89,7 @@ def _match(match: Held, stored: dict[int, Player], server: Server) -> Note:
     )
 
 
-def _score(played: Entry | Held) -> Note:
+def _score(played: Entry | Edition) -> Note:
     key = "match.score_and_format" if played.first_to > 1 else "match.score"
     return Note(key, score1=played.score1, score2=played.score2, first_to=played.first_to)
 

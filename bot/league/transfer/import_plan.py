@@ -2,24 +2,22 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
-from datetime import datetime, timedelta
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
 from typing import Any, Literal, NamedTuple
 
-from pydantic import AwareDatetime, BaseModel, Field, TypeAdapter, ValidationError
-
-from bot.errors import UserError
 from bot.files.entries import Entrant, Entry, Sheet
-from bot.league.ladders import rules, season_dates
+from bot.league.ladders import season_dates
 from bot.league.transfer.import_findings import Finding, findings
 from bot.league.transfer.lookalikes import Acquaintance
 from bot.league.transfer.row_verdicts import Row, Verdict, compare
+from bot.league.transfer.season_setup import is_blank, read_seasons
 from bot.store.ladders import seasons, servers
 from bot.store.ladders.records import Ladder, Season, Server
-from bot.store.matches import imports, timeline
-from bot.store.sqlite.db import BATCH, DAWN, Db, to_micros
-from ratings.park import DEFAULT_RULES, Rules
+from bot.store.matches import imports
+from bot.store.matches.matches import NewMatch
+from bot.store.sqlite.db import BATCH, Db, to_micros
 
 # Staff take the preview as it is shown, or say what its doubtful rows are.
 Reading = Literal["shown", "new", "corrections"]
@@ -31,17 +29,11 @@ ADDED = {
 
 
 class StagedRow(NamedTuple):
-    """Times are in microseconds, and the players are positions in the plan's list of them."""
+    """A row that waits for Import. Its players are positions in the plan's list of them."""
 
-    played_at: int
-    written_at: int
-    player1: int
-    player2: int
-    score1: int
-    score2: int
-    first_to: int
     verdict: int
-    match_id: int | None
+    resembles: int | None
+    match: NewMatch
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,19 +76,6 @@ class Plan:
         return bool(self.added(reading) or self.corrected(reading))
 
 
-class _SeasonSetup(BaseModel):
-    name: str | None = Field(max_length=100)
-    started_at: AwareDatetime
-    rules: Rules
-
-
-def describe_seasons(known: Sequence[Season]) -> str | None:
-    """What an export needs, beside its matches, to give the same ratings elsewhere."""
-    if len(known) == 1 and known[0].rules == DEFAULT_RULES:
-        return None
-    return json.dumps([_describe(season) for season in known], ensure_ascii=False)
-
-
 async def plan(db: Db, ladder: Ladder, sheet: Sheet, now: datetime) -> Plan:
     server = await servers.get(db, ladder.server_id)
     known_seasons = await seasons.of_ladder(db, ladder.id)
@@ -116,7 +95,7 @@ async def plan(db: Db, ladder: Ladder, sheet: Sheet, now: datetime) -> Plan:
         new_players=len(newcomers),
         known_players=sum(bool(people.counts_as(each)) for each in _entrants(sheet.entries)),
         accounts=sum(entrant.account is not None for entrant in needed),
-        seasons=_read_seasons(sheet.setup, now) if await is_blank(db, ladder) else [],
+        seasons=read_seasons(sheet.setup, now) if await is_blank(db, ladder) else [],
         findings=await findings(db, server, known_seasons, comparison, newcomers, people),
         after_imports=await imports.applied_ids(db, server.id),
         seen_number=await servers.last_match_number(db, server.id),
@@ -126,12 +105,6 @@ async def plan(db: Db, ladder: Ladder, sheet: Sheet, now: datetime) -> Plan:
             for first in range(0, len(rows), BATCH)
         ],
     )
-
-
-async def is_blank(db: Db, ladder: Ladder) -> bool:
-    """Only a ladder with no history takes on a file's seasons and rules."""
-    history = await timeline.span(db, ladder.id)
-    return not history and len(await seasons.of_ladder(db, ladder.id)) == 1
 
 
 def _place_untimed(rows: list[Row], known_seasons: list[Season], server: Server) -> None:
@@ -155,7 +128,7 @@ def _entrants(entries: Iterable[Entry]) -> list[Entrant]:
 
 def _staged(row: Row, index: dict[Entrant, int]) -> StagedRow:
     entry = row.entry
-    return StagedRow(
+    match = NewMatch(
         to_micros(entry.played_at),
         to_micros(entry.written_at),
         index[entry.player1],
@@ -163,32 +136,9 @@ def _staged(row: Row, index: dict[Entrant, int]) -> StagedRow:
         entry.score1,
         entry.score2,
         entry.first_to,
-        row.verdict,
-        row.match.id if row.match else None,
     )
+    return StagedRow(row.verdict, row.match.id if row.match else None, match)
 
 
 def _batches(entrants: list[Entrant]) -> list[str]:
     return [json.dumps(entrants[first : first + BATCH]) for first in range(0, len(entrants), BATCH)]
-
-
-def _describe(season: Season | _SeasonSetup) -> dict[str, Any]:
-    started_at = season.started_at.isoformat()
-    return {"name": season.name, "started_at": started_at, "rules": asdict(season.rules)}
-
-
-def _read_seasons(setup: str | None, now: datetime) -> list[dict[str, Any]]:
-    try:
-        found = TypeAdapter(list[_SeasonSetup]).validate_json(setup or "[]")
-    except ValidationError:
-        raise UserError("import.bad_setup") from None
-    starts = [season.started_at for season in found]
-    if starts and (
-        starts != sorted(set(starts))
-        or starts[0] != DAWN
-        or starts[-1] > now + timedelta(minutes=1)
-    ):
-        raise UserError("import.bad_setup")
-    for season in found:
-        rules.check(season.rules)
-    return [_describe(season) for season in found]

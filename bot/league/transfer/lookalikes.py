@@ -8,9 +8,10 @@ from itertools import product
 from bot.files.entries import Entrant
 from bot.league.transfer.exact_copies import identity
 from bot.store.ladders.records import Server
-from bot.store.matches.imports import Held
+from bot.store.matches.editions import Edition
 from bot.store.matches.records import State
 from bot.store.players import players
+from bot.store.players.records import Enrolled
 from bot.store.sqlite.db import Db
 from bot.text.names import likeness_key
 
@@ -21,9 +22,7 @@ _MOST_NAMESAKES = 5
 class Acquaintance:
     """A server's players, as the names in a file would find them."""
 
-    def __init__(
-        self, known: dict[int | str, tuple[int, int]], by_likeness: dict[str, set[int]]
-    ) -> None:
+    def __init__(self, known: dict[int | str, Enrolled], by_likeness: dict[str, set[int]]) -> None:
         self.known = known
         self._by_likeness = by_likeness
         self._resembled: dict[Entrant, list[int]] = {}
@@ -35,8 +34,8 @@ class Acquaintance:
         )
 
     def counts_as(self, entrant: Entrant) -> int | None:
-        _, root_id = self.known.get(identity(entrant), (None, None))
-        return root_id
+        player = self.known.get(identity(entrant))
+        return player.root if player else None
 
     def resembled(self, entrant: Entrant) -> list[int]:
         """The players whom an entrant may be, first the one whom they are taken for."""
@@ -51,15 +50,18 @@ class MatchIndex:
     """Stored matches under some keys. Each is handed out once, by this or any index of `taken`."""
 
     def __init__(
-        self, held: Iterable[Held], keys: Callable[[Held], Iterable[Hashable]], taken: set[int]
+        self,
+        held: Iterable[Edition],
+        keys: Callable[[Edition], Iterable[Hashable]],
+        taken: set[int],
     ) -> None:
         self._taken = taken
-        self._by_key: dict[Hashable, deque[Held]] = defaultdict(deque)
+        self._by_key: dict[Hashable, deque[Edition]] = defaultdict(deque)
         for match in held:
             for key in keys(match):
                 self._by_key[key].append(match)
 
-    def take(self, keys: Iterable[Hashable]) -> Held | None:
+    def take(self, keys: Iterable[Hashable]) -> Edition | None:
         for key in keys:
             waiting = self._by_key.get(key)
             while waiting:
@@ -73,7 +75,7 @@ class SameDayTwins:
     """Finds a stored match with a row's score and day, between players who may be the row's."""
 
     def __init__(
-        self, held: Iterable[Held], server: Server, people: Acquaintance, taken: set[int]
+        self, held: Iterable[Edition], server: Server, people: Acquaintance, taken: set[int]
     ) -> None:
         self._server, self._people = server, people
         # A match that staff voided must not come back unasked; a lapsed report is another matter.
@@ -82,12 +84,12 @@ class SameDayTwins:
 
     def take(
         self, played_at: datetime, one: Entrant, two: Entrant, score1: int, score2: int
-    ) -> Held | None:
+    ) -> Edition | None:
         day = self._server.day_of(played_at)
         pairs = product(self._people.resembled(one), self._people.resembled(two))
         return self._index.take((day, sides(a, b, score1, score2)) for a, b in pairs)
 
-    def _keys(self, match: Held) -> list[Hashable]:
+    def _keys(self, match: Edition) -> list[Hashable]:
         played = sides(match.player1, match.player2, match.score1, match.score2)
         return [(self._server.day_of(match.played_at), played)]
 

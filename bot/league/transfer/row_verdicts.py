@@ -9,8 +9,9 @@ from bot.files.entries import Entry
 from bot.league.transfer.exact_copies import recognise
 from bot.league.transfer.lookalikes import Acquaintance, MatchIndex, SameDayTwins, sides
 from bot.store.ladders.records import Ladder, Server
-from bot.store.matches import imports
-from bot.store.matches.imports import Held
+from bot.store.matches import editions, imports
+from bot.store.matches.editions import Edition
+from bot.store.players import players
 from bot.store.sqlite.db import Db
 
 
@@ -29,7 +30,7 @@ class Verdict(IntEnum):
 class Row:
     entry: Entry
     verdict: Verdict = Verdict.NEW
-    match: Held | None = None
+    match: Edition | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,30 +38,30 @@ class Comparison:
     """`dropped` are matches of the file's earlier editions that this one lacks."""
 
     rows: list[Row]
-    dropped: list[Held]
+    dropped: list[Edition]
 
 
 async def compare(
     db: Db, server: Server, ladder: Ladder, entries: list[Entry], people: Acquaintance
 ) -> Comparison:
     rows = [Row(entry) for entry in entries]
-    held = {match.id: match for match in await imports.held(db, ladder)}
+    held = {match.id: match for match in await editions.present(db, ladder)}
     if not held:
         return Comparison(rows, [])
-    for row, match_id in zip(rows, await recognise(db, ladder, entries, people.known), strict=True):
+    former, erased = await editions.former(db, ladder.id), await players.erased(db, server.id)
+    copies = recognise(entries, list(held.values()), former, people.known, erased)
+    for row, match_id in zip(rows, copies, strict=True):
         if match_id:
             row.verdict, row.match = Verdict.KNOWN, held[match_id]
-    former_formats = {
-        (e.match_id, e.first_to) for e in await imports.former_editions(db, ladder.id)
-    }
+    former_formats = {(edition.id, edition.first_to) for edition in former}
     sequels = {each.id for each in await imports.applied(db, server.id, limit=-1) if each.known}
     comparer = _Comparer(rows, list(held.values()), server, people)
     comparer.find_twins()
     comparer.find_other_scores()
-    editions = comparer.earlier_editions(sequels)
-    comparer.find_corrections(editions, former_formats)
-    comparer.doubt_coincidences(editions)
-    dropped = [m for m in comparer.unaccounted() if m.import_id and m.import_id in editions]
+    sources = comparer.earlier_editions(sequels)
+    comparer.find_corrections(sources, former_formats)
+    comparer.doubt_coincidences(sources)
+    dropped = [m for m in comparer.unaccounted() if m.import_id and m.import_id in sources]
     return Comparison(rows, dropped)
 
 
@@ -68,7 +69,7 @@ class _Comparer:
     """Gives verdicts on the rows that are no exact copy. A match accounts for one row at most."""
 
     def __init__(
-        self, rows: list[Row], held: list[Held], server: Server, people: Acquaintance
+        self, rows: list[Row], held: list[Edition], server: Server, people: Acquaintance
     ) -> None:
         self._rows, self._server, self._people = rows, server, people
         self._taken = {row.match.id for row in rows if row.match}
@@ -84,7 +85,7 @@ class _Comparer:
                 row.verdict, row.match = Verdict.TWIN, match
 
     def find_other_scores(self) -> None:
-        def of_match(match: Held) -> list[Hashable]:
+        def of_match(match: Edition) -> list[Hashable]:
             pair = frozenset((match.player1, match.player2))
             by_day = [(self._server.day_of(match.played_at), pair)] if match.import_id else []
             return [(match.played_at, pair), *by_day]
@@ -108,32 +109,32 @@ class _Comparer:
         return {source for source in {*repeated, *sequels} if repeated[source] >= lacking[source]}
 
     def find_corrections(
-        self, editions: set[int | None], former_formats: set[tuple[int, int]]
+        self, sources: set[int | None], former_formats: set[tuple[int, int]]
     ) -> None:
         """Rows of a later edition in which the score, the format, one name or the date changed."""
         for row in self._rows:
             match, first_to = row.match, row.entry.first_to
-            if not match or match.import_id not in editions or match.state.taken_back:
+            if not match or match.import_id not in sources or match.state.taken_back:
                 continue
             # A file with no format column says nothing about formats.
             new_format = first_to not in (1, match.first_to)
             reformatted = new_format and (match.id, first_to) not in former_formats
             if row.verdict is Verdict.REMATCH or (row.verdict is Verdict.KNOWN and reformatted):
                 row.verdict = Verdict.CORRECTION
-        imported = [m for m in self._others if m.import_id and m.import_id in editions]
+        imported = [m for m in self._others if m.import_id and m.import_id in sources]
         # A sheet may drop its oldest rows as it grows, and those were not moved to a new date.
         since_start = [m for m in imported if self._server.day_of(m.played_at) >= self._first_day]
         self._find_renamed(since_start)
         self._find_redated(since_start)
 
-    def doubt_coincidences(self, editions: set[int | None]) -> None:
+    def doubt_coincidences(self, sources: set[int | None]) -> None:
         """In another file, a row that has only a day may be a rematch with the same score."""
         if self._with(Verdict.NEW):
             for row in self._with(Verdict.KNOWN):
-                if row.match and row.match.import_id not in editions and not row.entry.timed:
+                if row.match and row.match.import_id not in sources and not row.entry.timed:
                     row.verdict = Verdict.TWIN
 
-    def unaccounted(self) -> list[Held]:
+    def unaccounted(self) -> list[Edition]:
         """The standing matches of the file's days that no row has been taken for."""
         return [
             match
@@ -143,8 +144,8 @@ class _Comparer:
             and self._first_day <= self._server.day_of(match.played_at) <= self._last_day
         ]
 
-    def _find_renamed(self, candidates: list[Held]) -> None:
-        def of_match(match: Held) -> list[Hashable]:
+    def _find_renamed(self, candidates: list[Edition]) -> None:
+        def of_match(match: Edition) -> list[Hashable]:
             day = self._server.day_of(match.played_at)
             return [
                 (day, match.player1, match.score1, match.score2),
@@ -157,7 +158,7 @@ class _Comparer:
 
         self._pair_off(candidates, of_match, of_row, Verdict.CORRECTION)
 
-    def _find_redated(self, candidates: list[Held]) -> None:
+    def _find_redated(self, candidates: list[Edition]) -> None:
         self._pair_off(
             candidates,
             lambda match: [sides(match.player1, match.player2, match.score1, match.score2)],
@@ -167,8 +168,8 @@ class _Comparer:
 
     def _pair_off(
         self,
-        candidates: list[Held],
-        of_match: Callable[[Held], Iterable[Hashable]],
+        candidates: list[Edition],
+        of_match: Callable[[Edition], Iterable[Hashable]],
         of_row: Callable[[Entry], Iterable[Hashable]],
         verdict: Verdict,
     ) -> None:

@@ -1,5 +1,6 @@
 """The tasks that the scheduler knows, and one that is due."""
 
+import sqlite3
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
@@ -62,3 +63,6 @@ class Job:
     attempts: int
     version: int
     payload: dict[str, Any]
+
+
+sqlite3.register_converter("TASK", lambda raw: Task(raw.decode()))

@@ -5,7 +5,7 @@ from datetime import date, datetime
 from typing import Literal
 from zoneinfo import ZoneInfo
 
-from bot.text.i18n import Note
+from bot.notes import Note
 from ratings.park import Rules
 
 

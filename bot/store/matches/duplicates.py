@@ -1,51 +1,35 @@
 """Matches that are a second record of another."""
 
-from datetime import datetime, timedelta
-from typing import NamedTuple
+from datetime import timedelta
 
-from bot.store.sqlite.db import Db
+from bot.store.matches.records import StoredMatch
+from bot.store.sqlite.db import Db, columns
 
 # Two times on one local day are never further apart, even when the clocks go back.
 _LONGEST_DAY_MICROS = timedelta(hours=26) // timedelta(microseconds=1)
 
 
-class Candidate(NamedTuple):
-    """A match as `player_id` sees it."""
-
-    id: int
-    player_id: int
-    ladder_id: int
-    played_at: datetime
-    opponent: int
-    own: int
-    other: int
-    counted: bool
-    imported: bool
-
-
-async def candidates(db: Db, one: int, two: int) -> list[Candidate]:
-    """Two players' matches that have a like one, by the other of them, within about a day."""
+async def candidates(db: Db, one: int, two: int) -> list[StoredMatch]:
+    """List two players' matches that have a like one, by the other of them, within about a day."""
     sides = " UNION ALL ".join(
         f"""
         SELECT id, player{own} AS player_id, ladder_id, played_at, player{other} AS opponent,
-            score{own} AS own, score{other} AS other, counted, import_id IS NOT NULL AS imported
+            score{own} AS own, score{other} AS other
         FROM matches WHERE player{own} IN (?1, ?2) AND player{other} NOT IN (?1, ?2)
             AND state IN ('pending', 'open', 'confirmed', 'settled', 'disputed')
         """
         for own, other in ((1, 2), (2, 1))
     )
     return await db.all(
-        Candidate,
+        StoredMatch,
         f"""
-        SELECT id, player_id, ladder_id, played_at AS "at [INSTANT]", opponent, own, other,
-            counted, imported
-        FROM (
-            SELECT *, min(player_id) OVER nearby != max(player_id) OVER nearby AS has_a_like
+        SELECT {columns(StoredMatch)} FROM matches WHERE id IN (
+            SELECT iif(min(player_id) OVER nearby != max(player_id) OVER nearby, id, NULL)
             FROM ({sides})
             WINDOW nearby AS (
                 PARTITION BY ladder_id, opponent, own, other ORDER BY played_at
                 RANGE BETWEEN ?3 PRECEDING AND ?3 FOLLOWING)
-        ) WHERE has_a_like ORDER BY played_at, id
+        ) ORDER BY played_at, id
         """,
         one,
         two,

@@ -1,11 +1,70 @@
-"""What a match was before each correction."""
+"""A match as it stands, as it stood before each correction, and as its file wrote it."""
 
-from bot.store.sqlite.db import Db
+from datetime import datetime
+from typing import NamedTuple
+
+from bot.store.ladders.records import Ladder
+from bot.store.matches.records import State
+from bot.store.players.players import root_of
+from bot.store.sqlite.db import Db, from_micros
 
 _FACTS = """
     played_at, score1, score2, first_to,
     entered_at, entered1, entered2, entered_score1, entered_score2
 """
+
+
+class Edition(NamedTuple):
+    """What a file's row is compared with. Times stay in microseconds, as millions may be read."""
+
+    id: int
+    number: int
+    import_id: int | None
+    state: State
+    played_micros: int
+    player1: int
+    player2: int
+    score1: int
+    score2: int
+    first_to: int
+    entered_at: int
+    entered1: int
+    entered2: int
+    entered_score1: int
+    entered_score2: int
+
+    @property
+    def played_at(self) -> datetime:
+        return from_micros(self.played_micros)
+
+
+async def present(db: Db, ladder: Ladder, after_number: int = 0) -> list[Edition]:
+    """List a ladder's matches as they stand, in any state, in the order entered."""
+    sql = f"""
+        SELECT {_edition_columns("matches")} FROM matches
+        WHERE server_id = ? AND number > ? AND +ladder_id = ? ORDER BY number
+    """
+    batches = db.batches(sql, ladder.server_id, after_number, ladder.id)
+    return [Edition._make(row) async for rows in batches for row in rows]
+
+
+async def former(db: Db, ladder_id: int) -> list[Edition]:
+    """List what a ladder's corrected matches used to be."""
+    sql = f"""
+        SELECT {_edition_columns("editions")}
+        FROM editions CROSS JOIN matches ON matches.id = match_id WHERE ladder_id = ?
+    """
+    return await db.all(Edition, sql, ladder_id)
+
+
+def _edition_columns(it: str) -> str:
+    # The + keeps the time a plain integer.
+    return f"""
+        matches.id, number, matches.import_id, state, +{it}.played_at,
+        {root_of(f"{it}.entered1")}, {root_of(f"{it}.entered2")},
+        {it}.score1, {it}.score2, {it}.first_to, {it}.entered_at, {it}.entered1, {it}.entered2,
+        {it}.entered_score1, {it}.entered_score2
+    """
 
 
 async def keep(db: Db, match_id: int, import_id: int | None) -> None:
@@ -37,12 +96,5 @@ async def bring_back(db: Db, match_id: int, import_id: int) -> None:
         row_id,
     )
     await db.run("DELETE FROM editions WHERE id = ?", edition_id)
-    await db.run(
-        """
-        UPDATE matches SET
-            player1 = (SELECT coalesce(counts_as, id) FROM players WHERE id = entered1),
-            player2 = (SELECT coalesce(counts_as, id) FROM players WHERE id = entered2)
-        WHERE id = ?
-        """,
-        match_id,
-    )
+    roots = f"player1 = {root_of('entered1')}, player2 = {root_of('entered2')}"
+    await db.run(f"UPDATE matches SET {roots} WHERE id = ?", match_id)

@@ -1,13 +1,12 @@
 """Imports, from preview to undo."""
 
 import json
-from collections.abc import AsyncIterator, Iterable, Iterator
+from collections.abc import AsyncIterator, Iterable
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
-from bot.store.ladders.records import Ladder, Season
-from bot.store.matches.records import State
+from bot.store.ladders.records import Season
 from bot.store.sqlite.db import Db, columns
 from ratings.park import Rules
 
@@ -27,38 +26,6 @@ class Import:
     known: int
     corrected: int
     seen_number: int | None
-
-
-class Edition(NamedTuple):
-    """A match as it stands or once stood, and as its file wrote it. Times are in microseconds."""
-
-    match_id: int
-    played_at: int
-    player1: int
-    player2: int
-    score1: int
-    score2: int
-    first_to: int
-    entered_at: int
-    entered1: int
-    entered2: int
-    entered_score1: int
-    entered_score2: int
-
-
-class Held(NamedTuple):
-    """A stored match, with what is needed to compare a row with it."""
-
-    id: int
-    number: int
-    import_id: int | None
-    played_at: datetime
-    player1: int
-    player2: int
-    score1: int
-    score2: int
-    first_to: int
-    state: State
 
 
 _SELECT = f"SELECT {columns(Import)} FROM imports WHERE {_OF_SERVER}"
@@ -171,33 +138,3 @@ async def drop_preview(db: Db, import_id: int) -> None:
 
 async def drop_previews(db: Db, server_id: int) -> None:
     await db.run(f"DELETE FROM imports WHERE {_OF_SERVER} AND state = 'preview'", server_id)
-
-
-async def present_editions(db: Db, ladder_id: int) -> AsyncIterator[Iterator[Edition]]:
-    """Every match of a ladder as it stands, in batches."""
-    facts = ", ".join(f"+{field}" for field in Edition._fields[1:])
-    async for rows in db.batches(f"SELECT id, {facts} FROM matches WHERE ladder_id = ?", ladder_id):
-        yield map(Edition._make, rows)
-
-
-async def former_editions(db: Db, ladder_id: int) -> list[Edition]:
-    """What a ladder's corrected matches used to be, with their players as they now count."""
-    root = "(SELECT coalesce(counts_as, id) FROM players WHERE id = e.entered{})"
-    return await db.all(
-        Edition,
-        f"""
-        SELECT match_id, e.played_at, {root.format(1)}, {root.format(2)}, e.score1, e.score2,
-            e.first_to, e.entered_at, e.entered1, e.entered2, e.entered_score1, e.entered_score2
-        FROM editions e CROSS JOIN matches m ON m.id = match_id WHERE ladder_id = ?
-        """,
-        ladder_id,
-    )
-
-
-async def held(db: Db, ladder: Ladder, after_number: int = 0) -> list[Held]:
-    """A ladder's matches in any state, in the order entered."""
-    sql = f"""
-        SELECT {", ".join(Held._fields)} FROM matches
-        WHERE server_id = ? AND number > ? AND +ladder_id = ? ORDER BY number
-    """
-    return await db.all(Held, sql, ladder.server_id, after_number, ladder.id)

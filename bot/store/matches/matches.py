@@ -8,6 +8,7 @@ from bot.store.ladders import servers
 from bot.store.ladders.records import Ladder
 from bot.store.matches import editions
 from bot.store.matches.records import State, StoredMatch
+from bot.store.players.players import root_of
 from bot.store.sqlite.db import Db, columns, to_micros
 from ratings.score import Result
 
@@ -19,17 +20,28 @@ _UNCONFIRMED = """
 
 
 class NewMatch(NamedTuple):
-    """Times are in microseconds. `entered` players are those named; the others, whom they are."""
+    """A match to be stored. Times are in microseconds, and the players are those named."""
 
     played_at: int
     entered_at: int
-    entered1: int
     player1: int
-    entered2: int
     player2: int
     score1: int
     score2: int
     first_to: int
+
+    @classmethod
+    def of(cls, one: int, two: int, result: Result, played_at: datetime) -> "NewMatch":
+        micros = to_micros(played_at)
+        return cls(micros, micros, one, two, *result)
+
+
+# The columns that a NewMatch fills, and their values when it is the first seven parameters.
+_ENTERED = """
+    played_at, entered_at, entered1, entered2, score1, score2, first_to,
+    entered_score1, entered_score2, player1, player2
+"""
+_AS_ENTERED = f"?1, ?2, ?3, ?4, ?5, ?6, ?7, ?5, ?6, {root_of('?3')}, {root_of('?4')}"
 
 
 async def add(
@@ -47,9 +59,9 @@ async def add(
     shared = (ladder.server_id, ladder.id, state.value, to_micros(now), request_id, import_id)
     await db.run_many(
         f"""
-        INSERT INTO matches ({", ".join(NewMatch._fields)}, entered_score1, entered_score2,
+        INSERT INTO matches ({_ENTERED},
             number, server_id, ladder_id, state, reported_at, request_id, import_id)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?7, ?8, ?, ?, ?, ?, ?, ?, ?)
+        VALUES ({_AS_ENTERED}, ?, ?, ?, ?, ?, ?, ?)
         """,
         [(*match, number, *shared) for number, match in enumerate(new, first)],
     )
@@ -167,9 +179,8 @@ async def amend(db: Db, match_id: int, result: Result, played_at: datetime) -> N
 async def replace(db: Db, match_id: int, new: NewMatch, import_id: int) -> None:
     """Put a file's corrected row in a match's place."""
     await editions.keep(db, match_id, import_id)
-    assignments = ", ".join(f"{field} = ?" for field in NewMatch._fields)
     await db.run(
-        f"UPDATE matches SET {assignments}, entered_score1 = ?7, entered_score2 = ?8 WHERE id = ?",
+        f"UPDATE matches SET ({_ENTERED}) = ({_AS_ENTERED}) WHERE id = ?",
         *new,
         match_id,
     )
@@ -182,7 +193,7 @@ async def reassign(db: Db, former_id: int) -> dict[int, datetime]:
     """
     earliest: dict[int, datetime] = {}
     for side in (1, 2):
-        root = f"(SELECT coalesce(counts_as, id) FROM players WHERE id = entered{side})"
+        root = root_of(f"entered{side}")
         moving = f"player{side} = ?1 AND {root} != ?1"
         for ladder_id, since in await db.run(
             f'SELECT ladder_id, min(played_at) AS "at [INSTANT]" FROM matches WHERE {moving}'

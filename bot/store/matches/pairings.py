@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
+from bot.store.players.players import root_of
 from bot.store.sqlite.db import Db
 
-_ROOT = "(SELECT coalesce(counts_as, id) FROM players WHERE id = {})"
 _SELECT = f"""
-    SELECT id, ladder_id, {_ROOT.format("player1")} AS one, {_ROOT.format("player2")} AS two,
+    SELECT id, ladder_id, {root_of("player1")} AS one, {root_of("player2")} AS two,
         first_to, paired_at, match_id
     FROM pairings
 """

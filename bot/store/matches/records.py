@@ -1,5 +1,6 @@
 """A match in the log, and as one of its players sees it."""
 
+import sqlite3
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
@@ -46,6 +47,7 @@ class StoredMatch:
     first_to: int
     state: State
     counted: bool
+    import_id: int | None
     park1: int
     park2: int
     park_change: int
@@ -56,6 +58,9 @@ class StoredMatch:
     @property
     def result(self) -> Result:
         return Result(self.score1, self.score2, self.first_to)
+
+    def opponent_of(self, player_id: int) -> int:
+        return self.player2 if player_id == self.player1 else self.player1
 
     def score_of(self, player_id: int) -> tuple[int, int]:
         """The score with this player's number first."""
@@ -68,8 +73,10 @@ class StoredMatch:
 class Side:
     """A counted match as one of its players sees it, with the ratings after it."""
 
+    match_id: int
     number: int
     played_at: datetime
+    player_id: int
     opponent: int
     own: int
     other: int
@@ -87,3 +94,6 @@ class Side:
     @property
     def outcome(self) -> Literal["win", "draw", "loss"]:
         return "win" if self.own > self.other else "loss" if self.own < self.other else "draw"
+
+
+sqlite3.register_converter("STATE", lambda raw: State(raw.decode()))

@@ -7,49 +7,50 @@ from typing import Any, NamedTuple
 from bot.store.sqlite.db import DAWN, DUSK, Db, from_micros
 from ratings import Match
 
+_RESULT = "player1, player2, score1, score2, first_to"
+
 # Both players' Puyo Park ratings after a match and player 1's change; then the same for Elo.
 Numbers = tuple[int, int, int, float, float, float]
 
 
-class Played(NamedTuple):
-    id: int
-    player1: int
-    player2: int
-    score1: int
-    score2: int
-    first_to: int
-    numbers: Numbers
+# A match's id, players, scores and format, then its Numbers. It stays a bare row, because the
+# replay's inner loop is most of what a correction costs.
+ReplayRow = tuple[int, int, int, int, int, int, int, int, int, float, float, float]
 
 
-async def batches(
+class Span(NamedTuple):
+    first: datetime
+    last: datetime
+
+
+def batches(
     db: Db, ladder_id: int, start: datetime, end: datetime
-) -> AsyncIterator[list[Played]]:
-    """From `start` up to `end`, with the numbers that the last replay left."""
-    fields = "park1, park2, park_change, elo1, elo2, elo_change"
-    async for rows in _walk(db, ladder_id, start, end, fields):
-        yield [Played._make((*row[1:7], row[7:])) for row in rows]
+) -> AsyncIterator[list[ReplayRow]]:
+    """Read the matches from `start` up to `end`, with the numbers that the last replay left."""
+    fields = f"id, {_RESULT}, park1, park2, park_change, elo1, elo2, elo_change"
+    return _walk(db, ladder_id, start, end, fields)
 
 
 async def results(
     db: Db, ladder_id: int, start: datetime = DAWN, end: datetime = DUSK
 ) -> list[Match[int]]:
+    """Read the matches from `start` up to `end`, as the rating systems take them."""
     found: list[Match[int]] = []
-    async for rows in _walk(db, ladder_id, start, end, "NULL"):
-        found += [Match(from_micros(row[0]), *row[2:7]) for row in rows]
+    # The + keeps the time a plain integer, which is cheaper to convert here than in sqlite3.
+    async for rows in _walk(db, ladder_id, start, end, f"+played_at, {_RESULT}"):
+        found += [Match(from_micros(micros), *result) for micros, *result in rows]
     return found
 
 
-async def _walk(
+def _walk(
     db: Db, ladder_id: int, start: datetime, end: datetime, fields: str
 ) -> AsyncIterator[list[Any]]:
-    # The + keeps the time a plain integer, which is far cheaper than a datetime.
     sql = f"""
-        SELECT +played_at, id, player1, player2, score1, score2, first_to, {fields} FROM matches
+        SELECT {fields} FROM matches
         WHERE ladder_id = ? AND counted = 1 AND played_at >= ? AND played_at < ?
         ORDER BY played_at, id
     """
-    async for rows in db.batches(sql, ladder_id, start, end):
-        yield rows
+    return db.batches(sql, ladder_id, start, end)
 
 
 async def save_numbers(db: Db, changed: Sequence[tuple[Numbers, int]]) -> None:
@@ -69,8 +70,8 @@ async def last_played(db: Db, ladder_id: int, until: datetime) -> datetime:
     return DAWN if micros is None else from_micros(micros)
 
 
-async def span(db: Db, ladder_id: int) -> tuple[datetime, datetime] | None:
+async def span(db: Db, ladder_id: int) -> Span | None:
     """When the first and the last match were played."""
     edge = "(SELECT {}(played_at) FROM matches WHERE ladder_id = ?1 AND counted = 1)"
     [(first, last)] = await db.run(f"SELECT {edge.format('min')}, {edge.format('max')}", ladder_id)
-    return None if first is None else (from_micros(first), from_micros(last))
+    return None if first is None else Span(from_micros(first), from_micros(last))

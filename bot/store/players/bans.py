@@ -1,14 +1,12 @@
 from hashlib import sha256
 
 from bot.store.ladders import links
+from bot.store.players.players import root_of
 from bot.store.sqlite import meta
 from bot.store.sqlite.db import Db
 
 # A ban holds for the account, and for any player merged with the one who was banned.
-_APPLIES = """
-    server_id = ? AND (account_hash = ?
-        OR (SELECT coalesce(counts_as, id) FROM players WHERE id = player_id) = ?)
-"""
+_APPLIES = f"server_id = ? AND (account_hash = ? OR {root_of('player_id')} = ?)"
 
 
 async def add(db: Db, server_id: int, user_id: int, player_id: int) -> None:

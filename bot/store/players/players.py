@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Literal
 
-from bot.store.players.records import Account, Player
+from bot.store.players.records import Account, Enrolled, Player
 from bot.store.sqlite.db import Db, columns
 from bot.text.names import likeness_key, name_key
 
@@ -19,6 +19,11 @@ _SELECT_ROOT = f"""
     SELECT DISTINCT {columns(Player, "root")}
     FROM players p JOIN players root ON root.id = coalesce(p.counts_as, p.id)
 """
+
+
+def root_of(player_id: str) -> str:
+    """Write the SQL for the player whom the SQL expression `player_id` counts as."""
+    return f"(SELECT coalesce(counts_as, id) FROM players WHERE id = {player_id})"
 
 
 async def by_ids(db: Db, ids: Iterable[int]) -> dict[int, Player]:
@@ -70,9 +75,10 @@ async def search(db: Db, server_id: int, text: str, limit: int, among: Among) ->
     return found
 
 
-async def enrol(db: Db, server_id: int, account: Account) -> tuple[int, int]:
-    """Note a member under their present name. Returns their own id, and whom they count as."""
-    rows = await db.run(
+async def enrol(db: Db, server_id: int, account: Account) -> Enrolled:
+    """Store a member, or bring their name up to date."""
+    [enrolled] = await db.all(
+        Enrolled,
         """
         INSERT INTO players (server_id, user_id, name, name_key) VALUES (?1, ?2, ?3, ?4)
         ON CONFLICT (user_id, server_id) DO UPDATE SET name = ?3, name_key = ?4, departed = 0
@@ -83,7 +89,7 @@ async def enrol(db: Db, server_id: int, account: Account) -> tuple[int, int]:
         account.name,
         name_key(account.name),
     )
-    return rows[0][0], rows[0][1]
+    return enrolled
 
 
 async def add(db: Db, server_id: int, name: str, user_id: int | None) -> int:
@@ -97,14 +103,14 @@ async def add(db: Db, server_id: int, name: str, user_id: int | None) -> int:
     return player_id
 
 
-async def identities(db: Db, server_id: int) -> dict[int | str, tuple[int, int]]:
-    """Own id and counted-as id, by account or, for a player without one, by name key."""
+async def identities(db: Db, server_id: int) -> dict[int | str, Enrolled]:
+    """Map each player by account or, for a player without one, by name key."""
     rows = await db.run(
         "SELECT coalesce(user_id, name_key), id, coalesce(counts_as, id) FROM players"
         " WHERE server_id = ? AND erasure IS NULL",
         server_id,
     )
-    return {identity: (own, root) for identity, own, root in rows}
+    return {identity: Enrolled(own, root) for identity, own, root in rows}
 
 
 async def by_likeness(db: Db, server_id: int) -> dict[str, set[int]]:

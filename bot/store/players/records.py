@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from bot.text.i18n import Note
+from bot.notes import Note
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,3 +33,10 @@ class Player:
     @property
     def label(self) -> str | Note:
         return self.name or Note("player.anonymous", id=self.id)
+
+
+class Enrolled(NamedTuple):
+    """A stored player's own id, and the id that they count as, which differs after a merge."""
+
+    id: int
+    root: int

@@ -4,16 +4,15 @@ import json
 import sqlite3
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager
-from dataclasses import asdict, fields
+from dataclasses import asdict
 from datetime import UTC, date, datetime, timedelta
+from inspect import get_annotations
 from pathlib import Path
 from typing import Any, TypeVar
 
 import aiosqlite
 
 from bot.errors import UserError
-from bot.store.jobs.records import Task
-from bot.store.matches.records import State
 from ratings.park import Rules
 
 T = TypeVar("T")
@@ -64,13 +63,11 @@ sqlite3.register_converter("DAY", lambda raw: date.fromisoformat(raw.decode()))
 sqlite3.register_converter("FLAG", lambda raw: raw != b"0")
 sqlite3.register_converter("JSON", json.loads)
 sqlite3.register_converter("RULES", lambda raw: Rules(**json.loads(raw)))
-sqlite3.register_converter("STATE", lambda raw: State(raw.decode()))
-sqlite3.register_converter("TASK", lambda raw: Task(raw.decode()))
 
 
 def columns(model: type, table: str = "") -> str:
-    """A dataclass's fields as a SELECT list."""
-    return ", ".join(f"{table}.{field.name}" if table else field.name for field in fields(model))
+    """Write a record's fields as a SELECT list."""
+    return ", ".join(f"{table}.{name}" if table else name for name in get_annotations(model))
 
 
 class Db:
@@ -114,32 +111,6 @@ class Db:
         return model(*rows[0]) if rows else None
 
 
-class DirectDb(Db):
-    """Runs statements on the event loop: a lookup by key takes less than the trip to a thread."""
-
-    def __init__(self, connection: aiosqlite.Connection, direct: sqlite3.Connection) -> None:
-        super().__init__(connection)
-        self._direct = direct
-
-    @classmethod
-    async def sharing(cls, db: Db) -> "DirectDb":
-        """For use only while `db` has nothing running."""
-        async with db.connection.cursor() as cursor:
-            return cls(db.connection, cursor.connection)
-
-    async def run(self, sql: str, *parameters: object) -> list[Any]:
-        with explained():
-            return self._direct.execute(sql, parameters).fetchall()
-
-    async def run_many(self, sql: str, rows: Sequence[Iterable[object]]) -> None:
-        with explained():
-            self._direct.executemany(sql, map(tuple, rows))
-
-    async def batches(self, sql: str, *parameters: object) -> AsyncIterator[list[Any]]:
-        if rows := await self.run(sql, *parameters):
-            yield rows
-
-
 @asynccontextmanager
 async def connect(path: Path, *, writable: bool) -> AsyncIterator[Db]:
     if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
@@ -149,7 +120,6 @@ async def connect(path: Path, *, writable: bool) -> AsyncIterator[Db]:
         connection = await aiosqlite.connect(
             path,
             isolation_level=None,
-            check_same_thread=False,
             detect_types=sqlite3.PARSE_DECLTYPES | sqlite3.PARSE_COLNAMES,
         )
     try:

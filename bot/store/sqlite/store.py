@@ -10,35 +10,28 @@ from filelock import FileLock, Timeout
 
 from bot.errors import UserError
 from bot.store.sqlite import schema
-from bot.store.sqlite.db import Db, DirectDb, connect
+from bot.store.sqlite.db import Db, connect
 
 
 class Store:
-    def __init__(
-        self, path: Path, writer: Db, direct: DirectDb, reader: Db, backups_kept: int
-    ) -> None:
+    def __init__(self, path: Path, writer: Db, reader: Db, backups_kept: int) -> None:
         self.path = path
         self.reader = reader
         self.backups_kept = backups_kept
         self.on_scheduled: Callable[[str, datetime], None] = lambda lane, due: None
         self._writer = writer
-        self._direct = direct
         self._turn = asyncio.Lock()
 
     @asynccontextmanager
-    async def write(self, *, brief: bool = False) -> AsyncIterator[Db]:
-        """A transaction: on disk when the block ends, and as if never begun if it raises.
-
-        A `brief` one touches a few rows however long the history, so it may hold the event loop.
-        Waiting for the file's lock and for the disk never does.
-        """
-        db = self._direct if brief else self._writer
+    async def write(self) -> AsyncIterator[Db]:
+        """A transaction: on disk when the block ends, and as if never begun if it raises."""
+        db = self._writer
         async with self._turn:
             db.scheduled.clear()
             try:
-                await self._writer.run("BEGIN IMMEDIATE")
+                await db.run("BEGIN IMMEDIATE")
                 yield db
-                await self._writer.run("COMMIT")
+                await db.run("COMMIT")
             except BaseException:
                 await db.connection.rollback()
                 raise
@@ -66,7 +59,7 @@ async def open_store(path: Path, now: datetime, backups_kept: int = 14) -> Async
         async with connect(path, writable=True) as writer:
             await schema.migrate(writer, path, now, backups_kept)
             async with connect(path, writable=False) as reader:
-                yield Store(path, writer, await DirectDb.sharing(writer), reader, backups_kept)
+                yield Store(path, writer, reader, backups_kept)
 
 
 @asynccontextmanager

@@ -50,19 +50,13 @@ async def naming(db: Db, server_id: int, player_ids: set[int]) -> list[AuditEntr
     )
 
 
-async def latest_on_pair(
-    db: Db, actions: list[str], player_id: int, other_id: int, since: datetime
-) -> str | None:
-    """Which of these actions was last taken on two players, in this order."""
-    action: str | None = await db.value(
-        "SELECT action FROM audit WHERE player_id = ? AND other_id = ? AND at > ?"
-        " AND action IN (SELECT value FROM json_each(?)) ORDER BY id DESC LIMIT 1",
-        player_id,
-        other_id,
-        since,
-        actions,
-    )
-    return action
+async def note_busy_pair(db: Db, one: int, two: int, now: datetime, quiet_since: datetime) -> bool:
+    """Note that staff are told of a pair now. False if they already were, after `quiet_since`."""
+    sql = """
+        INSERT INTO busy_pairs VALUES (?1, ?2, ?3)
+        ON CONFLICT DO UPDATE SET told_at = ?3 WHERE told_at <= ?4 RETURNING 1
+    """
+    return bool(await db.value(sql, one, two, now, quiet_since))
 
 
 async def note_trouble(db: Db, server_id: int, subject: int, action: str) -> bool:

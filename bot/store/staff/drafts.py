@@ -27,3 +27,7 @@ async def drop(db: Db, draft_id: int) -> None:
 
 async def drop_all(db: Db, server_id: int) -> None:
     await db.run("DELETE FROM drafts WHERE server_id = ?", server_id)
+
+
+async def of_kind(db: Db, kind: str) -> list[str]:
+    return await db.values("SELECT content FROM drafts WHERE kind = ?", kind)

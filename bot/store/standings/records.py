@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date, datetime
+from typing import NamedTuple
 
 
 @dataclass(frozen=True, slots=True)
@@ -12,8 +13,7 @@ class Standing:
     last_played: datetime
 
 
-@dataclass(frozen=True, slots=True)
-class WorldRow:
+class WorldRow(NamedTuple):
     player_id: int
     rank: int | None
     lower: float

@@ -3,10 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal
 
+from bot.store.ladders.records import Season
+from bot.store.matches.sides import matches_of
 from bot.store.sqlite.db import DAWN, Db, columns
 from bot.store.standings.records import Standing
+from ratings.systems import Running
 
 _SELECT = f"SELECT {columns(Standing)} FROM standings"
 _NOT_AMONG = "player_id NOT IN (SELECT value FROM json_each(?))"
@@ -17,7 +19,7 @@ class View:
     """Which standings make a board, and which rating orders them."""
 
     season_id: int
-    system: Literal["park", "elo"] = "park"
+    system: Running = "park"
     active_since: datetime = DAWN
     country: str | None = None
     hidden: frozenset[int] = frozenset()
@@ -91,3 +93,21 @@ async def count_idle(db: Db, view: View) -> int:
     sql = f"SELECT count(*) FROM standings WHERE season_id = ? AND last_played < ? AND {_NOT_AMONG}"
     total: int = await db.value(sql, view.season_id, view.active_since, view.hidden)
     return total
+
+
+async def before(db: Db, season: Season, player_ids: set[int], moment: datetime) -> list[Standing]:
+    """Where each of these players stood, by their last match of the season before `moment`."""
+    played = matches_of("p.value", "ladder_id = ?2 AND played_at >= ?3 AND played_at < ?4")
+    return await db.all(
+        Standing,
+        f"""
+        SELECT p.value, iif(player1 = p.value, park1, park2), iif(player1 = p.value, elo1, elo2),
+            played_at
+        FROM json_each(?1) p CROSS JOIN matches ON matches.id = (
+            SELECT id FROM ({played} ORDER BY played_at DESC, id DESC LIMIT 1))
+        """,
+        player_ids,
+        season.ladder_id,
+        season.started_at,
+        moment,
+    )

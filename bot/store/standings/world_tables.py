@@ -21,8 +21,6 @@ _RANK = f"""
 """
 _SELECT = f"SELECT player_id, {_RANK}, lower, rating, upper, certainty, connected FROM world_rows w"
 
-Row = tuple[int, int | None, float, float, float, float, bool]
-
 
 class Owner(NamedTuple):
     """A table belongs to one ladder or to one pool."""
@@ -51,7 +49,9 @@ class Point:
     upper: float
 
 
-async def add(db: Db, owner: Owner, as_of: datetime, rows: Sequence[Row], *, past: bool) -> None:
+async def add(
+    db: Db, owner: Owner, as_of: datetime, rows: Sequence[WorldRow], *, past: bool
+) -> None:
     table_id = await db.value(
         "INSERT INTO world_tables (ladder_id, pool_id, past, as_of) VALUES (?, ?, ?, ?)"
         " RETURNING id",

@@ -12,7 +12,7 @@ from bot.text.names import name_key
 from tests.bot.files.files import HEADER, SAMPLES
 from tests.shared_data import SHARED, needs_shared_data
 
-VECTORS = Path(__file__).parents[1] / "vectors"
+VECTORS = Path(__file__).parents[2] / "vectors"
 
 
 def run(*arguments, language="en", charset="utf-8"):

@@ -11,7 +11,7 @@ from bot.errors import UserError
 from bot.files.reader import read_sheet
 from bot.text.i18n import LANGUAGES, Words
 
-SAMPLES = Path(__file__).parents[1] / "samples"
+SAMPLES = Path(__file__).parents[2] / "samples"
 NOW = datetime(2026, 12, 1, tzinfo=UTC)
 HEADER = "date,player1,player2,score1,score2\n"
 

@@ -79,6 +79,6 @@ def test_every_role_has_its_own_label(language):
 
 
 def test_importing_the_reader_loads_no_library():
-    code = "import sys, bot.sheets; print(*sys.modules)"
+    code = "import sys, bot.files.reader; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"charset_normalizer", "python_calamine", "dateutil", "numpy"} & set(loaded)

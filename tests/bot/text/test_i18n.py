@@ -5,7 +5,7 @@ from string import Formatter
 
 from bot.text.i18n import Words, catalogue
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[3]
 ENGLISH, JAPANESE = catalogue("en"), catalogue("ja")
 SOURCE = "\n".join(
     file.read_text(encoding="utf-8")

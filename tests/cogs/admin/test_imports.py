@@ -204,9 +204,7 @@ async def test_the_real_matches_give_the_boards_that_rank_gives(club):
 
 
 async def test_a_long_import_shows_its_progress(club, monkeypatch):
-    monkeypatch.setattr(
-        club.sandbox.bot.extensions["cogs.admin.imports"], "_SECONDS_BETWEEN_PROGRESS", 0
-    )
+    monkeypatch.setattr("cogs.core.progress._SECONDS_BETWEEN_PROGRESS", 0)
     await club.load(VECTORS / "league.csv")
     assert "Importing: rating 420 matches" in str(club.sandbox.env.backend.transcript)
     assert club.messages[-1].content.startswith("Imported 420")

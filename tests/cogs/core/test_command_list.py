@@ -8,15 +8,14 @@ from simcord.interactions import command_leaves
 from bot.app.config import Settings
 from bot.cli import main
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 DOCS = "\n".join(page.read_text(encoding="utf-8") for page in (ROOT / "docs").glob("*.md"))
 
 
 async def commands(club):
     tree = club.sandbox.bot.tree
-    return [
-        await each.get_translated_payload(tree, tree.translator) for each in tree.get_commands()
-    ]
+    by_name = sorted(tree.get_commands(), key=lambda command: command.name)
+    return [await each.get_translated_payload(tree, tree.translator) for each in by_name]
 
 
 def walk(node):

@@ -20,7 +20,7 @@ async def test_card_has_all_three_systems_and_the_record(club):
 async def test_buttons_draw_each_system_and_the_world_with_a_band(club, monkeypatch):
     drawn = []
     draw = drawing.rating_chart
-    monkeypatch.setattr(charts, "rating_chart", lambda *args: drawn.append(args) or draw(*args))
+    monkeypatch.setattr(drawing, "rating_chart", lambda *args: drawn.append(args) or draw(*args))
     await club("alice", "/report @bob 1-0", "wait 3d", "/report @bob 0-1", "wait 1d")
     await club("alice", "/rank", "restart", "click Elo", "click World")
     park, elo, world = drawn

@@ -98,3 +98,31 @@ ALTER TABLE rank_roles ADD COLUMN vouched FLAG INTEGER NOT NULL DEFAULT 0;
 
 -- The reason may name someone who deleted their data, and staff have yet to look.
 ALTER TABLE audit ADD COLUMN to_review FLAG INTEGER NOT NULL DEFAULT 0;
+
+-- A member's request to be given an imported name. Format 1 kept its state in the log alone.
+CREATE TABLE claims (
+    player_id INTEGER NOT NULL REFERENCES players ON DELETE CASCADE,
+    claimant_id INTEGER NOT NULL REFERENCES players ON DELETE CASCADE,
+    asked_at INSTANT INTEGER NOT NULL,
+    state TEXT NOT NULL,
+    PRIMARY KEY (player_id, claimant_id)
+) WITHOUT ROWID;
+CREATE INDEX claims_by_claimant ON claims (claimant_id);
+INSERT INTO claims
+SELECT player_id, other_id, max(at), (
+    SELECT CASE action WHEN 'claim' THEN 'pending' WHEN 'merge' THEN 'approved' ELSE 'rejected' END
+    FROM audit WHERE player_id = asked.player_id AND other_id = asked.other_id
+        AND action IN ('claim', 'claim_reject', 'merge') ORDER BY id DESC LIMIT 1
+) FROM audit asked
+WHERE action = 'claim' AND player_id IN (SELECT id FROM players) GROUP BY player_id, other_id;
+
+-- When staff were last told that a pair reports very often.
+CREATE TABLE busy_pairs (
+    player1 INTEGER NOT NULL REFERENCES players ON DELETE CASCADE,
+    player2 INTEGER NOT NULL REFERENCES players ON DELETE CASCADE,
+    told_at INSTANT INTEGER NOT NULL,
+    PRIMARY KEY (player1, player2)
+) WITHOUT ROWID;
+CREATE INDEX busy_pairs_by_player2 ON busy_pairs (player2);
+INSERT INTO busy_pairs
+SELECT player_id, other_id, max(at) FROM audit WHERE action = 'busy_pair' GROUP BY 1, 2;

@@ -1,0 +1,103 @@
+"""Turning a preview's rows into matches."""
+
+from collections.abc import Callable
+
+from bot.errors import UserError
+from bot.files.entries import Entrant
+from bot.league.matches import correcting, receipts
+from bot.league.request import Request
+from bot.league.transfer import exact_copies
+from bot.league.transfer.import_plan import ADDED, Reading, StagedRow
+from bot.league.transfer.lookalikes import Acquaintance, SameDayTwins
+from bot.league.transfer.row_verdicts import Verdict
+from bot.store.ladders import servers
+from bot.store.ladders.records import Ladder
+from bot.store.matches import editions, imports, matches
+from bot.store.matches.imports import Import
+from bot.store.matches.matches import NewMatch
+from bot.store.matches.records import State, StoredMatch
+from bot.store.players import players
+from bot.store.players.records import Enrolled
+from bot.store.sqlite.db import DUSK, Db, from_micros
+
+# Called with the matches stored so far, and their total.
+Progress = Callable[[int, int], object]
+
+
+class RowWriter:
+    """Writes one import, and counts what it `added` and `corrected` from the moment `since` on."""
+
+    def __init__(self, db: Db, request: Request, ladder: Ladder, staged: Import) -> None:
+        self._db, self._request, self._ladder, self._staged = db, request, ladder, staged
+        self._known: dict[int | str, Enrolled] = {}
+        self._entrants: list[Entrant] = []
+        self._id_of_entrant: dict[int, int] = {}
+        self.added = self.corrected = 0
+        self.since = DUSK
+
+    async def write(self, reading: Reading, progress: Progress) -> None:
+        db, staged = self._db, self._staged
+        late = await self._reported_since_preview()
+        self._known = await players.identities(db, self._ladder.server_id)
+        async for batch in imports.staged(db, staged.id, "players"):
+            self._entrants += map(Entrant._make, batch)
+        replacing = {Verdict.CORRECTION, Verdict.REMATCH} - ADDED[reading]
+        async for batch in imports.staged(db, staged.id, "matches"):
+            rows = [StagedRow(verdict, alike, NewMatch(*match)) for verdict, alike, match in batch]
+            added = [row.match for row in rows if row.verdict in ADDED[reading]]
+            if late and any(self._has_twin(match, late) for match in added):
+                raise UserError("import.expired")
+            await self._add(added)
+            for row in rows:
+                if row.resembles and row.verdict in replacing:
+                    await self._correct(row.resembles, row.match)
+            progress(self.added, max(self.added, staged.matches))
+
+    async def _reported_since_preview(self) -> SameDayTwins | None:
+        """The preview knew nothing of these, so one of them may be among its rows."""
+        if self._staged.seen_number is None:
+            raise UserError("import.expired")
+        if not (held := await editions.present(self._db, self._ladder, self._staged.seen_number)):
+            return None
+        server = await servers.get(self._db, self._ladder.server_id)
+        return SameDayTwins(held, server, await Acquaintance.load(self._db, server.id), set())
+
+    def _has_twin(self, match: NewMatch, late: SameDayTwins) -> bool:
+        pair = self._entrants[match.player1], self._entrants[match.player2]
+        return bool(late.take(from_micros(match.played_at), *pair, match.score1, match.score2))
+
+    async def _add(self, staged: list[NewMatch]) -> None:
+        if staged:
+            new = await self._with_player_ids(staged)
+            now, import_id = self._request.now, self._staged.id
+            await matches.add(self._db, self._ladder, new, State.SETTLED, now, import_id=import_id)
+            self.added += len(new)
+
+    async def _correct(self, match_id: int, staged: NewMatch) -> None:
+        before = await matches.get(self._db, match_id)
+        [new] = await self._with_player_ids([staged])
+        await matches.replace(self._db, match_id, new, self._staged.id)
+        await note_change(self._db, self._request, "import_edit", before)
+        self.since = min(self.since, before.played_at)
+        self.corrected += 1
+
+    async def _with_player_ids(self, staged: list[NewMatch]) -> list[NewMatch]:
+        self.since = min(self.since, from_micros(min(match.played_at for match in staged)))
+        ids = self._id_of_entrant
+        named = {position for match in staged for position in (match.player1, match.player2)}
+        for position in sorted(named - ids.keys()):
+            ids[position] = await self._enrol(self._entrants[position])
+        return [
+            NewMatch(played_at, written_at, ids[one], ids[two], score1, score2, first_to)
+            for played_at, written_at, one, two, score1, score2, first_to in staged
+        ]
+
+    async def _enrol(self, entrant: Entrant) -> int:
+        if known := self._known.get(exact_copies.identity(entrant)):
+            return known.id
+        return await players.add(self._db, self._ladder.server_id, entrant.name, entrant.account)
+
+
+async def note_change(db: Db, request: Request, action: str, before: StoredMatch) -> None:
+    await receipts.mark_outdated(db, before, request.now, by_staff=True)
+    await correcting.record(db, request, action, before, before.number, None)

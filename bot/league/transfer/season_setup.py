@@ -1,0 +1,87 @@
+"""The seasons and rules that an export carries beside its matches."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict
+from datetime import datetime, timedelta
+from typing import Any
+
+from pydantic import AwareDatetime, BaseModel, Field, TypeAdapter, ValidationError
+
+from bot.errors import UserError
+from bot.league.ladders import rules
+from bot.store.ladders import seasons
+from bot.store.ladders.records import Ladder, Season
+from bot.store.matches import timeline
+from bot.store.matches.imports import Import
+from bot.store.sqlite.db import DAWN, Db
+from ratings.park import DEFAULT_RULES, Rules
+
+
+class _SeasonSetup(BaseModel):
+    name: str | None = Field(max_length=100)
+    started_at: AwareDatetime
+    rules: Rules
+
+
+def describe_seasons(known: Sequence[Season]) -> str | None:
+    """What an export needs, beside its matches, to give the same ratings elsewhere."""
+    if len(known) == 1 and known[0].rules == DEFAULT_RULES:
+        return None
+    return json.dumps([_describe(season) for season in known], ensure_ascii=False)
+
+
+async def is_blank(db: Db, ladder: Ladder) -> bool:
+    """Only a ladder with no history takes on a file's seasons and rules."""
+    history = await timeline.span(db, ladder.id)
+    return not history and len(await seasons.of_ladder(db, ladder.id)) == 1
+
+
+def _describe(season: Season | _SeasonSetup) -> dict[str, Any]:
+    started_at = season.started_at.isoformat()
+    return {"name": season.name, "started_at": started_at, "rules": asdict(season.rules)}
+
+
+def read_seasons(setup: str | None, now: datetime) -> list[dict[str, Any]]:
+    try:
+        found = TypeAdapter(list[_SeasonSetup]).validate_json(setup or "[]")
+    except ValidationError:
+        raise UserError("import.bad_setup") from None
+    starts = [season.started_at for season in found]
+    if starts and (
+        starts != sorted(set(starts))
+        or starts[0] != DAWN
+        or starts[-1] > now + timedelta(minutes=1)
+    ):
+        raise UserError("import.bad_setup")
+    for season in found:
+        rules.check(season.rules)
+    return [_describe(season) for season in found]
+
+
+async def adopt_seasons(db: Db, ladder: Ladder, staged: Import) -> Rules | None:
+    """Returns the rules that the file's replaced, if it brought any."""
+    if not staged.seasons:
+        return None
+    if not await is_blank(db, ladder):
+        raise UserError("import.expired")
+    first = await seasons.current(db, ladder.id)
+    await seasons.set_rules(db, first.id, Rules(**staged.seasons[0]["rules"]))
+    for season in staged.seasons[1:]:
+        start = datetime.fromisoformat(season["started_at"])
+        await seasons.add(db, ladder.id, season["name"], Rules(**season["rules"]), start)
+    return first.rules
+
+
+async def drop_seasons(db: Db, applied: Import) -> None:
+    if applied.rules_before:
+        first, *later = await seasons.of_ladder(db, applied.ladder_id)
+        brought = later[: len(applied.seasons) - 1]
+        # Staff can only have changed the rules of the last of them, and their change stands.
+        last = [first, *brought][-1]
+        untouched = last.rules == Rules(**applied.seasons[-1]["rules"])
+        await seasons.set_rules(db, first.id, applied.rules_before if untouched else last.rules)
+        if last.idle_days is not None:
+            await seasons.set_idle_days(db, first.id, last.idle_days)
+        for season in brought:
+            await seasons.remove(db, season.id)

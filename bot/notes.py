@@ -1,0 +1,21 @@
+"""A message as plain data, for code that does not know its reader's language."""
+
+from collections.abc import Callable
+
+
+class Note:
+    """A message that has yet to be put into a language. A value may be a Note itself."""
+
+    def __init__(self, key: str, /, **values: object) -> None:
+        self.key = key
+        self.values = values
+
+    def worded(self, words: Callable[..., str], escape: Callable[[str], str] = str) -> str:
+        """The message, with `escape` applied to each value that is text."""
+
+        def shown(value: object) -> object:
+            if isinstance(value, Note):
+                return value.worded(words, escape)
+            return escape(value) if isinstance(value, str) else value
+
+        return words(self.key, **{name: shown(value) for name, value in self.values.items()})

@@ -1,0 +1,23 @@
+"""/admin: what members with Manage Server do."""
+
+from discord import Permissions, app_commands
+
+from bot.app.client import Bot
+from bot.text import zones
+from cogs.admin import imports, ladders, links, roles, rules, seasons, settings, weekly
+from cogs.core.cog import GroupOwner
+from cogs.core.descriptions import about_group
+
+
+class Admin(GroupOwner):
+    group = app_commands.Group(
+        name="admin",
+        description=about_group("admin"),
+        default_permissions=Permissions(manage_guild=True),
+    )
+    features = (settings, weekly, imports, ladders, seasons, rules, roles, links)
+
+
+async def setup(bot: Bot) -> None:
+    zones.zones()  # reads hundreds of files, which must not happen while a user waits
+    await bot.add_cog(Admin(bot))

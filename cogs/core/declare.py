@@ -1,0 +1,61 @@
+"""The decorators that go beside discord.py's own: a command's access, a button and a job."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from discord import app_commands
+
+from bot.store.jobs.records import Task
+from cogs.core.access import Access
+from cogs.core.call import Call
+from cogs.core.responder import Interaction
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+@dataclass(frozen=True)
+class Gate:
+    """Who may use a command or button. As a command's check, it begins the command's Call."""
+
+    access: Access
+    public: bool = False
+    opens_form: bool = False
+
+    async def enter(self, interaction: Interaction) -> Call:
+        return await Call.begin(
+            interaction, self.access, public=self.public, opens_form=self.opens_form
+        )
+
+    async def __call__(self, interaction: Interaction) -> bool:
+        try:
+            await self.enter(interaction)
+        except Exception as error:
+            # discord.py passes only its own exceptions from a check to the error handler.
+            raise app_commands.CheckFailure from error
+        return True
+
+
+def open_to(access: Access, *, public: bool = False) -> Callable[[Function], Function]:
+    """Say who may use a command, and whether its reply is for everyone to see."""
+    return app_commands.check(Gate(access, public))
+
+
+def button(
+    name: str, access: Access = "anyone", *, opens_form: bool = False
+) -> Callable[[Function], Function]:
+    """Handle the buttons with the id `custom_id(name, *arguments)`, as `(call, *arguments)`."""
+    return _marking("handles_button", (name, Gate(access, opens_form=opens_form)))
+
+
+def job(task: Task) -> Callable[[Function], Function]:
+    """Handle a scheduled task, as `(bot, job, now)`. It returns when it is next due, if ever."""
+    return _marking("handles_task", task)
+
+
+def _marking(attribute: str, value: object) -> Callable[[Function], Function]:
+    def mark(function: Function) -> Function:
+        setattr(function, attribute, value)
+        return function
+
+    return mark

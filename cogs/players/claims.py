@@ -1,0 +1,25 @@
+"""/claim: a member asks for an imported name. Staff answer in cogs/mod/merges.py."""
+
+from discord import app_commands
+
+from bot.app.client import Bot
+from bot.league.moderation import claiming
+from cogs.core.call import Call
+from cogs.core.cog import Cog
+from cogs.core.declare import open_to
+from cogs.core.options import UnclaimedOption
+from cogs.core.responder import Interaction
+from cogs.render import text
+
+
+class Claims(Cog):
+    @app_commands.command()
+    @open_to("anyone")
+    async def claim(self, interaction: Interaction, name: UnclaimedOption) -> None:
+        call = Call.of(interaction)
+        await claiming.ask(self.store, call.request, name)
+        await call.say("claim.asked", name=text.name(name, call.words))
+
+
+async def setup(bot: Bot) -> None:
+    await bot.add_cog(Claims(bot))

@@ -1,0 +1,101 @@
+"""A player's card."""
+
+from discord import ButtonStyle
+
+from bot.league.standings.cards import Card, Career, WorldPlace
+from bot.store.ladders.records import Server
+from bot.text.i18n import Words
+from cogs.render import profile, text
+from cogs.render.reply import Button, Reply, custom_id, embed
+from ratings.replay import NEWCOMER
+from ratings.systems import SYSTEMS, Running, System, shown
+
+_FORM_LENGTH = 10
+
+
+def show(card: Card, system: System, server: Server, words: Words) -> Reply:
+    season = text.plain(text.season_name(card.season, words)) if card.season.number > 1 else None
+    fields = [
+        (words("system.park"), _season_line(card, "park", words)),
+        (words("system.world"), None if card.banned else _world_lines(card.world, words)),
+        (words("system.linked"), _world_lines(card.linked, words) if card.linked else None),
+        (words("system.elo"), _season_line(card, "elo", words)),
+        (words("card.record_title"), _record_lines(card, words)),
+        (
+            words("card.suggested"),
+            text.lines(text.name(card.people[p], words) for p in card.suggested),
+        ),
+    ]
+    idle = card.place and card.place.park_rank is None
+    switches = [
+        Button(
+            words(f"choices.{each}"),
+            custom_id("card", card.ladder.id, card.player.id, each),
+            ButtonStyle.primary if each == system else ButtonStyle.secondary,
+        )
+        for each in SYSTEMS
+    ]
+    title = text.titled(text.flagged_name(card.player, words), card.ladder, season)
+    footer = words("card.idle", days=server.idle_days) if idle else None
+    about = profile.about(card.player, words)
+    if card.banned:
+        about, footer = "", words("card.banned")
+    return Reply(embed=embed(title, about, fields, footer), buttons=switches)
+
+
+def _season_line(card: Card, system: Running, words: Words) -> str:
+    if not card.place:
+        return words("card.none_this_season")
+    rank = card.place.park_rank if system == "park" else card.place.elo_rank
+    this_season = card.career.during(card.season).matches
+    peak = max(getattr(each, system) for each in (NEWCOMER, *this_season))
+    return text.join(
+        " · ",
+        f"**{shown(system, getattr(card.place.standing, system))}**",
+        words("card.position", rank=rank, players=card.place.players) if rank else None,
+        words("card.peak", rating=shown(system, peak)),
+    )
+
+
+def _world_lines(place: WorldPlace | None, words: Words) -> str:
+    if not place:
+        return words("card.world_pending")
+    row = place.row
+    bounds = words("card.bounds", lower=row.lower, upper=row.upper)
+    if row.rank:
+        position = words("card.position", rank=row.rank, players=place.players)
+        return f"**{row.rating:.2f}** · {position}\n{bounds}"
+    advice = words("card.needs_games" if row.connected else "card.needs_link")
+    return f"**{row.rating:.2f}** · {words('card.provisional')}\n{bounds}\n{advice}"
+
+
+def _record_lines(card: Card, words: Words) -> str:
+    career = card.career
+    form = " ".join(words(f"outcome.{m.outcome}") for m in career.matches[-_FORM_LENGTH:])
+    streak = words(f"card.streak.{career.matches[-1].outcome}", count=career.streak)
+    rival = text.name(card.people[career.rival], words)
+    return text.lines(
+        [
+            _record(career, words),
+            words("card.form", form=form),
+            streak,
+            _best_win(card, words),
+            words("card.rival", name=rival, record=_record(career.against(career.rival), words)),
+        ]
+    )
+
+
+def _record(career: Career, words: Words) -> str:
+    tally = career.record
+    return text.record(tally["win"], tally["loss"], tally["draw"], words)
+
+
+def _best_win(card: Card, words: Words) -> str | None:
+    if not (win := card.career.best_win):
+        return None
+    return words(
+        "card.best_win",
+        name=text.name(card.people[win.opponent], words),
+        rating=win.opponent_park_before,
+        score=text.score(win.result),
+    )

@@ -1,0 +1,66 @@
+"""What a file would do to a ladder."""
+
+import discord
+
+from bot.league.transfer import result_files
+from bot.league.transfer.import_findings import Finding
+from bot.store.ladders.records import Ladder, Server
+from bot.text.i18n import Words
+from cogs.render import text
+from cogs.render.reply import AMBER, GREEN, embed
+
+
+def show(
+    preview: result_files.Preview, ladder: Ladder, server: Server, words: Words
+) -> discord.Embed:
+    plan, sheet = preview.plan, preview.sheet
+    summary = [
+        words("import.new_matches", count=plan.new_matches),
+        words("import.known_matches", count=plan.known_matches) if plan.known_matches else None,
+        words("import.to_correct", count=plan.corrections) if plan.corrections else None,
+        words("import.dates", first=text.day(plan.first, server), last=text.day(plan.last, server)),
+        words("import.players", new=plan.new_players, known=plan.known_players),
+        words("import.accounts", count=plan.accounts) if plan.accounts else None,
+        words("import.seasons", count=len(plan.seasons)) if plan.seasons else None,
+    ]
+    read_as = [
+        *(
+            words(
+                "labelled",
+                label=words(f"sheet.role.{role}"),
+                value=text.plain(text.clip(header, 30)),
+            )
+            for role, header in sheet.columns.items()
+        ),
+        None if sheet.columns else words("import.hiku"),
+        sheet.date_order and words("import.order", order=words(f"sheet.order.{sheet.date_order}")),
+        words("import.zone", zone=text.plain(server.timezone)),
+        sheet.encoding and words("import.encoding", encoding=text.plain(sheet.encoding)),
+    ]
+    left_out = [
+        words(
+            "sheet.bad_line",
+            line=row.line,
+            cause=text.clip(text.explain(row.cause.note, words), 180),
+        )
+        for row in sheet.left_out
+    ]
+    return embed(
+        text.titled(words("import.title"), ladder),
+        text.lines(summary),
+        [
+            *(_finding(finding, words) for finding in plan.findings),
+            (words("import.read_as"), text.lines(read_as)),
+            (words("import.left_out", count=preview.left_out), text.lines(left_out)),
+        ],
+        words("import.nothing_yet" if plan.changes_anything("shown") else "import.nothing_new"),
+        AMBER if preview.left_out or any(f.kind != "newcomers" for f in plan.findings) else GREEN,
+    )
+
+
+def _finding(finding: Finding, words: Words) -> tuple[str, str]:
+    lines = [text.explain(line, words) for line in finding.lines]
+    if more := finding.total - len(lines):
+        lines.append(words("import.more", count=more))
+    separator = words("list_separator") if finding.kind == "newcomers" else "\n"
+    return words(f"import.found.{finding.kind}", count=finding.total), separator.join(lines)

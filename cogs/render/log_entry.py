@@ -1,0 +1,26 @@
+"""An entry of the staff's log, in words."""
+
+from bot.store.ladders.records import Server
+from bot.store.players.records import Player
+from bot.store.staff.records import AuditEntry
+from bot.text.i18n import Words
+from cogs.render import fields, text
+
+
+def show(entry: AuditEntry, people: dict[int, Player], server: Server, words: Words) -> str:
+    named = {"actor": entry.actor_id, "player": entry.player_id, "other": entry.other_id}
+    show = text.name if entry.match_number else text.marked_name
+    names = {
+        role: show(people[player], words) if player in people else words("player.gone")
+        for role, player in named.items()
+    }
+    if entry.actor_id is None:
+        names["actor"] = words("operator.name")
+    subject = text.plain(entry.subject)
+    headline = words(f"audit.{entry.action}", number=entry.match_number, subject=subject, **names)
+    changed = {key: new for key, new in entry.after.items() if entry.before.get(key, ...) != new}
+    reason = entry.reason and words("mod.reason", reason=text.plain(" ".join(entry.reason.split())))
+    terms = words("link.terms") if entry.action == "link_request" else None
+    return text.lines(
+        [headline, *fields.listed(changed, server, words, entry.before), reason, terms]
+    )

@@ -1,0 +1,41 @@
+"""What one result, or a spread of them, would do to two Puyo Park ratings."""
+
+from bot.league.standings import simulating
+from bot.text.i18n import Words
+from cogs.render import text
+from cogs.render.receipt import Rated, why_winner_lost
+from ratings import park
+from ratings.score import Result
+
+Field = tuple[str, str | None]
+
+# A score with no set length has its break-even shown for this many wins.
+_USUAL_LENGTH = 10
+
+
+def outcome(one: Rated, two: Rated, result: Result, rules: park.Rules, words: Words) -> list[Field]:
+    points = park.change(one.park, two.park, *result, rules)
+    moves = [
+        f"{text.park_move(one.park + points, points)} {one.name}",
+        f"{text.park_move(two.park - points, -points)} {two.name}",
+    ]
+    return [
+        (words("simulate.after", score=text.score(result)), text.lines(moves)),
+        (words("receipt.why"), why_winner_lost(one, two, result, rules, words)),
+    ]
+
+
+def spread(one: Rated, two: Rated, first_to: int, rules: park.Rules, words: Words) -> list[Field]:
+    rows = (
+        f"`{result.score1}-{result.score2}` {park.change(one.park, two.park, *result, rules):+}"
+        for result in simulating.spread_of_results(first_to)
+    )
+    favourite, underdog = (two, one) if two.park > one.park else (one, two)
+    won = first_to if first_to > 2 else _USUAL_LENGTH
+    conceded = park.break_even(favourite.park, underdog.park, won, first_to, rules)
+    usual = "simulate.needs" if first_to > 2 else "simulate.needs_ratio"
+    key = {0: "simulate.needs_shut_out", won - 1: "simulate.any_win"}.get(conceded, usual)
+    return [
+        (words("simulate.spread", name=one.name), text.lines(rows)),
+        (words("simulate.break_even"), words(key, name=favourite.name, won=won, conceded=conceded)),
+    ]
