@@ -8,7 +8,7 @@ from discord import app_commands
 from bot.files.limits import check_size
 from bot.league.ladders import ladders
 from bot.league.transfer import importing, result_files
-from bot.league.transfer.import_plan import Plan, Reading
+from bot.league.transfer.import_plan import Reading
 from bot.text.i18n import Words
 from cogs.core import attachments
 from cogs.core.call import Call
@@ -44,15 +44,10 @@ async def preview(
     attached = {"left-out.csv": preview.left_out_csv} if preview.left_out else {}
     attached |= {"details.csv": preview.findings_csv} if preview.findings_csv else {}
     reply.files = await attachments.fitted(call, attached)
-    if readings := _readings(preview.plan):
+    if readings := preview.plan.readings():
         import_id = await importing.stage(call.store, ladder, preview.plan, call.now)
-        reply.buttons = [
-            *(
-                Button(words(f"button.import_{each}"), custom_id("import", import_id, each), style)
-                for each, style in readings.items()
-            ),
-            Button(words("button.cancel"), custom_id("import_cancel", import_id)),
-        ]
+        cancel = Button(words("button.cancel"), custom_id("import_cancel", import_id))
+        reply.buttons = [*(_import_button(import_id, each, words) for each in readings), cancel]
     await call.send(reply)
 
 
@@ -94,7 +89,7 @@ async def ask_to_undo(call: Call, import_id: int) -> None:
     words = call.words
     applied = await importing.applied(call.store.reader, call.guild.id, import_id)
     sure = Button(
-        words("button.remove_matches"),
+        words("button.remove_matches" if applied.matches else "button.undo_corrections"),
         custom_id("import_undo", import_id),
         discord.ButtonStyle.danger,
     )
@@ -128,15 +123,9 @@ async def export(interaction: Interaction, ladder: LadderOption | None = None) -
     await attachments.send(call, call.words("export.done"), exported)
 
 
-def _readings(plan: Plan) -> dict[Reading, discord.ButtonStyle]:
-    """The ways of taking a file that would each do something different."""
-    offered: dict[Reading, discord.ButtonStyle] = {}
-    if plan.changes_anything("shown"):
-        offered["shown"] = discord.ButtonStyle.success
-    for reading in ("new", "corrections"):
-        if plan.added(reading) != plan.added("shown"):
-            offered[reading] = discord.ButtonStyle.secondary
-    return offered
+def _import_button(import_id: int, reading: Reading, words: Words) -> Button:
+    style = discord.ButtonStyle.success if reading == "shown" else discord.ButtonStyle.secondary
+    return Button(words(f"button.import_{reading}"), custom_id("import", import_id, reading), style)
 
 
 def _summary(key: str, done: importing.Done, words: Words) -> str:

@@ -30,7 +30,9 @@ async def ban(
         raise UserError("ban.since_alone")
     words = call.words
     banned = await banning.ban(call.store, call.request, player, reason)
-    headline = words("ban.already" if banned.already else "ban.done", name=text.plain(player.name))
+    headline = words(
+        "ban.already" if banned.already else "ban.done", name=text.person_name(player, call.words)
+    )
     if not void_unconfirmed:
         await call.send(Reply(headline))
         return
@@ -57,7 +59,7 @@ async def unban(
 ) -> None:
     call = Call.of(interaction)
     await banning.unban(call.store, call.request, player, reason)
-    await call.say("ban.lifted", name=text.plain(player.name))
+    await call.say("ban.lifted", name=text.person_name(player, call.words))
 
 
 def _summary(voided: banning.Voided, words: Words) -> str:

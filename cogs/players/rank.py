@@ -40,7 +40,7 @@ class Rank(Cog):
         elif person == call.request.account:
             await call.say("card.you_have_none")
         else:
-            await call.say("card.they_have_none", name=text.plain(person.name))
+            await call.say("card.they_have_none", name=text.person_name(person, call.words))
 
     @button("card")
     async def switch(self, call: Call, ladder_id: int, player_id: int, system: System) -> None:

@@ -7,7 +7,7 @@ from datetime import datetime
 from bot.league.standings.replay import Moved
 from bot.notes import Note
 from bot.store.ladders.records import Ladder, Season, Server
-from bot.store.players.records import Player
+from bot.store.players.records import Account, Player
 from bot.text import countries
 from bot.text.i18n import Words
 from ratings.score import Result
@@ -37,6 +37,10 @@ def clip(text: str, limit: int) -> str:
 
 def name(player: Player, words: Words) -> str:
     return plain(clip(player.shown_name(words), _LONGEST_NAME))
+
+
+def person_name(person: Player | Account, words: Words) -> str:
+    return name(person, words) if isinstance(person, Player) else plain(person.name)
 
 
 def marked_name(player: Player, words: Words) -> str:

@@ -37,8 +37,7 @@ async def answer(store: Store, request: Request, number: int, verb: Answer) -> R
         if verb == "dispute":
             await audit.record(db, request, "dispute", alert=True, **audit.about(match))
         receipt = await receipts.make(db, await ladders.get(db, match.ladder_id), number)
-        if verb != "dispute":
-            await tell_of_late_change(db, request, match, receipt)
+        await tell_of_late_change(db, request, match, receipt)
         return receipt
 
 

@@ -21,6 +21,7 @@ from bot.store.matches import imports, matches
 from bot.store.matches.records import State, StoredMatch
 from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import Store
+from ratings import Match
 from ratings.score import Result, check_result, parse_format, parse_result
 
 
@@ -105,11 +106,13 @@ async def _enter(db: Db, request: Request, entry: Enter) -> Correction:
         raise UserError("report.already_recorded", number=earlier.number)
     played_at = await _settle_time(db, request, ladder.id, entry.played_at) or request.now
     one, two = await people.enrol_pair(db, ladder.server_id, entry.player, entry.opponent)
-    twin_warnings = await _twin_warnings(db, ladder, one.root, two.root, entry.result, played_at)
+    twin_warnings = await _twin_warnings(
+        db, request, ladder.id, Match(played_at, one.root, two.root, *entry.result)
+    )
     await _warn(db, request, ladder.id, [played_at], twin_warnings)
     new = [matches.NewMatch.of(one.id, two.id, entry.result, played_at)]
     number = await matches.add(
-        db, ladder, new, State.CONFIRMED, request.now, request_id=entry.request_id
+        db, ladder, new, State.CONFIRMED, request.now, request_id=entry.request_id, by_staff=True
     )
     moved = await replay(db, ladder, played_at, request.now)
     match = await record(db, request, "report", None, number, entry.reason)
@@ -124,7 +127,9 @@ async def _edit(db: Db, request: Request, match: StoredMatch, typed: Edit) -> Mo
     if (result, played_at) == (match.result, match.played_at):
         raise UserError("match.unchanged", number=match.number)
     if match.counted:
-        await _warn(db, request, match.ladder_id, [match.played_at, played_at])
+        edited = Match(played_at, match.player1, match.player2, *result)
+        twin_warnings = await _twin_warnings(db, request, match.ladder_id, edited, match.id)
+        await _warn(db, request, match.ladder_id, [match.played_at, played_at], twin_warnings)
     await matches.amend(db, match.id, result, played_at)
     await receipts.mark_outdated(db, match, request.now, by_staff=True)
     ladder = await ladder_store.get(db, match.ladder_id)
@@ -144,7 +149,9 @@ async def _restore(db: Db, request: Request, match: StoredMatch) -> Moved:
         raise UserError("match.against_self", number=match.number)
     if match.counted:
         raise UserError("match.already_counts", number=match.number)
-    await _warn(db, request, match.ladder_id, [match.played_at])
+    restored = Match(match.played_at, match.player1, match.player2, *match.result)
+    twin_warnings = await _twin_warnings(db, request, match.ladder_id, restored, match.id)
+    await _warn(db, request, match.ladder_id, [match.played_at], twin_warnings)
     return await confirmation.move(db, match, State.CONFIRMED, request.now, by_staff=True)
 
 
@@ -162,13 +169,14 @@ async def _warn(
 
 
 async def _twin_warnings(
-    db: Db, ladder: Ladder, one: int, two: int, result: Result, played_at: datetime
+    db: Db, request: Request, ladder_id: int, new: Match[int], own_id: int | None = None
 ) -> list[Note]:
-    server = await servers.get(db, ladder.server_id)
-    for match in await matches.between(db, ladder.id, one, two, played_at - timedelta(days=2)):
-        same_day = server.day_of(match.played_at) == server.day_of(played_at)
-        same_score = match.score_of(one) == (result.score1, result.score2)
-        if same_day and same_score and not match.state.taken_back:
+    server = await servers.get(db, request.server_id)
+    since = new.played_at - timedelta(days=2)
+    for match in await matches.between(db, ladder_id, new.player1, new.player2, since):
+        same_day = server.day_of(match.played_at) == server.day_of(new.played_at)
+        same_score = match.score_of(new.player1) == (new.score1, new.score2)
+        if same_day and same_score and match.id != own_id and not match.state.taken_back:
             return [Note("match.already_held", match=await receipts.summary(db, match, server))]
     return []
 

@@ -73,6 +73,7 @@ async def submit(
         if not report.is_rematch:
             earlier = await pairings.result_of(db, pairing)
             earlier = earlier or _lookalike(server, request.now, reporter, report.result, today)
+            earlier = earlier or await _pairings_result(db, request.now, today)
             if earlier:
                 return await _answer_with(db, request, ladder, reporter, report.result, earlier)
         await _refuse_flood(db, request, reporter)
@@ -90,6 +91,14 @@ async def submit(
         return Outcome("recorded", receipt)
 
 
+async def _pairings_result(db: Db, now: datetime, today: list[StoredMatch]) -> StoredMatch | None:
+    """The pair's last match, if it has just settled a pairing, which takes only one result."""
+    for last in today[-1:]:
+        if now - last.played_at <= SAME_MATCH_WITHIN and await pairing_store.of_match(db, last.id):
+            return last
+    return None
+
+
 def _lookalike(
     server: Server, now: datetime, reporter: int, result: Result, today: list[StoredMatch]
 ) -> StoredMatch | None:
@@ -98,20 +107,16 @@ def _lookalike(
     same = [match for match in today if match.score_of(reporter) == score]
     recent = [match for match in today if now - match.played_at <= SAME_MATCH_WITHIN]
     theirs = [match for match in recent if match.player2 == reporter]
+    entered_for_them = (match for match in same if not match.is_players_own_report)
     readings = chain(
         (match for match in theirs if match in same and match.state.awaits_answer),
         (match for match in reversed(theirs) if match in same),
         (match for match in reversed(same) if now - match.played_at <= REPEAT_WITHIN),
         # Both say that they won, or both that they lost, by one score.
         (match for match in reversed(theirs) if (match.score1, match.score2) == score),
-        (m for m in same if _is_backdated(m) and server.day_of(m.played_at) == server.day_of(now)),
+        (m for m in entered_for_them if server.day_of(m.played_at) == server.day_of(now)),
     )
     return next(readings, None)
-
-
-def _is_backdated(match: StoredMatch) -> bool:
-    """Whether it came from a file or from staff, who may have known only its day."""
-    return match.played_at != match.reported_at
 
 
 async def _answer_with(
@@ -124,7 +129,7 @@ async def _answer_with(
     elif earlier.player2 == reporter and _can_confirm(earlier, request.now):
         await confirmation.move(db, earlier, State.CONFIRMED, request.now)
         kind = "confirmed"
-    elif _is_backdated(earlier):
+    elif not earlier.is_players_own_report:
         kind = "held"
     else:
         kind = "repeated" if earlier.player1 == reporter else "known"

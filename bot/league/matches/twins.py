@@ -1,6 +1,7 @@
 """One match that stands in the log twice, under two names of one person."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from datetime import datetime
 from typing import NamedTuple
 
@@ -40,9 +41,12 @@ async def count_once(db: Db, found: list[Twins], now: datetime) -> None:
         await receipts.mark_outdated(db, copy, now, by_staff=True)
 
 
-async def release(db: Db, server_id: int, now: datetime) -> list[StoredMatch]:
-    """Count again, and return, each copy that no longer has its original."""
-    released = [await matches.get(db, each) for each in await duplicates.release(db, server_id)]
+async def release(
+    db: Db, server_id: int, now: datetime, discredited: Collection[int] = ()
+) -> list[StoredMatch]:
+    """Count again, and return, each copy that no longer has its original, or a credible one."""
+    match_ids = await duplicates.release(db, server_id, set(discredited))
+    released = [await matches.get(db, match_id) for match_id in match_ids]
     for match in released:
         await receipts.mark_outdated(db, match, now)
     return released

@@ -6,7 +6,7 @@ from datetime import datetime
 from bot.errors import Doubt, UserError
 from bot.league import audit
 from bot.league.ladders import season_dates
-from bot.league.matches import correcting, receipts
+from bot.league.matches import correcting, receipts, twins
 from bot.league.players import people
 from bot.league.players.eligibility import account_of
 from bot.league.players.people import Person
@@ -44,7 +44,9 @@ class Voided:
 
 
 async def ban(store: Store, request: Request, person: Person, reason: str | None) -> Banned:
-    if not (user_id := account_of(person)):
+    user_id = account_of(person)
+    # Someone who deleted their data has no account left, and can still be taken off the boards.
+    if not user_id and person.name:
         raise UserError("ban.no_account")
     async with store.write() as db:
         player_id = (await people.enrol(db, request.server_id, person)).root
@@ -78,7 +80,9 @@ async def void_reports(store: Store, request: Request, order: VoidReports) -> Vo
             await matches.set_state(db, match.id, State.VOID)
             await receipts.mark_outdated(db, match, request.now, by_staff=True)
             await correcting.record(db, request, "void", match, match.number, order.reason)
-        return Voided(len(found), await replay_each(db, earliest_of(found), request.now))
+        # Staff's own record of such a match is not the banned player's word, and counts again.
+        released = await twins.release(db, request.server_id, request.now, {m.id for m in found})
+        return Voided(len(found), await replay_each(db, earliest_of(found + released), request.now))
 
 
 async def _warnings(db: Db, voided: list[StoredMatch]) -> list[Note]:

@@ -11,6 +11,7 @@ from bot.store.players.records import Account, Enrolled, Player
 from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import Store
 from bot.text.i18n import LANGUAGES, Words
+from bot.text.names import account_id, name_key
 
 # A member, who may never have played, or a player who is already stored.
 Person = Player | Account
@@ -35,6 +36,8 @@ async def find(store: Store, server_id: int, text: str) -> Player | None:
     db = store.reader
     if player_id := picked_id(text):
         return await players.by_id(db, server_id, player_id)
+    if player := await _anonymous(db, server_id, text):
+        return player
     readings = [(text, False), (text, True)]
     if text.startswith("@"):
         readings.append((text[1:], True))
@@ -45,6 +48,16 @@ async def find(store: Store, server_id: int, text: str) -> Player | None:
             if len(found) > 1:
                 raise UserError("player.ambiguous", name=text)
             return found[0]
+    return None
+
+
+async def _anonymous(db: Db, server_id: int, text: str) -> Player | None:
+    """Someone who deleted their data, by the name that the boards give them."""
+    number = text.rpartition(" ")[2]
+    names = (Words(language)("player.anonymous", id=number) for language in LANGUAGES)
+    if name_key(text) in map(name_key, names) and (player_id := account_id(number)):
+        player = await players.by_id(db, server_id, player_id)
+        return player if player and player.name is None else None
     return None
 
 

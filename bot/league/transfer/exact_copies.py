@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from bot.files.entries import Entrant, Entry
 from bot.store.matches.editions import Edition
+from bot.store.players import players
 from bot.store.players.records import Enrolled
 from bot.store.sqlite.db import to_micros
 
@@ -71,6 +72,11 @@ class _Matching:
 
 def identity(entrant: Entrant) -> int | str:
     return entrant.account or entrant.key
+
+
+def nameless(player_id: int) -> Entrant:
+    """Make the entrant who stands for a player who deleted their data."""
+    return Entrant("…", f"{players.ERASED}{player_id}")
 
 
 def recognise(

@@ -11,11 +11,17 @@ from bot.league.transfer.row_verdicts import Comparison, Verdict
 from bot.notes import Note
 from bot.store.ladders.records import Season, Server
 from bot.store.matches.editions import Edition
+from bot.store.matches.records import State
 from bot.store.players import players
 from bot.store.players.records import Player
 from bot.store.sqlite.db import Db
 
-_SECTIONS = {Verdict.TWIN: "twins", Verdict.CORRECTION: "corrections", Verdict.REMATCH: "rematches"}
+_SECTIONS = {
+    Verdict.TWIN: "twins",
+    Verdict.CORRECTION: "corrections",
+    Verdict.REMATCH: "rematches",
+    Verdict.OUTDATED: "outdated",
+}
 
 
 class Finding(NamedTuple):
@@ -39,7 +45,11 @@ async def findings(
     named = {player for match in matches for player in (match.player1, match.player2)}
     named.update(player for entrant in newcomers for player in people.resembled(entrant))
     stored = await players.by_ids(db, named)
-    written = [row for row in comparison.rows if row.verdict not in (Verdict.KNOWN, Verdict.TWIN)]
+    written = [
+        row
+        for row in comparison.rows
+        if row.verdict in (Verdict.NEW, Verdict.REMATCH, Verdict.CORRECTION)
+    ]
     moments = [row.entry.played_at for row in written]
     moments += [r.match.played_at for r in written if r.match and r.verdict is Verdict.CORRECTION]
     found: dict[str, list[Note]] = {
@@ -79,7 +89,7 @@ def _row(entry: Entry, server: Server) -> Note:
 
 
 def _match(match: Edition, stored: dict[int, Player], server: Server) -> Note:
-    return Note(
+    summary = Note(
         "match.summary",
         number=match.number,
         day=server.day_of(match.played_at),
@@ -87,6 +97,9 @@ def _match(match: Edition, stored: dict[int, Player], server: Server) -> Note:
         two=stored[match.player2].label,
         score=_score(match),
     )
+    if match.state in (State.OPEN, State.CONFIRMED, State.SETTLED):
+        return summary
+    return Note("match.with_state", match=summary, state=Note(f"state.{match.state}"))
 
 
 def _score(played: Entry | Edition) -> Note:

@@ -19,12 +19,22 @@ from bot.store.matches import imports
 from bot.store.matches.matches import NewMatch
 from bot.store.sqlite.db import BATCH, Db, to_micros
 
-# Staff take the preview as it is shown, or say what its doubtful rows are.
-Reading = Literal["shown", "new", "corrections"]
-ADDED = {
-    "shown": {Verdict.NEW, Verdict.REMATCH},
-    "new": {Verdict.NEW, Verdict.REMATCH, Verdict.TWIN, Verdict.CORRECTION},
+# Staff take the preview as it is shown, or say what some or all of its doubtful rows are.
+Reading = Literal["shown", "twins", "rematches", "new", "corrections"]
+_AS_SHOWN = {Verdict.NEW, Verdict.REMATCH}
+ADDED: dict[Reading, set[Verdict]] = {
+    "shown": _AS_SHOWN,
+    "twins": _AS_SHOWN | {Verdict.TWIN},
+    "rematches": _AS_SHOWN | {Verdict.CORRECTION},
+    "new": _AS_SHOWN | {Verdict.TWIN, Verdict.CORRECTION},
     "corrections": {Verdict.NEW},
+}
+REPLACING: dict[Reading, set[Verdict]] = {
+    "shown": {Verdict.CORRECTION},
+    "twins": {Verdict.CORRECTION},
+    "rematches": set(),
+    "new": set(),
+    "corrections": {Verdict.CORRECTION, Verdict.REMATCH, Verdict.OUTDATED},
 }
 
 
@@ -59,7 +69,7 @@ class Plan:
 
     @property
     def known_matches(self) -> int:
-        return self.verdicts[Verdict.KNOWN] + self.verdicts[Verdict.TWIN]
+        return self.verdicts.total() - self.new_matches - self.corrections
 
     @property
     def corrections(self) -> int:
@@ -69,8 +79,17 @@ class Plan:
         return sum(self.verdicts[verdict] for verdict in ADDED[reading])
 
     def corrected(self, reading: Reading) -> int:
-        replacing = {Verdict.CORRECTION, Verdict.REMATCH} - ADDED[reading]
-        return sum(self.verdicts[verdict] for verdict in replacing)
+        return sum(self.verdicts[verdict] for verdict in REPLACING[reading])
+
+    def readings(self) -> list[Reading]:
+        """List the ways of taking the file that would each do something different."""
+        present, by_effect = set(self.verdicts), {}
+        for reading in reversed(ADDED):
+            effect = frozenset(ADDED[reading] & present), frozenset(REPLACING[reading] & present)
+            by_effect[effect] = reading
+        return [
+            each for each in ADDED if each in by_effect.values() and self.changes_anything(each)
+        ]
 
     def changes_anything(self, reading: Reading) -> bool:
         return bool(self.added(reading) or self.corrected(reading))
@@ -85,7 +104,7 @@ async def plan(db: Db, ladder: Ladder, sheet: Sheet, now: datetime) -> Plan:
     _place_untimed(rows, known_seasons, server)
     rows.sort(key=lambda row: row.entry.played_at)
     staged = {entrant: index for index, entrant in enumerate(_entrants(r.entry for r in rows))}
-    written = [row.entry for row in rows if row.verdict is not Verdict.TWIN]
+    written = [row.entry for row in rows if row.verdict in _AS_SHOWN | REPLACING["shown"]]
     needed = _entrants(written)
     newcomers = [entrant for entrant in needed if not people.counts_as(entrant)]
     return Plan(
@@ -114,7 +133,7 @@ def _place_untimed(rows: list[Row], known_seasons: list[Season], server: Server)
         if row.entry.timed or not (opening_days or row.match):
             continue
         day = server.day_of(row.entry.played_at)
-        corrected = row.match if row.verdict is Verdict.CORRECTION else None
+        corrected = row.match if row.verdict in (Verdict.CORRECTION, Verdict.OUTDATED) else None
         if corrected and server.day_of(corrected.played_at) == day:
             row.entry = row.entry._replace(played_at=corrected.played_at)
         elif day in opening_days:

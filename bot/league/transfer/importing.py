@@ -96,11 +96,14 @@ async def undo(store: Store, request: Request, import_id: int) -> Done:
         record = await applied(db, request.server_id, import_id)
         ladder = await ladder_store.get(db, record.ladder_id)
         named = await imports.take_back(db, record)
+        reverted = 0
         for match_id in await editions.replaced_by(db, record.id):
             match = await matches.get(db, match_id)
             named |= {match.player1, match.player2}
-            await editions.bring_back(db, match_id, record.id)
-            await note_change(db, request, "import_revert", match)
+            if await editions.bring_back(db, match_id, record.id):
+                await note_change(db, request, "import_revert", match)
+                reverted += 1
+        record = replace(record, corrected=reverted)
         await twins.release(db, request.server_id, request.now)
         await season_setup.drop_seasons(db, record)
         # From the very beginning, since staff may have backdated one of its matches.

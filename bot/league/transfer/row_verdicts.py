@@ -6,13 +6,16 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from bot.files.entries import Entry
-from bot.league.transfer.exact_copies import recognise
+from bot.league.transfer.exact_copies import nameless, recognise
 from bot.league.transfer.lookalikes import Acquaintance, MatchIndex, SameDayTwins, sides
 from bot.store.ladders.records import Ladder, Server
 from bot.store.matches import editions, imports
 from bot.store.matches.editions import Edition
+from bot.store.matches.records import State
 from bot.store.players import players
 from bot.store.sqlite.db import Db
+
+_MOST_EARLY_TYPOS = 2
 
 
 class Verdict(IntEnum):
@@ -24,6 +27,8 @@ class Verdict(IntEnum):
     # The same pair and time, with another score, in a different file: added.
     REMATCH = 3
     KNOWN = 4
+    # What a stored match said before it was corrected: left out.
+    OUTDATED = 5
 
 
 @dataclass(slots=True)
@@ -55,12 +60,14 @@ async def compare(
             row.verdict, row.match = Verdict.KNOWN, held[match_id]
     former_formats = {(edition.id, edition.first_to) for edition in former}
     sequels = {each.id for each in await imports.applied(db, server.id, limit=-1) if each.known}
-    comparer = _Comparer(rows, list(held.values()), server, people)
+    comparer = _Comparer(rows, list(held.values()), server, people, erased)
     comparer.find_twins()
     comparer.find_other_scores()
     sources = comparer.earlier_editions(sequels)
     comparer.find_corrections(sources, former_formats)
     comparer.doubt_coincidences(sources)
+    comparer.find_outdated({edition.id for edition in former})
+    comparer.keep_erased_nameless()
     dropped = [m for m in comparer.unaccounted() if m.import_id and m.import_id in sources]
     return Comparison(rows, dropped)
 
@@ -69,8 +76,14 @@ class _Comparer:
     """Gives verdicts on the rows that are no exact copy. A match accounts for one row at most."""
 
     def __init__(
-        self, rows: list[Row], held: list[Edition], server: Server, people: Acquaintance
+        self,
+        rows: list[Row],
+        held: list[Edition],
+        server: Server,
+        people: Acquaintance,
+        erased: set[int],
     ) -> None:
+        self._erased = erased
         self._rows, self._server, self._people = rows, server, people
         self._taken = {row.match.id for row in rows if row.match}
         self._others = [match for match in held if match.id not in self._taken]
@@ -86,27 +99,32 @@ class _Comparer:
 
     def find_other_scores(self) -> None:
         def of_match(match: Edition) -> list[Hashable]:
-            pair = frozenset((match.player1, match.player2))
-            by_day = [(self._server.day_of(match.played_at), pair)] if match.import_id else []
-            return [(match.played_at, pair), *by_day]
+            # A file's name for someone who has been erased is one that nobody has.
+            pair = frozenset(
+                None if p in self._erased else p for p in (match.player1, match.player2)
+            )
+            return [(match.played_at, pair), (self._server.day_of(match.played_at), pair)]
 
         def of_row(entry: Entry) -> list[Hashable]:
             when = entry.played_at if entry.timed else self._server.day_of(entry.played_at)
             return [(when, frozenset(self._players(entry)))]
 
-        self._pair_off(self.unaccounted(), of_match, of_row, Verdict.REMATCH)
+        # A file's row stands for its own copy of a match before it does for the report.
+        candidates = sorted(self.unaccounted(), key=lambda match: match.import_id is None)
+        self._pair_off(candidates, of_match, of_row, Verdict.REMATCH)
 
     def earlier_editions(self, sequels: set[int]) -> set[int | None]:
         """The imports that this file is a later edition of. None stands for reported matches.
 
-        It is one if it repeats at least as many of the import's matches as it lacks. An import
-        that itself only extended an older file (one of `sequels`) may have none left to repeat.
+        It is one if it repeats at least twice as many of the import's matches as it lacks. One
+        that only extended an older file (one of `sequels`) may lack a match and repeat none.
         """
         repeated = Counter(row.match.import_id for row in self._with(Verdict.KNOWN) if row.match)
         lacking = Counter(match.import_id for match in self.unaccounted())
         if repeated.total() < max(1, len(self._with(Verdict.REMATCH))):
             return set()
-        return {source for source in {*repeated, *sequels} if repeated[source] >= lacking[source]}
+        repeated.update(dict.fromkeys(sequels, 2))
+        return {source for source in repeated if repeated[source] >= 2 * lacking[source]}
 
     def find_corrections(
         self, sources: set[int | None], former_formats: set[tuple[int, int]]
@@ -114,7 +132,7 @@ class _Comparer:
         """Rows of a later edition in which the score, the format, one name or the date changed."""
         for row in self._rows:
             match, first_to = row.match, row.entry.first_to
-            if not match or match.import_id not in sources or match.state.taken_back:
+            if not match or match.import_id not in sources or _is_gone(match):
                 continue
             # A file with no format column says nothing about formats.
             new_format = first_to not in (1, match.first_to)
@@ -122,17 +140,46 @@ class _Comparer:
             if row.verdict is Verdict.REMATCH or (row.verdict is Verdict.KNOWN and reformatted):
                 row.verdict = Verdict.CORRECTION
         imported = [m for m in self._others if m.import_id and m.import_id in sources]
-        # A sheet may drop its oldest rows as it grows, and those were not moved to a new date.
         since_start = [m for m in imported if self._server.day_of(m.played_at) >= self._first_day]
         self._find_renamed(since_start)
-        self._find_redated(since_start)
+        # A sheet may drop its oldest rows as it grows, and those were not moved to a new date.
+        dropped_its_oldest = len(imported) - len(since_start) > _MOST_EARLY_TYPOS
+        self._find_redated(since_start if dropped_its_oldest else imported)
 
     def doubt_coincidences(self, sources: set[int | None]) -> None:
         """In another file, a row that has only a day may be a rematch with the same score."""
         if self._with(Verdict.NEW):
             for row in self._with(Verdict.KNOWN):
-                if row.match and row.match.import_id not in sources and not row.entry.timed:
+                if (
+                    row.match
+                    and row.match.import_id not in sources
+                    and not (row.entry.timed or self._erased_in(row.match))
+                ):
                     row.verdict = Verdict.TWIN
+
+    def find_outdated(self, corrected: set[int]) -> None:
+        for row in self._with(Verdict.KNOWN):
+            if (match := row.match) and match.id in corrected and not self._erased_in(match):
+                as_written = sides(*self._players(row.entry), row.entry.score1, row.entry.score2)
+                if as_written != sides(match.player1, match.player2, match.score1, match.score2):
+                    row.verdict = Verdict.OUTDATED
+
+    def keep_erased_nameless(self) -> None:
+        """A row may correct the match of someone who deleted their data, but never name them."""
+        for row in self._rows:
+            if not row.match or not (erased := self._erased_in(row.match)):
+                continue
+            if row.verdict is Verdict.REMATCH:
+                row.verdict, row.match = Verdict.NEW, None
+            elif row.verdict is Verdict.CORRECTION:
+                one, two = (
+                    nameless(erased.pop(0)) if erased and not self._people.counts_as(it) else it
+                    for it in (row.entry.player1, row.entry.player2)
+                )
+                row.entry = row.entry._replace(player1=one, player2=two)
+
+    def _erased_in(self, match: Edition) -> list[int]:
+        return [player for player in (match.player1, match.player2) if player in self._erased]
 
     def unaccounted(self) -> list[Edition]:
         """The standing matches of the file's days that no row has been taken for."""
@@ -140,7 +187,7 @@ class _Comparer:
             match
             for match in self._others
             if match.id not in self._taken
-            and not match.state.taken_back
+            and not _is_gone(match)
             and self._first_day <= self._server.day_of(match.played_at) <= self._last_day
         ]
 
@@ -174,7 +221,7 @@ class _Comparer:
         verdict: Verdict,
     ) -> None:
         """Give `verdict` to each new row that shares a key with one of `candidates`."""
-        standing = [match for match in candidates if not match.state.taken_back]
+        standing = [match for match in candidates if not _is_gone(match)]
         index = MatchIndex(standing, of_match, self._taken)
         for row in self._with(Verdict.NEW) if standing else []:
             if match := index.take(of_row(row.entry)):
@@ -185,3 +232,8 @@ class _Comparer:
 
     def _players(self, entry: Entry) -> tuple[int | None, int | None]:
         return self._people.counts_as(entry.player1), self._people.counts_as(entry.player2)
+
+
+def _is_gone(match: Edition) -> bool:
+    """A copy that was set aside is still what its file's row stands for."""
+    return match.state.taken_back and match.state != State.DUPLICATE

@@ -7,9 +7,8 @@ from bot.files.entries import Entrant
 from bot.league.matches import correcting, receipts
 from bot.league.request import Request
 from bot.league.transfer import exact_copies
-from bot.league.transfer.import_plan import ADDED, Reading, StagedRow
+from bot.league.transfer.import_plan import ADDED, REPLACING, Reading, StagedRow
 from bot.league.transfer.lookalikes import Acquaintance, SameDayTwins
-from bot.league.transfer.row_verdicts import Verdict
 from bot.store.ladders import servers
 from bot.store.ladders.records import Ladder
 from bot.store.matches import editions, imports, matches
@@ -41,7 +40,6 @@ class RowWriter:
         self._known = await players.identities(db, self._ladder.server_id)
         async for batch in imports.staged(db, staged.id, "players"):
             self._entrants += map(Entrant._make, batch)
-        replacing = {Verdict.CORRECTION, Verdict.REMATCH} - ADDED[reading]
         async for batch in imports.staged(db, staged.id, "matches"):
             rows = [StagedRow(verdict, alike, NewMatch(*match)) for verdict, alike, match in batch]
             added = [row.match for row in rows if row.verdict in ADDED[reading]]
@@ -49,7 +47,7 @@ class RowWriter:
                 raise UserError("import.expired")
             await self._add(added)
             for row in rows:
-                if row.resembles and row.verdict in replacing:
+                if row.resembles and row.verdict in REPLACING[reading]:
                     await self._correct(row.resembles, row.match)
             progress(self.added, max(self.added, staged.matches))
 

@@ -47,8 +47,8 @@ async def mark(db: Db, match_id: int, original_id: int) -> None:
     await db.run("UPDATE matches SET state = 'duplicate' WHERE id = ?", match_id)
 
 
-async def release(db: Db, server_id: int) -> list[int]:
-    """Count again each duplicate whose original has gone, or is now another pair's."""
+async def release(db: Db, server_id: int, discredited: set[int]) -> list[int]:
+    """Count again each duplicate whose original has gone, is discredited or is another pair's."""
     return await db.values(
         """
         UPDATE matches SET state = (SELECT state_before FROM duplicates WHERE match_id = id)
@@ -57,9 +57,11 @@ async def release(db: Db, server_id: int) -> list[int]:
             LEFT JOIN matches original ON original.id = original_id
             WHERE copy.server_id = ? AND copy.state = 'duplicate' AND (
                 original.id IS NULL OR original.state IN ('withdrawn', 'lapsed')
+                OR original.id IN (SELECT value FROM json_each(?))
                 OR min(copy.player1, copy.player2) != min(original.player1, original.player2)
                 OR max(copy.player1, copy.player2) != max(original.player1, original.player2))
         ) RETURNING id
         """,
         server_id,
+        discredited,
     )

@@ -82,8 +82,8 @@ async def replaced_by(db: Db, import_id: int) -> list[int]:
     return await db.values("SELECT match_id FROM editions WHERE import_id = ?", import_id)
 
 
-async def bring_back(db: Db, match_id: int, import_id: int) -> None:
-    """Undo an import's correction. A later correction stands, and now replaces the older text."""
+async def bring_back(db: Db, match_id: int, import_id: int) -> bool:
+    """Undo an import's correction. False if a later one stands, and now replaces the older text."""
     sql = "SELECT id FROM editions WHERE match_id = ? AND import_id = ?"
     edition_id = await db.value(sql, match_id, import_id)
     sql = "SELECT min(id) FROM editions WHERE match_id = ? AND id > ?"
@@ -98,3 +98,4 @@ async def bring_back(db: Db, match_id: int, import_id: int) -> None:
     await db.run("DELETE FROM editions WHERE id = ?", edition_id)
     roots = f"player1 = {root_of('entered1')}, player2 = {root_of('entered2')}"
     await db.run(f"UPDATE matches SET {roots} WHERE id = ?", match_id)
+    return later_id is None

@@ -53,15 +53,24 @@ async def add(
     *,
     request_id: int | None = None,
     import_id: int | None = None,
+    by_staff: bool = False,
 ) -> int:
     """Returns the first one's number."""
     first = await servers.take_match_numbers(db, ladder.server_id, len(new))
-    shared = (ladder.server_id, ladder.id, state.value, to_micros(now), request_id, import_id)
+    shared = (
+        ladder.server_id,
+        ladder.id,
+        state.value,
+        to_micros(now),
+        request_id,
+        import_id,
+        by_staff,
+    )
     await db.run_many(
         f"""
         INSERT INTO matches ({_ENTERED},
-            number, server_id, ladder_id, state, reported_at, request_id, import_id)
-        VALUES ({_AS_ENTERED}, ?, ?, ?, ?, ?, ?, ?)
+            number, server_id, ladder_id, state, reported_at, request_id, import_id, by_staff)
+        VALUES ({_AS_ENTERED}, ?, ?, ?, ?, ?, ?, ?, ?)
         """,
         [(*match, number, *shared) for number, match in enumerate(new, first)],
     )

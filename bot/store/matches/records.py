@@ -48,6 +48,7 @@ class StoredMatch:
     state: State
     counted: bool
     import_id: int | None
+    by_staff: bool
     park1: int
     park2: int
     park_change: int
@@ -58,6 +59,10 @@ class StoredMatch:
     @property
     def result(self) -> Result:
         return Result(self.score1, self.score2, self.first_to)
+
+    @property
+    def is_players_own_report(self) -> bool:
+        return not self.by_staff and self.import_id is None
 
     def opponent_of(self, player_id: int) -> int:
         return self.player2 if player_id == self.player1 else self.player1

@@ -9,8 +9,8 @@ from bot.store.sqlite.db import Db
 _APPLIES = f"server_id = ? AND (account_hash = ? OR {root_of('player_id')} = ?)"
 
 
-async def add(db: Db, server_id: int, user_id: int, player_id: int) -> None:
-    account_hash = await _hash(db, server_id, user_id)
+async def add(db: Db, server_id: int, user_id: int | None, player_id: int) -> None:
+    account_hash = await _hash(db, server_id, user_id) if user_id else f"player {player_id}"
     await db.run("INSERT INTO bans VALUES (?, ?, ?)", server_id, account_hash, player_id)
 
 

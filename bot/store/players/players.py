@@ -8,6 +8,9 @@ from bot.store.players.records import Account, Enrolled, Player
 from bot.store.sqlite.db import Db, columns
 from bot.text.names import likeness_key, name_key
 
+# With a player's id, the identity of one who was erased. No name key has capitals.
+ERASED = "ERASED "
+
 Among = Literal["all", "unclaimed", "merged"]
 _AMONG = {
     "all": "counts_as IS NULL",
@@ -106,8 +109,9 @@ async def add(db: Db, server_id: int, name: str, user_id: int | None) -> int:
 async def identities(db: Db, server_id: int) -> dict[int | str, Enrolled]:
     """Map each player by account or, for a player without one, by name key."""
     rows = await db.run(
-        "SELECT coalesce(user_id, name_key), id, coalesce(counts_as, id) FROM players"
-        " WHERE server_id = ? AND erasure IS NULL",
+        "SELECT coalesce(user_id, name_key, ? || id), id, coalesce(counts_as, id) FROM players"
+        " WHERE server_id = ?",
+        ERASED,
         server_id,
     )
     return {identity: Enrolled(own, root) for identity, own, root in rows}

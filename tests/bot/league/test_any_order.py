@@ -38,7 +38,8 @@ class AnyOrder(RuleBasedStateMachine):
         self.runner.close()
 
     def type(self, member, *lines):
-        return self.runner.run(self.club(member, *lines))
+        if "[Go ahead]" in self.runner.run(self.club(member, *lines)):
+            self.runner.run(self.club(member, "click Go ahead"))
 
     @initialize(target=numbers)
     def first_report(self):
@@ -56,8 +57,6 @@ class AnyOrder(RuleBasedStateMachine):
         self.type(
             "admin", f"/mod report @{pair[0]} @{pair[1]} {score[0]}-{score[1]} date:{typed(at)}"
         )
-        if "Go ahead" in str(self.club.messages[-1].components):
-            self.type("admin", "click Go ahead")
         self.log.append(Logged(Match(at, *pair, *score), "confirmed"))
         return len(self.log)
 

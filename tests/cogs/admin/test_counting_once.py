@@ -13,8 +13,8 @@ async def test_a_reported_match_in_that_nights_sheet_is_left_out(club, row):
     await club.play("carol 5-1 dave")
     sheet = club.file(f"2026-12-02,{row}", "2026-12-02,carol,Mio,5-3")
     preview = await club("admin", f"/admin import {sheet}")
-    assert "1 match to add" in preview and "is #1 carol 5-1 dave, 2026-12-02" in preview
-    assert "carol resembles carol (member)" in preview and "carol, Mio" in preview
+    assert "1 match to add" in preview and "looks like #1 carol 5-1 dave, 2026-12-02" in preview
+    assert "carol may be carol (member)" in preview and "carol, Mio" in preview
     await club("admin", "click Import", "/mod merge carol @carol")
     assert club.results() == ["carol 5-3 Mio", "carol 5-1 dave"]
 
@@ -51,7 +51,7 @@ async def test_joining_names_asks_and_counts_the_match_once(doubled, how):
     if how == "claim":
         await club("dave", "/claim Knight")
     asked = await club("admin", "click Approve" if how == "claim" else "/mod merge Knight @dave")
-    assert "#1 carol 5-1 dave, 2026-12-02, and #3" in asked and "Knight" in await club.board()
+    assert "#3 looks like #1 carol 5-1 dave" in asked and "Knight" in await club.board()
     assert "now counts once" in await club("admin", "click Count once")
     assert club.results() == ["carol 5-1 dave"] * 2
     assert "nothing new" in await club("admin", f"/admin import {club.sandbox.folder}/sheet.csv")
@@ -68,7 +68,7 @@ async def test_the_copy_counts_again_if_the_report_is_withdrawn(doubled):
 
 async def test_a_report_or_an_entry_of_a_match_already_held_asks_first(club):
     await club("admin", "/mod report @carol @dave 5-1 date:2026-12-02")
-    assert "already hold this one, as match #1" in await club("dave", "/report @carol 1-5")
+    assert "already recorded today, as match #1" in await club("dave", "/report @carol 1-5")
     assert "#1 carol 5-1 dave" in await club("admin", "/mod report @dave @carol 1-5")
     assert len(club.results()) == 1
     assert "Match #2" in await club("admin", "restart", "click Go ahead")
@@ -85,7 +85,7 @@ async def test_a_corrected_sheet_replaces_its_row_and_can_be_undone(club):
     await club("admin", "/admin setup timezone:tokyo")
     for edition in (HISTORY, CORRECTED):
         assert "nothing new" in await club("admin", f"/admin import {edition}")
-    await club("admin", "click Undo import", "click Remove matches")
+    await club("admin", "click Undo import", "click Undo corrections")
     assert club.results() == FOUR and await club.board() == before
 
 
@@ -102,14 +102,14 @@ async def test_a_corrected_name_date_or_format_replaces_too(club, tmp_path, old,
     (tmp_path / "new.csv").write_text(HISTORY.read_text("utf-8").replace(old, new), "utf-8")
     assert "1 row changed" in await club.load(tmp_path / "new.csv")
     assert club.results() == [FOUR[0], second, *FOUR[2:]]
-    await club("admin", "click Undo import", "click Remove matches")
+    await club("admin", "click Undo import", "click Undo corrections")
     assert club.results() == FOUR and "Yuta" not in await club("admin", "suggest /rank player:")
 
 
 async def test_undoing_one_correction_leaves_a_later_one(club):
     await club.load(HISTORY)
     await club.load(CORRECTED)
-    await club("admin", "/mod edit 2 30-22", "click Undo import", "click Remove matches")
+    await club("admin", "/mod edit 2 30-22", "click Undo import", "click Undo corrections")
     assert club.results()[1] == "Aoi 30-22 ゆうた"
 
 
@@ -162,3 +162,75 @@ async def test_both_claiming_one_win_asks_first(club):
     assert club.results() == ["alice 10-7 bob"]
     await club("bob", "click It was a rematch")
     assert club.results() == ["alice 10-7 bob", "bob 10-7 alice"]
+
+
+BASE = ["2026-11-01,A,B,2-1", "2026-11-02,C,D,2-0"]
+
+
+async def test_a_pairing_takes_one_result_from_report_too(club):
+    await club("alice", "/queue")
+    await club("bob", "/queue")
+    await club("alice", "/report @bob 10-7", "wait 2m", "/report @bob 10-7")
+    assert "doesn't agree" in await club("bob", "/report @alice 6-10")
+    assert club.results() == ["alice 10-7 bob"]
+
+
+async def test_a_match_that_staff_entered_is_not_added_by_its_player(club):
+    await club("admin", "/mod report @carol @dave 5-1", "wait 2h")
+    assert "already recorded today" in await club("carol", "/report @dave 5-1")
+
+
+@pytest.mark.parametrize("line", ["/mod restore 3", "/mod edit 2 date:2026-12-02"])
+async def test_a_correction_that_would_double_a_match_asks_first(doubled, line):
+    await doubled("admin", "/mod merge Knight @dave", "click Count once")
+    assert "already recorded for that day" in await doubled("admin", line)
+
+
+async def test_staffs_copy_counts_when_a_cheaters_report_is_voided(doubled):
+    await doubled("admin", "/mod merge Knight @dave", "click Count once")
+    await doubled("admin", "/mod ban @carol True", "click Void reports")
+    assert doubled.results() == ["carol 5-1 dave"] * 2
+
+
+async def test_correcting_a_copy_that_was_set_aside_adds_nothing(doubled):
+    await doubled("admin", "/mod merge Knight @dave", "click Count once")
+    await doubled.load(doubled.file("2026-12-02,Queen,Knight,5-2", "2026-12-01,Queen,Knight,5-1"))
+    assert doubled.results() == ["carol 5-1 dave"] * 2
+
+
+@pytest.mark.parametrize("typo", ["2025-11-03", "2026-11-30"])
+async def test_a_date_corrected_from_outside_the_sheets_days(club, typo):
+    await club.load(club.file(*BASE, f"{typo},A,C,5-0"))
+    await club.load(club.file(*BASE, "2026-11-03,A,C,5-0"))
+    assert club.results() == ["A 2-1 B", "C 2-0 D", "A 5-0 C"]
+
+
+async def test_a_corrected_sheet_does_not_bring_a_deleted_name_back(club):
+    await club.load(club.file(*BASE, "2026-11-03,Zed,C,5-0"))
+    await club("admin", "/mod merge Zed @carol")
+    await club("carol", "/privacy delete", "click Delete")
+    assert "Zed" not in await club.load(club.file(*BASE, "2026-11-03,Zed,C,5-1"))
+    assert club.results() == ["A 2-1 B", "C 2-0 D", "None 5-1 C"]
+
+
+async def test_a_rematch_is_added_while_a_changed_row_is_still_corrected(club):
+    await club.play("carol 5-1 dave")
+    await club.load(club.file(*BASE, "2026-11-03,A,C,5-0"))
+    sheet = club.file(*BASE, "2026-11-03,A,C,5-1", "2026-12-02,carol,dave,5-1")
+    await club("admin", f"/admin import {sheet}", "click Import as other matches")
+    assert club.results()[2:] == ["A 5-1 C", "carol 5-1 dave", "carol 5-1 dave"]
+
+
+async def test_one_equal_row_does_not_make_another_file_an_edition(club):
+    await club.load(club.file("2026-11-01,A,B,2-1", "2026-11-01,C,D,2-0"))
+    await club.load(club.file("2026-11-01,A,B,2-1", "2026-11-01,C,E,2-0"))
+    assert club.results() == ["A 2-1 B", "C 2-0 D", "C 2-0 E"]
+
+
+async def test_a_correction_can_be_corrected_back(club):
+    for score in ("5-0", "5-1"):
+        await club.load(club.file(*BASE, f"2026-11-03,A,C,{score}"))
+    sheet = club.file(*BASE, "2026-11-03,A,C,5-0")
+    assert "is now #3 A 5-1 C" in await club("admin", f"/admin import {sheet}")
+    await club("admin", "click Import as corrections")
+    assert club.results()[2:] == ["A 5-0 C"]

@@ -147,7 +147,9 @@ async def test_an_edit_into_a_rematchs_score_confuses_no_edition(club, tmp_path,
     await club.load(file)
     editions = [file.read_bytes()]
     for edit in edits:
-        await club("admin", f"/mod edit {edit}", "/admin export")
+        if "[Go ahead]" in await club("admin", f"/mod edit {edit}"):
+            await club("admin", "click Go ahead")
+        await club("admin", "/admin export")
         editions.append(club.attachments()["matches.csv"])
     for edition in editions:
         file.write_bytes(edition)

@@ -59,3 +59,11 @@ async def test_a_score_above_200_waits_for_confirm_and_an_import_lists_it(club):
     assert club.results() == ["carol 200-0 dave"]
     shown = await club("admin", f"/admin import {club.file('2026-11-01,Aoi,Ren,420-69')}")
     assert "Scores above 200" in shown and "Line 2: Aoi 420-69 Ren" in shown
+
+
+async def test_a_cheater_who_deletes_first_can_still_be_taken_off_the_board(club):
+    await club.play("eve 10-0 bob", "carol 1-0 dave")
+    await club("eve", "/privacy delete", "click Delete")
+    assert "Anonymous 1 is banned" in await club("admin", '/mod ban "Anonymous 1" True')
+    await club("admin", "click Void reports")
+    assert set(await club.board()) == {"carol", "dave"}

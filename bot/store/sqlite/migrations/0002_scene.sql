@@ -126,3 +126,9 @@ CREATE TABLE busy_pairs (
 CREATE INDEX busy_pairs_by_player2 ON busy_pairs (player2);
 INSERT INTO busy_pairs
 SELECT player_id, other_id, max(at) FROM audit WHERE action = 'busy_pair' GROUP BY 1, 2;
+
+-- Entered with /mod report, and so not by either player.
+ALTER TABLE matches ADD COLUMN by_staff FLAG INTEGER NOT NULL DEFAULT 0;
+UPDATE matches SET by_staff = 1 WHERE (server_id, number) IN (
+    SELECT server_id, match_number FROM audit WHERE action = 'report'
+);

@@ -15,7 +15,7 @@ async def use_everything(club):
     await club("admin", "/admin roles @Gold 5010", "/admin ladder add Fever #ranking")
     await club.load(SAMPLES / "clean.csv")
     await club.play("alice 2-1 ft2 bob", "bob 30-25 ちはる", "leaver 5-0 alice", "cheat 9-0 bob")
-    await club("bob", "click Dispute")
+    await club("bob", "click Dispute", "/claim Ren")
     await club("alice", "/profile Japan アリス alice_1 hello")
     await club("leaver", "/privacy delete", "click Delete")
     await club("admin", "/mod ban @cheat", "/mod edit 8 30-20", "/mod merge Aoi @alice")
