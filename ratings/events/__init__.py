@@ -1,0 +1,1 @@
+"""Leagues and brackets as pure maths. An entrant is their seed, counted from 0."""
