@@ -35,6 +35,7 @@ class Question(NamedTuple, Generic[Player]):
 
     @property
     def first_to(self) -> int:
+        """Take the winner's score as the length of the race."""
         return max(self.match.score1, self.match.score2)
 
 
@@ -50,22 +51,24 @@ Progress = Callable[[Sequence[int]], Iterable[int]]
 
 
 def backtest(matches: Iterable[Match[Player]], progress: Progress = iter) -> list[Score]:
-    """A score for each model over the last 30% of `matches`; none if nothing could be predicted.
+    """Score each model on the last 30% of `matches`; give no scores if nothing can be predicted.
 
     `progress` wraps the sequence of days to predict, as `rich.progress.track` does.
     """
     asked = list(questions(by_day(matches), progress))
-    return [score(name, model, asked) for name, model in MODELS.items()] if asked else []
+    if not asked:
+        return []
+    return [score(name, model, asked) for name, model in MODELS.items()]
 
 
 def by_day(matches: Iterable[Match[Player]]) -> list[list[Match[Player]]]:
-    """The matches that have a result, oldest first, with their times and days in UTC."""
+    """Group the matches that have a result by day, oldest first, with times and days in UTC."""
     ordered = (m._replace(played_at=as_utc(m.played_at)) for m in in_played_order(matches))
     return [list(day) for _, day in groupby(ordered, key=_day)]
 
 
 def first_later_day(days: Sequence[Sequence[Match[Player]]]) -> int:
-    """The position of the first day that lies wholly within the last 30% of the matches."""
+    """Find the position of the first day that lies wholly within the last 30% of the matches."""
     left = sum(map(len, days)) * (1 - LATER_SHARE)
     for position, day in enumerate(days):
         if left <= 0:
@@ -77,7 +80,7 @@ def first_later_day(days: Sequence[Sequence[Match[Player]]]) -> int:
 def questions(
     days: Sequence[Sequence[Match[Player]]], progress: Progress = iter, start: int | None = None
 ) -> Iterator[Question[Player]]:
-    """The matches to predict, from the day at position `start` on (by default, the last 30%)."""
+    """Yield the matches to predict, from the day at position `start` (by default, the last 30%)."""
     start = first_later_day(days) if start is None else start
     past: _Past[Player] = _Past()
     past.add(match for day in days[:start] for match in day)
@@ -90,7 +93,7 @@ def questions(
 
 
 def score(name: str, model: Model[Player], asked: Sequence[Question[Player]]) -> Score:
-    """A call of exactly 50% counts as half right."""
+    """Measure a model's log loss and accuracy. A call of exactly 50% counts as half right."""
     chances = [model(q) if q.match.score1 > q.match.score2 else 1 - model(q) for q in asked]
     right = sum(0.5 if chance == 0.5 else chance > 0.5 for chance in chances)
     return Score(name, len(asked), sum(map(log_loss, chances)) / len(asked), right / len(asked))
@@ -122,18 +125,21 @@ class _Past(Generic[Player]):
         self._table: dict[Player, Row[Player]] = {}
 
     def add(self, matches: Iterable[Match[Player]]) -> None:
+        """Rate further matches, and keep them for the next World table."""
         for match in matches:
-            played_at, one, two, score1, score2, first_to = match
+            one, two = match.player1, match.player2
             before = self._ratings.get(one, NEWCOMER), self._ratings.get(two, NEWCOMER)
-            after = play(*before, score1, score2, first_to, park.DEFAULT_RULES)
+            after = play(*before, match.score1, match.score2, match.first_to, park.DEFAULT_RULES)
             self._ratings[one], self._ratings[two] = after
-            self._last_played[one] = self._last_played[two] = played_at
+            self._last_played[one] = self._last_played[two] = match.played_at
             self._matches.append(match)
 
     def drop_table(self) -> None:
+        """Have the next question rebuild the World table."""
         self._table = {}
 
     def questions(self, day: Sequence[Match[Player]]) -> list[Question[Player]]:
+        """Pose those of a day's matches that can be predicted."""
         now = day[0].played_at
         return [
             Question(match, self._known(match.player1, now), self._known(match.player2, now))

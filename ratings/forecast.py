@@ -1,4 +1,7 @@
-"""Who will win a race, and by how much, from two World ratings."""
+"""Who will win a race, and by how much, from two World ratings.
+
+The model is ours: it is no part of Hiku's World Ranking.
+"""
 
 import math
 from collections.abc import Mapping
@@ -48,7 +51,7 @@ class Forecast(NamedTuple):
 def forecast(
     one: Strength, two: Strength, first_to: int, constants: Constants = FITTED
 ) -> Forecast:
-    """One race to `first_to` games."""
+    """Predict one race to `first_to` games."""
     gap = _gap(one, two, constants)
     doubt = _doubt(one, constants) + _doubt(two, constants)
     variance = _FORM_VARIANCE + doubt + constants.gap_variance * gap * gap
@@ -56,13 +59,16 @@ def forecast(
 
 
 def likeliest_score(one: Strength, two: Strength, first_to: int) -> tuple[int, int]:
-    """If both are as strong as we think. Doubt would make it a shut-out for any two newcomers."""
+    """Find the likeliest score if both players are as strong as we think.
+
+    Doubt is left out, as it would make that a shut-out for any two newcomers.
+    """
     scores = race(_gap(one, two, FITTED), _FORM_VARIANCE, first_to).scores
     return max(scores, key=scores.__getitem__)
 
 
 def race(log_odds: float, variance: float, first_to: int) -> Forecast:
-    """A race whose games share one chance, of which only the log odds' mean and variance are known.
+    """Predict a race whose games share one chance, from the mean and variance of its log odds.
 
     That chance is taken to follow the beta distribution with those moments, which gives every
     score in closed form. A variance near 0 makes the games independent.
@@ -83,7 +89,7 @@ def helpful_opponents(
     pair_points: Mapping[Player, float],
     count: int = 3,
 ) -> list[Player]:
-    """Whom to play to tighten one's bounds most, best first; among equals, the better known.
+    """List whom to play to tighten one's bounds most, best first; among equals, the better known.
 
     `pair_points` is `time_weight * points`, summed over the matches against each opponent so far.
     Those who can add nothing more are left out.

@@ -7,5 +7,5 @@ LATER_SHARE = 0.3
 
 
 def log_loss(chance: float) -> float:
-    """The cost of having given this chance to what happened; finite even if that was none."""
+    """Compute the cost of having given this chance to what happened; finite even for 0."""
     return -math.log(max(chance, 1e-12))

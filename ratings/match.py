@@ -19,7 +19,7 @@ class Match(NamedTuple, Generic[Player]):
 
 
 def in_played_order(matches: Iterable[Match[Player]]) -> list[Match[Player]]:
-    """The matches that have a result, oldest first and, at equal times, as given.
+    """List the matches that have a result, oldest first and, at equal times, as given.
 
     0-0 is no result, and nor is a match with one player on both sides.
     """
@@ -28,5 +28,5 @@ def in_played_order(matches: Iterable[Match[Player]]) -> list[Match[Player]]:
 
 
 def as_utc(moment: datetime) -> datetime:
-    """The same instant in UTC, where a time with no zone already is."""
+    """Convert a time to UTC. One with no zone is taken to be in UTC already."""
     return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)

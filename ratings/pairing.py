@@ -20,7 +20,10 @@ class Seeker(NamedTuple):
 
 
 def pair(seekers: Sequence[Seeker]) -> list[tuple[Seeker, Seeker]]:
-    """Nobody is paired twice. Between equal gaps, those listed first go first."""
+    """Pair seekers, each at most once: the closest ratings first, and rematches last.
+
+    Between equal gaps, those listed first go first.
+    """
     candidates = [couple for couple in combinations(seekers, 2) if _acceptable(*couple)]
     candidates.sort(key=lambda couple: (_is_rematch(*couple), _gap(*couple)))
     pairs = []

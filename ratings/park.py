@@ -1,4 +1,7 @@
-"""The rating of Puyo Park (対戦ぷよパーク): points move with the share of games taken."""
+"""The rating of Puyo Park (対戦ぷよパーク): points move with the share of games taken.
+
+The rules are those of the rating simulator for its tournament mode, "the simulator" below.
+"""
 
 import math
 from collections.abc import Callable
@@ -7,9 +10,11 @@ from typing import Literal
 
 from ratings.score import games_per_set
 
+# The simulator's starting rating.
 START = 5000
 
 Multiplier = Literal["log", "sqrt", "flat", "linear"]
+# The simulator's multiplier step: how much more a match of many games moves the rating.
 MULTIPLIERS: dict[Multiplier, Callable[[float], float]] = {
     "log": lambda games: 1 + math.log(games),
     "sqrt": math.sqrt,
@@ -33,12 +38,16 @@ DEFAULT_RULES = Rules()
 
 
 def expected_share(rating: float, opponent: float, rules: Rules = DEFAULT_RULES) -> float:
-    # The cap keeps a tiny spread from overflowing; the share is 0 long before it.
+    """Compute the share of games expected against `opponent`: the simulator's expected win rate."""
+    # The cap is ours. It keeps a tiny spread from overflowing; the share is 0 long before it.
     return 1 / (1 + math.pow(10, min((opponent - rating) / rules.spread, 300)))
 
 
 def games_taken(own: int, other: int, first_to: int, rules: Rules = DEFAULT_RULES) -> float:
-    """The games behind a score: a lost ft2 set is credited with part of one."""
+    """Estimate the games behind one side's score, as the simulator does.
+
+    A won set counts in full, and a lost ft2 set is credited with part of a game.
+    """
     per_set = games_per_set(first_to)
     return own * per_set + other * (per_set - 1) * rules.credit
 
@@ -51,16 +60,20 @@ def change(
     first_to: int = 1,
     rules: Rules = DEFAULT_RULES,
 ) -> int:
-    """What player 1 gains and player 2 loses."""
-    # Worked from the winner's side (in a draw, the underdog's), so order cannot sway the rounding.
+    """Compute what player 1 gains and player 2 loses."""
+    # Our choice: work from the winner's side (in a draw, the underdog's), so that the order of the
+    # players cannot sway the rounding.
     if score1 < score2 or (score1 == score2 and rating1 > rating2):
         return -change(rating2, rating1, score2, score1, first_to, rules)
     if score1 == 0:
         return 0
     won = games_taken(score1, score2, first_to, rules)
     games = won + games_taken(score2, score1, first_to, rules)
+    # The simulator's change: base * (share taken - share expected) * multiplier.
     surprise = won / games - expected_share(rating1, rating2, rules)
-    points = math.floor(rules.base * surprise * MULTIPLIERS[rules.multiplier](games) + 0.5)
+    unrounded = rules.base * surprise * MULTIPLIERS[rules.multiplier](games)
+    # Its rounding takes halves upward, which `round` does not, and a shut-out earns at least 1.
+    points = math.floor(unrounded + 0.5)
     if score2 == 0:
         return max(points, 1)
     return points if rules.winner_may_lose else max(points, 0)
@@ -69,7 +82,7 @@ def change(
 def break_even(
     winner: int, loser: int, wins: int, first_to: int = 1, rules: Rules = DEFAULT_RULES
 ) -> int:
-    """The most that the winner of `wins` games or sets can concede without losing points."""
+    """Find the most that the winner of `wins` games or sets can concede without losing points."""
     return next(
         conceded
         for conceded in reversed(range(wins))

@@ -18,7 +18,7 @@ NEWCOMER = Rating()
 def play(
     one: Rating, two: Rating, score1: int, score2: int, first_to: int, rules: park.Rules
 ) -> tuple[Rating, Rating]:
-    """Both players' ratings after a match."""
+    """Compute both players' ratings after a match."""
     points = park.change(one.park, two.park, score1, score2, first_to, rules)
     shift = elo.change(one.elo, two.elo, score1, score2)
     return Rating(one.park + points, one.elo + shift), Rating(two.park - points, two.elo - shift)
@@ -27,10 +27,11 @@ def play(
 def replay(
     matches: Iterable[Match[Player]], rules: park.Rules = park.DEFAULT_RULES
 ) -> dict[Player, Rating]:
-    """Everyone's ratings after those of `matches` that have a result, taken in played order."""
+    """Compute everyone's ratings from those of `matches` that have a result, in played order."""
     ratings: dict[Player, Rating] = {}
-    for _, one, two, score1, score2, first_to in in_played_order(matches):
-        ratings[one], ratings[two] = play(
-            ratings.get(one, NEWCOMER), ratings.get(two, NEWCOMER), score1, score2, first_to, rules
-        )
+    for match in in_played_order(matches):
+        one, two = match.player1, match.player2
+        before = ratings.get(one, NEWCOMER), ratings.get(two, NEWCOMER)
+        after = play(*before, match.score1, match.score2, match.first_to, rules)
+        ratings[one], ratings[two] = after
     return ratings

@@ -34,6 +34,11 @@ class Result(NamedTuple):
 
 
 def games_per_set(first_to: int) -> int:
+    """Give the games that win a set: 2 in ft2, otherwise 1.
+
+    Puyo Park's simulator knows only those two. Counting a longer race as single games is our
+    choice.
+    """
     return 2 if first_to == 2 else 1
 
 
@@ -53,7 +58,7 @@ def parse_result(score: str, match_format: str | None = None, *, first_to: int =
 
 
 def parse_format(text: str) -> int:
-    """The N of `ftN`, `first to N`, `N先` or a bare `N`."""
+    """Read the N of `ftN`, `first to N`, `N先` or a bare `N`."""
     found = _FORMAT_ALONE.fullmatch(_plain(text))
     first_to = int(next(filter(None, found.groups()))) if found else 0
     if not 1 <= first_to <= MAX_SCORE:
@@ -62,6 +67,7 @@ def parse_format(text: str) -> int:
 
 
 def check_result(score1: int, score2: int, first_to: int = 1) -> Result:
+    """Build a result, or raise ScoreError if it is out of range, 0-0 or does not fit its race."""
     high, low = max(score1, score2), min(score1, score2)
     if low < 0 or high > MAX_SCORE:
         raise ScoreError("too_big", limit=MAX_SCORE)

@@ -47,7 +47,7 @@ def recommend(matches: Iterable[Match[Player]], current: park.Rules) -> Advice |
 
 
 def _choose(history: Sequence[Match[Player]], current: park.Rules) -> park.Rules:
-    """The multipliers each need their own base, so each gets its own search."""
+    """Find the rules with the least loss. Each multiplier needs its own base, so its own search."""
     before = replay(history[:-_MOST_TO_CHOOSE_ON], current)
     opening = {player: rating.park for player, rating in before.items()}
     loss = cache(lambda rules: fmean(_losses(history[-_MOST_TO_CHOOSE_ON:], rules, opening)))
@@ -62,7 +62,10 @@ def _descend(rules: park.Rules, loss: Callable[[park.Rules], float]) -> park.Rul
 
 
 def _neighbours(rules: park.Rules) -> Iterator[park.Rules]:
-    """The spread stays: it is only the scale of the numbers, and base / spread is what predicts."""
+    """Yield the rules that are one step away.
+
+    The spread stays: it is only the scale of the numbers, and base / spread is what predicts.
+    """
     scale = rules.spread / park.DEFAULT_RULES.spread
     bases = [float(f"{base * scale:.2g}") for base in _BASES]
     yield from (replace(rules, base=base) for base in _either_side(rules.base, bases))
@@ -71,7 +74,9 @@ def _neighbours(rules: park.Rules) -> Iterator[park.Rules]:
 
 
 def _either_side(value: float, choices: Sequence[float]) -> list[float]:
-    return [c for c in choices if c < value][-1:] + [c for c in choices if c > value][:1]
+    below = [choice for choice in choices if choice < value]
+    above = [choice for choice in choices if choice > value]
+    return below[-1:] + above[:1]
 
 
 def _losses(

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from functools import cache
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import matplotlib
 import numpy as np
@@ -47,13 +47,30 @@ _MOST_MARKED_POINTS = 40
 _MOST_DRAWN_POINTS = 800
 
 
+class _Band(NamedTuple):
+    """The bounds of each point of a history."""
+
+    lower: np.ndarray
+    upper: np.ndarray
+
+
+class _Range(NamedTuple):
+    label: str
+    lower: float
+    mid: float
+    upper: float
+
+
 def rating_chart(
     title: str,
     times: Sequence[datetime],
     ratings: Sequence[float],
     bounds: Sequence[tuple[float, float]] | None = None,
 ) -> bytes:
-    """A rating over time, oldest first. With `bounds` it is the World view: a band of ratios."""
+    """Draw a rating over time, oldest first.
+
+    With `bounds`, a (lower, upper) for each rating, it is the World view: a band of ratios.
+    """
     levels = np.column_stack([ratings] if bounds is None else [ratings, bounds])
     ratios = bounds is not None
     low, high, marks = _scale(levels.min(), levels.max(), ratios)
@@ -62,15 +79,21 @@ def rating_chart(
     axes.set(yscale="log" if ratios else "linear", ylim=(low, high))
     _mark(axes.yaxis, marks)
     places = _mark_dates(axes, times)
-    kept = _outline(levels[:, 0])
-    _draw_history(axes, places[kept], levels[kept])
+    line = np.array(ratings)
+    kept = _outline(line)
+    if bounds is not None:
+        _draw_band(axes, places[kept], _Band(*np.array(bounds)[kept].T))
+    _draw_line(axes, places[kept], line[kept])
     return _png(axes)
 
 
 def range_chart(title: str, rows: Sequence[tuple[str, float, float, float]]) -> bytes:
-    """A bar from lower to upper for each (label, lower, mid, upper), best first."""
-    labels = [_fitted(label, _TEXT_SIZE, _LONGEST_LABEL) for label, *_ in rows]
-    lower, mid, upper = np.array([row[1:] for row in rows]).T
+    """Draw a bar from lower to upper for each (label, lower, mid, upper), best first."""
+    ranges = [_Range(*row) for row in rows]
+    labels = [_fitted(each.label, _TEXT_SIZE, _LONGEST_LABEL) for each in ranges]
+    lower = np.array([each.lower for each in ranges])
+    mid = np.array([each.mid for each in ranges])
+    upper = np.array([each.upper for each in ranges])
     left = _MARGIN + max(_width(label, _TEXT_SIZE) for label in labels) + 16
     axes = _card(title, _ROW_HEIGHT * len(rows), left, right=_MARGIN)
     low, high, marks = _scale(lower.min(), upper.max(), ratios=True)
@@ -80,26 +103,30 @@ def range_chart(title: str, rows: Sequence[tuple[str, float, float, float]]) -> 
     _draw_ranges(axes, lower, mid, upper)
     for row, (label, bound) in enumerate(zip(labels, lower, strict=True)):
         _write(axes, _LEFT_TO_RIGHT + label, _MARGIN, row, _INK, "left")
-        edge = axes.transData.transform((bound, row))[0]
+        edge, _ = axes.transData.transform((bound, row))
         _write(axes, f"{bound:.2f}", edge - 20, row, _ACCENT, "right")
     return _png(axes)
 
 
-def _draw_history(axes: Axes, places: np.ndarray, levels: np.ndarray) -> None:
-    ratings, *bounds = levels.T
-    if bounds and len(places) > 1:
-        axes.fill_between(places, bounds[0], bounds[1], color=_BAND, alpha=0.75, linewidth=0)
-        axes.plot(places, bounds[0], color=_ACCENT, linewidth=2)
-    elif bounds:
-        axes.vlines(places[-1], bounds[0][-1], bounds[1][-1], color=_BAND, linewidth=36)
-        axes.plot(places[-1], bounds[0][-1], "_", color=_ACCENT, markersize=36, markeredgewidth=4)
-    sparse = len(places) <= _MOST_MARKED_POINTS
-    axes.plot(places, ratings, "o-" if sparse else "-", color=_LINE, linewidth=4 if sparse else 2.5)
+def _draw_band(axes: Axes, places: np.ndarray, band: _Band) -> None:
+    if len(places) > 1:
+        axes.fill_between(places, band.lower, band.upper, color=_BAND, alpha=0.75, linewidth=0)
+        axes.plot(places, band.lower, color=_ACCENT, linewidth=2)
+    else:
+        axes.vlines(places[-1], band.lower[-1], band.upper[-1], color=_BAND, linewidth=36)
+        axes.plot(places[-1], band.lower[-1], "_", color=_ACCENT, markersize=36, markeredgewidth=4)
+
+
+def _draw_line(axes: Axes, places: np.ndarray, ratings: np.ndarray) -> None:
+    if len(places) <= _MOST_MARKED_POINTS:
+        axes.plot(places, ratings, "o-", color=_LINE, linewidth=4)
+    else:
+        axes.plot(places, ratings, "-", color=_LINE, linewidth=2.5)
     axes.plot(places[-1], ratings[-1], "o", color=_INK, markersize=14)
 
 
 def _draw_ranges(axes: Axes, lower: np.ndarray, mid: np.ndarray, upper: np.ndarray) -> None:
-    """The lower bounds are joined in a line that only ever falls, which is the ranking."""
+    """Draw the bars, and join their lower bounds in a falling line, which is the ranking."""
     rows = np.arange(len(lower))
     axes.hlines(rows, lower, upper, color=_BAND, linewidth=26)
     axes.plot(mid, rows, "|", color=_LINE, markersize=26, markeredgewidth=4)
@@ -141,13 +168,14 @@ def _round_ratios(low: float, high: float) -> list[float]:
 
 
 def _mark_dates(axes: Axes, times: Sequence[datetime]) -> np.ndarray:
-    """Lays out the time axis from 0 to 1, and gives each time's place on it."""
+    """Lay out the time axis from 0 to 1, and give each time's place on it."""
     clock = [time.replace(tzinfo=None) for time in times]
     first, last = min(clock), max(clock)
     span = last - first
     marks = _ends(first, last) if span < timedelta(days=4) else _round_dates(first, last)
     axes.set_xlim(-0.04, 1.04)
-    _mark(axes.xaxis, {(at - first) / span if span else 0.5: text for at, text in marks.items()})
+    placed = {(at - first) / span if span else 0.5: text for at, text in marks.items()}
+    _mark(axes.xaxis, placed)
     _keep_inside(axes)
     if span:
         return np.array([(time - first) / span for time in clock])
@@ -177,9 +205,10 @@ def _round_dates(first: datetime, last: datetime) -> dict[datetime, str]:
 
 
 def _keep_inside(axes: Axes) -> None:
-    """A date that would run off the card starts or ends at its mark instead."""
+    """Make a date that would run off the card start or end at its mark instead."""
     for label in axes.get_xticklabels():
-        centre = axes.transData.transform((label.get_position()[0], 1))[0]
+        place, _ = label.get_position()
+        centre, _ = axes.transData.transform((place, 1))
         reach = _width(label.get_text(), _TEXT_SIZE) / 2 + 8
         if not reach < centre < _WIDTH - reach:
             label.set_horizontalalignment("left" if centre <= reach else "right")
@@ -206,7 +235,8 @@ def _mark(axis: Axis, marks: dict[float, str]) -> None:
 
 def _write(axes: Axes, text: str, x: float, row: int, color: str, align: str) -> None:
     """Text on a row, `x` pixels from the card's edge, with the lines behind it blanked out."""
-    baseline = axes.transData.transform((1, row))[1] - _TEXT_SIZE * 0.36
+    _, middle = axes.transData.transform((1, row))
+    baseline = middle - _TEXT_SIZE * 0.36
     written = axes.figure.text(x, baseline, text, color=color, ha=align, font=_font(_TEXT_SIZE))
     written.set(transform=None, parse_math=False, bbox={"color": _CARD, "pad": 2})
 
@@ -220,9 +250,12 @@ def _png(axes: Axes) -> bytes:
 
 def _fitted(text: str, size: int, room: float) -> str:
     """`text` without what the fonts cannot draw, and shortened to `room` pixels."""
-    text = " ".join("".join(map(_drawable, unicodedata.normalize("NFC", text[:200]))).split())
+    composed = unicodedata.normalize("NFC", text[:200])
+    drawable = "".join(map(_drawable, composed))
+    text = " ".join(drawable.split())
     while (width := _width(text, size)) > room:
-        text = text[: min(len(text) - 2, int(len(text) * room / width))].rstrip() + "…"
+        length = min(len(text) - 2, int(len(text) * room / width))
+        text = text[:length].rstrip() + "…"
     return text
 
 
@@ -243,7 +276,8 @@ def _has_glyph(character: str) -> bool:
 
 
 def _width(text: str, size: int) -> float:
-    return text_to_path.get_text_width_height_descent(text, _font(size), ismath=False)[0]
+    width, _, _ = text_to_path.get_text_width_height_descent(text, _font(size), ismath=False)
+    return width
 
 
 @cache

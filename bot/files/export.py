@@ -17,17 +17,18 @@ _MATCH_HEADER = (
 
 
 def matches_csv(entries: Iterable[Entry], zone: tzinfo, setup: str | None) -> bytes:
-    """A file that `read_sheet` turns back into the same matches, accounts and `setup`."""
+    """Write a file that `read_sheet` turns back into the same matches, accounts and `setup`."""
     return _csv(_MATCH_HEADER, _match_rows(entries, zone, setup))
 
 
 def table_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
-    """Any table. Strings stay text in a spreadsheet, so pass numbers as numbers."""
+    """Write any table as CSV. Strings stay text in a spreadsheet, so pass numbers as numbers."""
     guarded = ([guard(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
     return _csv(header, guarded)
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:
+    """Compress files, given by name, into one zip."""
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, data in files.items():
@@ -39,15 +40,24 @@ def _match_rows(
     entries: Iterable[Entry], zone: tzinfo, setup: str | None
 ) -> Iterator[Sequence[object]]:
     guarded = cache(guard)
-    for _, played_at, _, one, two, score1, score2, first_to, _ in entries:
-        date = played_at.astimezone(zone).isoformat()
-        match = date, guarded(one.name), guarded(two.name), score1, score2, f"ft{first_to}"
-        yield *match, _mention(one), _mention(two), setup
+    for entry in entries:
+        one, two = entry.player1, entry.player2
+        date = entry.played_at.astimezone(zone).isoformat()
+        result = entry.score1, entry.score2, f"ft{entry.first_to}"
+        yield (
+            date,
+            guarded(one.name),
+            guarded(two.name),
+            *result,
+            _mention(one),
+            _mention(two),
+            setup,
+        )
         setup = None
 
 
 def _mention(player: Entrant) -> str | None:
-    """Excel keeps only 15 digits of a bare id."""
+    """Write an account as a mention, since Excel keeps only 15 digits of a bare id."""
     return None if player.account is None else f"<@{player.account}>"
 
 

@@ -17,11 +17,12 @@ _AT_RISK = re.compile(rf"'*+(?:{_FORMULA}|{_NUMBER_OR_DATE}|{_CONSTANT})", re.I 
 
 
 def guard(text: str) -> str:
-    """`text`, behind an apostrophe if a spreadsheet would change it."""
+    """Put `text` behind an apostrophe if a spreadsheet would change it."""
     return f"'{text}" if _at_risk(text) else text
 
 
 def unguard(text: str) -> str:
+    """Remove the apostrophe that `guard` added, and no other."""
     return text[1:] if text.startswith("'") and _at_risk(text[1:]) else text
 
 

@@ -12,11 +12,12 @@ MAX_WORKBOOK_SECONDS = 60
 
 
 def check_size(size: int, problem: str = "sheet.too_big") -> None:
+    """Raise `problem` as a UserError if `size` bytes are more than a file may hold."""
     if size > MAX_BYTES:
         raise UserError(problem, megabytes=MAX_BYTES // 2**20)
 
 
 def excerpt(text: str, length: int = 40) -> str:
-    """A file's text, made fit for a message: short, on one line, with no control codes."""
+    """Make a file's text fit for a message: short, on one line, with no control codes."""
     shown = "".join(c if c.isprintable() else " " for c in text.strip()[: length + 1])
     return shown if len(shown) <= length else shown[: length - 1] + "…"

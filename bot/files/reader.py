@@ -112,4 +112,5 @@ def _times(text: str, order: str | None, zone: tzinfo, now: datetime) -> Times:
         return played_at, played_at, True
     # A spreadsheet writes a bare day as its midnight.
     timed = written.time() != time.min
-    return played_at, played_at if zone is UTC else written.replace(tzinfo=UTC), timed
+    written_at = played_at if zone is UTC else written.replace(tzinfo=UTC)
+    return played_at, written_at, timed

@@ -23,6 +23,7 @@ class Record(NamedTuple):
 
     @property
     def when(self) -> str:
+        """Join the date and the time, if there is one."""
         return f"{self.date} {self.time}" if self.time else self.date
 
 

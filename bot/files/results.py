@@ -24,7 +24,7 @@ _TURNED_INTO_DATE = re.compile(r"\d+[-/]\d+[-/]\d+|\d+-[a-z]{3}|[a-z]{3}-\d+|\d+
 
 
 def read_result(record: Record) -> Result:
-    """The row's result. Raises UserError, with the cause, if it has none that can be rated."""
+    """Read a row's result. Raise UserError, with the cause, if it has none that can be rated."""
     cells = record.score1, record.score2, record.score, record.format, record.winner
     # NFKC takes quadratic time on a long run of combining marks.
     if len("".join(cells)) > MAX_RESULT_LENGTH:

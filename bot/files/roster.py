@@ -20,11 +20,13 @@ class Roster:
         self._by_identity: dict[int | str, Entrant] = {}
 
     def find(self, name: str, account: str) -> Entrant:
+        """Find or add the player in these two cells: by account if there is one, else by name."""
         if known := self._by_spelling.get((name, account)):
             return known
         shown = _read_name(name)
         new = Entrant(shown, name_key(shown), _read_account(account))
-        player = self._by_identity.setdefault(new.key if new.account is None else new.account, new)
+        identity = new.key if new.account is None else new.account
+        player = self._by_identity.setdefault(identity, new)
         self._by_spelling[name, account] = player
         return player
 

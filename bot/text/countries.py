@@ -14,21 +14,22 @@ _LETTER_TO_FLAG = ord("🇦") - ord("A")
 
 
 def flag(code: str) -> str:
+    """Write a country's code as its flag emoji."""
     return "".join(chr(ord(letter) + _LETTER_TO_FLAG) for letter in code)
 
 
 def name(code: str, language: str) -> str:
-    """The country's name in `language`, or in English where Babel has no translation yet."""
+    """Name a country in `language`, or in English where Babel has no translation yet."""
     return _names(language).get(code) or _names("en")[code]
 
 
 def label(code: str, language: str) -> str:
-    """The country as autocomplete offers it: its flag, then its name."""
+    """Write a country as autocomplete offers it: its flag, then its name."""
     return f"{flag(code)} {name(code, language)}"
 
 
 def find(text: str) -> str:
-    """The code of the country that `text` gives by its code, flag, name or label."""
+    """Find the code of the country that `text` gives by its code, flag, name or label."""
     key = name_key(text)
     for code, spellings in _spellings().items():
         if key in spellings:
@@ -37,7 +38,7 @@ def find(text: str) -> str:
 
 
 def search(text: str) -> list[str]:
-    """Codes of the countries with `text` in a name; exact ones first, then those it begins."""
+    """List codes of countries with `text` in a name; exact ones first, then those it begins."""
     key = name_key(text)
     found = {code: names for code, names in _spellings().items() if any(key in n for n in names)}
     return sorted(

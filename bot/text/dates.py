@@ -55,8 +55,9 @@ _THREE_NUMBERS = re.compile(r"(\d\d?) ?[-/.] ?(\d\d?) ?[-/.] ?(\d{4}|\d\d?)")
 
 
 def parse_moment(text: str, zone: tzinfo, *, end_of_day: bool = False) -> datetime:
-    """One typed date, in UTC. With no time it is the start of that day in `zone`, or its end."""
-    moments = sorted(set(readings(text, _END_OF_DAY if end_of_day else _MIDNIGHT).values()))
+    """Read one typed date into UTC. With no time it is that day's start in `zone`, or its end."""
+    usual_time = _END_OF_DAY if end_of_day else _MIDNIGHT
+    moments = sorted(set(readings(text, usual_time).values()))
     if not moments:
         raise UserError("date.unreadable", text=_shown(text))
     if len(moments) > 1:
@@ -76,7 +77,7 @@ def parse_time(text: str) -> str:
 
 
 def read_date(text: str, order: str | None) -> datetime:
-    """A date from a file, as written: naive unless it has an offset."""
+    """Read a date from a file, as written: naive unless it has an offset."""
     found = readings(text)
     if moment := found.get(order or "ymd"):
         return moment
@@ -86,11 +87,12 @@ def read_date(text: str, order: str | None) -> datetime:
 
 
 def in_utc(moment: datetime, zone: tzinfo) -> datetime:
+    """Convert a time to UTC, taking a naive one to be in `zone`."""
     return (moment if moment.tzinfo else moment.replace(tzinfo=zone)).astimezone(UTC)
 
 
 def settle_order(dates: Iterable[tuple[int, str]], chosen: str | None = None) -> str | None:
-    """The one order that reads a file's (line, date) pairs; None if no date is in figures."""
+    """Find the one order that reads a file's (line, date) pairs; None if no date is in figures."""
     days = _first_of_each_day(dates)
     in_doubt = [(line, day) for day, line in days.items() if _depends_on_order(day)]
     if not in_doubt:
@@ -106,7 +108,10 @@ def settle_order(dates: Iterable[tuple[int, str]], chosen: str | None = None) ->
 
 
 def readings(text: str, usual_time: timedelta = _MIDNIGHT) -> Readings:
-    """Every meaning of `text`; none if it is no date. `usual_time` serves a date with no time."""
+    """Find every meaning of `text`; none if it is no date.
+
+    `usual_time` serves a date with no time.
+    """
     if _ISO_MOMENT.match(text):
         with suppress(ValueError):
             return _in_any_order(datetime.fromisoformat(text))
@@ -126,7 +131,11 @@ def _shown(text: str) -> str:
 def _first_of_each_day(dates: Iterable[tuple[int, str]]) -> dict[str, int]:
     days: dict[str, int] = {}
     for line, text in dates:
-        days.setdefault(text[:10] if _ISO_MOMENT.match(text) else _split(text)[0], line)
+        if _ISO_MOMENT.match(text):
+            day = text[:10]
+        else:
+            day, _ = _split(text)
+        days.setdefault(day, line)
     return days
 
 
@@ -156,11 +165,13 @@ def _split(text: str) -> tuple[str, re.Match[str] | None]:
     if len(text) > _LONGEST:  # NFKC can turn one character into 18.
         return "", None
     clock = _CLOCK.search(text)
-    return (f"{text[: clock.start()]} {text[clock.end() :]}".strip() if clock else text), clock
+    if not clock:
+        return text, None
+    return f"{text[: clock.start()]} {text[clock.end() :]}".strip(), clock
 
 
 def _time_of_day(clock: re.Match[str]) -> timedelta:
-    """Hours may pass 24, as in Japanese schedules: 25:00 is 1:00 on the next day."""
+    """Read a clock. Hours may pass 24, as in Japanese schedules: 25:00 is 1:00 on the next day."""
     hour, half = int(clock["hour"]), clock["before"] or clock["after"]
     if half and hour <= 12:
         hour = hour % 12 + (12 if half.startswith(("p", "午後")) else 0)
@@ -201,7 +212,9 @@ def _days(text: str) -> Readings:
 
 
 def _bare(day: str) -> str:
-    day = _FILLER.sub("", _WEEKDAY.sub("", re.sub("[ー−–—―‐‑]", "-", day)))
+    day = re.sub("[ー−–—―‐‑]", "-", day)
+    day = _WEEKDAY.sub("", day)
+    day = _FILLER.sub("", day)
     return _ERA_YEAR.sub(lambda era: str(_ERAS[era[1]] + int(era[2].replace("元", "1"))), day)
 
 

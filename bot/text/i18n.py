@@ -24,12 +24,13 @@ class Words:
 
 
 def language_of(locale: object) -> str:
-    """The language that serves a locale such as `ja` or `en-GB`."""
+    """Choose the language that serves a locale such as `ja` or `en-GB`."""
     return "ja" if str(locale).startswith("ja") else "en"
 
 
 @cache
 def catalogue(language: str) -> dict[str, str]:
+    """Load a language's messages, by dotted key."""
     files = (Path(__file__).parent / "locales" / language).glob("*.toml")
     tables = (tomllib.loads(file.read_text(encoding="utf-8")) for file in files)
     return dict(entry for table in tables for entry in _flatten(table))

@@ -7,12 +7,12 @@ _KATAKANA = {code: code + ord("ァ") - ord("ぁ") for code in range(ord("ぁ"), 
 
 
 def name_key(name: str) -> str:
-    """The form in which names are compared: NFKC, case folded, spaces collapsed."""
+    """Put a name in the form in which names are compared: NFKC, case folded, spaces collapsed."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 def likeness_key(name: str) -> str:
-    """What stays the same between spellings that are probably one person's: `ZZ | Aoi.` is `aoi`.
+    """Reduce a name to what one person's spellings probably share: `ZZ | Aoi.` is `aoi`.
 
     It drops a team tag, punctuation and spaces, and writes hiragana as katakana.
     """

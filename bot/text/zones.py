@@ -10,7 +10,7 @@ _EVERYDAY_NAMES = {"Asia/Tokyo": "japan jst 日本 東京", "Asia/Seoul": "korea
 
 
 def find_zone(text: str) -> str:
-    """By its full name in any case, or by any part that fits one zone alone."""
+    """Find a zone by its full name in any case, or by any part that fits one zone alone."""
     found = search_zones(text)
     exact = [zone for zone in found if _plain(zone) == _plain(text)]
     if len(exact or found) != 1:
@@ -19,7 +19,7 @@ def find_zone(text: str) -> str:
 
 
 def search_zones(text: str) -> list[str]:
-    """First those in which `text` begins a word."""
+    """List the zones that hold `text`; first, those in which it begins a word."""
     key = _plain(text)
     found = [zone for zone, spellings in zones().items() if key in spellings]
     return sorted(found, key=lambda zone: f" {key}" not in f" {zones()[zone]}".replace("/", " "))
@@ -27,7 +27,7 @@ def search_zones(text: str) -> list[str]:
 
 @cache
 def zones() -> dict[str, str]:
-    """Each zone, with the text by which it is searched for."""
+    """Map each zone to the text by which it is searched for."""
     names = sorted(zone for zone in zoneinfo.available_timezones() if "/" in zone)
     # Etc/GMT+9 is nine hours behind UTC, the opposite of what anyone would mean by it.
     places = ["UTC", *(zone for zone in names if not zone.startswith("Etc/"))]

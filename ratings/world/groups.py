@@ -9,6 +9,7 @@ from ratings.weights import Floats
 from ratings.world.compiled import Indices, kernel
 from ratings.world.history import History
 
+# Hiku's grouping step: a group closes at over 2000 points, if over 1000 remain in older matches.
 _FULL_GROUP = 2000
 _SMALLEST_REMAINDER = 1000
 
@@ -23,15 +24,21 @@ class Groups(NamedTuple):
 
     @property
     def size(self) -> int:
+        """Count the groups."""
         return len(self.player)
 
     @property
     def newest(self) -> Indices:
-        """Each player's newest group. Groups are numbered from the newest match backwards."""
+        """List each player's newest group. Groups are numbered from the newest match backwards."""
         return np.sort(np.unique(self.player, return_index=True)[1]).astype(np.uint32)
 
 
 def split(history: History[Player]) -> Groups:
+    """Cut each career into groups, from its newest match back: Hiku's grouping step.
+
+    Hiku's program closes a group only between events. We close it between matches, which needs no
+    time zone.
+    """
     sides = np.column_stack((history.one, history.two)).ravel()
     points = np.repeat(history.points, 2)
     career = np.bincount(sides, points).astype(np.float64)

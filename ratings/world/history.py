@@ -26,16 +26,19 @@ class History(NamedTuple, Generic[Player]):
 
     @property
     def points(self) -> Floats:
+        """Add up each match's two scores. Counting an ft2's sets as reported is our choice."""
         return self.score1 + self.score2
 
 
 def read_history(matches: Iterable[Match[Player]], as_of: date) -> History[Player]:
+    """Turn the matches that count at `as_of` into columns, with each one's time weight."""
     given = list(matches)
     players, one, two = _number_players(given)
     score1, score2 = _scores(given, "score1"), _scores(given, "score2")
     age = _ages(given, as_of)
     # `in_played_order` on whole columns, as a rebuild may hold a million matches.
     counted = np.flatnonzero((age >= 0) & (one != two) & (score1 + score2 > 0))
+    # Hiku's passes go oldest first. Keeping equal times in the order entered is our choice.
     order = counted[np.argsort(-age[counted], kind="stable")]
     weight = time_weight(age[order] / SECONDS_A_YEAR)
     return History(players, one[order], two[order], score1[order], score2[order], weight)

@@ -31,14 +31,17 @@ class System(NamedTuple):
 
 
 def factor(low: Indices, high: Indices, weights: Floats, shift: float, size: int) -> System:
-    """Edges must be sorted by `low`. The weights may be negative, and are overwritten."""
+    """Build and precondition the system for these edges, which must be sorted by `low`.
+
+    The weights may be negative, and are overwritten.
+    """
     degree, scale = np.zeros((2, size))
     _factor(low, high, weights, shift, degree, scale)
     return System(low, high, weights, (degree + shift) * scale * scale, scale, degree)
 
 
 def solve(system: System, right: Floats, accuracy: float, guess: Floats | None = None) -> Floats:
-    """Shrink the residual of `guess` (or of zero) by the factor `accuracy`."""
+    """Solve for `right`, until the residual of `guess` (or of zero) shrinks by `accuracy`."""
     low, high, links, diagonal, scale, _ = system
     residual = right * scale
     solution = np.zeros(len(right)) if guess is None else guess / scale

@@ -1,4 +1,4 @@
-"""The literal pass over all matches: the only source of truth for mid ratings."""
+"""The literal pass of Hiku's mid-rating step: the only source of truth for mid ratings."""
 
 import math
 from typing import NamedTuple
@@ -11,6 +11,7 @@ from ratings.world.compiled import Indices, kernel
 from ratings.world.groups import Groups
 from ratings.world.history import History
 
+# Hiku's count. The ratings have not converged by then, so any other gives a different ranking.
 PASSES = 50_000
 
 
@@ -47,10 +48,11 @@ def _rounds(one: Indices, two: Indices, latest: Indices, rounds: Indices) -> Ind
 def make_passes(
     one: Indices, two: Indices, pull1: Floats, pull2: Floats, ratings: Floats, passes: int
 ) -> None:
+    """Apply Hiku's update to `ratings` in place, match by match, `passes` times over."""
     for _ in range(passes):
         for match in range(len(one)):
             a, b = ratings[one[match]], ratings[two[match]]
-            # The rules' delta, with sqrt(B/A) * level written as sqrt(level) * B / max(A, B).
+            # Hiku's delta, with sqrt(B/A) * level written as sqrt(level) * B / max(A, B).
             scale = 1 / max(a, b)
             delta = math.sqrt(min(a, b) * scale) * scale * (b * pull1[match] - a * pull2[match])
             up = 1 + abs(delta)
@@ -60,6 +62,7 @@ def make_passes(
 
 
 def literal_ratings(matches: Schedule, size: int) -> Floats:
+    """Compute the mid ratings as Hiku defines them: from 1.0 each, by all 50,000 passes."""
     ratings = np.ones(size)
     # In batches, so that Ctrl-C is heard.
     for _ in range(PASSES // 100):

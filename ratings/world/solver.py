@@ -1,4 +1,7 @@
-"""Reaching pass 50,000 in some dozens of long steps, and deciding whether to trust the result."""
+"""Reaching pass 50,000 in some dozens of long steps, and deciding whether to trust the result.
+
+The shortcut is ours. Hiku's World Ranking makes every pass, as `passes.py` does.
+"""
 
 import math
 from collections.abc import Iterator
@@ -31,7 +34,7 @@ class _Run(NamedTuple):
 
 
 def fast_ratings(matches: Schedule, pairs: Pairs, body: Indices) -> Floats | None:
-    """The mid ratings, or None when the literal passes are the safer or the quicker way.
+    """Estimate the mid ratings, or give None when the literal passes are safer or quicker.
 
     A run is believed if its own error estimate is small, or if a looser run agrees with it.
     """
@@ -88,7 +91,8 @@ def _advance(ladder: Ladder, trail: Trail, stride: float, tolerance: float) -> t
             logs = step.solve(accuracy=tolerance * slack / 30)
             allowed = np.minimum(slack, 1 + 3 * (PASSES - math.exp(now)) * step.stiffness)
             miss = float((np.abs(logs - step.prediction) / allowed).max()) / tolerance
-            return step.accept(logs) if miss < 3 else trail, _next_stride(stride, miss)
+            reached = step.accept(logs) if miss < 3 else trail
+            return reached, _next_stride(stride, miss)
     except (Unsolvable, FloatingPointError, np.linalg.LinAlgError):
         return trail, stride / 2
 

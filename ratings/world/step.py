@@ -38,6 +38,7 @@ class Trail(NamedTuple):
     errors: Floats
 
     def extended(self, time: float, logs: Floats, errors: Floats) -> "Trail":
+        """Make the trail that has this point as its newest, and lacks the oldest."""
         return Trail(
             np.concatenate((self.times[1:], (time,))),
             np.concatenate((self.logs[1:], logs[None])),
@@ -62,11 +63,11 @@ class Step:
 
     @property
     def stiffness(self) -> Floats:
-        """The share of a group's own displacement that one pass takes back."""
+        """Estimate the share of each group's own displacement that one pass takes back."""
         return np.maximum(self._system.degree, 0)
 
     def solve(self, accuracy: float) -> Floats:
-        """Quasi-Newton iteration, at one pass a correction."""
+        """Find the new log ratings by quasi-Newton iteration, at one pass a correction."""
         logs, results, corrections = self.prediction, [], []
         for _ in range(_MOST_CORRECTIONS):
             results.append(self._corrected(logs))
@@ -128,8 +129,9 @@ def _slopes(
     """How fast each pair's deltas fall as their gap in log rating widens."""
     for pair in range(len(low)):
         a, b = ratings[low[pair]], ratings[high[pair]]
-        scores = low_score[pair], high_score[pair]
-        underdog, favourite = (scores[0], scores[1]) if a < b else (scores[1], scores[0])
+        underdog, favourite = low_score[pair], high_score[pair]
+        if not a < b:
+            underdog, favourite = favourite, underdog
         level = min(a, b) / max(a, b)
         out[pair] = math.sqrt(level) * (3 * level * favourite - underdog) * 0.0005
     return out

@@ -34,7 +34,7 @@ class Row(NamedTuple, Generic[Player]):
 def world_ranking(
     matches: Iterable[Match[Player]], as_of: date, exact: bool = False
 ) -> list[Row[Player]]:
-    """The table as of an instant (UTC if it has no zone) or the end of a day in UTC.
+    """Rank the players as of an instant (UTC if it has no zone) or the end of a day in UTC.
 
     Ranked players come first, by lower bound, then the provisional. Matches may come in any
     order; those at equal times count in the order given. Matches after `as_of` and those with no
@@ -54,6 +54,7 @@ def world_ranking(
 
 
 def _certainty(pairs: Pairs, ratings: Floats) -> Floats:
+    """Sum each group's pair strengths at the final ratings: the c of Hiku's bounds step."""
     level = level_weight(ratings[pairs.low], ratings[pairs.high])
     strength = pair_strength(level * (pairs.low_score + pairs.high_score))
     sides = np.concatenate((pairs.low, pairs.high))
@@ -61,6 +62,7 @@ def _certainty(pairs: Pairs, ratings: Floats) -> Floats:
 
 
 def _in_largest_body(history: History[Player], groups: Groups) -> NDArray[np.bool_]:
+    """Mark the groups of the largest body. We measure it by players, then by points."""
     # Only the groups that are shown count as players, or a body of past selves could win.
     players = np.bincount(groups.body[groups.newest], minlength=groups.size)
     points = np.bincount(groups.body[groups.one], history.points, groups.size)
@@ -70,11 +72,13 @@ def _in_largest_body(history: History[Player], groups: Groups) -> NDArray[np.boo
 def _rows(
     history: History[Player], groups: Groups, ratings: Floats, certainty: Floats
 ) -> list[Row[Player]]:
+    # Hiku's bounds step: the mid rating divided and multiplied by 1 + 0.6 / c^1.2.
     width = 1 + 0.6 / certainty**1.2
     lower, upper = ratings / width, ratings * width
     connected = _in_largest_body(history, groups)
     ranked = connected & (certainty > _PROVISIONAL_CERTAINTY)
     played = np.bincount(np.concatenate((history.one, history.two)))[groups.player]
+    # Hiku's table step: only a player's newest group is shown, in order of lower bound.
     shown = groups.newest
     shown = shown[np.lexsort((-lower[shown], ~ranked[shown]))]
     players = [history.players[number] for number in groups.player[shown].tolist()]

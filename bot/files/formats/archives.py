@@ -12,7 +12,7 @@ EXPORTED_MATCHES = "matches.csv"
 
 
 def unpack(data: bytes) -> bytes:
-    """The matches of a compressed export; any other file as it is, if it expands within bounds."""
+    """Extract a compressed export's matches; pass on any other file that expands within bounds."""
     if not data.startswith(b"PK\x03\x04"):
         return data
     try:

@@ -14,7 +14,7 @@ PackedRow = bytes
 
 
 def load_cells(data: bytes) -> dict[str, list[PackedRow]]:
-    """The filled rows of each visible sheet, by its name."""
+    """Load the filled rows of each visible sheet, by its name."""
     try:
         return _pack_sheets(CalamineWorkbook.from_filelike(io.BytesIO(data)))
     except (UserError, MemoryError):
@@ -51,5 +51,5 @@ def _pack_rows(sheet: CalamineSheet) -> Iterator[PackedRow]:
 
 
 def _text(cell: object) -> str:
-    """Every number is stored as a float, the name 428 too."""
+    """Write a cell as text. Every number is stored as a float, the name 428 too."""
     return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)

@@ -66,11 +66,15 @@ ROLES = [kind for kind in _HEADERS if kind not in {"", "stamp", "day", "player",
 
 
 def known_headers(row: Sequence[str]) -> int:
+    """Count the cells of a row that are column names we know."""
     return sum(bool(_kind(cell[:_LONGEST_HEADER])) for cell in row)
 
 
 def find_columns(header: Sequence[str]) -> Columns:
-    """Raises UserError, with what was found and what is needed, if they do not describe a match."""
+    """Find each role's column in a header.
+
+    Raises UserError, with what was found and what is needed, if they do not describe a match.
+    """
     found: defaultdict[str, list[int]] = defaultdict(list)
     for index, cell in enumerate(header):
         found[_kind(cell[:_LONGEST_HEADER])].append(index)

@@ -18,10 +18,12 @@ _MEANT_AS_DATE = re.compile(r"\w{1,4}[-/.]+\d\S*")
 
 
 def is_hiku(lines: Iterable[str]) -> bool:
+    """Tell whether these lines hold a match below a date, in Hiku's format."""
     return any(isinstance(record, Record) and record.date for record in _records(lambda: lines))
 
 
 def hiku_source(lines: Callable[[], Iterable[str]]) -> Source:
+    """Open lines in Hiku's format as a source of records."""
     return Source(partial(_records, lines), columns={}, date_order="dmy")
 
 

@@ -36,6 +36,7 @@ class Header(NamedTuple):
 
 
 def likeliest_header(rows: Iterable[Row]) -> Header:
+    """Pick the row near the top that looks most like a header."""
     filled = (row for row in rows if any(map(str.strip, row.cells)))
     top = islice(filled, MAX_TITLE_ROWS)
     headers = (Header(known_headers(row.cells[:_MAX_COLUMNS]), row) for row in top)
@@ -43,10 +44,12 @@ def likeliest_header(rows: Iterable[Row]) -> Header:
 
 
 def likeness(header: Header) -> tuple[int, int]:
+    """Score a possible header: by the column names known in it, then by its filled cells."""
     return header.known, sum(map(bool, header.row.cells))
 
 
 def table_source(rows: Callable[[], Iterator[Row]], header: Row) -> Source:
+    """Open the rows below `header` as a source of records."""
     if not header.cells:
         raise UserError("sheet.empty")
     columns = find_columns(header.cells[:_MAX_COLUMNS])
@@ -70,6 +73,7 @@ def _records(
 
 
 def _picker(columns: Columns) -> Callable[[list[str]], tuple[str, ...]]:
-    """Takes a record's fields from a row. An absent one is the row's last cell, which is blank."""
-    fields = Record._fields[1:]
-    return itemgetter(*(columns.get(f, columns.get(_STAND_INS.get(f, f), -1)) for f in fields))
+    """Pick a record's fields from a row. An absent one is the row's last cell, which is blank."""
+    stand_ins = {field: columns[role] for field, role in _STAND_INS.items() if role in columns}
+    indexes = stand_ins | columns
+    return itemgetter(*(indexes.get(field, -1) for field in Record._fields if field != "line"))

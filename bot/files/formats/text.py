@@ -19,13 +19,14 @@ _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 
 def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
-    """The text, and its encoding: the one given, or else the one marked, or else the likeliest."""
+    """Decode a file and name its encoding: the one given, else marked, else the likeliest."""
     from charset_normalizer import from_bytes
     from charset_normalizer.utils import identify_sig_or_bom
 
     if encoding:
         return _decode_as(data, encoding)
-    if marked := identify_sig_or_bom(data)[0]:
+    marked, _ = identify_sig_or_bom(data)
+    if marked:
         return _decode_as(data, codecs.lookup(marked).name)
     # A list of names is in no language, and judging it as prose takes CP932 for CP1252.
     best = from_bytes(data, cp_isolation=_EXCEL_ENCODINGS, language_threshold=1.0).best()
@@ -35,9 +36,11 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
 
 
 def text_source(text: str) -> Source:
+    """Open text as Hiku's format, or as CSV with the separator that gives the best header."""
     text = text.replace("\n\ufeff", "\n")  # Left over where files were joined end to end.
     headers = {separator: _header(text[:_TOP], separator) for separator in _SEPARATORS}
-    separator, header = max(headers.items(), key=lambda item: likeness(item[1]))
+    separator = max(headers, key=lambda each: likeness(headers[each]))
+    header = headers[separator]
     if header.known < 3 and is_hiku(_lines(text[:_TOP])):
         return hiku_source(partial(_lines, text))
     return table_source(partial(_rows, text, separator, strict=True), header.row)
@@ -57,7 +60,7 @@ def _header(top: str, separator: str) -> Header:
 
 
 def _rows(text: str, separator: str, *, strict: bool) -> Iterator[Row]:
-    """Unless it is `strict`, an unclosed quote silently swallows the rows after it."""
+    """Split CSV into rows. Unless `strict`, an unclosed quote silently swallows those after it."""
     reader = csv.reader(_lines(text), delimiter=separator, skipinitialspace=True, strict=strict)
     line = 1
     try:

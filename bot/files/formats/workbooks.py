@@ -14,7 +14,7 @@ from bot.files.records import Source
 
 
 def workbook_source(data: bytes) -> Source:
-    """The one visible sheet that holds results."""
+    """Open the one visible sheet that holds results."""
     sheets = _visible_sheets(data)
     headers = {name: likeliest_header(_rows(sheet)) for name, sheet in sheets.items()}
     sources, problems = {}, []
@@ -30,11 +30,15 @@ def workbook_source(data: bytes) -> Source:
         raise UserError("sheet.several_sheets", names=excerpt(", ".join(sources), 200))
     if not sources:
         raise problems[0] if problems else UserError("sheet.empty")
-    return sources.popitem()[1]
+    [only] = sources.values()
+    return only
 
 
 def _visible_sheets(data: bytes) -> dict[str, list[PackedRow]]:
-    """A sheet loads as a full rectangle, so one stray cell far away could take gigabytes."""
+    """Load the visible sheets in a confined process.
+
+    A sheet loads as a full rectangle, so one stray cell far away could take gigabytes.
+    """
     try:
         return run_confined(
             partial(load_cells, data), memory=MAX_WORKBOOK_MEMORY, seconds=MAX_WORKBOOK_SECONDS

@@ -34,7 +34,7 @@ def wake_all(db: Db, now: datetime) -> None:
 
 
 async def first(db: Db, lane: str) -> Job | None:
-    """The lane's next job. Those of a server that removed the bot wait for its return."""
+    """Find a lane's next job. Those of a server that removed the bot wait for its return."""
     return await db.one(
         Job,
         f"""
@@ -59,7 +59,10 @@ async def lease(db: Db, job: Job, until: datetime) -> int:
 
 
 async def finish(db: Db, job: Job, version: int, again: datetime | None) -> None:
-    """A job that was scheduled anew while it ran stays, since it may have missed the change."""
+    """Remove a job that has run, and schedule it for `again` if that is given.
+
+    A job that was scheduled anew while it ran stays, since it may have missed the change.
+    """
     key = (job.task, job.subject)
     await db.run("DELETE FROM jobs WHERE task = ? AND subject = ? AND version = ?", *key, version)
     await db.run("UPDATE jobs SET attempts = 0 WHERE task = ? AND subject = ?", *key)
@@ -68,6 +71,7 @@ async def finish(db: Db, job: Job, version: int, again: datetime | None) -> None
 
 
 async def count_after(db: Db, task: Task, moment: datetime) -> int:
+    """Count a task's jobs that are due after `moment`."""
     sql = "SELECT count(*) FROM jobs WHERE lane = ? AND due_at > ? AND task = ?"
     total: int = await db.value(sql, task.lane, moment, task)
     return total

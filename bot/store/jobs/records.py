@@ -28,12 +28,12 @@ class Task(StrEnum):
 
     @property
     def lane(self) -> str:
-        """Tasks of one lane run one at a time; lanes never wait for each other."""
+        """Name the task's lane. A lane runs one task at a time, and never waits for another."""
         return _LANES.get(self, "messages")
 
     @property
     def horizon(self) -> timedelta:
-        """The furthest ahead that the task is ever scheduled by a sound clock."""
+        """Give the furthest ahead that the task is ever scheduled by a sound clock."""
         days = {Task.WEEKLY_POST: 15, Task.CLOSE_REPORT: 2}.get(self, 1)
         return timedelta(days=days)
 

@@ -1,3 +1,5 @@
+"""A server's ladders, and each channel's default one."""
+
 from bot.store.ladders.records import Ladder
 from bot.store.sqlite.db import Db
 
@@ -11,15 +13,17 @@ _SELECT = """
 
 
 async def get(db: Db, ladder_id: int) -> Ladder:
+    """Fetch a ladder that is known to exist."""
     return (await db.all(Ladder, f"{_SELECT} WHERE id = ?", ladder_id))[0]
 
 
 async def of_server(db: Db, server_id: int) -> list[Ladder]:
-    """Active ladders first, oldest first: the first is the server's default."""
+    """List a server's ladders, active ones first, then by age. The first is its default."""
     return await db.all(Ladder, f"{_SELECT} WHERE server_id = ? ORDER BY archived, id", server_id)
 
 
 async def add(db: Db, server_id: int, name: str) -> int:
+    """Create a ladder, and return its id."""
     ladder_id: int = await db.value(
         "INSERT INTO ladders (server_id, name) VALUES (?, ?) RETURNING id", server_id, name
     )
@@ -31,10 +35,12 @@ async def rename(db: Db, ladder_id: int, name: str) -> None:
 
 
 async def set_archived(db: Db, ladder_id: int, archived: bool) -> None:
+    """Archive a ladder, or bring it back."""
     await db.run("UPDATE ladders SET archived = ? WHERE id = ?", archived, ladder_id)
 
 
 async def default_of_channel(db: Db, channel_id: int) -> int | None:
+    """Find the id of a channel's default ladder, if it has one."""
     ladder_id: int | None = await db.value(
         "SELECT ladder_id FROM channel_ladders WHERE channel_id = ?", channel_id
     )
@@ -42,13 +48,16 @@ async def default_of_channel(db: Db, channel_id: int) -> int | None:
 
 
 async def set_default_of_channel(db: Db, channel_id: int, ladder_id: int) -> None:
+    """Make a ladder a channel's default, in place of any other."""
     await db.run("INSERT OR REPLACE INTO channel_ladders VALUES (?, ?)", channel_id, ladder_id)
 
 
 async def rewrites(db: Db, ladder_id: int) -> int:
+    """Read how often a ladder's past has changed, to tell if a table built meanwhile is stale."""
     count: int = await db.value("SELECT rewrites FROM ladders WHERE id = ?", ladder_id)
     return count
 
 
 async def count_rewrite(db: Db, ladder_id: int) -> None:
+    """Note that a ladder's past has changed."""
     await db.run("UPDATE ladders SET rewrites = rewrites + 1 WHERE id = ?", ladder_id)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from typing import NamedTuple
 
 from bot.store.sqlite.db import Db, columns
 
@@ -28,18 +29,30 @@ class Invitation:
     applicant_channel_id: int | None
 
 
+class Person(NamedTuple):
+    """A player in a pool. Players with the same `identity` are one person."""
+
+    player_id: int
+    identity: int | str
+    erased: bool
+
+
 _INVITATIONS = f"SELECT {columns(Invitation)} FROM invitations WHERE expires_at > ?"
 
 
 async def of_pool(db: Db, pool_id: int | None) -> list[Link]:
-    """The founder first. A server that removed the bot takes no part until it is back."""
+    """List a pool's ladders, the founder first.
+
+    A server that removed the bot takes no part until it is back.
+    """
     sql = f"SELECT ladder_id, server_id, servers.name {_PRESENT} ORDER BY links.id"
     return await db.all(Link, sql, pool_id)
 
 
-async def people(db: Db, pool_id: int) -> list[tuple[int, int | str, bool]]:
-    """Each unmerged player, oldest first: id, what marks them as one person, whether erased."""
-    return await db.run(
+async def people(db: Db, pool_id: int) -> list[Person]:
+    """List the unmerged players of a pool's servers, oldest first."""
+    return await db.all(
+        Person,
         f"""
         SELECT id, coalesce(user_id, erasure, -id), erasure IS NOT NULL FROM players
         WHERE counts_as IS NULL AND server_id IN (SELECT server_id {_PRESENT}) ORDER BY id
@@ -49,6 +62,7 @@ async def people(db: Db, pool_id: int) -> list[tuple[int, int | str, bool]]:
 
 
 async def players_of_account(db: Db, pool_id: int, user_id: int) -> list[int]:
+    """List the ids of an account's players in a pool's servers."""
     return await db.values(
         f"SELECT id FROM players WHERE user_id = ?2 AND server_id IN (SELECT server_id {_PRESENT})",
         pool_id,
@@ -57,16 +71,18 @@ async def players_of_account(db: Db, pool_id: int, user_id: int) -> list[int]:
 
 
 async def add_pool(db: Db) -> int:
+    """Create an empty pool, and return its id."""
     pool_id: int = await db.value("INSERT INTO pools DEFAULT VALUES RETURNING id")
     return pool_id
 
 
 async def link(db: Db, pool_id: int, ladder_id: int) -> None:
+    """Put a ladder in a pool."""
     await db.run("INSERT INTO links (pool_id, ladder_id) VALUES (?, ?)", pool_id, ladder_id)
 
 
 async def unlink(db: Db, pool_id: int, ladder_id: int) -> None:
-    """A pool with one ladder left ends."""
+    """Take a ladder out of its pool. A pool with one ladder left ends."""
     await db.run("DELETE FROM links WHERE ladder_id = ?", ladder_id)
     await db.run(
         "DELETE FROM pools WHERE id = ?1 AND (SELECT count(*) FROM links WHERE pool_id = ?1) < 2",
@@ -75,6 +91,7 @@ async def unlink(db: Db, pool_id: int, ladder_id: int) -> None:
 
 
 async def invite(db: Db, code_hash: str, ladder_id: int, channel_id: int, until: datetime) -> None:
+    """Store an invitation to link with a ladder, under the hash of its code."""
     await db.run(
         "INSERT INTO invitations (code_hash, ladder_id, channel_id, expires_at)"
         " VALUES (?, ?, ?, ?)",
@@ -86,12 +103,13 @@ async def invite(db: Db, code_hash: str, ladder_id: int, channel_id: int, until:
 
 
 async def unused_invitation(db: Db, code_hash: str, now: datetime) -> Invitation | None:
+    """Find the invitation with this code, unless it is used or has expired."""
     sql = f"{_INVITATIONS} AND code_hash = ? AND applicant_id IS NULL"
     return await db.one(Invitation, sql, now, code_hash)
 
 
 async def applications(db: Db, server_id: int, now: datetime) -> list[Invitation]:
-    """Used invitations that wait for this server's approval."""
+    """List the used invitations that wait for this server's approval."""
     return await db.all(
         Invitation,
         f"{_INVITATIONS} AND applicant_id IS NOT NULL"
@@ -104,6 +122,7 @@ async def applications(db: Db, server_id: int, now: datetime) -> list[Invitation
 async def apply(
     db: Db, invitation_id: int, ladder_id: int, channel_id: int, until: datetime
 ) -> None:
+    """Mark an invitation as used by a ladder, and let it wait for approval until `until`."""
     await db.run(
         "UPDATE invitations SET applicant_id = ?, applicant_channel_id = ?, expires_at = ?"
         " WHERE id = ?",
@@ -119,6 +138,6 @@ async def drop_invitation(db: Db, invitation_id: int) -> None:
 
 
 async def drop_invitations_of(db: Db, ladder_id: int) -> bool:
-    """Those that the ladder made, and those that it used."""
+    """Delete the invitations that a ladder made or used. False if there were none."""
     sql = "DELETE FROM invitations WHERE ?1 IN (ladder_id, applicant_id) RETURNING 1"
     return bool(await db.value(sql, ladder_id))

@@ -27,9 +27,11 @@ class Server:
 
     @property
     def zone(self) -> ZoneInfo:
+        """Load the server's time zone."""
         return ZoneInfo(self.timezone)
 
     def day_of(self, moment: datetime) -> date:
+        """Give the date of `moment` in the server's time zone."""
         return moment.astimezone(self.zone).date()
 
 
@@ -59,8 +61,10 @@ class Season:
     idle_days: int | None
 
     def holds(self, moment: datetime) -> bool:
+        """Tell whether a match played at `moment` belongs to this season."""
         return self.started_at <= moment < self.ended_at
 
     @property
     def label(self) -> str | Note:
+        """Name the season for a message, by its number if it has no name."""
         return self.name or Note("season.numbered", number=self.number)

@@ -1,3 +1,5 @@
+"""A ladder's seasons. Each ends where the next begins."""
+
 from datetime import datetime
 
 from bot.store.ladders.records import Season
@@ -6,7 +8,10 @@ from ratings.park import Rules
 
 
 async def of_ladder(db: Db, ladder_id: int) -> list[Season]:
-    """Oldest first. The first reaches back to the dawn of time and the last is still open."""
+    """List a ladder's seasons, oldest first.
+
+    The first reaches back to the dawn of time and the last is still open.
+    """
     return await db.all(
         Season,
         """
@@ -24,14 +29,17 @@ async def of_ladder(db: Db, ladder_id: int) -> list[Season]:
 
 
 async def current(db: Db, ladder_id: int) -> Season:
+    """Fetch a ladder's open season."""
     return (await of_ladder(db, ladder_id))[-1]
 
 
 async def at(db: Db, ladder_id: int, moment: datetime) -> Season:
+    """Fetch the season that holds `moment`."""
     return next(season for season in await of_ladder(db, ladder_id) if moment < season.ended_at)
 
 
 async def add(db: Db, ladder_id: int, name: str | None, rules: Rules, start: datetime) -> None:
+    """Begin a season at `start`, which ends the one before it."""
     await db.run(
         "INSERT INTO seasons (ladder_id, name, rules, started_at) VALUES (?, ?, ?, ?)",
         ladder_id,
@@ -42,12 +50,15 @@ async def add(db: Db, ladder_id: int, name: str | None, rules: Rules, start: dat
 
 
 async def set_rules(db: Db, season_id: int, rules: Rules) -> None:
+    """Change a season's Puyo Park rules. The caller replays its matches."""
     await db.run("UPDATE seasons SET rules = ? WHERE id = ?", rules, season_id)
 
 
 async def remove(db: Db, season_id: int) -> None:
+    """Delete a season, so that the one before it takes over its time."""
     await db.run("DELETE FROM seasons WHERE id = ?", season_id)
 
 
 async def set_idle_days(db: Db, season_id: int, days: int) -> None:
+    """Fix the idle limit of a season's boards, whatever the server's setting becomes."""
     await db.run("UPDATE seasons SET idle_days = ? WHERE id = ?", days, season_id)

@@ -1,3 +1,5 @@
+"""Discord servers: their settings and their match numbers."""
+
 from collections.abc import Mapping
 
 from bot.store.ladders.records import Server
@@ -7,23 +9,27 @@ _SELECT = f"SELECT {columns(Server)} FROM servers"
 
 
 async def find(db: Db, server_id: int) -> Server | None:
+    """Find a server, if it is stored."""
     return await db.one(Server, f"{_SELECT} WHERE id = ?", server_id)
 
 
 async def get(db: Db, server_id: int) -> Server:
+    """Fetch a server that is known to exist."""
     return (await db.all(Server, f"{_SELECT} WHERE id = ?", server_id))[0]
 
 
 async def every(db: Db) -> list[Server]:
+    """List every server, even those that removed the bot."""
     return await db.all(Server, f"{_SELECT} ORDER BY id")
 
 
 async def add(db: Db, server_id: int, name: str) -> None:
+    """Store a server with the default settings."""
     await db.run("INSERT INTO servers (id, name) VALUES (?, ?)", server_id, name)
 
 
 async def update(db: Db, server_id: int, changes: Mapping[str, object]) -> None:
-    """The keys of `changes` are fields of Server, never a user's text."""
+    """Change a server's fields. The keys of `changes` are fields of Server, never a user's text."""
     assignments = ", ".join(f"{field} = ?" for field in changes)
     await db.run(f"UPDATE servers SET {assignments} WHERE id = ?", *changes.values(), server_id)
 
@@ -40,10 +46,12 @@ async def take_match_numbers(db: Db, server_id: int, count: int) -> int:
 
 
 async def erase(db: Db, server_id: int) -> None:
+    """Delete a server with everything that hangs from it, and its jobs."""
     await db.run("DELETE FROM servers WHERE id = ?", server_id)
     await db.run("DELETE FROM jobs WHERE server_id = ?", server_id)
 
 
 async def last_match_number(db: Db, server_id: int) -> int:
+    """Read the highest match number that a server has given out."""
     number: int = await db.value("SELECT last_match_number FROM servers WHERE id = ?", server_id)
     return number

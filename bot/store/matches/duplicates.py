@@ -38,6 +38,7 @@ async def candidates(db: Db, one: int, two: int) -> list[StoredMatch]:
 
 
 async def mark(db: Db, match_id: int, original_id: int) -> None:
+    """Stop counting a match as a duplicate of another, and keep the state to give it back."""
     await db.run(
         "INSERT OR REPLACE INTO duplicates SELECT id, ?, iif(state = 'open', 'settled', state)"
         " FROM matches WHERE id = ?",

@@ -35,6 +35,7 @@ class Edition(NamedTuple):
 
     @property
     def played_at(self) -> datetime:
+        """Convert the match's time to a datetime."""
         return from_micros(self.played_micros)
 
 
@@ -78,7 +79,7 @@ async def keep(db: Db, match_id: int, import_id: int | None) -> None:
 
 
 async def replaced_by(db: Db, import_id: int) -> list[int]:
-    """The matches that an import corrected."""
+    """List the ids of the matches that an import corrected."""
     return await db.values("SELECT match_id FROM editions WHERE import_id = ?", import_id)
 
 

@@ -40,6 +40,7 @@ async def add(
     seasons: list[dict[str, Any]],
     seen_number: int,
 ) -> int:
+    """Store an import as a preview, and return its id."""
     import_id: int = await db.value(
         "INSERT INTO imports (ladder_id, matches, known, since, seasons, seen_number)"
         " VALUES (?, ?, ?, ?, ?, ?) RETURNING id",
@@ -54,6 +55,7 @@ async def add(
 
 
 async def stage(db: Db, import_id: int, kind: str, batches: Iterable[str]) -> None:
+    """Keep batches of a preview's players or matches, each as JSON, until it is applied."""
     await db.run_many(
         "INSERT INTO import_batches (import_id, kind, rows) VALUES (?, ?, ?)",
         [(import_id, kind, batch) for batch in batches],
@@ -61,25 +63,30 @@ async def stage(db: Db, import_id: int, kind: str, batches: Iterable[str]) -> No
 
 
 async def staged(db: Db, import_id: int, kind: str) -> AsyncIterator[list[Any]]:
+    """Yield a preview's batches of one kind, decoded, in the order staged."""
     sql = "SELECT id FROM import_batches WHERE import_id = ? AND kind = ? ORDER BY id"
     for batch_id in await db.values(sql, import_id, kind):
         yield json.loads(await db.value("SELECT rows FROM import_batches WHERE id = ?", batch_id))
 
 
 async def find(db: Db, server_id: int, import_id: int) -> Import | None:
+    """Find one of a server's imports, in any state."""
     return await db.one(Import, f"{_SELECT} AND id = ?", server_id, import_id)
 
 
 async def applied(db: Db, server_id: int, limit: int) -> list[Import]:
+    """List a server's applied imports, newest first."""
     sql = f"{_SELECT} AND state = 'applied' ORDER BY id DESC LIMIT ?"
     return await db.all(Import, sql, server_id, limit)
 
 
 async def applied_ids(db: Db, server_id: int) -> list[int]:
+    """List the ids of all of a server's applied imports, newest first."""
     return [each.id for each in await applied(db, server_id, limit=-1)]
 
 
 async def mark_applied(db: Db, done: Import) -> None:
+    """Record what an import did, and drop its staged batches."""
     await db.run("DELETE FROM import_batches WHERE import_id = ?", done.id)
     await db.run(
         "UPDATE imports SET state = 'applied', matches = ?, corrected = ?, applied_at = ?,"
@@ -93,7 +100,7 @@ async def mark_applied(db: Db, done: Import) -> None:
 
 
 async def touches(db: Db, import_id: int, season: Season) -> bool:
-    """Whether an import added or corrected a match of this season."""
+    """Tell whether an import added or corrected a match of this season."""
     return bool(
         await db.value(
             """
@@ -133,8 +140,10 @@ async def take_back(db: Db, undone: Import) -> set[int]:
 
 
 async def drop_preview(db: Db, import_id: int) -> None:
+    """Delete an import if it is still a preview."""
     await db.run("DELETE FROM imports WHERE id = ? AND state = 'preview'", import_id)
 
 
 async def drop_previews(db: Db, server_id: int) -> None:
+    """Delete all of a server's previews."""
     await db.run(f"DELETE FROM imports WHERE {_OF_SERVER} AND state = 'preview'", server_id)

@@ -32,6 +32,7 @@ class NewMatch(NamedTuple):
 
     @classmethod
     def of(cls, one: int, two: int, result: Result, played_at: datetime) -> "NewMatch":
+        """Build a match whose `entered_at` is the time at which it was played."""
         micros = to_micros(played_at)
         return cls(micros, micros, one, two, *result)
 
@@ -55,7 +56,7 @@ async def add(
     import_id: int | None = None,
     by_staff: bool = False,
 ) -> int:
-    """Returns the first one's number."""
+    """Store matches under consecutive numbers, and return the first one's number."""
     first = await servers.take_match_numbers(db, ladder.server_id, len(new))
     shared = (
         ladder.server_id,
@@ -78,36 +79,41 @@ async def add(
 
 
 async def by_id(db: Db, match_id: int) -> StoredMatch | None:
+    """Find a match by its id, in any server."""
     return await db.one(StoredMatch, f"{_SELECT} WHERE id = ?", match_id)
 
 
 async def get(db: Db, match_id: int) -> StoredMatch:
+    """Fetch a match that is known to exist."""
     return (await db.all(StoredMatch, f"{_SELECT} WHERE id = ?", match_id))[0]
 
 
 async def by_number(db: Db, server_id: int, number: int) -> StoredMatch | None:
+    """Find a match by the number that its server's players see."""
     sql = f"{_SELECT} WHERE server_id = ? AND number = ?"
     return await db.one(StoredMatch, sql, server_id, number)
 
 
 async def by_request(db: Db, server_id: int, request_id: int) -> StoredMatch | None:
+    """Find the match that a request has already stored."""
     sql = f"{_SELECT} WHERE request_id = ? AND +server_id = ?"
     return await db.one(StoredMatch, sql, request_id, server_id)
 
 
 async def numbered(db: Db, server_id: int, low: int, high: int, limit: int) -> list[StoredMatch]:
-    """The highest numbers from `low` to `high`."""
+    """List the matches numbered from `low` to `high`, highest first."""
     sql = f"{_SELECT} WHERE server_id = ? AND number BETWEEN ? AND ? ORDER BY number DESC LIMIT ?"
     return await db.all(StoredMatch, sql, server_id, low, high, limit)
 
 
 async def count(db: Db, server_id: int) -> int:
+    """Count a server's matches, in any state."""
     total: int = await db.value("SELECT count(*) FROM matches WHERE server_id = ?", server_id)
     return total
 
 
 async def between(db: Db, ladder_id: int, one: int, two: int, since: datetime) -> list[StoredMatch]:
-    """A pair's matches in any state, oldest first."""
+    """List a pair's matches played after `since`, in any state, in the order entered."""
     recent = "ladder_id = ?1 AND counted IN (0, 1) AND played_at > ?4"
     return await db.all(
         StoredMatch,
@@ -125,13 +131,13 @@ async def between(db: Db, ladder_id: int, one: int, two: int, since: datetime) -
 
 
 async def of_player(db: Db, player_id: int) -> list[StoredMatch]:
-    """In any state and on any ladder."""
+    """List a player's matches in any state and on any ladder, oldest first."""
     sql = f"{_SELECT} WHERE player1 = ?1 OR player2 = ?1 ORDER BY played_at, id"
     return await db.all(StoredMatch, sql, player_id)
 
 
 async def unconfirmed(db: Db, reporter: int, since: datetime) -> list[StoredMatch]:
-    """A player's own reports, not taken back, that neither an opponent nor staff confirmed."""
+    """List a player's own reports, not taken back, that neither an opponent nor staff confirmed."""
     sql = f"""
         {_SELECT} WHERE player1 = ? AND played_at >= ? AND import_id IS NULL
             AND state IN ('pending', 'open', 'disputed', 'settled')
@@ -141,41 +147,45 @@ async def unconfirmed(db: Db, reporter: int, since: datetime) -> list[StoredMatc
 
 
 async def count_awaiting_verdict(db: Db, ladder: Ladder) -> int:
+    """Count a ladder's pending, open and disputed matches."""
     sql = f"SELECT count(*) FROM matches {_UNCONFIRMED} AND ladder_id = ?"
     total: int = await db.value(sql, ladder.server_id, ladder.id)
     return total
 
 
 async def played_after(db: Db, ladder_id: int, moment: datetime) -> list[int]:
-    """The numbers of the counted matches dated after `moment`."""
+    """List the numbers of the counted matches dated after `moment`."""
     sql = "SELECT number FROM matches WHERE ladder_id = ? AND counted = 1 AND played_at > ?"
     return await db.values(sql, ladder_id, moment)
 
 
 async def posted_against_self(db: Db, player_id: int) -> list[StoredMatch]:
-    """Matches with a receipt that a merge has left with this player on both sides."""
+    """List the matches with a receipt that a merge has left with this player on both sides."""
     sql = f"{_SELECT} WHERE player1 = ?1 AND player2 = ?1 AND id IN (SELECT match_id FROM receipts)"
     return await db.all(StoredMatch, sql, player_id)
 
 
 async def count_unconfirmed(db: Db, server_id: int, reporter: int, since: datetime) -> int:
+    """Count a player's reports made after `since` that are pending, open or disputed."""
     sql = f"SELECT count(*) FROM matches {_UNCONFIRMED} AND player1 = ? AND reported_at > ?"
     total: int = await db.value(sql, server_id, reporter, since)
     return total
 
 
 async def disputed(db: Db, server_id: int) -> list[StoredMatch]:
+    """List a server's disputed matches, by number."""
     sql = f"{_SELECT} {_UNCONFIRMED} AND state = 'disputed' ORDER BY number"
     return await db.all(StoredMatch, sql, server_id)
 
 
 async def set_state(db: Db, match_id: int, state: State) -> bool:
-    """Returns whether the match now counts."""
+    """Change a match's state, and return whether it now counts."""
     sql = "UPDATE matches SET state = ? WHERE id = ? RETURNING counted"
     return bool(await db.value(sql, state, match_id))
 
 
 async def amend(db: Db, match_id: int, result: Result, played_at: datetime) -> None:
+    """Correct a match's result and time, keeping what it was as an edition."""
     await editions.keep(db, match_id, import_id=None)
     await db.run(
         "UPDATE matches SET score1 = ?, score2 = ?, first_to = ?, played_at = ? WHERE id = ?",

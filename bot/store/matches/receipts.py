@@ -14,6 +14,7 @@ class Posted:
 
 
 async def add(db: Db, match_id: int, posted: Posted) -> None:
+    """Record where a match's receipt is, unless that is already known."""
     await db.run(
         "INSERT OR IGNORE INTO receipts VALUES (?, ?, ?, ?)",
         match_id,
@@ -24,16 +25,19 @@ async def add(db: Db, match_id: int, posted: Posted) -> None:
 
 
 async def find(db: Db, match_id: int) -> Posted | None:
+    """Find where a match's receipt was posted."""
     sql = f"SELECT {columns(Posted)} FROM receipts WHERE match_id = ?"
     return await db.one(Posted, sql, match_id)
 
 
 async def keep_token(db: Db, match_id: int, token: str, now: datetime, until: datetime) -> None:
+    """Keep the interaction token that can edit a receipt, and drop those that have expired."""
     await db.run("DELETE FROM receipt_tokens WHERE expires_at <= ?", now)
     await db.run("INSERT OR IGNORE INTO receipt_tokens VALUES (?, ?, ?)", match_id, token, until)
 
 
 async def live_token(db: Db, match_id: int, now: datetime) -> str | None:
+    """Find the token that can edit a match's receipt, unless it has expired."""
     sql = "SELECT token FROM receipt_tokens WHERE match_id = ? AND expires_at > ?"
     token: str | None = await db.value(sql, match_id, now)
     return token

@@ -22,11 +22,12 @@ class State(StrEnum):
 
     @property
     def awaits_answer(self) -> bool:
+        """Tell whether the report still waits for the opponent's answer."""
         return self in (State.PENDING, State.OPEN)
 
     @property
     def taken_back(self) -> bool:
-        """Whether nobody now says that the match stands."""
+        """Tell whether nobody now says that the match stands."""
         return self in (State.WITHDRAWN, State.LAPSED, State.VOID, State.DUPLICATE)
 
 
@@ -58,17 +59,19 @@ class StoredMatch:
 
     @property
     def result(self) -> Result:
+        """Give the score and format, player 1's number first."""
         return Result(self.score1, self.score2, self.first_to)
 
     @property
     def is_players_own_report(self) -> bool:
+        """Tell whether the match came from a player, not from staff or a file."""
         return not self.by_staff and self.import_id is None
 
     def opponent_of(self, player_id: int) -> int:
         return self.player2 if player_id == self.player1 else self.player1
 
     def score_of(self, player_id: int) -> tuple[int, int]:
-        """The score with this player's number first."""
+        """Give the score with this player's number first."""
         if player_id == self.player1:
             return self.score1, self.score2
         return self.score2, self.score1
@@ -94,11 +97,15 @@ class Side:
 
     @property
     def result(self) -> Result:
+        """Give the score and format, this player's number first."""
         return Result(self.own, self.other, self.first_to)
 
     @property
     def outcome(self) -> Literal["win", "draw", "loss"]:
-        return "win" if self.own > self.other else "loss" if self.own < self.other else "draw"
+        """Say how the match ended for this player."""
+        if self.own == self.other:
+            return "draw"
+        return "win" if self.own > self.other else "loss"
 
 
 sqlite3.register_converter("STATE", lambda raw: State(raw.decode()))

@@ -36,6 +36,7 @@ async def latest(db: Db, ladder_id: int, player_id: int) -> Side | None:
 async def newest(
     db: Db, ladder_id: int, player_id: int, opponent: int | None, limit: int, offset: int = 0
 ) -> list[Side]:
+    """List a page of a player's counted matches, newest first; with `opponent`, only theirs."""
     return await db.all(
         Side,
         f"SELECT {columns(Side)} {_OF_PLAYER}"
@@ -49,12 +50,13 @@ async def newest(
 
 
 async def career(db: Db, ladder_id: int, player_id: int) -> list[Side]:
-    """Oldest first."""
+    """List all of a player's counted matches on a ladder, oldest first."""
     sql = f"SELECT {columns(Side)} {_OF_PLAYER} ORDER BY played_at, match_id"
     return await db.all(Side, sql, ladder_id, player_id, None)
 
 
 async def count(db: Db, ladder_id: int, player_id: int) -> int:
+    """Count a player's counted matches on a ladder."""
     # Counted on the two indexes alone, which the view would not allow.
     tally = "(SELECT count(*) FROM matches WHERE {} = ?2 AND ladder_id = ?1 AND counted = 1)"
     sql = f"SELECT {tally.format('player1')} + {tally.format('player2')}"
@@ -63,6 +65,7 @@ async def count(db: Db, ladder_id: int, player_id: int) -> int:
 
 
 async def head_to_head(db: Db, ladder_id: int, player_id: int, opponent: int) -> Record:
+    """Add up a player's record against one opponent. An ft2 counts as sets, the rest as games."""
     sql = """
         SELECT total(own > other), total(own < other), total(own = other),
             total(own * (first_to != 2)), total(other * (first_to != 2)),
@@ -74,7 +77,7 @@ async def head_to_head(db: Db, ladder_id: int, player_id: int, opponent: int) ->
 
 
 async def totals(db: Db, ladder_id: int, start: datetime, end: datetime) -> tuple[int, int]:
-    """How many matches were played after `start` and up to `end`, and by how many players."""
+    """Count the matches played after `start` and up to `end`, and their players."""
     sql = f"SELECT count(*) / 2, count(DISTINCT player_id) {_IN_PERIOD}"
     [(matches, players)] = await db.run(sql, ladder_id, start, end)
     return matches, players
@@ -83,6 +86,7 @@ async def totals(db: Db, ladder_id: int, start: datetime, end: datetime) -> tupl
 async def climbers(
     db: Db, ladder_id: int, start: datetime, end: datetime, hidden: frozenset[int], limit: int
 ) -> list[Climber]:
+    """List those who gained the most Puyo Park points in a period, best first."""
     return await db.all(
         Climber,
         f"SELECT player_id, sum(park_change) AS gain {_IN_PERIOD} AND player_id {_NOT_HIDDEN}"
@@ -98,6 +102,7 @@ async def climbers(
 async def newcomers(
     db: Db, ladder_id: int, start: datetime, end: datetime, hidden: frozenset[int]
 ) -> list[int]:
+    """List the players whose first counted match on a ladder falls in a period."""
     earlier = matches_of("player_id", "ladder_id = ?1 AND played_at <= ?2")
     return await db.values(
         f"SELECT player_id FROM (SELECT DISTINCT player_id {_IN_PERIOD})"
@@ -129,7 +134,10 @@ async def upset(
 
 
 def matches_of(player: str, condition: str) -> str:
-    """For a subquery run once a player, where the view would read the whole ladder each time."""
+    """Write the SQL for the counted matches of the SQL expression `player` that meet `condition`.
+
+    It is for a subquery run once a player, where the view would read the whole ladder each time.
+    """
     return " UNION ALL ".join(
         f"SELECT id, played_at FROM matches INDEXED BY matches_of_{side}"
         f" WHERE {side} = {player} AND counted = 1 AND {condition}"

@@ -54,6 +54,7 @@ def _walk(
 
 
 async def save_numbers(db: Db, changed: Sequence[tuple[Numbers, int]]) -> None:
+    """Store the ratings that a replay worked out, each with its match's id."""
     await db.run_many(
         "UPDATE matches SET park1 = ?, park2 = ?, park_change = ?, elo1 = ?, elo2 = ?,"
         " elo_change = ? WHERE id = ?",
@@ -62,7 +63,7 @@ async def save_numbers(db: Db, changed: Sequence[tuple[Numbers, int]]) -> None:
 
 
 async def last_played(db: Db, ladder_id: int, until: datetime) -> datetime:
-    """When the last match up to `until` was played; the dawn of time if there is none."""
+    """Find when the last match up to `until` was played; the dawn of time if there is none."""
     sql = (
         "SELECT max(played_at) FROM matches WHERE ladder_id = ? AND counted = 1 AND played_at <= ?"
     )
@@ -71,7 +72,7 @@ async def last_played(db: Db, ladder_id: int, until: datetime) -> datetime:
 
 
 async def span(db: Db, ladder_id: int) -> Span | None:
-    """When the first and the last match were played."""
+    """Find when a ladder's first and last matches were played."""
     edge = "(SELECT {}(played_at) FROM matches WHERE ladder_id = ?1 AND counted = 1)"
     [(first, last)] = await db.run(f"SELECT {edge.format('min')}, {edge.format('max')}", ladder_id)
     return None if first is None else Span(from_micros(first), from_micros(last))

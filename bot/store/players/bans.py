@@ -1,3 +1,5 @@
+"""Bans. An account is kept as a salted hash, so that its ban outlasts the erasure of its data."""
+
 from hashlib import sha256
 
 from bot.store.ladders import links
@@ -10,22 +12,25 @@ _APPLIES = f"server_id = ? AND (account_hash = ? OR {root_of('player_id')} = ?)"
 
 
 async def add(db: Db, server_id: int, user_id: int | None, player_id: int) -> None:
+    """Ban a player, and their account if they have one."""
     account_hash = await _hash(db, server_id, user_id) if user_id else f"player {player_id}"
     await db.run("INSERT INTO bans VALUES (?, ?, ?)", server_id, account_hash, player_id)
 
 
 async def holds(db: Db, server_id: int, user_id: int | None, player_id: int | None) -> bool:
+    """Tell whether an account or a player is banned in a server."""
     sql = f"SELECT 1 FROM bans WHERE {_APPLIES}"
     return bool(await db.value(sql, server_id, await _hash(db, server_id, user_id), player_id))
 
 
 async def lift(db: Db, server_id: int, user_id: int | None, player_id: int) -> None:
+    """Remove every ban that holds for an account or a player."""
     sql = f"DELETE FROM bans WHERE {_APPLIES}"
     await db.run(sql, server_id, await _hash(db, server_id, user_id), player_id)
 
 
 async def banned_players(db: Db, server_id: int, pool_id: int | None = None) -> frozenset[int]:
-    """Every id under which someone banned in a server is listed there, or in its pool."""
+    """Find every id under which someone banned in a server is listed there, or in its pool."""
     banned = await db.values("SELECT player_id FROM bans WHERE server_id = ?", server_id)
     if not banned:
         return frozenset()

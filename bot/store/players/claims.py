@@ -18,6 +18,7 @@ class Claim:
 
 
 async def find(db: Db, player_id: int, claimant_id: int) -> Claim | None:
+    """Find a member's claim to a name, in any state."""
     sql = f"SELECT {columns(Claim)} FROM claims WHERE player_id = ? AND claimant_id = ?"
     return await db.one(Claim, sql, player_id, claimant_id)
 

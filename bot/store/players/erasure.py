@@ -17,10 +17,12 @@ class Reason(NamedTuple):
 
 
 async def servers_of(db: Db, user_id: int) -> list[int]:
+    """List the servers in which an account has a player."""
     return await db.values("SELECT server_id FROM players WHERE user_id = ?", user_id)
 
 
 async def erase_players(db: Db, player_ids: set[int], erasure: str) -> None:
+    """Clear these players' accounts, names and profiles, and mark them all with `erasure`."""
     await db.run(
         f"""
         UPDATE players SET user_id = NULL, name = NULL, name_key = NULL, country = NULL,
@@ -45,6 +47,7 @@ async def erase_reasons_about(db: Db, server_id: int, player_ids: set[int]) -> N
 
 
 async def reasons(db: Db, server_id: int) -> list[Reason]:
+    """List every reason given in a server's log."""
     return await db.all(
         Reason,
         "SELECT id, reason, player_id, other_id FROM audit"
@@ -54,4 +57,5 @@ async def reasons(db: Db, server_id: int) -> list[Reason]:
 
 
 async def put_up_for_review(db: Db, entry_id: int, reason: str) -> None:
+    """Replace a log entry's reason, and mark it for staff to review."""
     await db.run("UPDATE audit SET reason = ?, to_review = 1 WHERE id = ?", reason, entry_id)

@@ -30,7 +30,7 @@ def root_of(player_id: str) -> str:
 
 
 async def by_ids(db: Db, ids: Iterable[int]) -> dict[int, Player]:
-    """These very players, merged or not."""
+    """Fetch these very players, merged or not, by id."""
     found = await db.all(
         Player, f"{_SELECT} WHERE id IN (SELECT value FROM json_each(?))", set(ids)
     )
@@ -38,23 +38,25 @@ async def by_ids(db: Db, ids: Iterable[int]) -> dict[int, Player]:
 
 
 async def by_id(db: Db, server_id: int, player_id: int) -> Player | None:
+    """Find a server's player by id."""
     sql = f"{_SELECT_ROOT} WHERE p.id = ? AND p.server_id = ?"
     return await db.one(Player, sql, player_id, server_id)
 
 
 async def by_account(db: Db, server_id: int, user_id: int) -> Player | None:
+    """Find a server's player by Discord account."""
     sql = f"{_SELECT_ROOT} WHERE p.user_id = ? AND p.server_id = ?"
     return await db.one(Player, sql, user_id, server_id)
 
 
 async def by_name(db: Db, server_id: int, name: str, *, members: bool) -> list[Player]:
-    """Either the members or the imported players who go, or went, by a name."""
+    """List either the members or the imported players who go, or went, by a name."""
     sql = f"{_SELECT_ROOT} WHERE p.server_id = ? AND p.name_key = ? AND (p.user_id IS NULL) != ?"
     return await db.all(Player, sql, server_id, name_key(name), members)
 
 
 async def merged(db: Db, server_id: int, reference: int | None, name: str) -> list[Player]:
-    """Merged players themselves, by player id, account or name."""
+    """Find merged players themselves, by player id, account or name."""
     return await db.all(
         Player,
         f"{_SELECT} WHERE server_id = ? AND counts_as IS NOT NULL"
@@ -66,7 +68,7 @@ async def merged(db: Db, server_id: int, reference: int | None, name: str) -> li
 
 
 async def search(db: Db, server_id: int, text: str, limit: int, among: Among) -> list[Player]:
-    """Players whose name holds `text`; first, those it begins."""
+    """List the players whose name holds `text`; first, those it begins."""
     sql = f"""
         {_SELECT} WHERE server_id = ?1 AND {_AMONG[among]} AND {{}}
         ORDER BY name_key LIMIT ?3
@@ -96,6 +98,7 @@ async def enrol(db: Db, server_id: int, account: Account) -> Enrolled:
 
 
 async def add(db: Db, server_id: int, name: str, user_id: int | None) -> int:
+    """Store a new player, and return their id."""
     player_id: int = await db.value(
         "INSERT INTO players (server_id, user_id, name, name_key) VALUES (?, ?, ?, ?) RETURNING id",
         server_id,
@@ -118,7 +121,7 @@ async def identities(db: Db, server_id: int) -> dict[int | str, Enrolled]:
 
 
 async def by_likeness(db: Db, server_id: int) -> dict[str, set[int]]:
-    """Whom each name and in-game name counts as, by its `likeness_key`."""
+    """Map the `likeness_key` of each name and in-game name to the players that it counts as."""
     found = defaultdict(set)
     for root_id, *names in await db.run(
         "SELECT coalesce(counts_as, id), name, game_name FROM players WHERE server_id = ?",
@@ -130,18 +133,19 @@ async def by_likeness(db: Db, server_id: int) -> dict[str, set[int]]:
 
 
 async def erased(db: Db, server_id: int) -> set[int]:
+    """Find the ids of a server's players who erased their data."""
     sql = "SELECT id FROM players WHERE server_id = ? AND name_key IS NULL"
     return set(await db.values(sql, server_id))
 
 
 async def update(db: Db, player_id: int, changes: Mapping[str, object]) -> None:
-    """The keys of `changes` are column names from our own code, never a user's text."""
+    """Change a player's columns. The keys of `changes` are from our code, never a user's text."""
     assignments = ", ".join(f"{field} = ?" for field in changes)
     await db.run(f"UPDATE players SET {assignments} WHERE id = ?", *changes.values(), player_id)
 
 
 async def family(db: Db, root_id: int) -> dict[int, int | None]:
-    """A player and everyone merged into them, each with the player that they were merged into."""
+    """Map a player, and everyone merged into them, to the player that each was merged into."""
     sql = "SELECT id, merged_into FROM players WHERE id = ?1 OR counts_as = ?1"
     return dict(await db.run(sql, root_id))
 

@@ -28,10 +28,12 @@ class Player:
     comment: str | None
 
     def shown_name(self, words: Callable[..., str]) -> str:
+        """Write the player's name, or an anonymous one if it was erased."""
         return self.name or words("player.anonymous", id=self.id)
 
     @property
     def label(self) -> str | Note:
+        """Give `shown_name` for a message whose language is not yet known."""
         return self.name or Note("player.anonymous", id=self.id)
 
 

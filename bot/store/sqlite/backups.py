@@ -27,6 +27,7 @@ async def take(path: Path, kind: str, now: datetime, kept: int) -> Path:
 
 
 async def copy(source: Path, target: Path) -> None:
+    """Copy a database, which may be in use, to a file that does not exist yet."""
     try:
         await asyncio.to_thread(_copy, source, target)
     except OSError as error:

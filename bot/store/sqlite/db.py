@@ -44,10 +44,12 @@ _FAULTS = {
 
 
 def to_micros(moment: datetime) -> int:
+    """Convert an aware time to microseconds since 1970, as it is stored."""
     return (moment - _EPOCH) // _MICROSECOND
 
 
 def from_micros(micros: int) -> datetime:
+    """Convert stored microseconds to a time in UTC."""
     return _EPOCH + micros * _MICROSECOND
 
 
@@ -79,40 +81,49 @@ class Db:
         self.scheduled: dict[str, datetime] = {}
 
     async def run(self, sql: str, *parameters: object) -> list[Any]:
+        """Run one statement, and return all its rows."""
         with explained():
             return list(await self.connection.execute_fetchall(sql, parameters))
 
     async def run_many(self, sql: str, rows: Sequence[Iterable[object]]) -> None:
+        """Run one statement once for each row of parameters."""
         if rows:
             with explained():
                 cursor = await self.connection.executemany(sql, rows)
                 await cursor.close()
 
     async def batches(self, sql: str, *parameters: object) -> AsyncIterator[list[Any]]:
-        """Never on the shared reader, where an open cursor would hide new commits from all."""
+        """Yield a query's rows a batch at a time.
+
+        Never use it on the shared reader, where an open cursor would hide new commits from all.
+        """
         with explained():
             async with self.connection.execute(sql, parameters) as cursor:
                 while rows := await cursor.fetchmany(BATCH):
                     yield list(rows)
 
     async def value(self, sql: str, *parameters: object) -> Any:
-        """The first column of the first row, or None."""
+        """Fetch the first column of the first row, or None."""
         rows = await self.run(sql, *parameters)
         return rows[0][0] if rows else None
 
     async def values(self, sql: str, *parameters: object) -> list[Any]:
+        """Fetch the first column of every row."""
         return [row[0] for row in await self.run(sql, *parameters)]
 
     async def all(self, model: Callable[..., T], sql: str, *parameters: object) -> list[T]:
+        """Fetch every row as a `model`."""
         return [model(*row) for row in await self.run(sql, *parameters)]
 
     async def one(self, model: Callable[..., T], sql: str, *parameters: object) -> T | None:
+        """Fetch the first row as a `model`, or None."""
         rows = await self.run(sql, *parameters)
         return model(*rows[0]) if rows else None
 
 
 @asynccontextmanager
 async def connect(path: Path, *, writable: bool) -> AsyncIterator[Db]:
+    """Open a connection, for durable writes or for reading only, and close it afterwards."""
     if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
         needed = ".".join(map(str, _OLDEST_SQLITE))
         raise UserError("operator.old_sqlite", found=sqlite3.sqlite_version, needed=needed)

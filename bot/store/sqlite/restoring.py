@@ -12,7 +12,7 @@ _ABOUT_THE_LIVE_FILE = {"operator.no_database", "operator.foreign_database", "st
 
 
 async def restore(source: Path, path: Path, now: datetime) -> Path | None:
-    """Returns where the replaced database now is, if there was one."""
+    """Check a backup and put it at `path`. Return where the old database now is, if any."""
     await _check(source)
     with exclusive(path):
         incoming = path.with_name(f"{path.name}.restoring")
@@ -36,7 +36,7 @@ async def _check(source: Path) -> None:
 
 
 def _set_aside(path: Path, now: datetime) -> Path | None:
-    """Moved, not copied, since it may be too damaged to read; its log must go with it."""
+    """Move the database and its log among the backups. It may be too damaged to copy."""
     target = path.parent / "backups" / f"{path.stem}-replaced-{now:%Y%m%dT%H%M%S%f}.db"
     target.parent.mkdir(exist_ok=True)
     for suffix in ("", "-wal", "-shm"):

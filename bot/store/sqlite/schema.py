@@ -12,7 +12,7 @@ _APPLICATION_ID = int.from_bytes(b"puyo")
 
 
 async def version(db: Db) -> int:
-    """The file's format, refusing another program's file and a newer release's."""
+    """Read the file's format, refusing another program's file and a newer release's."""
     ours = await db.value("PRAGMA application_id") == _APPLICATION_ID
     if not ours and await db.value("SELECT count(*) FROM sqlite_schema"):
         raise UserError("operator.foreign_database")
@@ -23,6 +23,7 @@ async def version(db: Db) -> int:
 
 
 async def migrate(db: Db, path: Path, now: datetime, backups_kept: int) -> None:
+    """Bring the file to the newest format. Unless it is new, back it up before each step."""
     reached = await version(db)
     await db.run("PRAGMA journal_mode = WAL")
     for number, script in enumerate(MIGRATIONS[reached:], reached + 1):

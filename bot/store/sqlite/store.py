@@ -24,7 +24,7 @@ class Store:
 
     @asynccontextmanager
     async def write(self) -> AsyncIterator[Db]:
-        """A transaction: on disk when the block ends, and as if never begun if it raises."""
+        """Open a transaction: on disk when the block ends, and as if never begun if it raises."""
         db = self._writer
         async with self._turn:
             db.scheduled.clear()
@@ -64,7 +64,7 @@ async def open_store(path: Path, now: datetime, backups_kept: int = 14) -> Async
 
 @asynccontextmanager
 async def snapshot(path: Path, *, any_format: bool = False) -> AsyncIterator[Db]:
-    """A read-only view of one moment, safe to take beside a running bot."""
+    """Open a read-only view of one moment, safe to take beside a running bot."""
     if not await asyncio.to_thread(path.is_file):
         raise UserError("operator.no_database", path=path)
     async with connect(path, writable=False) as db:
@@ -79,6 +79,7 @@ async def snapshot(path: Path, *, any_format: bool = False) -> AsyncIterator[Db]
 
 @contextmanager
 def exclusive(path: Path) -> Iterator[None]:
+    """Hold the database's lock file, or raise UserError if another process does."""
     real = path.resolve()
     try:
         held = FileLock(real.with_name(f"{real.name}.lock")).acquire(blocking=False)

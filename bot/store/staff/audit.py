@@ -11,6 +11,7 @@ _ABOUT = "server_id = ?1 AND (?2 IS NULL OR match_number = ?2)"
 
 
 async def add(db: Db, server_id: int, entry: AuditEntry) -> int:
+    """Append an entry to a server's log, and return its id."""
     values = (server_id, *astuple(entry))
     entry_id: int = await db.value(
         f"INSERT INTO audit (server_id, {columns(AuditEntry)})"
@@ -21,23 +22,27 @@ async def add(db: Db, server_id: int, entry: AuditEntry) -> int:
 
 
 async def find(db: Db, entry_id: int) -> AuditEntry | None:
+    """Find a log entry by its id."""
     return await db.one(AuditEntry, f"{_SELECT} WHERE id = ?", entry_id)
 
 
 async def newest(
     db: Db, server_id: int, match_number: int | None, limit: int, offset: int
 ) -> list[AuditEntry]:
+    """List a page of a server's log, or of one match's, newest first."""
     sql = f"{_SELECT} WHERE {_ABOUT} ORDER BY id DESC LIMIT ?3 OFFSET ?4"
     return await db.all(AuditEntry, sql, server_id, match_number, limit, offset)
 
 
 async def count(db: Db, server_id: int, match_number: int | None) -> int:
+    """Count a server's log entries, or those about one match."""
     sql = f"SELECT count(*) FROM audit WHERE {_ABOUT}"
     total: int = await db.value(sql, server_id, match_number)
     return total
 
 
 async def naming(db: Db, server_id: int, player_ids: set[int]) -> list[AuditEntry]:
+    """List the entries that name any of these players, oldest first."""
     return await db.all(
         AuditEntry,
         f"""
@@ -60,17 +65,19 @@ async def note_busy_pair(db: Db, one: int, two: int, now: datetime, quiet_since:
 
 
 async def note_trouble(db: Db, server_id: int, subject: int, action: str) -> bool:
-    """True if this is news."""
+    """Note a fault with the channel or role whose id is `subject`. True if this is news."""
     sql = "INSERT OR IGNORE INTO troubles VALUES (?, ?, ?) RETURNING 1"
     return bool(await db.value(sql, server_id, subject, action))
 
 
 async def has_trouble(db: Db, server_id: int, subject: int, action: str) -> bool:
+    """Tell whether staff have already been told of this fault."""
     sql = "SELECT 1 FROM troubles WHERE server_id = ? AND subject = ? AND action = ?"
     return bool(await db.value(sql, server_id, subject, action))
 
 
 async def clear_trouble(db: Db, server_id: int, subject: int, action: str | None = None) -> None:
+    """Forget one fault with a channel or role or, with no `action`, all of them."""
     sql = (
         "DELETE FROM troubles WHERE server_id = ? AND subject = ? AND action = coalesce(?, action)"
     )
@@ -78,13 +85,13 @@ async def clear_trouble(db: Db, server_id: int, subject: int, action: str | None
 
 
 async def to_review(db: Db, server_id: int) -> list[int]:
-    """The entries whose reason may name someone who deleted their data, oldest first."""
+    """List the entries whose reason may name someone who deleted their data, oldest first."""
     sql = "SELECT id FROM audit WHERE server_id = ? AND to_review ORDER BY id"
     return await db.values(sql, server_id)
 
 
 async def end_review(db: Db, server_id: int, entry_id: int, clear: bool) -> bool:
-    """False if the entry was not up for review."""
+    """Take an entry out of review, and with `clear` erase its reason. False if it was not in it."""
     sql = """
         UPDATE audit SET to_review = 0, reason = iif(?, NULL, reason)
         WHERE server_id = ? AND id = ? AND to_review RETURNING 1

@@ -10,15 +10,18 @@ Ranks = dict[str, dict[str, int]]
 
 
 async def get(db: Db, ladder_id: int) -> PostRecord:
+    """Fetch where a ladder's weekly post stands; a blank record if it has never had one."""
     sql = f"SELECT {columns(PostRecord)} FROM posts WHERE ladder_id = ?"
     return await db.one(PostRecord, sql, ladder_id) or PostRecord()
 
 
 async def posted_ranks(db: Db, ladder_id: int) -> Ranks:
+    """Fetch the World ranks as of a ladder's last post."""
     return await db.value("SELECT ranks FROM posts WHERE ladder_id = ?", ladder_id) or {}
 
 
 async def set_owed(db: Db, ladder_id: int, week: date | None) -> None:
+    """Set the week for which a post is next owed, or None for no post."""
     await db.run(
         "INSERT INTO posts (ladder_id, owed_week) VALUES (?1, ?2)"
         " ON CONFLICT DO UPDATE SET owed_week = ?2",
@@ -28,6 +31,7 @@ async def set_owed(db: Db, ladder_id: int, week: date | None) -> None:
 
 
 async def begin(db: Db, ladder_id: int, channel_id: int, ranks: Ranks, now: datetime) -> None:
+    """Note that a post is about to be sent, with its channel and its ranks."""
     await db.run(
         "INSERT INTO posts (ladder_id, sending_since, sending_to, sending_ranks)"
         " VALUES (?1, ?2, ?3, ?4)"
@@ -40,6 +44,7 @@ async def begin(db: Db, ladder_id: int, channel_id: int, ranks: Ranks, now: date
 
 
 async def complete(db: Db, ladder_id: int, week: date, next_week: date) -> None:
+    """Record the post being sent as `week`'s. If a post was owed, the next is for `next_week`."""
     await db.run(
         """
         UPDATE posts SET posted_week = ?, owed_week = iif(owed_week IS NULL, NULL, ?),
@@ -54,11 +59,12 @@ async def complete(db: Db, ladder_id: int, week: date, next_week: date) -> None:
 
 
 async def abandon(db: Db, ladder_id: int) -> None:
+    """Forget that a post was being sent."""
     await db.run("UPDATE posts SET sending_since = NULL WHERE ladder_id = ?", ladder_id)
 
 
 async def dated_after(db: Db, moment: datetime) -> list[int]:
-    """The ladders whose record only a clock that had passed `moment` could have written."""
+    """List the ladders whose record only a clock that had passed `moment` could have written."""
     return await db.values(
         "SELECT ladder_id FROM posts WHERE posted_at > ?1 OR sending_since > ?1 OR owed_week > ?2",
         moment,
@@ -67,6 +73,7 @@ async def dated_after(db: Db, moment: datetime) -> list[int]:
 
 
 async def forget_dates(db: Db, ladder_id: int) -> None:
+    """Clear every date in a ladder's record, keeping its serial and its ranks."""
     await db.run(
         "UPDATE posts SET owed_week = NULL, posted_week = NULL, posted_at = NULL,"
         " sending_since = NULL WHERE ladder_id = ?",

@@ -24,12 +24,13 @@ class Grant:
 
 
 async def of_ladder(db: Db, ladder_id: int) -> list[RankRole]:
-    """Highest first."""
+    """List a ladder's rank roles, highest first."""
     sql = f"SELECT {columns(RankRole)} FROM rank_roles WHERE ladder_id = ? ORDER BY threshold DESC"
     return await db.all(RankRole, sql, ladder_id)
 
 
 async def tie(db: Db, ladder_id: int, role: RankRole) -> None:
+    """Make a role one of a ladder's rank roles, in place of any earlier tie."""
     await db.run(
         "INSERT OR REPLACE INTO rank_roles VALUES (?, ?, ?, ?, ?)",
         role.role_id,
@@ -41,16 +42,19 @@ async def tie(db: Db, ladder_id: int, role: RankRole) -> None:
 
 
 async def untie(db: Db, role_id: int) -> None:
+    """Stop a role being a rank role."""
     await db.run("DELETE FROM rank_roles WHERE role_id = ?", role_id)
 
 
 async def ladder_of(db: Db, role_id: int) -> int | None:
+    """Find the id of the ladder that a role is tied to."""
     sql = "SELECT ladder_id FROM rank_roles WHERE role_id = ?"
     ladder_id: int | None = await db.value(sql, role_id)
     return ladder_id
 
 
 async def members(db: Db, server_id: int, ladder_id: int, season_id: int) -> list[Member]:
+    """List a server's present members, each with their rating and the roles that the bot gave."""
     sql = """
         SELECT id, user_id,
             (SELECT park FROM standings WHERE season_id = ?3 AND player_id = p.id),
@@ -62,6 +66,7 @@ async def members(db: Db, server_id: int, ladder_id: int, season_id: int) -> lis
 
 
 async def held_by(db: Db, player_ids: set[int]) -> list[Grant]:
+    """List the roles that the bot has given to these players' accounts."""
     return await db.all(
         Grant,
         "SELECT server_id, user_id, role_id FROM granted_roles JOIN players ON id = player_id"
@@ -71,18 +76,22 @@ async def held_by(db: Db, player_ids: set[int]) -> list[Grant]:
 
 
 async def note_granted(db: Db, ladder_id: int, player_id: int, role_id: int) -> None:
+    """Record that the bot gave a player a role."""
     sql = "INSERT OR IGNORE INTO granted_roles VALUES (?, ?, ?)"
     await db.run(sql, ladder_id, player_id, role_id)
 
 
 async def note_removed(db: Db, ladder_id: int, player_id: int, role_id: int) -> None:
+    """Record that the bot took a role back."""
     sql = "DELETE FROM granted_roles WHERE ladder_id = ? AND player_id = ? AND role_id = ?"
     await db.run(sql, ladder_id, player_id, role_id)
 
 
 async def forget_player(db: Db, player_id: int) -> None:
+    """Forget which roles the bot gave a player."""
     await db.run("DELETE FROM granted_roles WHERE player_id = ?", player_id)
 
 
 async def forget_role(db: Db, role_id: int) -> None:
+    """Forget to whom the bot gave a role."""
     await db.run("DELETE FROM granted_roles WHERE role_id = ?", role_id)

@@ -25,6 +25,7 @@ class View:
     hidden: frozenset[int] = frozenset()
 
     def sql(self) -> tuple[str, list[object]]:
+        """Write the clause that selects the board's standings, with its parameters."""
         clause = f"INDEXED BY standings_by_{self.system} WHERE season_id = ? AND last_played >= ?"
         parameters: list[object] = [self.season_id, self.active_since]
         if self.country:
@@ -36,20 +37,24 @@ class View:
         return clause, parameters
 
     def lists(self, standing: Standing) -> bool:
+        """Tell whether a player is active and not hidden. The country is not checked."""
         return standing.last_played >= self.active_since and standing.player_id not in self.hidden
 
 
 async def of_players(db: Db, season_id: int, player_ids: Iterable[int]) -> dict[int, Standing]:
+    """Fetch these players' standings in a season, by player id."""
     sql = f"{_SELECT} WHERE season_id = ? AND player_id IN (SELECT value FROM json_each(?))"
     return {s.player_id: s for s in await db.all(Standing, sql, season_id, set(player_ids))}
 
 
 async def played_since(db: Db, season_id: int, moment: datetime) -> list[int]:
+    """List the players with a match in a season at or after `moment`."""
     sql = "SELECT player_id FROM standings WHERE season_id = ? AND last_played >= ?"
     return await db.values(sql, season_id, moment)
 
 
 async def replace(db: Db, season_id: int, player_ids: set[int], new: list[Standing]) -> None:
+    """Delete these players' standings in a season, and store `new` in their place."""
     await db.run(
         "DELETE FROM standings WHERE season_id = ?"
         " AND player_id IN (SELECT value FROM json_each(?))",
@@ -63,19 +68,21 @@ async def replace(db: Db, season_id: int, player_ids: set[int], new: list[Standi
 
 
 async def page(db: Db, view: View, limit: int = -1, offset: int = 0) -> list[Standing]:
+    """List a page of a board, best first; by default, all of it."""
     clause, parameters = view.sql()
     sql = f"{_SELECT} {clause} ORDER BY {view.system} DESC, player_id LIMIT ? OFFSET ?"
     return await db.all(Standing, sql, *parameters, limit, offset)
 
 
 async def count(db: Db, view: View) -> int:
+    """Count the players on a board."""
     clause, parameters = view.sql()
     total: int = await db.value(f"SELECT count(*) FROM standings {clause}", *parameters)
     return total
 
 
 async def count_above(db: Db, view: View, standing: Standing, *, with_ties: bool = False) -> int:
-    """How many are rated higher; `with_ties` adds the equals that the board lists earlier."""
+    """Count those rated higher; `with_ties` adds the equals that the board lists earlier."""
     clause, parameters = view.sql()
     rating = getattr(standing, view.system)
     total: int = await db.value(
@@ -90,13 +97,14 @@ async def count_above(db: Db, view: View, standing: Standing, *, with_ties: bool
 
 
 async def count_idle(db: Db, view: View) -> int:
+    """Count the players left off a season's boards for being idle, in every country."""
     sql = f"SELECT count(*) FROM standings WHERE season_id = ? AND last_played < ? AND {_NOT_AMONG}"
     total: int = await db.value(sql, view.season_id, view.active_since, view.hidden)
     return total
 
 
 async def before(db: Db, season: Season, player_ids: set[int], moment: datetime) -> list[Standing]:
-    """Where each of these players stood, by their last match of the season before `moment`."""
+    """Find where each of these players stood after their last match of a season before `moment`."""
     played = matches_of("p.value", "ladder_id = ?2 AND played_at >= ?3 AND played_at < ?4")
     return await db.all(
         Standing,

@@ -38,6 +38,7 @@ class WorldView(NamedTuple):
 
     @property
     def owner(self) -> Owner:
+        """Give the ladder or pool whose table this is."""
         return Owner(self.ladder_id, self.pool_id)
 
 
@@ -52,6 +53,7 @@ class Point:
 async def add(
     db: Db, owner: Owner, as_of: datetime, rows: Sequence[WorldRow], *, past: bool
 ) -> None:
+    """Store a finished table, as the current one or as a `past` one."""
     table_id = await db.value(
         "INSERT INTO world_tables (ladder_id, pool_id, past, as_of) VALUES (?, ?, ?, ?)"
         " RETURNING id",
@@ -66,20 +68,24 @@ async def add(
 
 
 async def drop_current(db: Db, owner: Owner) -> None:
+    """Delete a ladder's or a pool's current table."""
     await db.run(f"DELETE FROM world_tables WHERE {_OWNED} AND past = 0", *owner)
 
 
 async def built_at(db: Db, owner: Owner) -> datetime | None:
+    """Find the instant that the current table ranks as of, if there is a table."""
     sql = f"SELECT as_of FROM world_tables WHERE {_OWNED} AND past = 0"
     as_of: datetime | None = await db.value(sql, *owner)
     return as_of
 
 
 async def past_moments(db: Db, ladder_id: int) -> list[datetime]:
+    """List the instants for which a ladder has a past table."""
     return await db.values("SELECT as_of FROM world_tables WHERE ladder_id = ? AND past", ladder_id)
 
 
 async def drop_past(db: Db, ladder_id: int, moments: Sequence[datetime]) -> None:
+    """Delete a ladder's past tables for these instants."""
     await db.run_many(
         "DELETE FROM world_tables WHERE ladder_id = ? AND past AND as_of = ?",
         [(ladder_id, moment) for moment in moments],
@@ -87,6 +93,7 @@ async def drop_past(db: Db, ladder_id: int, moments: Sequence[datetime]) -> None
 
 
 async def count_after(db: Db, moment: datetime) -> int:
+    """Count the tables dated after `moment`, whoever's they are."""
     total: int = await db.value("SELECT count(*) FROM world_tables WHERE as_of > ?", moment)
     return total
 
@@ -100,22 +107,26 @@ async def drop_after(db: Db, moment: datetime) -> list[Owner]:
 async def page(
     db: Db, view: WorldView, limit: int = -1, offset: int = 0, country: str | None = None
 ) -> list[WorldRow]:
+    """List a page of the current table, in its order; by default, all of it."""
     sql = f"{_SELECT} WHERE {_SHOWN} AND {_IN_COUNTRY} ORDER BY position LIMIT ?5 OFFSET ?6"
     return await db.all(WorldRow, sql, *view, country, limit, offset)
 
 
 async def count(db: Db, view: WorldView, country: str | None = None) -> int:
+    """Count the players shown, ranked or provisional."""
     sql = f"SELECT count(*) FROM world_rows WHERE {_SHOWN} AND {_IN_COUNTRY}"
     total: int = await db.value(sql, *view, country)
     return total
 
 
 async def count_ranked(db: Db, view: WorldView) -> int:
+    """Count the players shown who have a rank."""
     total: int = await db.value(f"SELECT count(rank) FROM world_rows WHERE {_SHOWN}", *view)
     return total
 
 
 async def count_before(db: Db, view: WorldView, player_id: int, country: str | None) -> int:
+    """Count the rows shown above a player's."""
     total: int = await db.value(
         f"SELECT count(*) FROM world_rows WHERE {_SHOWN} AND {_IN_COUNTRY} AND position <"
         f" (SELECT position FROM world_rows WHERE {_CURRENT} AND player_id = ?5)",
@@ -127,12 +138,13 @@ async def count_before(db: Db, view: WorldView, player_id: int, country: str | N
 
 
 async def row(db: Db, view: WorldView, player_id: int) -> WorldRow | None:
+    """Find a player's row in the current table, unless they are hidden."""
     sql = f"{_SELECT} INDEXED BY world_rows_by_player WHERE {_SHOWN} AND player_id = ?4"
     return await db.one(WorldRow, sql, *view, player_id)
 
 
 async def active_near(db: Db, view: WorldView, own: WorldRow, since: datetime) -> list[WorldRow]:
-    """The 200 closest in rating among the main body's players who have played lately."""
+    """List the 200 closest in rating among the main body's players who have played lately."""
     return await db.all(
         WorldRow,
         f"""
@@ -150,12 +162,13 @@ async def active_near(db: Db, view: WorldView, own: WorldRow, since: datetime) -
 
 
 async def ranks(db: Db, view: WorldView) -> dict[str, int]:
+    """Map each ranked player's id, as JSON spells it, to their rank."""
     sql = f"SELECT CAST(player_id AS TEXT), {_RANK} FROM world_rows w WHERE {_SHOWN} AND rank"
     return dict(await db.run(sql, *view))
 
 
 async def trail(db: Db, ladder_id: int, player_id: int) -> list[Point]:
-    """A player's place in each past table and in the current one."""
+    """List a player's rating and bounds in each past table and the current one, oldest first."""
     return await db.all(
         Point,
         "SELECT as_of, lower, rating, upper"
