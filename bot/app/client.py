@@ -52,6 +52,7 @@ class Translator(app_commands.Translator):
         locale: discord.Locale,
         context: app_commands.TranslationContextTypes,
     ) -> str | None:
+        """Give a description in Japanese, or None to leave it in English."""
         key = string.extras.get("key")
         if context.location is app_commands.TranslationContextLocation.command_description:
             key = context.data.extras.get("key")
@@ -97,15 +98,18 @@ class Bot(commands.AutoShardedBot):
         )
 
     def invite_link(self, *, with_roles: bool = False) -> str:
+        """Make the link that adds the bot to a server."""
         permissions = PERMISSIONS | discord.Permissions(manage_roles=with_roles)
         return discord.utils.oauth_url(self.application_id or 0, permissions=permissions)
 
     async def load_cogs(self) -> None:
+        """Load every module or package under `cogs` that has a `setup`."""
         for module in pkgutil.walk_packages(import_module("cogs").__path__, "cogs."):
             if hasattr(import_module(module.name), "setup"):
                 await self.load_extension(module.name)
 
     async def setup_hook(self) -> None:
+        """Load the cogs, bring Discord's command list up to date and book the daily backup."""
         await self.load_cogs()
         translator = Translator()
         await self.tree.set_translator(translator)
@@ -116,6 +120,7 @@ class Bot(commands.AutoShardedBot):
             log.info("Discord asks for a privacy policy: set PUYORANK_PRIVACY_URL")
 
     async def on_ready(self) -> None:
+        """Note which servers have gone, and start the scheduler."""
         try:
             await servers.take_roll(self.store, {guild.id for guild in self.guilds}, utcnow())
         finally:
@@ -123,20 +128,24 @@ class Bot(commands.AutoShardedBot):
         log.info("Ready in %d servers", len(self.guilds))
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
+        """Store a server that is new, renamed or back."""
         await servers.arrive(self.store, servers.Sighting(guild.id, guild.name, utcnow()))
 
     async def on_guild_available(self, guild: discord.Guild) -> None:
+        """Treat a server that comes online as one that has just added the bot."""
         await self.on_guild_join(guild)
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
+        """Note that a server removed the bot. Its data stays."""
         await servers.depart(self.store, guild.id, utcnow())
 
     def finish_before_closing(self, answering: asyncio.Task[Any]) -> None:
+        """Have `close` wait for a task that is answering an interaction."""
         self._answering.add(answering)
         answering.add_done_callback(self._answering.discard)
 
     async def pace(self) -> None:
-        """Await before each request that no user is waiting for."""
+        """Wait for a turn to call Discord. Use it before each request that no user awaits."""
         recent = self._recent_requests
         now = time.monotonic()
         turn = max(now, recent[0] + 1) if len(recent) == recent.maxlen else now
@@ -144,13 +153,14 @@ class Bot(commands.AutoShardedBot):
         await asyncio.sleep(turn - now)
 
     async def close(self) -> None:
+        """Stop the scheduler, give replies in hand a moment to finish, and disconnect."""
         await self.scheduler.stop()
         if self._answering:
             await asyncio.wait(self._answering, timeout=_SECONDS_TO_FINISH_REPLIES)
         await super().close()
 
     async def _sync_if_changed(self, translator: Translator) -> None:
-        """Discord allows only 200 command creations a day."""
+        """Send Discord the command list if it changed: only 200 creations a day are allowed."""
         payload = [
             await command.get_translated_payload(self.tree, translator)
             for command in self.tree.get_commands()

@@ -24,6 +24,7 @@ class Settings(BaseSettings):
 
 
 def load_settings() -> Settings:
+    """Read the settings, and raise the first bad one as a UserError."""
     try:
         return Settings()
     except ValidationError as error:

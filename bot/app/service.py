@@ -20,6 +20,7 @@ log = logging.getLogger(__name__)
 
 
 async def serve(settings: Settings) -> None:
+    """Run the bot until it is told to stop or cannot connect."""
     token, path = _token(settings), settings.puyorank_database
     # Not discord.py's own set-up, which writes colour codes to any log inside a container.
     logging.basicConfig(
@@ -71,7 +72,10 @@ async def _connect(bot: Bot, token: str) -> None:
 
 
 def _on_signals() -> asyncio.Task[bool]:
-    """Ends on Ctrl-C or SIGTERM. The loop's own signal handlers do not exist on Windows."""
+    """Make a task that ends on Ctrl-C or SIGTERM.
+
+    The loop's own signal handlers do not exist on Windows.
+    """
     loop, stop = asyncio.get_running_loop(), asyncio.Event()
     for each in (signal.SIGINT, signal.SIGTERM):
         signal.signal(each, lambda number, frame: loop.call_soon_threadsafe(stop.set))

@@ -18,6 +18,8 @@ _SCRUB_AGAIN_AFTER = timedelta(seconds=5)
 
 
 def handlers(store: Store, workers: Workers) -> dict[Task, Handler]:
+    """Map each task that needs no Discord to its handler."""
+
     async def back_up(job: Job, now: datetime) -> datetime:
         await backups.take(store.path, "daily", now, store.backups_kept)
         return now + _DAY
@@ -39,5 +41,6 @@ def handlers(store: Store, workers: Workers) -> dict[Task, Handler]:
 
 
 async def begin_backups(store: Store, now: datetime) -> None:
+    """Book the daily backup, unless one is due sooner."""
     async with store.write() as db:
         await jobs.schedule(db, Task.BACKUP, 0, jobs.NO_SERVER, now + _DAY)

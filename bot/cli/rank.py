@@ -93,7 +93,7 @@ def _world(matches: list[Match[Entrant]], as_of: datetime, exact: bool) -> Itera
 
 
 def _running(matches: list[Match[Entrant]], system: str) -> Iterator[_Place]:
-    """Puyo Park or Elo. Equal ratings share a rank."""
+    """Rank the players by Puyo Park or Elo. Equal ratings share a rank."""
     from ratings.replay import replay
 
     ratings = {player: getattr(both, system) for player, both in replay(matches).items()}
@@ -127,7 +127,10 @@ def _print_table(header: Sequence[str], places: list[_Place], system: System, wo
 
 
 def _aligned(rows: list[list[str]], left: int) -> Iterator[str]:
-    """rich's own Table would take longer to lay out a big ranking than it takes to compute."""
+    """Pad rows into columns, all to the right but column `left`.
+
+    rich's own Table would take longer to lay out a big ranking than it takes to compute.
+    """
     from rich.cells import cell_len
 
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]

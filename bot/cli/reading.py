@@ -26,7 +26,7 @@ _OPTIONS = (
 
 
 def file_options(verb: Verb) -> Verb:
-    """Gives a verb `date_order`, `encoding` and `skip_bad_rows`, to be passed to `read_file`."""
+    """Give a verb `date_order`, `encoding` and `skip_bad_rows`, to be passed to `read_file`."""
     for option in reversed(_OPTIONS):
         verb = option(verb)
     return verb
@@ -41,7 +41,7 @@ def read_file(
     encoding: str | None = None,
     skip_bad_rows: bool = False,
 ) -> Sheet:
-    """A file with at least one match. What was left out of it is listed on stderr."""
+    """Read a file that has at least one match, and list on stderr what was left out."""
     from bot.files.reader import read_sheet
 
     sheet = read_sheet(

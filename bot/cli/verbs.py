@@ -22,7 +22,7 @@ SERVER_ID = click.IntRange(1, 2**63 - 1)
 def with_settings(
     verb: Callable[Concatenate[Words, Settings, P], Coroutine[Any, Any, None]],
 ) -> Callable[P, None]:
-    """Runs an async verb with the language and the operator's settings."""
+    """Make an async verb run with the language and the operator's settings."""
 
     @wraps(verb)
     def run(*args: P.args, **kwargs: P.kwargs) -> None:
@@ -32,6 +32,7 @@ def with_settings(
 
 
 def open_existing(settings: Settings) -> AbstractAsyncContextManager[Store]:
+    """Open the database for writing, refusing to create one."""
     path = settings.puyorank_database
     if not path.is_file():
         raise UserError("operator.no_database", path=path)

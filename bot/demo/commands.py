@@ -13,8 +13,8 @@ from bot.errors import UserError
 
 Spec = dict[str, Any]
 
-_VALUE = re.compile(r"""\s*(?:"([^"]*)"(?!\S)|'([^']*)'(?!\S)|(\S+))""")
-_NAME = re.compile(r"\s*(\w+):")
+_VALUE = re.compile(r"""\s*(?:"(?P<double>[^"]*)"(?!\S)|'(?P<single>[^']*)'(?!\S)|(?P<bare>\S+))""")
+_NAME = re.compile(r"\s*(?P<name>\w+):")
 _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 
 
@@ -25,15 +25,18 @@ class Invocation:
     typed: dict[str, str]
 
     def options(self, guild: Guild) -> dict[str, object]:
+        """Convert the typed values to what a client would send."""
         return {name: _convert(text, self.specs[name], guild) for name, text in self.typed.items()}
 
     def require_complete(self) -> None:
+        """Refuse a command that lacks a required option."""
         for name, spec in self.specs.items():
             if spec.get("required") and name not in self.typed:
                 raise UserError("demo.missing_option", name=name)
 
 
 def parse(line: str, env: Env) -> Invocation:
+    """Find the command that a line names, and the text typed for each option."""
     commands = {
         " ".join(path): spec
         for root in env.backend.commands[None].values()
@@ -49,20 +52,21 @@ def parse(line: str, env: Env) -> Invocation:
 
 
 def channel_named(text: str, guild: Guild) -> Any:
+    """Find a channel by its name, with or without the #."""
     if channel := guild.channels.get(text.removeprefix("#")):
         return channel
     raise UserError("demo.no_channel", name=text, known=", ".join(f"#{c}" for c in guild.channels))
 
 
 def _assign(text: str, names: list[str]) -> dict[str, str]:
-    """Values given as name:value go to that option, and the rest to the others in order."""
+    """Give each name:value to its option, and the other values to the rest in order."""
     named, positional, at = {}, [], 0
     while at < len(text):
         label = _NAME.match(text, at)
-        name = label[1] if label and label[1] in names else None
+        name = label["name"] if label and label["name"] in names else None
         start = label.end() if label and name else at
         found = _VALUE.match(text, start)
-        value = (found[1] or found[2] or found[3] or "") if found else ""
+        value = (found["double"] or found["single"] or found["bare"] or "") if found else ""
         at = found.end() if found else len(text)
         if name:
             named[name] = value

@@ -28,7 +28,7 @@ class Console:
         self._words = words
 
     async def run(self, line: str) -> str:
-        """Returns all that the line made appear. A line that cannot be run is a UserError."""
+        """Run a line, and return all that it made appear. A bad line is a UserError."""
         try:
             note = await self._obey(line.strip())
         except (simcord.SetupError, BackendError) as refusal:
@@ -93,12 +93,9 @@ class Console:
                 if button["label"].casefold() == wanted and message.visible_to(self.member.id):
                     shown = simcord.ResponseMessage(self.sandbox.env, message)
                     self.last = await self.member.click(shown, custom_id=button["custom_id"])
-                    form = self.last.modal
-                    return (
-                        self._words("demo.form", label=form["components"][0]["label"])
-                        if form
-                        else None
-                    )
+                    if form := self.last.modal:
+                        return self._words("demo.form", label=form["components"][0]["label"])
+                    return None
         raise UserError("demo.no_button", name=self.member.name, label=label)
 
     async def _fill(self, text: str) -> str | None:
@@ -109,8 +106,8 @@ class Console:
         return None
 
     async def _wait(self, text: str) -> str | None:
-        found = re.fullmatch(r"([0-9]{1,7}(?:\.[0-9]+)?) ?([smhd])", text)
-        span = timedelta(**{_UNITS[found[2]]: float(found[1])}) if found else None
+        found = re.fullmatch(r"(?P<amount>[0-9]{1,7}(?:\.[0-9]+)?) ?(?P<unit>[smhd])", text)
+        span = timedelta(**{_UNITS[found["unit"]]: float(found["amount"])}) if found else None
         if span is None or span > _LONGEST_WAIT:
             raise UserError("demo.bad_wait")
         await self.sandbox.wait(span)

@@ -42,6 +42,7 @@ _FORMATS = (2, 2, 5, 10, 10, 30)
 
 
 async def populate(sandbox: Sandbox, guild: Guild, language: str) -> None:
+    """Fill a server with made-up players, matches and settings."""
     store, now = sandbox.bot.store, sandbox.env.now()
     entrants = [Entrant(name, name_key(name), guild.member(name).id) for name in _PLAYERS]
 
@@ -69,8 +70,10 @@ def _matches(entrants: list[Entrant], now: datetime) -> Iterator[Entry]:
         first_to = chance.choice(_FORMATS)
         ours, theirs = _PLAYERS[one.name].strength, _PLAYERS[two.name].strength
         share = ours / (ours + theirs)
-        score = [0, 0]
-        while max(score) < first_to:
-            score[chance.random() > share] += 1
-        won, lost = score
+        won = lost = 0
+        while max(won, lost) < first_to:
+            if chance.random() > share:
+                lost += 1
+            else:
+                won += 1
         yield Entry(line, at, at, one, two, won, lost, first_to)

@@ -43,6 +43,7 @@ class Guild:
         self._admins = self.handle.create_role("Admins", permissions=powers)
 
     def member(self, name: str, *roles: simcord.RoleHandle) -> simcord.MemberActor:
+        """Find a member by name, or add one with `roles`. "admin" can manage the server."""
         key = name.casefold()
         if key not in self._users:
             self._users[key] = self._env.create_user(name)
@@ -52,6 +53,7 @@ class Guild:
         return self._members[key]
 
     def role(self, name: str) -> simcord.RoleHandle:
+        """Find a role by name, or create it."""
         known = self.handle.roles
         return known.get(name) or known.get(f"@{name}") or self.handle.create_role(name)
 
@@ -70,21 +72,25 @@ class Sandbox:
         self._running = AsyncExitStack()
 
     async def add_guild(self, name: str) -> Guild:
+        """Create a server, and wait until the bot has seen it."""
         guild = Guild(self.env, name, self._users)
         await self.env.settle()
         return guild
 
     async def wait(self, span: timedelta) -> None:
+        """Advance the simulated clock, running the jobs that fall due."""
         # A moment more, so that what is due at the very end is not lost to rounding.
         await self.env.advance_time(span.total_seconds() + 2 * _MOMENT)
 
     async def restart(self, downtime: timedelta = timedelta()) -> None:
+        """Stop the bot, let `downtime` pass, and start a new one on the same database."""
         await self.env.settle()
         await self._stop_bot()
         await self.wait(downtime)
         await self.env.restart_bot(await self._new_bot(self.env.now()))
 
     async def start(self, now: datetime) -> None:
+        """Start the simulated Discord and the bot, with the clock at `now`."""
         self.env = _Env(await self._new_bot(now), settle_timeout=_SETTLE_SECONDS)
         backend = self.env.backend
         backend.advance_clock((now - self.env.now()).total_seconds())
@@ -93,6 +99,7 @@ class Sandbox:
         await self.env.start()
 
     async def stop(self) -> None:
+        """Shut the simulated Discord down and close the database."""
         try:
             await self.env.shutdown()
         finally:
@@ -120,6 +127,7 @@ async def open_sandbox(
     locale: str = "en-US",
     new_executor: Callable[[], Executor] = spawn_process,
 ) -> AsyncIterator[Sandbox]:
+    """Run a sandbox for the length of a block, with its database in `folder`."""
     workers = Workers(folder / "demo.db", new_executor)
     sandbox = Sandbox(folder, workers, locale)
     simcord_payload = interactions.base_payload

@@ -25,6 +25,7 @@ class Screen:
         self._seen: dict[int, object] = {}
 
     def messages(self) -> list[Message]:
+        """List the server's messages, oldest first."""
         channels = (c.id for c in self._backend.channels.values() if c.guild_id == self._guild_id)
         found = (
             m for channel in channels for m in self._backend.messages.get(channel, {}).values()
@@ -32,7 +33,7 @@ class Screen:
         return sorted(found, key=lambda message: message.id)
 
     def refresh(self) -> list[str]:
-        """What has appeared or changed since the last look."""
+        """Show what has appeared or changed since the last look."""
         shown = []
         for message in self.messages():
             state = message.content, message.embeds, message.components, message.attachments
@@ -74,9 +75,8 @@ class Screen:
         if found["kind"] == "t:":
             return f"{datetime.fromtimestamp(number, UTC):%Y-%m-%d %H:%M} UTC"
         roles = self._backend.guilds[self._guild_id].roles
-        known: Any = {"@": self._backend.users, "@&": roles, "#": self._backend.channels}[
-            found["kind"]
-        ]
+        by_kind = {"@": self._backend.users, "@&": roles, "#": self._backend.channels}
+        known: Any = by_kind[found["kind"]]
         return found["kind"][0] + (known[number].name if number in known else "?")
 
     def _save(self, attachment: dict[str, Any]) -> Path:
@@ -88,5 +88,5 @@ class Screen:
 
 
 def buttons(message: Message) -> list[dict[str, Any]]:
-    """Those that can be pressed."""
+    """List a message's buttons that can be pressed."""
     return [b for row in message.components for b in row["components"] if not b.get("disabled")]

@@ -20,6 +20,7 @@ _WEB_MEMBERS = ("alice", "bob", "admin")
 
 
 def in_terminal(words: Words, empty: bool) -> None:
+    """Run the demo on typed or piped lines, until they end."""
     # The loop rests while a line is typed, so Ctrl-C and line editing work as usual.
     with asyncio.Runner() as runner:
         running = AsyncExitStack()
@@ -38,6 +39,7 @@ def in_terminal(words: Words, empty: bool) -> None:
 
 
 async def on_web(words: Words, empty: bool) -> None:
+    """Serve the demo as a page on loopback, until it is closed."""
     async with open_demo(words, empty) as console:
         viewers = [console.guild.member(name) for name in _WEB_MEMBERS]
         sandbox = console.sandbox
@@ -51,6 +53,7 @@ async def on_web(words: Words, empty: bool) -> None:
 
 @asynccontextmanager
 async def open_demo(words: Words, empty: bool) -> AsyncIterator[Console]:
+    """Set up a temporary server, with the made-up league unless `empty`, and yield its console."""
     click.echo(words("demo.starting"), err=True)
     locale = "ja" if words.language == "ja" else "en-US"
     # Attachments outlive the demo, so that they can be opened afterwards; its database does not.
@@ -68,11 +71,12 @@ def _lines(console: Console) -> Iterator[str]:
     with suppress(ImportError):
         import readline  # noqa: F401 (gives input() a history, where the platform has it)
     with suppress(EOFError):
-        while (line := input(f"{console.member.name}> " if typed else "").strip()) not in (
-            "quit",
-            "exit",
-        ):
+        while True:
+            prompt = f"{console.member.name}> "
+            line = input(prompt if typed else "").strip()
+            if line in ("quit", "exit"):
+                return
             if line and not line.startswith("#"):
                 if not typed:
-                    click.echo(f"{console.member.name}> {line}")
+                    click.echo(prompt + line)
                 yield line

@@ -36,7 +36,10 @@ class Review:
 async def record(
     db: Db, request: Request, action: str, *, alert: bool = False, **details: Any
 ) -> None:
-    """`details` are fields of AuditEntry. An alert reaches staff even with no log channel."""
+    """Log what a request did.
+
+    `details` are fields of AuditEntry. An alert reaches staff even with no log channel.
+    """
     actor_id = None
     if request.account != OPERATOR:
         actor_id = (await players.enrol(db, request.server_id, request.account)).id
@@ -45,10 +48,12 @@ async def record(
 
 
 def about(match: StoredMatch) -> dict[str, Any]:
+    """Give the fields of AuditEntry that name a match and its players."""
     return {"match_number": match.number, "player_id": match.player1, "other_id": match.player2}
 
 
 async def tell(db: Db, server_id: int, entry: AuditEntry, fallback_channel: int | None) -> None:
+    """Log an entry, and have it copied to the log channel or else to `fallback_channel`."""
     entry_id = await audit.add(db, server_id, entry)
     await jobs.schedule(
         db, Task.COPY_TO_LOG, entry_id, server_id, entry.at, channel=fallback_channel
@@ -72,11 +77,13 @@ async def report_trouble(
 
 
 async def one(store: Store, entry_id: int) -> Log:
+    """Fetch one entry, as a log that is empty if the entry has gone."""
     entry = await audit.find(store.reader, entry_id)
     return await _log(store.reader, [entry] if entry else [], Page(0, 1))
 
 
 async def read(store: Store, server_id: int, match_number: int | None, number: int) -> Log:
+    """Fetch page `number` of a server's log, or of one match's, newest first."""
     db = store.reader
     page = Page.nearest(number, await audit.count(db, server_id, match_number), _PAGE_SIZE)
     entries = await audit.newest(db, server_id, match_number, page.size, page.offset)
@@ -84,12 +91,16 @@ async def read(store: Store, server_id: int, match_number: int | None, number: i
 
 
 async def next_to_review(store: Store, server_id: int) -> Review | None:
-    """The oldest entry whose reason may name someone who deleted their data."""
+    """Find the oldest entry whose reason may name someone who deleted their data."""
     waiting = await audit.to_review(store.reader, server_id)
-    return Review(waiting[0], await one(store, waiting[0]), len(waiting)) if waiting else None
+    if not waiting:
+        return None
+    oldest = waiting[0]
+    return Review(oldest, await one(store, oldest), len(waiting))
 
 
 async def end_review(store: Store, request: Request, entry_id: int, clear: bool) -> None:
+    """Take an entry off the review list, erasing its reason if `clear`."""
     async with store.write() as db:
         if await audit.end_review(db, request.server_id, entry_id, clear) and clear:
             await record(db, request, "reason_clear")
@@ -97,7 +108,7 @@ async def end_review(store: Store, request: Request, entry_id: int, clear: bool)
 
 
 async def clear_trouble(store: Store, server_id: int, subject: int, action: str) -> None:
-    """A fault has been mended, so staff will be told if it comes back."""
+    """Note that a fault is mended, so that staff are told if it comes back."""
     if await audit.has_trouble(store.reader, server_id, subject, action):
         async with store.write() as db:
             await audit.clear_trouble(db, server_id, subject, action)

@@ -30,7 +30,7 @@ async def keep(store: Store, request: Request, change: object) -> int:
 
 
 async def load(store: Store, server_id: int, draft_id: int, kinds: Any) -> Any:
-    """The change that was kept, which must be of the dataclass, or union of them, `kinds`."""
+    """Fetch a kept change, which must be of the dataclass, or union of them, `kinds`."""
     draft = await drafts.find(store.reader, server_id, draft_id)
     for kind in get_args(kinds) or [kinds]:
         if draft and draft.kind == kind.__name__:
@@ -45,5 +45,6 @@ async def every(store: Store, kind: type[T]) -> list[T]:
 
 
 async def expire(store: Store, draft_id: int) -> None:
+    """Drop a draft whose time is up."""
     async with store.write() as db:
         await drafts.drop(db, draft_id)

@@ -52,10 +52,12 @@ class Scheduler:
         store.on_scheduled = self._wake
 
     def start(self) -> None:
+        """Start a task for each lane, unless they have been started already."""
         if not self._lanes:
             self._lanes = [asyncio.create_task(self._serve(lane)) for lane in self._alarms]
 
     async def stop(self) -> None:
+        """Cancel the lanes and wait for them. A job that is cut short will run again."""
         for lane in self._lanes:
             lane.cancel()
         await asyncio.gather(*self._lanes, return_exceptions=True)
@@ -74,7 +76,7 @@ class Scheduler:
                 del self._asleep_until[lane]
 
     async def _run_next(self, lane: str) -> datetime | None:
-        """Runs one job, or returns when there will be one."""
+        """Run one job, or return when there will be one."""
         await self._mind_the_clock()
         job, now = await jobs.first(self._store.reader, lane), utcnow()
         if not job or job.due_at > now:
@@ -95,7 +97,7 @@ class Scheduler:
         return None
 
     async def _mind_the_clock(self) -> None:
-        """The clock may have been set back before the bot started, or at any time since."""
+        """Recover if the clock was set back, before the bot started or at any time since."""
         before, now = self._last_look, utcnow()
         self._last_look = now
         if before is None or now < before - _CLOCK_DRIFT:
@@ -106,6 +108,7 @@ class Scheduler:
                 raise
 
     async def sleep(self, alarm: asyncio.Event, seconds: float) -> None:
+        """Wait for `alarm`, or for `seconds` at most."""
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
                 await alarm.wait()

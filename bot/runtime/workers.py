@@ -22,6 +22,7 @@ T = TypeVar("T")
 
 
 def spawn_process() -> Executor:
+    """Make an executor of one fresh process, which ends when the bot does."""
     context = multiprocessing.get_context("spawn")
     return ProcessPoolExecutor(1, mp_context=context, initializer=_follow_parent)
 
@@ -45,6 +46,7 @@ class Workers:
         return await self._submit("draw", _draw, chart, args)
 
     def close(self) -> None:
+        """Kill the workers without waiting for them."""
         # Workers only read, so there is nothing to let them finish.
         for executor in self._executors.values():
             executor.shutdown(wait=False, cancel_futures=True)

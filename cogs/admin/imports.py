@@ -53,6 +53,7 @@ async def preview(
 
 @button("import", "admin")
 async def apply(call: Call, import_id: int, reading: Reading = "shown") -> None:
+    """Carry out a previewed import, showing its progress, and offer to undo it."""
     await call.defer()
     progress = ImportProgress(call)
     async with progress:
@@ -63,6 +64,7 @@ async def apply(call: Call, import_id: int, reading: Reading = "shown") -> None:
 
 @button("import_cancel", "admin")
 async def cancel(call: Call, import_id: int) -> None:
+    """Drop a previewed import."""
     await importing.cancel(call.store, call.guild.id, import_id)
     await call.update(Reply(call.words("cancelled")))
 
@@ -86,6 +88,7 @@ async def imports(interaction: Interaction) -> None:
 
 @button("import_undo_ask", "admin")
 async def ask_to_undo(call: Call, import_id: int) -> None:
+    """Say what undoing an import would change, and ask whether to go ahead."""
     words = call.words
     applied = await importing.applied(call.store.reader, call.guild.id, import_id)
     sure = Button(
@@ -106,6 +109,7 @@ async def ask_to_undo(call: Call, import_id: int) -> None:
 
 @button("import_undo", "admin")
 async def undo(call: Call, import_id: int) -> None:
+    """Take an import back, once the admin has agreed."""
     await call.defer()
     done = await importing.undo(call.store, call.request, import_id)
     await call.update(Reply(_summary("import.undone", done, call.words)))

@@ -43,12 +43,14 @@ async def ask_to_join(
 
 @button("link_join", "admin")
 async def join(call: Call, ladder_id: int, code: str) -> None:
+    """Apply to join a pool, once the admin has agreed to the terms."""
     host = await linking.apply(call.store, call.request, await call.ladder_by_id(ladder_id), code)
     await call.update(Reply(call.words("link.applied", name=text.plain(host))))
 
 
 @button("link", "admin")
 async def decide(call: Call, application_id: int, approve: bool) -> None:
+    """Approve or reject another server's application."""
     name = await linking.decide(call.store, call.request, application_id, approve)
     key = "link.approved" if approve else "link.rejected"
     await call.update(Reply(call.public(key, name=text.plain(name))))

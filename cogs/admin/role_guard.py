@@ -42,7 +42,7 @@ _HARMLESS = discord.Permissions(
 def fault(
     guild: discord.Guild, server: Server, role_id: int, granting: RankRole | None
 ) -> str | None:
-    """Why the bot cannot change who holds a role or, if `granting` it, must not."""
+    """Say why the bot cannot change who holds a role or, if `granting` it, must not."""
     if not (role := guild.get_role(role_id)):
         return "role_deleted"
     if granting and _has_powers(role, server):
@@ -55,7 +55,8 @@ def fault(
 
 
 def _has_powers(role: discord.Role, server: Server) -> bool:
-    in_channels = (channel.overwrites_for(role).pair()[0] for channel in role.guild.channels)
+    overwrites = (channel.overwrites_for(role).pair() for channel in role.guild.channels)
+    in_channels = (allowed for allowed, _denied in overwrites)
     # Discord gives everyone Mention Everyone by default, and new roles often copy it.
     harmless = (_HARMLESS | role.guild.default_role.permissions).value
     return role.id == server.staff_role or any(
@@ -64,11 +65,15 @@ def _has_powers(role: discord.Role, server: Server) -> bool:
 
 
 def count_hidden_channels(guild: discord.Guild) -> int:
-    """Discord does not tell the bot what a role may do in a channel that the bot cannot see."""
+    """Count the channels that the bot cannot see.
+
+    Discord does not tell the bot what a role may do in those.
+    """
     return sum(not channel.permissions_for(guild.me).view_channel for channel in guild.channels)
 
 
 def check_grantable(call: Call, role: discord.Role) -> None:
+    """Refuse a role that cannot be assigned, has powers or is not below the admin's own."""
     if role.is_default() or role.managed:
         raise UserError("roles.not_assignable")
     if _has_powers(role, call.server):

@@ -58,6 +58,7 @@ async def configure(
 
 @button("vouch", "admin")
 async def vouch(call: Call, ladder_id: int, role_id: int, threshold: int) -> None:
+    """Tie a role that an admin has vouched for in the channels that the bot cannot see."""
     ladder, role = await call.ladder_by_id(ladder_id), call.guild.get_role(role_id)
     if not role:
         raise UserError("error.stale_button")
@@ -87,13 +88,12 @@ async def _listing(call: Call, ladder: Ladder) -> Reply:
 
 @job(Task.SYNC_ROLES)
 async def sync(bot: Bot, job: Job, now: datetime) -> datetime | None:
+    """Make a few of a ladder's pending role changes, and tell staff of any that cannot be made."""
     guild, server, _ = await channels.reach(bot, job.server_id)
     ladder = await ladders.get(bot.store, server.id, job.subject)
     tied = {role.role_id: role for role in await roles.every(bot.store, ladder)}
-    for role_id in {
-        *tied,
-        *(change.role_id for change in await roles.pending(bot.store, ladder)),
-    }:
+    changing = [change.role_id for change in await roles.pending(bot.store, ladder)]
+    for role_id in {*tied, *changing}:
         if not guild.get_role(role_id):
             await _report(bot, server, tied.get(role_id), "role_deleted", now)
             await roles.forget(bot.store, role_id)
@@ -119,7 +119,7 @@ async def sync(bot: Bot, job: Job, now: datetime) -> datetime | None:
 
 
 async def _carry_out(bot: Bot, ladder: Ladder, change: roles.Change) -> bool:
-    """False if Discord refused, though its own settings said that it would not."""
+    """Give or take one role. False if Discord refused, though its settings said it would not."""
     try:
         await members.set_role(bot, ladder.server_id, change.user_id, change.role_id, change.grant)
     except discord.Forbidden:

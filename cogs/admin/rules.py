@@ -74,6 +74,7 @@ async def tune(interaction: Interaction, ladder: LadderOption | None = None) -> 
 
 @button("rules", "admin")
 async def apply(call: Call, ladder_id: int, season_id: int, *values: Any) -> None:
+    """Put previewed rules into force. `values` are the fields of Rules, in order."""
     ladder = await call.ladder_by_id(ladder_id)
     await call.defer()
     moved = await rules.change(call.store, call.request, ladder, season_id, Rules(*values))

@@ -54,6 +54,7 @@ async def ask(interaction: Interaction, name: Name, ladder: LadderOption | None 
 
 @button("season", "admin")
 async def start(call: Call, ladder_id: int, closing_id: int, name: str) -> None:
+    """Start the new season, once the admin has agreed."""
     ladder = await call.ladder_by_id(ladder_id)
     await seasons.start(call.store, call.request, ladder, closing_id, name)
     await call.update(Reply(call.words("season.started", name=text.plain(name))))
@@ -61,6 +62,7 @@ async def start(call: Call, ladder_id: int, closing_id: int, name: str) -> None:
 
 @job(Task.POST_SEASON)
 async def post_final_standings(bot: Bot, job: Job, now: datetime) -> None:
+    """Post a closed season's boards in the weekly post's channel, or else where it was closed."""
     _, server, words = await channels.reach(bot, job.server_id)
     ladder = await ladders.get(bot.store, server.id, job.payload["ladder"])
     known = await seasons.every(bot.store, ladder)

@@ -94,9 +94,8 @@ def _problems(call: Call, server: Server, words: Words) -> list[str]:
     used = server.post_channel, server.log_channel, call.request.channel_id
     for channel_id in dict.fromkeys(filter(None, used)):
         if channel := call.guild.get_channel(channel_id):
-            if missing := channels.lacking(
-                _IN_A_CHANNEL, channel.permissions_for(call.guild.me), words
-            ):
+            held = channel.permissions_for(call.guild.me)
+            if missing := channels.lacking(_IN_A_CHANNEL, held, words):
                 problems.append(
                     words("setup.missing", channel=channel.mention, permissions=missing)
                 )

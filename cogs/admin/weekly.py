@@ -52,6 +52,7 @@ async def announce(interaction: Interaction, ladder: LadderOption | None = None)
 
 @button("post_now", "admin")
 async def post_now(call: Call, ladder_id: int, serial: int) -> None:
+    """Send the previewed weekly post, unless it has gone out meanwhile."""
     call.require_bot_user()
     ladder = await call.ladder_by_id(ladder_id)
     channel_id = call.server.post_channel or call.request.channel_id
@@ -69,6 +70,7 @@ async def post_now(call: Call, ladder_id: int, serial: int) -> None:
 
 @job(Task.WEEKLY_POST)
 async def post_when_due(bot: Bot, job: Job, now: datetime) -> datetime | None:
+    """Send a ladder's weekly post if it is due, and return when to look again."""
     guild, server, words = await channels.reach(bot, job.server_id)
     ladder = await ladders.get(bot.store, server.id, job.subject)
     async with _posting.setdefault(ladder.id, asyncio.Lock()):
@@ -93,7 +95,7 @@ async def _post(
     words: Words,
     now: datetime,
 ) -> bool:
-    """False if Discord refused it. After any other failure, the post stays in doubt."""
+    """Send the post. False if Discord refused it; after any other failure, it stays in doubt."""
     digest = await compile_digest(bot.store, bot.workers, server, ladder, now)
     can_attach = channel.permissions_for(channel.guild.me).attach_files
     reply = await _render(bot, digest, server, words, can_attach)
@@ -110,7 +112,7 @@ async def _post(
 
 
 async def _settle_doubt(bot: Bot, guild: discord.Guild, server: Server, ladder: Ladder) -> None:
-    """A post was begun and never recorded as sent: look for it in the channel."""
+    """Look in the channel for a post that was begun and never recorded as sent."""
     record = await weekly.record(bot.store, ladder)
     if not record.sending_since:
         return
@@ -173,8 +175,7 @@ async def _find(
     )
     async for message in history:
         footers = (embed.footer.text or "" for embed in message.embeds)
-        if message.author.id == channel.guild.me.id and any(
-            text.endswith(mark) for text in footers
-        ):
+        is_ours = message.author.id == channel.guild.me.id
+        if is_ours and any(text.endswith(mark) for text in footers):
             return message
     return None

@@ -11,6 +11,7 @@ Access = Literal["anyone", "staff", "admin"]
 
 
 def allows(access: Access, interaction: Interaction, server: Server | None) -> bool:
+    """Tell whether an interaction's user has this access. Manage Server gives every kind."""
     if access == "anyone" or interaction.permissions.manage_guild:
         return True
     member = interaction.user

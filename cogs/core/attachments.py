@@ -9,7 +9,7 @@ from cogs.render.reply import Reply
 
 
 async def fitted(call: Call, files: dict[str, bytes]) -> dict[str, bytes]:
-    """The files as they are, or as one zip if they are too big for that."""
+    """Return the files as they are, or as one zip if they are too big for that."""
     limit = call.interaction.filesize_limit
     if sum(map(len, files.values())) <= limit:
         return files
@@ -20,4 +20,5 @@ async def fitted(call: Call, files: dict[str, bytes]) -> dict[str, bytes]:
 
 
 async def send(call: Call, message: str, files: dict[str, bytes]) -> None:
+    """Reply with files, zipped if need be."""
     await call.send(Reply(message, files=await fitted(call, files)))

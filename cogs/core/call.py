@@ -70,42 +70,51 @@ class Call(Responder):
             call.server = before
         else:
             call.server = await servers.arrive(call.store, seen)
-        call.newly_commands_only = not call.has_bot_user and not (
-            before and before.commands_only_at
-        )
+        was_commands_only = before and before.commands_only_at
+        call.newly_commands_only = not call.has_bot_user and not was_commands_only
         call.require(access)
         return call
 
     @property
     def public(self) -> Words:
-        """Most servers never leave Discord's default locale, so English there says nothing."""
+        """Choose the language of public messages: the server's setting, or else a guess.
+
+        Most servers never leave Discord's default locale, so English there says nothing.
+        """
         guild_language = language_of(self.interaction.guild_locale)
         guess = self.words.language if guild_language == "en" else guild_language
         return Words(self.server.language or guess)
 
     def require(self, access: Access) -> None:
+        """Refuse a user who lacks this access."""
         if not allows(access, self.interaction, self.server):
             raise UserError(f"error.{access}_only")
 
     @property
     def has_bot_user(self) -> bool:
-        """An app can be added with its commands alone, and can then only reply to them."""
+        """Tell whether the bot is a member of the server.
+
+        An app can be added with its commands alone, and can then only reply to them.
+        """
         return self.bot.get_guild(self.guild.id) is not None
 
     @property
     def no_bot_user(self) -> UserError:
+        """Make the error that says the bot is no member here, with the link to invite it."""
         return UserError("error.no_bot_user", link=Link(self.bot.invite_link()))
 
     def require_bot_user(self) -> None:
+        """Refuse to go on in a server that added only the commands."""
         if not self.has_bot_user:
             raise self.no_bot_user
 
     @property
     def agreeing(self) -> Request:
-        """The request of someone who has read a warning and chosen to go ahead."""
+        """Give the request of someone who has read a warning and chosen to go ahead."""
         return replace(self.request, agreed=True)
 
     async def say(self, key: str, /, **values: object) -> None:
+        """Reply privately with the message at `key`, in the user's language."""
         await self.send(Reply(self.words(key, **values)), private=True)
 
     async def default_ladder(self) -> Ladder:
@@ -113,19 +122,22 @@ class Call(Responder):
         return await self.ladder_named(None)
 
     async def ladder_named(self, name: str | None) -> Ladder:
+        """Find a ladder by name or, with None, the one that applies here."""
         # A thread or forum post follows the channel that holds it.
         channel = self.interaction.channel
         home = channel.parent_id if isinstance(channel, discord.Thread) else self.request.channel_id
         return await ladders.choose(self.store.reader, self.guild.id, home, name)
 
     async def ladder_by_id(self, ladder_id: int) -> Ladder:
+        """Fetch one of this server's ladders, by the id that a button carries."""
         return await ladders.get(self.store, self.guild.id, ladder_id)
 
     async def player(self, person: Person) -> Player | None:
+        """Find a person's player in this server. None if they are not stored."""
         return await people.stored(self.store, self.guild.id, person)
 
 
 def _time_of(interaction: Interaction) -> datetime:
-    """The machine's time, unless Discord's shows it to be wrong: the match log must not suffer."""
+    """Give the machine's time, or Discord's if they disagree: the match log must not suffer."""
     now = utcnow()
     return now if abs(now - interaction.created_at) < _CLOCKS_DISAGREE else interaction.created_at

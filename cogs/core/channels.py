@@ -19,6 +19,7 @@ TO_POST = discord.Permissions(view_channel=True, send_messages=True, embed_links
 
 
 async def reach(bot: Bot, server_id: int) -> tuple[discord.Guild, Server, Words]:
+    """Find a job's guild, server and language. Raises Later or Never if it is out of reach."""
     guild = bot.get_guild(server_id)
     server = await servers.get(bot.store, server_id)
     if not guild and server.commands_only_at:
@@ -50,7 +51,7 @@ async def edit(bot: Bot, reply: Reply, channel_id: int, message_id: int) -> bool
 
 
 def for_alerts(guild: discord.Guild) -> int | None:
-    """Where staff are told, with no log channel, of a fault that arose in no usable channel."""
+    """Choose where staff with no log channel hear of a fault that arose in no usable channel."""
     for channel in (guild.system_channel, *guild.text_channels):
         if channel and channel.permissions_for(guild.me) >= TO_POST:
             return channel.id
@@ -69,5 +70,6 @@ def refusal_logged(attempt: str) -> Iterator[None]:
 
 
 def lacking(needed: discord.Permissions, held: discord.Permissions, words: Words) -> str:
+    """Name the needed permissions that are not held. Empty if none is missing."""
     missing = [name for name, value in needed & ~held if value]
     return words("list_separator").join(words(f"permission.{name}") for name in missing)

@@ -26,6 +26,7 @@ class Cog(commands.Cog):
         self.store = bot.store
 
     async def cog_load(self) -> None:
+        """Describe the cog's commands, and register its buttons and jobs."""
         for command in self.walk_app_commands():
             if isinstance(command, app_commands.Command):
                 describe_from_locales(command)
@@ -37,6 +38,7 @@ class Cog(commands.Cog):
                 self.bot.scheduler.handlers[task] = partial(handler, self.bot)
 
     async def cog_unload(self) -> None:
+        """Unregister the cog's buttons and jobs."""
         for handler in self.handlers():
             if declared := getattr(handler, "handles_button", None):
                 name, _ = declared
@@ -72,6 +74,7 @@ class GroupOwner(Cog):
                 self.group.add_command(command)
 
     def handlers(self) -> Iterator[Handler]:
+        """List the functions of the feature modules."""
         for module in self.features:
             yield from (function for _, function in inspect.getmembers(module, inspect.isfunction))
 

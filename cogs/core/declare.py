@@ -23,6 +23,7 @@ class Gate:
     opens_form: bool = False
 
     async def enter(self, interaction: Interaction) -> Call:
+        """Begin an interaction's Call, refusing a user who lacks the access."""
         return await Call.begin(
             interaction, self.access, public=self.public, opens_form=self.opens_form
         )

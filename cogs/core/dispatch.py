@@ -24,12 +24,14 @@ _OUR_ID = re.compile(r"(?P<name>[a-z_]+):(?P<arguments>\[.*\])", re.DOTALL)
 
 class Dispatch(Cog):
     async def cog_load(self) -> None:
+        """Take over the tree's errors, and listen for forms that were left open."""
         await super().cog_load()
         self.bot.tree.error(self.on_command_failure)
         await forms.reopen(self.bot)
 
     @commands.Cog.listener()
     async def on_interaction(self, interaction: Interaction) -> None:
+        """Send a press of one of our buttons to its handler, or say that it is stale."""
         data: Any = interaction.data or {}
         pressed = data.get("custom_id", "")
         if not (ours := _OUR_ID.fullmatch(pressed)) or forms.is_open(pressed):
@@ -42,12 +44,14 @@ class Dispatch(Cog):
 
     @commands.Cog.listener()
     async def on_app_command_completion(self, interaction: Interaction, command: Any) -> None:
+        """Tell the first user of a server with no bot user how to invite one."""
         if (call := Call.of(interaction)).newly_commands_only:
             await failures.tell(call, call.no_bot_user)
 
     async def on_command_failure(
         self, interaction: Interaction, error: app_commands.AppCommandError
     ) -> None:
+        """Tell the user why their command failed."""
         call = Call.of(interaction)
         if error.__cause__:
             await failures.tell(call, error.__cause__)
@@ -59,6 +63,7 @@ class Dispatch(Cog):
 
     @button("cancel")
     async def cancel(self, call: Call) -> None:
+        """Replace a question with word that it was cancelled."""
         await call.update(Reply(call.words("cancelled")))
 
 

@@ -36,6 +36,7 @@ class TextForm(discord.ui.Modal):
         _awaiting_answer[form.id] = self
 
     async def on_submit(self, interaction: discord.Interaction[Any]) -> None:
+        """Pass what was typed to the form's handler."""
         name, _, arguments = self._handler.partition(":")
         await interaction.client.components[name](interaction, arguments, self._field.value)
 
@@ -57,5 +58,6 @@ async def reopen(bot: Bot) -> None:
 
 
 def is_open(form_id: str) -> bool:
+    """Tell whether a form is still being listened for."""
     form = _awaiting_answer.get(form_id)
     return form is not None and not form.is_finished()

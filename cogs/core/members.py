@@ -28,6 +28,7 @@ async def find_person(call: Call, typed: str) -> Person:
 
 
 def account_of(user: discord.User | discord.Member) -> Account:
+    """Make the Account of a Discord user, refusing a bot."""
     if user.bot:
         raise UserError("report.bot")
     return Account(user.id, user.display_name)
@@ -57,7 +58,7 @@ async def _by_name(call: Call, typed: str) -> Person:
 
 
 async def _named(call: Call, name: str) -> discord.Member | None:
-    """The member who goes by exactly this name in a server."""
+    """Find the member who goes by exactly this name in a server."""
     key = name_key(name)
     found = await _starting_with(call, name)
     shown = [member for member in found if name_key(member.display_name) == key]
@@ -68,7 +69,7 @@ async def _named(call: Call, name: str) -> discord.Member | None:
 
 
 async def suggested(call: Call, typed: str) -> list[discord.Member]:
-    """Members for an autocomplete list, or none if Discord cannot say in time."""
+    """List members for autocomplete, or none if Discord cannot say in time."""
     if typed and not _searches_while_typing.update_rate_limit():
         with suppress(TimeoutError):
             async with asyncio.timeout(_SECONDS_WHILE_TYPING):

@@ -48,9 +48,11 @@ class Option(app_commands.Transformer[Bot]):
     max_value = 100
 
     async def transform(self, interaction: Interaction, value: Any, /) -> Any:
+        """Read the option within its interaction's Call."""
         return await self.read(Call.of(interaction), value)
 
     async def read(self, call: Call, typed: Any) -> Any:
+        """Turn what was typed into the command's argument. By default it stays as it is."""
         return typed
 
 
@@ -58,9 +60,11 @@ class Suggesting(Option):
     """An option with a list, which is shown only to those who may use the command."""
 
     async def offers(self, call: Call, typed: str) -> Iterable[Offer]:
+        """List what to offer for the text typed so far."""
         raise NotImplementedError
 
     async def autocomplete(self, interaction: Interaction, value: Any, /) -> list[Choice[Any]]:
+        """Give Discord the offers, or none if the user lacks access or a lookup is refused."""
         call = Call.of(interaction)
         server = await servers.find(call.store, call.guild.id)
         checks = interaction.command.checks if interaction.command else []
@@ -197,5 +201,5 @@ def _offer_of(player: Player, words: Words) -> Offer:
 
 
 async def _chosen_ladder(call: Call) -> Ladder:
-    """The ladder of the command's own `ladder` option, which other options depend on."""
+    """Find the ladder of the command's own `ladder` option, which other options depend on."""
     return await call.ladder_named(call.interaction.namespace.ladder)

@@ -16,6 +16,7 @@ log = logging.getLogger(__name__)
 async def range_chart(
     bot: Bot, places: Iterable[tuple[WorldRow, Player]], words: Words
 ) -> bytes | None:
+    """Draw the ranked players' World ratings with their bounds. None if there is no picture."""
     bars = [
         (f"{row.rank}. {player.shown_name(words)}", row.lower, row.rating, row.upper)
         for row, player in places
@@ -27,7 +28,7 @@ async def range_chart(
 async def draw(
     bot: Bot, chart: Literal["rating_chart", "range_chart"], *args: object
 ) -> bytes | None:
-    """A picture that fails must not take its text with it."""
+    """Draw a chart, or log the failure and return None: it must not take its text with it."""
     try:
         return await bot.workers.draw(chart, *args)
     except Exception:

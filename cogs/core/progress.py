@@ -19,6 +19,7 @@ class ImportProgress:
         self._text: str | None = None
 
     def note(self, done: int, total: int) -> None:
+        """Set the progress to show at the next update."""
         key = "import.storing" if done < total else "import.rating"
         self._text = self._call.words(key, done=done, total=total)
 

@@ -17,6 +17,7 @@ log = logging.getLogger(__name__)
 
 
 async def submit(call: Call, ladder: Ladder, report: reporting.Report) -> None:
+    """Submit a report, and reply with its receipt or with the earlier match that it resembles."""
     outcome = await reporting.submit(call.store, call.request, call.server, ladder, report)
     number = outcome.receipt.match.number
     if outcome.kind == "recorded":
@@ -42,6 +43,7 @@ def _notice(outcome: reporting.Outcome, words: Words) -> str:
 
 
 async def post_receipt(call: Call, receipt: Receipt) -> None:
+    """Post a receipt for all to see, and remember where, so that it can be kept current."""
     words = call.public
     if message_id := await call.send(receipt_view.show(receipt, words), private=False):
         posted = receipts.Posted(call.request.channel_id, message_id, words.language)

@@ -19,6 +19,7 @@ class Responder:
         self._turn = asyncio.Lock()
 
     async def defer(self) -> None:
+        """Tell Discord that an answer is coming, unless it has had a response already."""
         async with self._turn:
             if not self.interaction.response.is_done():
                 await self.interaction.response.defer(ephemeral=self._private)
@@ -27,7 +28,7 @@ class Responder:
                 )
 
     async def defer_after(self, seconds: float) -> None:
-        """Should the answer be held up, by a long import for one, Discord still hears in time."""
+        """Defer after a wait, so that Discord hears in time even if the answer is held up."""
         await asyncio.sleep(seconds)
         with suppress(discord.HTTPException, OSError):
             await asyncio.shield(self.defer())

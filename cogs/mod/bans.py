@@ -47,6 +47,7 @@ async def ban(
 
 @button("void_reports", "staff")
 async def void_reports(call: Call, draft_id: int, answer: str) -> None:
+    """Void a banned player's unconfirmed reports, once staff have agreed."""
     order = await drafts.load(call.store, call.guild.id, draft_id, VoidReports)
     voided = await banning.void_reports(call.store, call.agreeing, order)
     await call.update(Reply(_summary(voided, call.words)))

@@ -27,6 +27,7 @@ async def log(interaction: Interaction, match: MatchOption | None = None) -> Non
 
 @button("log", "staff")
 async def turn(call: Call, match: int | None, page: int) -> None:
+    """Show a page of the staff's log, or of one match's entries."""
     words, server = call.words, call.server
     log = await audit.read(call.store, server.id, match, page)
     entries = [
@@ -43,7 +44,10 @@ async def turn(call: Call, match: int | None, page: int) -> None:
 
 @button("review", "staff")
 async def review(call: Call, entry_id: int | None = None, clear: bool = False) -> None:
-    """Staff decide, one by one, about reasons that may name someone who deleted their data."""
+    """Apply staff's verdict on one reason, if given, and show the next that awaits one.
+
+    These are the reasons that may name someone who deleted their data.
+    """
     words = call.words
     if entry_id:
         await audit.end_review(call.store, call.request, entry_id, clear)
@@ -66,16 +70,18 @@ async def review(call: Call, entry_id: int | None = None, clear: bool = False) -
 
 @job(Task.COPY_TO_LOG)
 async def copy_to_log(bot: Bot, job: Job, now: datetime) -> None:
-    """An alert also pings staff and, with no log channel, goes where it arose."""
+    """Copy an entry to the log channel.
+
+    An alert also pings staff and, with no log channel, goes where it arose.
+    """
     guild, server, words = await channels.reach(bot, job.server_id)
     alert_channel, log = job.payload["channel"], await audit.one(bot.store, job.subject)
     for entry in log.entries:
         if entry.action == "erase_review":
             alert_channel = channels.for_alerts(guild)
         staff = [server.staff_role] if alert_channel and server.staff_role else []
-        lines = [f"<@&{role}>" for role in staff] + [
-            log_entry.show(entry, log.people, server, words)
-        ]
+        lines = [f"<@&{role}>" for role in staff]
+        lines.append(log_entry.show(entry, log.people, server, words))
         reply = Reply(text.lines(lines), buttons=_decision(entry, words), ping=staff)
         await channels.announce(bot, reply, f"log-{job.subject}", server.log_channel, alert_channel)
 

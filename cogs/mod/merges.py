@@ -22,6 +22,7 @@ from cogs.render.reply import Reply
 
 @button("claim", "staff")
 async def decide(call: Call, player_id: int, claimant: int, approve: bool) -> None:
+    """Approve a claim, which merges its two players, or reject it."""
     if not approve:
         await claiming.reject(call.store, call.request, player_id, claimant)
         await call.update(Reply(call.public("claim.rejected")))
@@ -52,6 +53,7 @@ async def unmerge(
 
 @button("merge", "staff")
 async def go_ahead(call: Call, draft_id: int, answer: str) -> None:
+    """Carry out a drafted merge or unmerge, once staff have read its warnings."""
     change = await drafts.load(call.store, call.guild.id, draft_id, merging.Change)
     keep_twins = answer == "different_matches"
     done = await merging.carry_out(call.store, call.agreeing, change, keep_twins=keep_twins)
@@ -60,7 +62,7 @@ async def go_ahead(call: Call, draft_id: int, answer: str) -> None:
 
 
 async def _attempt(call: Call, change: merging.Change) -> merging.Merge | None:
-    """None if staff have been asked first."""
+    """Carry a change out, or else ask staff about its warnings and return None."""
     try:
         return await merging.carry_out(call.store, call.request, change)
     except merging.TwinsFound as doubt:

@@ -78,6 +78,7 @@ async def restore(
 
 @button("correct", "staff")
 async def go_ahead(call: Call, draft_id: int, answer: str) -> None:
+    """Carry out a drafted correction, once staff have read its warnings."""
     change = await drafts.load(call.store, call.guild.id, draft_id, correcting.Change)
     await _correct(call, call.agreeing, change)
 
@@ -111,6 +112,7 @@ async def disputes(interaction: Interaction) -> None:
 
 @button("disputes", "staff")
 async def turn_disputes(call: Call, page: int) -> None:
+    """Show a page of the disputed matches."""
     words, listing = call.words, await receipts.disputed(call.store, call.guild.id, page)
     names = {player.id: text.name(player, words) for player in listing.people.values()}
     rows = text.lines(

@@ -39,6 +39,7 @@ class MatchHistory(Cog):
 
     @button("history")
     async def turn(self, call: Call, ladder_id: int, one: int, two: int | None, page: int) -> None:
+        """Show another page of a history."""
         player = await people.by_id(self.store, call.guild.id, one)
         opponent = await people.by_id(self.store, call.guild.id, two) if two else None
         ladder = await call.ladder_by_id(ladder_id)
@@ -66,7 +67,7 @@ class MatchHistory(Cog):
 
 
 def _head_to_head(record: cards.Record, words: Words) -> str:
-    """An ft2 score counts sets, which must not be added to games."""
+    """Word a pair's record. An ft2 score counts sets, which must not be added to games."""
     matches = text.record(record.wins, record.losses, record.draws, words)
     parts = [words("history.matches", record=matches)]
     if record.games_won or record.games_lost:

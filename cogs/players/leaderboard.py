@@ -62,7 +62,7 @@ class Leaderboard(Cog):
 
     @button("board")
     async def turn(self, call: Call, fields: list[Any], page: int | None) -> None:
-        """With no page, the presser's own."""
+        """Show another page of a board or, with no page, the presser's own."""
         choice = WhichBoard(*fields)
         ladder = await call.ladder_by_id(choice.ladder_id)
         await call.browse(await self._board(call, ladder, choice, page))

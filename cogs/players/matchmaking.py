@@ -56,6 +56,7 @@ class Matchmaking(Cog):
 
     @button("unqueue")
     async def leave(self, call: Call) -> None:
+        """Take the presser out of the queue."""
         await matchmaking.leave(self.store, call.request)
         await call.update(Reply(call.words("queue.left")))
 
@@ -92,14 +93,11 @@ class Matchmaking(Cog):
             one, two = [await simulating.contender(self.store, ladder, each, now) for each in pair]
             name1, name2 = (text.name(player, words) for player in pair)
             rules = (await seasons.current(self.store, ladder)).rules
+            outlook = simulating.outlook(one, two, first_to, rules)
             card = embed(
                 title,
                 words("simulate.versus", one=name1, two=name2, rating1=one.park, rating2=two.park),
-                [
-                    forecast.show(
-                        simulating.outlook(one, two, first_to, rules), name1, first_to, words
-                    )
-                ],
+                [forecast.show(outlook, name1, first_to, words)],
             )
         form = custom_id("score_form", ladder.id, ids, first_to, pairing.id)
         style = discord.ButtonStyle.secondary if news.result else discord.ButtonStyle.primary
@@ -118,6 +116,7 @@ class Matchmaking(Cog):
         first_to: int,
         pairing_id: int | None = None,
     ) -> None:
+        """Open the score form for one of a pairing's two players."""
         await self._opponent(call, pair)
         words = call.words
         example = f"{first_to}-{first_to * 2 // 3}" if first_to > 2 else "2-1"
@@ -135,6 +134,7 @@ class Matchmaking(Cog):
         pairing_id: int | None,
         typed: str,
     ) -> None:
+        """Report the score that was typed into a pairing's form."""
         result = parse_result(typed, first_to=first_to)
         report = Report(
             call.interaction.id, await self._opponent(call, pair), result, pairing_id=pairing_id

@@ -23,7 +23,9 @@ from cogs.render import profile, text
 from cogs.render.reply import Reply, embed
 
 _FIELDS = {"country": "country", "name": "game_name", "x": "x_handle", "comment": "comment"}
-_HANDLE = re.compile(r"(?:@|(?:https?://)?(?:www\.)?(?:x|twitter)\.com/)?(\w{1,15})/?", re.ASCII)
+_HANDLE = re.compile(
+    r"(?:@|(?:https?://)?(?:www\.)?(?:x|twitter)\.com/)?(?P<handle>\w{1,15})/?", re.ASCII
+)
 
 
 class Profiles(Cog):
@@ -63,14 +65,14 @@ class Profiles(Cog):
         await call.send(_show(stored, call.words))
 
     async def _hidden(self, call: Call, player: Player) -> bool:
-        """Only staff see what a banned player wrote."""
+        """Tell whether to hide a profile: only staff see what a banned player wrote."""
         is_staff = allows("staff", call.interaction, call.server)
         return not is_staff and await people.is_banned(self.store, call.guild.id, player)
 
 
 def _handle(typed: str) -> str:
     if found := _HANDLE.fullmatch(unicodedata.normalize("NFKC", typed).strip()):
-        return found[1]
+        return found["handle"]
     raise UserError("profile.bad_handle", text=typed)
 
 

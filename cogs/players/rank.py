@@ -44,6 +44,7 @@ class Rank(Cog):
 
     @button("card")
     async def switch(self, call: Call, ladder_id: int, player_id: int, system: System) -> None:
+        """Show a card again with the chart of another rating."""
         player = await people.by_id(self.store, call.guild.id, player_id)
         if reply := await self._card(call, await call.ladder_by_id(ladder_id), player, system):
             await call.browse(reply)

@@ -44,7 +44,7 @@ class Reports(Cog):
 
     @button("rematch")
     async def rematch(self, call: Call, number: int, report_id: int, *result: int) -> None:
-        """Enters the held-back report under its own id, so a second click adds nothing."""
+        """Enter the held-back report under its own id, so that a second click adds nothing."""
         if call.now - discord.utils.snowflake_time(report_id) > SAME_MATCH_WITHIN:
             raise UserError("report.rematch_expired")
         match = await receipts.find(self.store.reader, call.guild.id, number)
@@ -58,6 +58,7 @@ class Reports(Cog):
 
     @button("answer")
     async def answer(self, call: Call, number: int, verb: confirmation.Answer) -> None:
+        """Confirm, dispute or undo a report, and update its receipt."""
         receipt = await confirmation.answer(self.store, call.request, number, verb)
         posted = await receipts.where_posted(self.store, receipt.match.id)
         await call.update(
@@ -66,6 +67,7 @@ class Reports(Cog):
 
     @job(Task.EDIT_RECEIPT)
     async def edit_receipt(self, bot: Bot, job: Job, now: datetime) -> None:
+        """Bring a posted receipt up to date. Staff hear if their change cannot be shown."""
         if not (posted := await receipts.where_posted(self.store, job.subject)):
             return
         receipt = await receipts.by_id(self.store, job.subject)
@@ -82,7 +84,10 @@ class Reports(Cog):
             await audit.report_trouble(self.store, *trouble, where, now, receipt.match.number)
 
     async def _edit_as_reply(self, reply: Reply, message_id: int, token: str) -> bool:
-        """This works where the bot cannot see the channel, but only while the token lasts."""
+        """Edit a receipt through its interaction's token. False if Discord refused.
+
+        This works where the bot cannot see the channel, but only while the token lasts.
+        """
         webhook = discord.Webhook.partial(self.bot.application_id or 0, token, client=self.bot)
         with channels.refusal_logged(f"edit reply {message_id}"):
             await webhook.edit_message(message_id, **reply.as_edit())

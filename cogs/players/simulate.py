@@ -64,7 +64,10 @@ class Simulate(Cog):
     async def _side(
         self, call: Call, ladder: Ladder, person: Person | None, rating: int | None, number: int
     ) -> tuple[str, Contender]:
-        """With neither a name nor a rating, player 1 is the caller and player 2 a newcomer."""
+        """Name and rate one side of the match.
+
+        With neither a name nor a rating, player 1 is the caller and player 2 a newcomer.
+        """
         if person is None and (rating is not None or number == 2):
             bare = Contender() if rating is None else Contender(rating)
             return call.words("simulate.player", number=number), bare
@@ -77,7 +80,7 @@ class Simulate(Cog):
 
 
 def _read(score: str | None, match_format: str | None) -> tuple[Result | None, int]:
-    """A format typed on its own often lands in the score option."""
+    """Read the result, if any, and the format, which typed alone often lands in `score`."""
     if score and not match_format and not score.strip().isdigit():
         with suppress(ScoreError):
             return None, parse_format(score)

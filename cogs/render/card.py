@@ -14,6 +14,7 @@ _FORM_LENGTH = 10
 
 
 def show(card: Card, system: System, server: Server, words: Words) -> Reply:
+    """Lay out a card, with a button for each rating's chart and `system` highlighted."""
     season = text.plain(text.season_name(card.season, words)) if card.season.number > 1 else None
     fields = [
         (words("system.park"), _season_line(card, "park", words)),

@@ -12,6 +12,7 @@ DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sun
 
 
 def value(field: str, stored: Any, server: Server, words: Words) -> str:
+    """Word the stored value of a setting or an audited field."""
     if stored is None:
         return words("value.none")
     match field:
@@ -37,7 +38,7 @@ def value(field: str, stored: Any, server: Server, words: Words) -> str:
 def listed(
     values: Mapping[str, Any], server: Server, words: Words, before: Mapping[str, Any] | None = None
 ) -> list[str]:
-    """A line for each value, with what it was before if that differs."""
+    """Write a line for each value, with what it was before if that differs."""
     lines = []
     for field, stored in values.items():
         old = (before or {}).get(field, stored)

@@ -6,7 +6,7 @@ from cogs.render import text
 
 
 def show(outlook: Outlook, player: str, first_to: int, words: Words) -> tuple[str, str]:
-    """An embed field, from `player`'s side."""
+    """Word a forecast as an embed field, from `player`'s side."""
     # Nothing is certain, so nothing is shown as 0% or 100%.
     chance = min(max(outlook.win_chance, 0.01), 0.99)
     won, lost = outlook.likeliest

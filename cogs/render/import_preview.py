@@ -13,6 +13,7 @@ from cogs.render.reply import AMBER, GREEN, embed
 def show(
     preview: result_files.Preview, ladder: Ladder, server: Server, words: Words
 ) -> discord.Embed:
+    """Lay out what a file would add, what is doubtful in it and how it was read."""
     plan, sheet = preview.plan, preview.sheet
     summary = [
         words("import.new_matches", count=plan.new_matches),

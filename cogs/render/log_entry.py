@@ -8,6 +8,7 @@ from cogs.render import fields, text
 
 
 def show(entry: AuditEntry, people: dict[int, Player], server: Server, words: Words) -> str:
+    """Word an entry: who did what, the values that changed, and the reason."""
     named = {"actor": entry.actor_id, "player": entry.player_id, "other": entry.other_id}
     show = text.name if entry.match_number else text.marked_name
     names = {

@@ -10,11 +10,12 @@ _NEWCOMERS_NAMED = 10
 
 
 def mark(ladder_id: int, serial: int) -> str:
-    """Ends the footer, so that the bot can find its own post again after a crash."""
+    """Make the tag that ends the footer, by which the bot finds its own post after a crash."""
     return f"#{ladder_id}-{serial}"
 
 
 def show(digest: Digest, server: Server, words: Words) -> Reply:
+    """Lay out the weekly post, or a short one for a week with no matches."""
     start, end = text.day(digest.start, server), text.day(digest.end, server)
     title = text.titled(words("weekly.title"), digest.ladder)
     footer = (
@@ -54,7 +55,10 @@ def _leaders(leaders: list[Leader], digest: Digest, words: Words) -> str:
 def _movement(leader: Leader, words: Words) -> str | None:
     if leader.climb is None:
         return words("weekly.new")
-    return f"{'▲' if leader.climb > 0 else '▼'}{abs(leader.climb)}" if leader.climb else None
+    if not leader.climb:
+        return None
+    arrow = "▲" if leader.climb > 0 else "▼"
+    return f"{arrow}{abs(leader.climb)}"
 
 
 def _climbers(digest: Digest, words: Words) -> str:

@@ -6,6 +6,7 @@ from cogs.render import text
 
 
 def about(player: Player, words: Words) -> str:
+    """Write a player's in-game name, X handle and comment. Empty if there are none."""
     handle = player.x_handle
     return text.lines(
         [

@@ -21,10 +21,16 @@ _ANSWERS = {
 
 
 def show(receipt: Receipt, words: Words) -> Reply:
+    """Lay out a receipt, with buttons and a ping while it awaits an answer."""
     match = receipt.match
     one, two = text.name(receipt.one, words), text.name(receipt.two, words)
     state = "self" if match.player1 == match.player2 else match.state
-    waiting = match.state in (State.PENDING, State.DISPUTED)
+    if match.counted:
+        colour = GREEN
+    elif match.state in (State.PENDING, State.DISPUTED):
+        colour = AMBER
+    else:
+        colour = GREY
     card = embed(
         text.titled(words("receipt.title", number=match.number), receipt.ladder),
         text.lines(
@@ -36,7 +42,7 @@ def show(receipt: Receipt, words: Words) -> Reply:
         ),
         _changes(receipt, one, two, words) if match.counted else [],
         words(f"receipt.state.{state}"),
-        GREEN if match.counted else AMBER if waiting else GREY,
+        colour,
     )
     if not match.state.awaits_answer:
         return Reply(embed=card)
@@ -51,6 +57,7 @@ def show(receipt: Receipt, words: Words) -> Reply:
 
 
 def headline(receipt: Receipt, words: Words) -> str:
+    """Write a match's two names and its score in one line."""
     one, two = text.name(receipt.one, words), text.name(receipt.two, words)
     return f"**{one}** {receipt.match.score1}-{receipt.match.score2} **{two}**"
 

@@ -21,7 +21,7 @@ _EMBED_LENGTH = 6000
 
 
 def custom_id(handler: str, *args: object) -> str:
-    """All that a click needs is in its id, so buttons and forms outlive a restart."""
+    """Pack a handler's name and arguments into an id, so that a button outlives a restart."""
     return f"{handler}:{json.dumps(args, ensure_ascii=False, separators=(',', ':'))}"
 
 
@@ -44,17 +44,20 @@ class Reply:
     ping: Sequence[int] = ()
 
     def with_chart(self, png: bytes | None) -> "Reply":
+        """Attach a chart, if there is one, as the embed's image, and return this reply."""
         if png and self.embed:
             self.embed.set_image(url=f"attachment://{CHART}")
             self.files[CHART] = png
         return self
 
     def as_new(self) -> dict[str, Any]:
+        """Give discord.py's arguments for sending this as a new message."""
         parts = self.as_edit()
         parts["files"] = parts.pop("attachments")
         return {key: value for key, value in parts.items() if value}
 
     def as_edit(self) -> dict[str, Any]:
+        """Give discord.py's arguments for replacing a message with this."""
         pinged = [discord.Object(target) for target in self.ping]
         return {
             "content": clip(self.text, 2000) if self.text else None,
@@ -82,7 +85,7 @@ def embed(
     footer: str | None = None,
     colour: discord.Colour = GREEN,
 ) -> discord.Embed:
-    """Fields with no text are left out."""
+    """Build an embed, clipping its title and fields to fit. Fields with no text are left out."""
     built = discord.Embed(title=clip(title, 256), description=description or None, colour=colour)
     built.set_footer(text=footer or None)
     filled = [(heading, clip(text, 1024)) for heading, text in fields if text]
@@ -94,7 +97,7 @@ def embed(
 
 
 def pager(page: Page, words: Words, handler: str, *args: object) -> list[Button]:
-    """The page number goes to `handler` as its last argument."""
+    """Make Previous and Next, if needed. The page number goes to `handler` as its last argument."""
     if page.count == 1:
         return []
     back, forward = page.number - 1, page.number + 1
@@ -107,15 +110,17 @@ def pager(page: Page, words: Words, handler: str, *args: object) -> list[Button]
 
 
 def page_label(page: Page, words: Words) -> str | None:
+    """Say which page this is. None if it is the only one."""
     return words("page", number=page.number + 1, total=page.count) if page.count > 1 else None
 
 
 def cancel_button(words: Words) -> Button:
+    """Make the button that dismisses a question."""
     return Button(words("button.cancel"), custom_id("cancel"))
 
 
 def decision_buttons(words: Words, handler: str, *args: object) -> list[Button]:
-    """Whether it is approved goes to `handler` as its last argument."""
+    """Make Approve and Reject. Whether it is approved goes to `handler` as its last argument."""
     return [
         Button(words("button.approve"), custom_id(handler, *args, True), ButtonStyle.success),
         Button(words("button.reject"), custom_id(handler, *args, False), ButtonStyle.danger),

@@ -14,6 +14,7 @@ _USUAL_LENGTH = 10
 
 
 def outcome(one: Rated, two: Rated, result: Result, rules: park.Rules, words: Words) -> list[Field]:
+    """Show what one result would do to both ratings, as embed fields."""
     points = park.change(one.park, two.park, *result, rules)
     moves = [
         f"{text.park_move(one.park + points, points)} {one.name}",
@@ -26,6 +27,7 @@ def outcome(one: Rated, two: Rated, result: Result, rules: park.Rules, words: Wo
 
 
 def spread(one: Rated, two: Rated, first_to: int, rules: park.Rules, words: Words) -> list[Field]:
+    """Show what a range of results would do, and the favourite's break-even score."""
     rows = (
         f"`{result.score1}-{result.score2}` {park.change(one.park, two.park, *result, rules):+}"
         for result in simulating.spread_of_results(first_to)

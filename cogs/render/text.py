@@ -27,80 +27,96 @@ class Link:
 
 
 def plain(text: object) -> str:
-    """A user's text, made to show as typed: no markdown, mention or link."""
+    """Escape a user's text so that it shows as typed: no markdown, mention or link."""
     return _MARKUP.sub(r"\\\g<0>", str(text))
 
 
 def clip(text: str, limit: int) -> str:
+    """Cut text to `limit` characters, ending with an ellipsis if any is lost."""
     return text if len(text) <= limit else text[: limit - 1] + "…"
 
 
 def name(player: Player, words: Words) -> str:
+    """Give a player's name, clipped and escaped for a message."""
     return plain(clip(player.shown_name(words), _LONGEST_NAME))
 
 
 def person_name(person: Player | Account, words: Words) -> str:
+    """Give the escaped name of a player, or of a member who may never have played."""
     return name(person, words) if isinstance(person, Player) else plain(person.name)
 
 
 def marked_name(player: Player, words: Words) -> str:
+    """Give a player's name, marked if they are an imported player."""
     return marked(name(player, words), player, words)
 
 
 def marked(label: str, player: Player, words: Words) -> str:
-    """For where a member and an imported player of the same name may meet."""
+    """Mark an imported player's label, for where a member of the same name may appear."""
     return words("player.imported", name=label) if player.name and not player.user_id else label
 
 
 def flagged_name(player: Player, words: Words) -> str:
+    """Give a player's name after their country's flag, if they have one."""
     return join(" ", player.country and countries.flag(player.country), name(player, words))
 
 
 def join(separator: str, *parts: str | None) -> str:
+    """Join the parts that are not empty."""
     return separator.join(filter(None, parts))
 
 
 def lines(parts: Iterable[str | None]) -> str:
+    """Put each part that is not empty on a line of its own."""
     return join("\n", *parts)
 
 
 def titled(title: str, ladder: Ladder, *details: str | None) -> str:
-    """A server with one ladder never sees its name."""
+    """Add the ladder's name and any details to a title. A sole ladder is never named."""
     return join(" · ", title, None if ladder.sole else plain(ladder.name), *details)
 
 
 def season_name(season: Season, words: Words) -> str:
+    """Give a season's name, unescaped, or else call it by its number."""
     return season.name or words("season.numbered", number=season.number)
 
 
 def day(moment: datetime, server: Server) -> str:
+    """Write a moment's date in the server's time zone."""
     return f"{moment.astimezone(server.zone):%Y-%m-%d}"
 
 
 def minute(moment: datetime, server: Server) -> str:
+    """Write a moment's date and time in the server's time zone."""
     return f"{moment.astimezone(server.zone):%Y-%m-%d %H:%M}"
 
 
 def score(result: Result) -> str:
+    """Write a result as `2-1 ft2`, leaving out a format of ft1."""
     match_format = f"ft{result.first_to}" if result.first_to > 1 else None
     return join(" ", f"{result.score1}-{result.score2}", match_format)
 
 
 def reading(first_to: int, words: Words) -> str:
+    """Say how a score in this format is read: as games, sets or a race."""
     return words({1: "read.games", 2: "read.sets"}.get(first_to, "read.race"), first_to=first_to)
 
 
 def park_move(after: int, change: int) -> str:
+    """Write a Puyo Park rating before and after a change."""
     return f"{after - change} → **{after}** ({change:+})"
 
 
 def record(wins: int, losses: int, draws: int, words: Words) -> str:
+    """Write a tally of wins and losses, and of draws if there are any."""
     return words("record.with_draws" if draws else "record.plain", w=wins, l=losses, d=draws)
 
 
 def moved(change: Moved, words: Words) -> str:
+    """Say how many matches and players a replay changed."""
     return words("mod.moved", matches=change.matches, players=change.players)
 
 
 def explain(note: Note, words: Words) -> str:
+    """Word a note, escaping any user's text in it."""
     return note.worded(words, plain)

@@ -24,6 +24,7 @@ class Findings:
 
 
 async def check(db: Db, now: datetime) -> Findings:
+    """Look for damage to the file, dates in the future and ratings that a replay would change."""
     findings = Findings()
     findings.faults += [
         UserError("check.file", fault=fault) for fault in await integrity.faults(db)
@@ -45,6 +46,7 @@ async def check(db: Db, now: datetime) -> Findings:
 
 
 async def repair(store: Store, now: datetime) -> None:
+    """Undo what a wrong clock left behind, and rate every match again."""
     await wrong_clock.recover(store, now)
     async with store.write() as db:
         for server in await servers.every(db):
@@ -53,7 +55,7 @@ async def repair(store: Store, now: datetime) -> None:
 
 
 async def _check_season(db: Db, season: Season) -> tuple[int, int, int]:
-    """How many matches the season has, and how many matches and players differ."""
+    """Count a season's matches, and the matches and players that differ from a fresh replay."""
     fresh: dict[int, Rating] = {}
     played = differing = 0
     async for batch in timeline.batches(db, season.ladder_id, season.started_at, season.ended_at):

@@ -35,6 +35,7 @@ async def recover(store: Store, now: datetime) -> None:
 
 
 async def faults(db: Db, now: datetime) -> list[UserError]:
+    """Report the jobs, World tables and weekly posts that are dated too far ahead."""
     limit = now + SLACK
     late_jobs = sum([await jobs.count_after(db, task, limit + task.horizon) for task in Task])
     tables = await world_tables.count_after(db, limit)

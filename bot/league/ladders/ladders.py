@@ -15,7 +15,7 @@ MAX_LADDERS = 25
 
 
 async def choose(db: Db, server_id: int, channel_id: int, name: str | None) -> Ladder:
-    """The one named, or else the channel's default, or else the server's."""
+    """Find the ladder named, or else the channel's default, or else the server's."""
     known = await ladders.of_server(db, server_id)
     if name is not None:
         if named := _named(known, name):
@@ -29,10 +29,12 @@ async def choose(db: Db, server_id: int, channel_id: int, name: str | None) -> L
 
 
 async def every(store: Store, server_id: int) -> list[Ladder]:
+    """List a server's ladders, its default first."""
     return await ladders.of_server(store.reader, server_id)
 
 
 async def get(store: Store, server_id: int, ladder_id: int) -> Ladder:
+    """Fetch one of a server's ladders, by the id that a button or job carries."""
     for ladder in await every(store, server_id):
         if ladder.id == ladder_id:
             return ladder
@@ -40,17 +42,20 @@ async def get(store: Store, server_id: int, ladder_id: int) -> Ladder:
 
 
 def require_active(ladder: Ladder) -> None:
+    """Refuse an archived ladder."""
     if ladder.archived:
         raise UserError("ladder.is_archived", name=ladder.name)
 
 
 async def create(db: Db, server_id: int, name: str) -> Ladder:
+    """Store a ladder with its first season, in the caller's transaction."""
     ladder_id = await ladders.add(db, server_id, name)
     await seasons.add(db, ladder_id, None, DEFAULT_RULES, DAWN)
     return await ladders.get(db, ladder_id)
 
 
 async def add(store: Store, request: Request, name: str, channel_id: int | None) -> Ladder:
+    """Add a ladder for an admin, and make it the default of `channel_id` if that is given."""
     async with store.write() as db:
         known = await ladders.of_server(db, request.server_id)
         if len(known) >= MAX_LADDERS:
@@ -64,6 +69,7 @@ async def add(store: Store, request: Request, name: str, channel_id: int | None)
 
 
 async def rename(store: Store, request: Request, ladder: Ladder, name: str) -> str:
+    """Rename a ladder, and return the name as stored."""
     async with store.write() as db:
         known = await ladders.of_server(db, request.server_id)
         name = _free_name([other for other in known if other.id != ladder.id], name)
@@ -74,6 +80,7 @@ async def rename(store: Store, request: Request, ladder: Ladder, name: str) -> s
 
 
 async def set_archived(store: Store, request: Request, ladder: Ladder, archived: bool) -> None:
+    """Archive or reopen a ladder. A server's last active one cannot be archived."""
     async with store.write() as db:
         await ladders.set_archived(db, ladder.id, archived)
         if all(each.archived for each in await ladders.of_server(db, request.server_id)):
@@ -84,6 +91,7 @@ async def set_archived(store: Store, request: Request, ladder: Ladder, archived:
 
 
 async def make_default(store: Store, request: Request, ladder: Ladder, channel_id: int) -> None:
+    """Make a ladder the one that a channel's commands mean."""
     require_active(ladder)
     async with store.write() as db:
         await ladders.set_default_of_channel(db, channel_id, ladder.id)

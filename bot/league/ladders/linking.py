@@ -46,6 +46,7 @@ class Status:
 
 
 async def status(store: Store, ladder: Ladder, now: datetime) -> Status:
+    """List the servers in a ladder's pool, and those that await its approval."""
     db = store.reader
     applications = [
         Application(invitation.id, await _server_name(db, invitation.applicant_id))
@@ -56,6 +57,7 @@ async def status(store: Store, ladder: Ladder, now: datetime) -> Status:
 
 
 async def invite(store: Store, request: Request, ladder: Ladder) -> str:
+    """Make a code with which one other server can apply. Only its hash is stored."""
     code = "-".join(secrets.token_hex(2) for _ in range(4))
     async with store.write() as db:
         await _members_led_by(db, ladder)
@@ -65,6 +67,7 @@ async def invite(store: Store, request: Request, ladder: Ladder) -> str:
 
 
 async def look_up(db: Db, ladder: Ladder, code: str, now: datetime) -> Offer:
+    """Find what a code leads to, refusing one that this ladder cannot use."""
     if not (invitation := await links.unused_invitation(db, _hash(code), now)):
         raise UserError("link.bad_code")
     host = await ladders.get(db, invitation.ladder_id)
@@ -74,7 +77,7 @@ async def look_up(db: Db, ladder: Ladder, code: str, now: datetime) -> Offer:
 
 
 async def apply(store: Store, request: Request, ladder: Ladder, code: str) -> str:
-    """Uses the code up. Returns the name of the server that must now approve."""
+    """Use a code up to apply, and return the name of the server that must now approve."""
     async with store.write() as db:
         offer = await look_up(db, ladder, code, request.now)
         invitation, host = offer.invitation, offer.host
@@ -88,7 +91,7 @@ async def apply(store: Store, request: Request, ladder: Ladder, code: str) -> st
 
 
 async def decide(store: Store, request: Request, application_id: int, approve: bool) -> str:
-    """Returns the applicant's name."""
+    """Approve or reject an application, and return the applicant's name."""
     async with store.write() as db:
         invitation, applicant = await _application(db, request, application_id)
         host = await ladders.get(db, invitation.ladder_id)
@@ -104,7 +107,7 @@ async def decide(store: Store, request: Request, application_id: int, approve: b
 
 
 async def leave(store: Store, request: Request, ladder: Ladder) -> None:
-    """Also takes back the ladder's open codes and applications."""
+    """Leave the pool, and take back the ladder's open codes and applications."""
     async with store.write() as db:
         ladder = await ladders.get(db, ladder.id)
         if not await links.drop_invitations_of(db, ladder.id) and not ladder.pool_id:
@@ -114,7 +117,10 @@ async def leave(store: Store, request: Request, ladder: Ladder) -> None:
 
 
 async def remove(store: Store, request: Request, ladder: Ladder, server: str) -> str:
-    """`server` is a name, or the id that autocomplete sends. Returns the name."""
+    """Put a server out of the pool that `ladder` founded, and return its name.
+
+    `server` is a name, or the id that autocomplete sends.
+    """
     async with store.write() as db:
         found = [
             link
@@ -132,6 +138,7 @@ async def remove(store: Store, request: Request, ladder: Ladder, server: str) ->
 
 
 async def unlink(db: Db, ladder: Ladder, now: datetime) -> None:
+    """Take a ladder out of its pool, if it has one, and have the pool's table rebuilt."""
     if ladder.pool_id:
         await world.reset_pool(db, ladder.pool_id, now)
         await links.unlink(db, ladder.pool_id, ladder.id)
@@ -185,7 +192,8 @@ async def _members_led_by(db: Db, ladder: Ladder) -> list[Link]:
 
 
 async def _server_name(db: Db, ladder_id: int) -> str:
-    return (await servers.get(db, (await ladders.get(db, ladder_id)).server_id)).name
+    ladder = await ladders.get(db, ladder_id)
+    return (await servers.get(db, ladder.server_id)).name
 
 
 def _hash(code: str) -> str:

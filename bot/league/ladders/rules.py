@@ -37,12 +37,14 @@ class Effect:
 
 
 def check(rules: Rules) -> Rules:
+    """Return the rules, or refuse them if a value is out of range."""
     if not (0 < rules.spread <= LARGEST and 0 < rules.base <= LARGEST and 0 <= rules.credit <= 0.5):
         raise UserError("rules.out_of_range", limit=LARGEST)
     return rules
 
 
 async def preview(db: Db, server_id: int, season: Season, rules: Rules) -> list[Effect]:
+    """List the season's top ten as they would stand under `rules`."""
     matches = await timeline.results(db, season.ladder_id, season.started_at)
     banned = await bans.banned_players(db, server_id)
     now, then = (
@@ -56,7 +58,7 @@ async def preview(db: Db, server_id: int, season: Season, rules: Rules) -> list[
 
 
 async def advise(db: Db, season: Season) -> tuple["Advice | None", int]:
-    """What the ladder's whole history recommends, and how many matches that takes."""
+    """Recommend rules from the ladder's whole history, and say how many matches that takes."""
     from ratings import tuning  # may load numba, which only a worker may do
 
     matches = await timeline.results(db, season.ladder_id)
@@ -66,6 +68,7 @@ async def advise(db: Db, season: Season) -> tuple["Advice | None", int]:
 async def change(
     store: Store, request: Request, ladder: Ladder, season_id: int, rules: Rules
 ) -> Moved:
+    """Give the current season new rules, and rate it again from its start."""
     async with store.write() as db:
         season = await seasons.current(db, ladder.id)
         if season.id != season_id:

@@ -8,15 +8,17 @@ from bot.store.ladders.records import Season, Server
 
 
 def placed_in_day(midnight: datetime, known: Sequence[Season], server: Server) -> datetime:
-    """When a match with a day and no time counts as played: in a season that began that day."""
+    """Give a time to a match that has only a day: midnight, or a season's start on that day."""
     day = server.day_of(midnight)
     starts = (season.started_at for season in known if season.started_at > midnight)
     return max((start for start in starts if server.day_of(start) == day), default=midnight)
 
 
 def closed_holding(known: Sequence[Season], moments: Sequence[datetime]) -> list[Season]:
+    """List the closed seasons in which any of `moments` falls."""
     return [season for season in known if season.closed and any(map(season.holds, moments))]
 
 
 def warnings(closed: Iterable[Season]) -> list[Note]:
+    """Word a warning for each closed season that a change would touch."""
     return [Note("season.changes_closed", name=season.label) for season in closed]

@@ -20,15 +20,17 @@ _CLOCK_DRIFT = timedelta(hours=1)
 
 
 async def every(store: Store, ladder: Ladder) -> list[Season]:
+    """List a ladder's seasons, oldest first."""
     return await seasons.of_ladder(store.reader, ladder.id)
 
 
 async def current(store: Store, ladder: Ladder) -> Season:
+    """Fetch a ladder's open season."""
     return await seasons.current(store.reader, ladder.id)
 
 
 async def choose(store: Store, ladder: Ladder, text: str | None) -> Season:
-    """By name or by number; the current one if neither is given."""
+    """Find a season by name or by number, or the current one if neither is given."""
     known = await every(store, ladder)
     if text is None:
         return known[-1]
@@ -41,23 +43,25 @@ async def choose(store: Store, ladder: Ladder, text: str | None) -> Season:
 
 
 async def check_start(db: Db, ladder: Ladder, name: str) -> Season:
-    """The season that starting one called `name` would close."""
+    """Check that a season called `name` can start, and return the one that it would close."""
     ladders.require_active(ladder)
     known = await seasons.of_ladder(db, ladder.id)
     if not name:
         raise UserError("error.blank_name")
     for season in known:
-        if name_key(name) in ([name_key(season.name)] if season.name else _keys_by_number(season)):
+        taken = [name_key(season.name)] if season.name else _keys_by_number(season)
+        if name_key(name) in taken:
             raise UserError("season.name_taken", name=name)
     return known[-1]
 
 
 async def count_unsettled(store: Store, ladder: Ladder) -> int:
-    """How many reports could still be confirmed, disputed or upheld after the season closed."""
+    """Count the reports that could still be confirmed, disputed or upheld after the close."""
     return await matches.count_awaiting_verdict(store.reader, ladder)
 
 
 async def start(store: Store, request: Request, ladder: Ladder, closing_id: int, name: str) -> None:
+    """Close season `closing_id`, open the next, and have the final standings posted."""
     async with store.write() as db:
         if (await seasons.current(db, ladder.id)).id != closing_id:
             raise UserError("season.already_closed")

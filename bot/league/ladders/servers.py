@@ -40,17 +40,19 @@ class Sighting:
 
     @property
     def facts(self) -> dict[str, object]:
+        """Give the fields of Server that this sighting settles."""
         # By the day, so that it costs one write a day.
         today = self.now.replace(hour=0, minute=0, second=0, microsecond=0)
         named = {"name": self.name} if self.name else {}
         return {**named, "left_at": None, "commands_only_at": None if self.has_bot_user else today}
 
     def agrees_with(self, server: Server) -> bool:
+        """Tell whether the stored server already says all that was seen."""
         return all(getattr(server, field) == value for field, value in self.facts.items())
 
 
 async def arrive(store: Store, seen: Sighting) -> Server:
-    """The server as stored, which needs no set-up before its first command."""
+    """Store a server as it was seen, and return it. A new one gets a ladder, so needs no set-up."""
     server_id, now = seen.server_id, seen.now
     if (server := await servers.find(store.reader, server_id)) and seen.agrees_with(server):
         return server
@@ -70,6 +72,7 @@ async def arrive(store: Store, seen: Sighting) -> Server:
 
 
 async def find(store: Store, server_id: int) -> Server | None:
+    """Fetch a server, or None if the bot has never seen it."""
     return await servers.find(store.reader, server_id)
 
 
@@ -83,6 +86,7 @@ async def take_roll(store: Store, present: set[int], now: datetime) -> None:
 
 
 async def depart(store: Store, server_id: int, now: datetime) -> None:
+    """Note that a server removed the bot, and have its pools ranked without it."""
     server = await servers.find(store.reader, server_id)
     if server and not server.left_at:
         async with store.write() as db:
@@ -91,15 +95,17 @@ async def depart(store: Store, server_id: int, now: datetime) -> None:
 
 
 async def get(store: Store, server_id: int) -> Server:
+    """Fetch a server that is known to be stored."""
     return await servers.get(store.reader, server_id)
 
 
 async def every(db: Db) -> list[Server]:
+    """List all servers, including those that removed the bot."""
     return await servers.every(db)
 
 
 async def configure(store: Store, request: Request, changes: Mapping[str, object]) -> Server:
-    """`changes` holds new values for fields of Server."""
+    """Change a server's settings and log it. `changes` holds new values for fields of Server."""
     async with store.write() as db:
         old = await servers.get(db, request.server_id)
         after = {field: value for field, value in changes.items() if value != getattr(old, field)}
@@ -114,6 +120,7 @@ async def configure(store: Store, request: Request, changes: Mapping[str, object
 
 
 async def departed(db: Db) -> list[Departed]:
+    """List the servers that removed the bot, each with its number of matches."""
     gone = [server for server in await servers.every(db) if server.left_at]
     return [Departed(server, await matches.count(db, server.id)) for server in gone]
 

@@ -25,10 +25,12 @@ _LEADS_TO = {"confirm": State.CONFIRMED, "dispute": State.DISPUTED, "undo": Stat
 
 
 def closes_at(match: StoredMatch) -> datetime:
+    """Give the moment from which a report can no longer be answered."""
     return match.reported_at + ANSWER_WITHIN
 
 
 async def answer(store: Store, request: Request, number: int, verb: Answer) -> Receipt:
+    """Confirm or dispute a report as its opponent, or undo it as its reporter."""
     async with store.write() as db:
         match = await receipts.find(db, request.server_id, number)
         await _require_right_player(db, request, match, verb)
@@ -44,13 +46,13 @@ async def answer(store: Store, request: Request, number: int, verb: Answer) -> R
 async def tell_of_late_change(
     db: Db, request: Request, before: StoredMatch, after: Receipt
 ) -> None:
-    """Staff hear when an answer to one of a season's last reports changes its final standings."""
+    """Alert staff if an answer to one of a season's last reports changed its final standings."""
     if after.season.closed and after.match.counted != before.counted:
         await audit.record(db, request, "late_answer", alert=True, **audit.about(before))
 
 
 async def close(store: Store, match_id: int, now: datetime) -> None:
-    """Silence settles a report that counted, and lets one that needed confirming lapse."""
+    """Close an unanswered report: settle it if it counted, or else let it lapse."""
     async with store.write() as db:
         match = await matches.by_id(db, match_id)
         if match and match.state.awaits_answer:

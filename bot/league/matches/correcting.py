@@ -71,7 +71,10 @@ class Correction:
 
 
 async def carry_out(store: Store, request: Request, change: Change) -> Correction:
-    """Raises Doubt, and changes nothing, if there is a warning that staff have not agreed to."""
+    """Enter, edit, void or restore a match.
+
+    Raises Doubt, and changes nothing, if there is a warning that staff have not agreed to.
+    """
     async with store.write() as db:
         if isinstance(change, Enter):
             return await _enter(db, request, change)

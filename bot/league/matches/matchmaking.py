@@ -24,7 +24,7 @@ _JUST_PLAYED = timedelta(hours=1)
 
 
 async def join(store: Store, request: Request, ladder: Ladder, first_to: int | None) -> None:
-    """Joining again replaces the earlier entry."""
+    """Put a member in a ladder's queue, replacing any earlier entry."""
     ladders.require_active(ladder)
     async with store.write() as db:
         player_id = (await people.enrol(db, request.server_id, request.account)).root
@@ -36,6 +36,7 @@ async def join(store: Store, request: Request, ladder: Ladder, first_to: int | N
 
 
 async def leave(store: Store, request: Request) -> None:
+    """Take a member out of the queue."""
     async with store.write() as db:
         player = await players.by_account(db, request.server_id, request.account.id)
         if not player or not await queue.leave(db, player.id):
@@ -43,7 +44,7 @@ async def leave(store: Store, request: Request) -> None:
 
 
 async def pair_up(store: Store, ladder_id: int, now: datetime) -> datetime | None:
-    """Returns when to try again, if anyone is still waiting."""
+    """Pair those in a ladder's queue, and return when to try again if anyone still waits."""
     async with store.write() as db:
         ladder = await ladder_store.get(db, ladder_id)
         await queue.drop_older(db, ladder_id, now if ladder.archived else now - LAPSES_AFTER)
@@ -51,8 +52,10 @@ async def pair_up(store: Store, ladder_id: int, now: datetime) -> datetime | Non
         seekers = await _seekers(db, ladder_id, list(tickets.values()), now)
         for one, two in pairing.pair(seekers):
             await _announce(db, ladder, tickets.pop(one.player), tickets.pop(two.player), now)
-    lapses = min((ticket.joined_at + LAPSES_AFTER for ticket in tickets.values()), default=None)
-    return min(lapses, now + _TRY_EVERY) if lapses and len(tickets) > 1 else lapses
+    if not tickets:
+        return None
+    lapses = min(ticket.joined_at for ticket in tickets.values()) + LAPSES_AFTER
+    return min(lapses, now + _TRY_EVERY) if len(tickets) > 1 else lapses
 
 
 async def _seekers(

@@ -27,7 +27,7 @@ class Announcement:
 
 
 async def result_of(db: Db, pairing: Pairing | None) -> StoredMatch | None:
-    """A pairing's match, unless that has been taken back."""
+    """Fetch a pairing's match, unless that has been taken back."""
     match = await matches.by_id(db, pairing.match_id) if pairing and pairing.match_id else None
     return match if match and not match.state.taken_back else None
 
@@ -44,6 +44,7 @@ async def fill(db: Db, match: StoredMatch, pairing: Pairing | None, now: datetim
 
 
 async def announcement(store: Store, server_id: int, pairing_id: int) -> Announcement | None:
+    """Gather a pairing, its result and its posts. None if the pairing has gone."""
     db = store.reader
     if not (pairing := await pairings.find(db, server_id, pairing_id)):
         return None
@@ -54,5 +55,6 @@ async def announcement(store: Store, server_id: int, pairing_id: int) -> Announc
 
 
 async def note_posted(store: Store, pairing: Pairing, post: PairingPost) -> None:
+    """Remember the message that announced a pairing in a channel."""
     async with store.write() as db:
         await pairings.note_posted(db, pairing.id, post)

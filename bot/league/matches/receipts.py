@@ -41,12 +41,14 @@ class Listing:
 
 
 async def find(db: Db, server_id: int, number: int) -> StoredMatch:
+    """Fetch a match by its number, refusing a number that the server does not have."""
     if match := await matches.by_number(db, server_id, number):
         return match
     raise UserError("match.unknown", number=number)
 
 
 async def make(db: Db, ladder: Ladder, number: int) -> Receipt:
+    """Gather the receipt of the match with this number."""
     match = await find(db, ladder.server_id, number)
     people = await players.by_ids(db, (match.player1, match.player2))
     season = await seasons.at(db, ladder.id, match.played_at)
@@ -54,7 +56,7 @@ async def make(db: Db, ladder: Ladder, number: int) -> Receipt:
 
 
 async def summary(db: Db, match: StoredMatch, server: Server) -> Note:
-    """A match in one line, for a warning."""
+    """Word a match in one line, for a warning."""
     people = await players.by_ids(db, (match.player1, match.player2))
     return Note(
         "match.summary",
@@ -69,6 +71,7 @@ async def summary(db: Db, match: StoredMatch, server: Server) -> Note:
 async def note_posted(
     store: Store, match: StoredMatch, posted: Posted, token: str, now: datetime
 ) -> None:
+    """Remember where a receipt went, and have it edited if its match has changed meanwhile."""
     async with store.write() as db:
         if stored := await matches.by_id(db, match.id):
             await receipts.add(db, match.id, posted)
@@ -88,15 +91,17 @@ async def mark_outdated(
 
 
 async def live_token(store: Store, match_id: int, now: datetime) -> str | None:
-    """The token of the interaction that a receipt answered, while Discord still takes it."""
+    """Fetch the token of the interaction that a receipt answered, while Discord takes it."""
     return await receipts.live_token(store.reader, match_id, now)
 
 
 async def where_posted(store: Store, match_id: int) -> Posted | None:
+    """Find the message that holds a match's receipt, if one was posted."""
     return await receipts.find(store.reader, match_id)
 
 
 async def by_id(store: Store, match_id: int) -> Receipt:
+    """Gather a match's receipt by its id, which is not the number that users see."""
     db = store.reader
     if not (match := await matches.by_id(db, match_id)):
         raise UserError("error.stale_button")
@@ -104,13 +109,14 @@ async def by_id(store: Store, match_id: int) -> Receipt:
 
 
 async def disputed(store: Store, server_id: int, number: int) -> Listing:
+    """Fetch page `number` of a server's disputed matches."""
     found = await matches.disputed(store.reader, server_id)
     page = Page.nearest(number, len(found))
     return await _listing(store.reader, found[page.offset : page.offset + page.size], page)
 
 
 async def starting_with(store: Store, server_id: int, digits: int | None) -> Listing:
-    """Up to 25 matches whose number begins with `digits`, or else the newest."""
+    """List up to 25 matches whose number begins with `digits`, or else the newest."""
     spans = [(digits * 10**n, (digits + 1) * 10**n - 1) for n in range(7)] if digits else []
     found: list[StoredMatch] = []
     for low, high in spans or [(1, LAST_NUMBER)]:

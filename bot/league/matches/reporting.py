@@ -57,6 +57,7 @@ class Outcome:
 async def submit(
     store: Store, request: Request, server: Server, ladder: Ladder, report: Report
 ) -> Outcome:
+    """Record and rate a report, unless it is another account of a match already in the log."""
     ladders.require_active(ladder)
     async with store.write() as db:
         if earlier := await matches.by_request(db, server.id, report.id):
@@ -92,7 +93,7 @@ async def submit(
 
 
 async def _pairings_result(db: Db, now: datetime, today: list[StoredMatch]) -> StoredMatch | None:
-    """The pair's last match, if it has just settled a pairing, which takes only one result."""
+    """Find the pair's last match if it has just settled a pairing, which takes only one result."""
     for last in today[-1:]:
         if now - last.played_at <= SAME_MATCH_WITHIN and await pairing_store.of_match(db, last.id):
             return last
@@ -102,7 +103,7 @@ async def _pairings_result(db: Db, now: datetime, today: list[StoredMatch]) -> S
 def _lookalike(
     server: Server, now: datetime, reporter: int, result: Result, today: list[StoredMatch]
 ) -> StoredMatch | None:
-    """The match that a report may be a second account of, the likeliest reading first."""
+    """Find the match that a report may be a second account of, by the likeliest reading."""
     score = result.score1, result.score2
     same = [match for match in today if match.score_of(reporter) == score]
     recent = [match for match in today if now - match.played_at <= SAME_MATCH_WITHIN]

@@ -31,11 +31,15 @@ async def joined_by_merge(db: Db, server: Server, one: int, two: int) -> list[Tw
 
 
 def _dispensability(match: StoredMatch) -> tuple[bool, bool, int]:
-    """A report has a time and a receipt, and may await a verdict, so it is the one to keep."""
+    """Sort the twin to keep first.
+
+    A report has a time and a receipt, and may await a verdict, so it is the one to keep.
+    """
     return match.counted, match.import_id is not None, match.id
 
 
 async def count_once(db: Db, found: list[Twins], now: datetime) -> None:
+    """Mark each copy as a duplicate of its original. The caller replays."""
     for original, copy in found:
         await duplicates.mark(db, copy.id, original.id)
         await receipts.mark_outdated(db, copy, now, by_staff=True)

@@ -44,6 +44,7 @@ class Voided:
 
 
 async def ban(store: Store, request: Request, person: Person, reason: str | None) -> Banned:
+    """Ban a person, taking them off the boards and out of the queue. Their matches stay."""
     user_id = account_of(person)
     # Someone who deleted their data has no account left, and can still be taken off the boards.
     if not user_id and person.name:
@@ -60,6 +61,7 @@ async def ban(store: Store, request: Request, person: Person, reason: str | None
 
 
 async def unban(store: Store, request: Request, person: Person, reason: str | None) -> None:
+    """Lift a person's ban."""
     async with store.write() as db:
         player_id = (await people.enrol(db, request.server_id, person)).root
         if not await bans.holds(db, request.server_id, account_of(person), player_id):
@@ -70,7 +72,10 @@ async def unban(store: Store, request: Request, person: Person, reason: str | No
 
 
 async def void_reports(store: Store, request: Request, order: VoidReports) -> Voided:
-    """Raises Doubt, with how many there are, until staff have agreed."""
+    """Void a player's unconfirmed reports.
+
+    Raises Doubt, with how many there are, until staff have agreed.
+    """
     async with store.write() as db:
         player = await players.by_id(db, request.server_id, order.player_id)
         found = await matches.unconfirmed(db, player.id, order.since or DAWN) if player else []

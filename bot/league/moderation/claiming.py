@@ -29,6 +29,7 @@ async def ask(store: Store, request: Request, player: Player) -> None:
 
 
 async def reject(store: Store, request: Request, player_id: int, claimant: int) -> None:
+    """Turn down a pending claim."""
     async with store.write() as db:
         await pending(db, request.server_id, player_id, claimant)
         await claims.settle(db, player_id, claimant, "rejected")

@@ -68,7 +68,10 @@ class Merge:
 async def carry_out(
     store: Store, request: Request, change: Change, *, keep_twins: bool = False
 ) -> Merge:
-    """With `keep_twins`, matches that look like one match are taken to be different ones."""
+    """Merge two players, approve a claim or undo a merge.
+
+    With `keep_twins`, matches that look like one match are taken to be different ones.
+    """
     async with store.write() as db:
         await imports.drop_previews(db, request.server_id)
         await roles.mark_server_changed(db, request.server_id, request.now)
@@ -139,7 +142,7 @@ async def _unmerge(db: Db, request: Request, text: str, reason: str | None) -> M
 async def _closed_season_warnings(
     db: Db, player_id: int, earliest: dict[int, datetime]
 ) -> list[Note]:
-    """For each closed season that a player had a part in, since their matches began to move."""
+    """Warn of each closed season that a player had a part in, since their matches began to move."""
     return season_dates.warnings(
         [
             season

@@ -17,19 +17,21 @@ from bot.text.names import account_id, name_key
 Person = Player | Account
 
 # What a choice from the autocomplete list sends in place of a name.
-_PICKED = re.compile(r"player=([0-9]{1,18})")
+_PICKED = re.compile(r"player=(?P<id>[0-9]{1,18})")
 
 
 def picked(player: Player) -> str:
+    """Give the value that stands for a player in an autocomplete list."""
     return f"player={player.id}"
 
 
 def picked_id(text: str) -> int | None:
-    return int(found[1]) if (found := _PICKED.fullmatch(text)) else None
+    """Read the player id in a value made by `picked`. None for any other text."""
+    return int(found["id"]) if (found := _PICKED.fullmatch(text)) else None
 
 
 async def find(store: Store, server_id: int, text: str) -> Player | None:
-    """The stored player whom `text` names: a choice from the list, its label, or a name.
+    """Find the stored player whom `text` names: a choice from the list, its label, or a name.
 
     Where a member and an imported player share a name, `@name` means the member.
     """
@@ -52,8 +54,8 @@ async def find(store: Store, server_id: int, text: str) -> Player | None:
 
 
 async def _anonymous(db: Db, server_id: int, text: str) -> Player | None:
-    """Someone who deleted their data, by the name that the boards give them."""
-    number = text.rpartition(" ")[2]
+    """Find someone who deleted their data, by the name that the boards give them."""
+    _, _, number = text.rpartition(" ")
     names = (Words(language)("player.anonymous", id=number) for language in LANGUAGES)
     if name_key(text) in map(name_key, names) and (player_id := account_id(number)):
         player = await players.by_id(db, server_id, player_id)
@@ -62,37 +64,43 @@ async def _anonymous(db: Db, server_id: int, text: str) -> Player | None:
 
 
 def unlabelled(text: str) -> str:
-    """The name in an autocomplete label, which Discord sometimes sends in place of its value."""
+    """Take the name from an autocomplete label, which Discord may send in place of its value."""
     for language in LANGUAGES:
         text = text.removesuffix(Words(language)("player.imported", name=""))
     return text.removeprefix("@")
 
 
 async def is_banned(store: Store, server_id: int, player: Player) -> bool:
+    """Tell whether a player, or their account, is banned in a server."""
     return await bans.holds(store.reader, server_id, player.user_id, player.id)
 
 
 async def search(
     store: Store, server_id: int, text: str, among: players.Among = "all"
 ) -> list[Player]:
+    """List up to 25 players whose name fits `text`, for autocomplete."""
     return await players.search(store.reader, server_id, text, 25, among)
 
 
 async def by_ids(store: Store, ids: Iterable[int]) -> dict[int, Player]:
+    """Fetch players, keyed by id."""
     return await players.by_ids(store.reader, ids)
 
 
 async def by_account(store: Store, server_id: int, user_id: int) -> Player | None:
+    """Find the player whom a Discord account counts as in a server."""
     return await players.by_account(store.reader, server_id, user_id)
 
 
 async def by_id(store: Store, server_id: int, player_id: int) -> Player:
+    """Fetch the player whom a button's id now counts as, refusing one who has gone."""
     if player := await players.by_id(store.reader, server_id, player_id):
         return player
     raise UserError("error.stale_button")
 
 
 async def stored(store: Store, server_id: int, person: Person) -> Player | None:
+    """Find a person's player, without storing a member who has none."""
     if isinstance(person, Player):
         return person
     return await by_account(store, server_id, person.id)
@@ -118,7 +126,10 @@ async def enrol_pair(db: Db, server_id: int, one: Person, two: Person) -> tuple[
 async def edit_profile(
     store: Store, request: Request, person: Person, changes: Mapping[str, str | None]
 ) -> Player:
-    """`changes` holds profile fields of Player; None clears one. Staff's edits are audited."""
+    """Change a profile and return its player. Staff's edits are audited.
+
+    `changes` holds profile fields of Player; None clears one.
+    """
     async with store.write() as db:
         player_id = (await enrol(db, request.server_id, person)).root
         if any(changes.values()) and await bans.holds(

@@ -26,6 +26,7 @@ from bot.text.names import name_key
 
 
 async def export(db: Db, server_id: int, user_id: int) -> bytes:
+    """Write a member's profiles, ban, matches and log entries in one server as JSON."""
     player = await players.by_account(db, server_id, user_id)
     if not player:
         raise UserError("privacy.nothing_stored")

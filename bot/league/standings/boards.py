@@ -51,7 +51,7 @@ async def view(
     country: str | None = None,
     with_idle: bool = False,
 ) -> View:
-    """Who is on a season's board. A closed season's is the board as it stood at the close."""
+    """Say who is on a season's board. A closed season's is the board as it stood at the close."""
     days = idle_days(server, season)
     since = min(now, season.ended_at) - timedelta(days=days) if days and not with_idle else DAWN
     return View(
@@ -60,10 +60,12 @@ async def view(
 
 
 def idle_days(server: Server, season: Season) -> int:
+    """Give the days without a match that take a player off a season's board; 0 for never."""
     return server.idle_days if season.idle_days is None else season.idle_days
 
 
 async def page(store: Store, view: View, number: int) -> Board:
+    """Fetch a page of a season's board, with its ranks."""
     db = store.reader
     shown = Page.nearest(number, await standings.count(db, view))
     rows = await standings.page(db, view, shown.size, shown.offset)
@@ -81,11 +83,12 @@ async def page(store: Store, view: View, number: int) -> Board:
 
 
 async def rank_of(db: Db, view: View, standing: Standing) -> int:
-    """Equal ratings share a rank, and a country's board keeps the ranks of the whole."""
+    """Find a rank. Equal ratings share one, and a country's board keeps the ranks of the whole."""
     return 1 + await standings.count_above(db, replace(view, country=None), standing)
 
 
 async def own_page(store: Store, view: View, player: Player | None) -> int:
+    """Find the number of the page that a player is on, refusing one who is not listed."""
     found = await standings.of_players(store.reader, view.season_id, [player.id] if player else [])
     for standing in found.values():
         if view.lists(standing) and _in_country(player, view.country):
@@ -95,7 +98,7 @@ async def own_page(store: Store, view: View, player: Player | None) -> int:
 
 
 async def world_view(db: Db, ladder: Ladder, linked: bool = False) -> WorldView:
-    """A ladder's World Ranking, or its pool's, as the ladder's own server sees it."""
+    """Choose a ladder's World Ranking, or its pool's, as the ladder's own server sees it."""
     if not linked:
         return WorldView(ladder.id, hidden=await bans.banned_players(db, ladder.server_id))
     if not ladder.pool_id:
@@ -111,6 +114,7 @@ async def world_page(
     country: str | None = None,
     viewer: Player | None = None,
 ) -> WorldBoard:
+    """Fetch a page of a World Ranking, noting which row is the viewer's."""
     db = store.reader
     shown = Page.nearest(number, await world_tables.count(db, view, country))
     rows = await world_tables.page(db, view, shown.size, shown.offset, country)
@@ -124,6 +128,7 @@ async def world_page(
 async def own_world_page(
     store: Store, view: WorldView, country: str | None, player: Player | None
 ) -> int:
+    """Find the number of a player's World Ranking page, refusing one who is not listed."""
     row = await world_row(store.reader, view, player)
     if not row or not _in_country(player, country):
         raise UserError("board.not_on_it")
@@ -131,7 +136,10 @@ async def own_world_page(
 
 
 async def world_row(db: Db, view: WorldView, player: Player | None) -> WorldRow | None:
-    """In a pool's table, a member may be listed under their player id from another server."""
+    """Find a player's row in a World Ranking.
+
+    In a pool's table, a member may be listed under their player id from another server.
+    """
     if not player:
         return None
     ids = [player.id]

@@ -50,26 +50,34 @@ class Career:
 
     @property
     def record(self) -> Counter[str]:
+        """Count the matches by outcome."""
         return Counter(match.outcome for match in self.matches)
 
     @property
     def streak(self) -> int:
+        """Count the latest matches in a row that had the same outcome."""
         last = self.matches[-1].outcome
         return sum(1 for _ in takewhile(lambda m: m.outcome == last, reversed(self.matches)))
 
     @property
     def best_win(self) -> Side | None:
+        """Find the win over the opponent whose Puyo Park rating was highest at the time."""
         wins = (match for match in self.matches if match.own > match.other)
         return max(wins, key=lambda match: match.opponent_park_before, default=None)
 
     @property
     def rival(self) -> int:
-        return Counter(match.opponent for match in self.matches).most_common(1)[0][0]
+        """Find the id of the opponent played most often."""
+        meetings = Counter(match.opponent for match in self.matches)
+        [(opponent, _)] = meetings.most_common(1)
+        return opponent
 
     def against(self, opponent: int) -> "Career":
+        """Keep only the matches against one opponent."""
         return Career([match for match in self.matches if match.opponent == opponent])
 
     def during(self, season: Season) -> "Career":
+        """Keep only the matches since a season began."""
         return Career([match for match in self.matches if match.played_at >= season.started_at])
 
 
@@ -99,7 +107,7 @@ class MatchPage:
 async def card(
     store: Store, server: Server, ladder: Ladder, player: Player, now: datetime
 ) -> Card | None:
-    """None for a player with no counted match."""
+    """Gather a player's card. None for a player with no counted match."""
     db = store.reader
     career = Career(await sides.career(db, ladder.id, player.id))
     if not career.matches:
@@ -130,6 +138,7 @@ async def card(
 async def history(
     store: Store, ladder: Ladder, player_id: int, opponent_id: int | None, number: int
 ) -> MatchPage:
+    """Fetch a page of a player's matches, newest first, or of those against one opponent."""
     db = store.reader
     if opponent_id:
         record = await sides.head_to_head(db, ladder.id, player_id, opponent_id)

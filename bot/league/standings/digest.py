@@ -49,7 +49,7 @@ class Digest:
 async def compile_digest(
     store: Store, workers: Workers, server: Server, ladder: Ladder, now: datetime
 ) -> Digest:
-    """Rebuilds the World Ranking first, so that the post holds every match."""
+    """Gather a weekly post, rebuilding the World Ranking first so that it holds every match."""
     db = store.reader
     await world.rebuild(store, workers, ladder.id, now)
     tables = {"local": await boards.world_view(db, ladder)}
@@ -88,14 +88,14 @@ async def compile_digest(
 
 
 def _period_start(last_post: datetime | None, now: datetime) -> datetime:
-    """Since the last post, or the last seven days if that was less than about a week ago."""
+    """Start the period at the last post, or seven days back if that was under about a week ago."""
     if last_post and now - last_post > timedelta(days=6):
         return last_post
     return now - weekly.WEEK
 
 
 def _leaders(rows: list[WorldRow], before: dict[str, int] | None) -> list[Leader]:
-    """A first post has nothing to compare with, so it shows no movement."""
+    """Give each ranked row its climb. A first post has nothing to compare with, so shows none."""
     leaders = []
     for row in rows:
         if row.rank:

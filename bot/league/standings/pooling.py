@@ -47,7 +47,10 @@ class _Recent:
 
 
 async def results(db: Db, pool_id: int) -> list[Match[int]]:
-    """A person appears as the oldest of their player ids, and a match reported twice once."""
+    """List a pool's matches, oldest first.
+
+    A person appears as the oldest of their player ids, and a match reported twice once.
+    """
     oldest: dict[int | str, int] = {}
     person: dict[int, int] = {}
     erased = set()
@@ -87,6 +90,9 @@ def _views(match: Match[int]) -> tuple[_View, _View]:
 
 
 def _same_pair(first: Match[int], second: Match[int], erased: set[int]) -> bool:
-    """Someone erased in one server may be anyone in another."""
+    """Tell whether two matches may have the same players.
+
+    Someone erased in one server may be anyone in another.
+    """
     strangers = {first.player1, first.player2} ^ {second.player1, second.player2}
     return not strangers or not strangers.isdisjoint(erased)

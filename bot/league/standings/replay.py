@@ -47,7 +47,7 @@ async def replay_each(db: Db, earliest: Mapping[int, datetime], now: datetime) -
 
 
 def earliest_of(changed: Iterable[StoredMatch]) -> dict[int, datetime]:
-    """When the first of these matches was played, by ladder."""
+    """Find when the first of these matches was played, by ladder."""
     earliest: dict[int, datetime] = {}
     for match in changed:
         earliest[match.ladder_id] = min(match.played_at, earliest.get(match.ladder_id, DUSK))

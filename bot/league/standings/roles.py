@@ -32,16 +32,19 @@ class Change:
 
 
 async def mark_changed(db: Db, ladder: Ladder, now: datetime) -> None:
+    """Schedule a sync of a ladder's rank roles, if it has any."""
     if ladder.has_roles:
         await jobs.schedule(db, Task.SYNC_ROLES, ladder.id, ladder.server_id, now + SYNC_DELAY)
 
 
 async def mark_server_changed(db: Db, server_id: int, now: datetime) -> None:
+    """Schedule a sync of the rank roles of all a server's ladders."""
     for ladder in await ladders.of_server(db, server_id):
         await mark_changed(db, ladder, now)
 
 
 async def every(store: Store, ladder: Ladder) -> list[RankRole]:
+    """List a ladder's rank roles, highest threshold first."""
     return await roles.of_ladder(store.reader, ladder.id)
 
 
@@ -62,6 +65,7 @@ async def tie(store: Store, request: Request, ladder: Ladder, role_id: int, thre
 
 
 async def untie(store: Store, request: Request, ladder: Ladder, role_id: int) -> None:
+    """Stop a role being a rank role, and have it taken from those who were given it."""
     async with store.write() as db:
         if await roles.ladder_of(db, role_id) != ladder.id:
             raise UserError("roles.not_tied")
@@ -70,7 +74,7 @@ async def untie(store: Store, request: Request, ladder: Ladder, role_id: int) ->
 
 
 async def pending(store: Store, ladder: Ladder) -> list[Change]:
-    """Each member should hold the highest role that they have reached, and no other."""
+    """List the changes that leave each member with the highest role reached, and no other."""
     tied = await every(store, ladder)
     season = await seasons.current(store.reader, ladder.id)
     banned = await bans.banned_players(store.reader, ladder.server_id)
@@ -88,6 +92,7 @@ async def pending(store: Store, ladder: Ladder) -> list[Change]:
 
 
 async def note_done(store: Store, ladder: Ladder, change: Change) -> None:
+    """Record that a role was given or taken, which also ends any trouble with it."""
     async with store.write() as db:
         note = roles.note_granted if change.grant else roles.note_removed
         await note(db, ladder.id, change.player_id, change.role_id)
@@ -95,13 +100,14 @@ async def note_done(store: Store, ladder: Ladder, change: Change) -> None:
 
 
 async def note_departed(store: Store, player_id: int) -> None:
-    """Leave them alone until they next play; leaving cost them their roles."""
+    """Leave a member who has left alone until they next play; leaving cost them their roles."""
     async with store.write() as db:
         await players.update(db, player_id, {"departed": True})
         await roles.forget_player(db, player_id)
 
 
 async def forget(store: Store, role_id: int) -> None:
+    """Drop all record of a role that was deleted in Discord."""
     async with store.write() as db:
         await roles.untie(db, role_id)
         await roles.forget_role(db, role_id)

@@ -37,6 +37,7 @@ class Outlook:
 async def contender(
     store: Store, ladder: Ladder, player: Player | None, now: datetime
 ) -> Contender:
+    """Look up a player's rating and strength. With no player, give a newcomer's."""
     if not player:
         return Contender()
     season = await seasons.current(store.reader, ladder.id)
@@ -46,6 +47,7 @@ async def contender(
 
 
 def outlook(one: Contender, two: Contender, first_to: int, rules: park.Rules) -> Outlook:
+    """Forecast a match, and the Puyo Park change to expect from it."""
     race = forecast(one.strength, two.strength, first_to)
     expected = sum(
         chance * park.change(one.park, two.park, *_as_reported(score, first_to), rules)
@@ -57,13 +59,11 @@ def outlook(one: Contender, two: Contender, first_to: int, rules: park.Rules) ->
 
 
 def spread_of_results(first_to: int) -> list[Result]:
-    """Wins from the widest to the narrowest, then the same as losses."""
-    if first_to <= 2:
-        wins = (
-            [(1, 0), (2, 0), (2, 1), (5, 3)]
-            if first_to == 2
-            else [(1, 0), (10, 0), (10, 5), (10, 9)]
-        )
+    """List sample wins from the widest to the narrowest, then the same as losses."""
+    if first_to < 2:
+        wins = [(1, 0), (10, 0), (10, 5), (10, 9)]
+    elif first_to == 2:
+        wins = [(1, 0), (2, 0), (2, 1), (5, 3)]
     else:
         conceded = sorted({0, first_to // 3, first_to * 2 // 3, first_to - 1})
         wins = [(first_to, lost) for lost in conceded]

@@ -17,11 +17,13 @@ WEEK = timedelta(weeks=1)
 
 
 def week_of(server: Server, moment: datetime) -> date:
+    """Give the Monday of a moment's week, in the server's time zone."""
     day = moment.astimezone(server.zone).date()
     return day - timedelta(days=day.weekday())
 
 
 def slot(server: Server, week: date) -> datetime:
+    """Give the moment, in UTC, at which the post of the week beginning on `week` is due."""
     day = week + timedelta(days=server.post_day)
     return datetime.combine(day, time.fromisoformat(server.post_time), server.zone).astimezone(UTC)
 
@@ -41,10 +43,12 @@ async def reschedule(db: Db, ladder: Ladder, now: datetime) -> None:
 
 
 async def record(store: Store, ladder: Ladder) -> PostRecord:
+    """Fetch what a ladder has posted, owes and is sending."""
     return await posts.get(store.reader, ladder.id)
 
 
 async def next_due(store: Store, server: Server, ladder: Ladder) -> datetime | None:
+    """Find when a ladder's next post is due. None if none is owed."""
     owed = (await record(store, ladder)).owed_week
     return slot(server, owed) if owed else None
 
@@ -56,6 +60,7 @@ async def begin(store: Store, ladder: Ladder, channel_id: int, ranks: Ranks, now
 
 
 async def complete(store: Store, server: Server, ladder: Ladder) -> None:
+    """Record that the post which was begun went out, and owe the next week's."""
     async with store.write() as db:
         post = await posts.get(db, ladder.id)
         if post.sending_since and post.sending_to:
@@ -65,12 +70,13 @@ async def complete(store: Store, server: Server, ladder: Ladder) -> None:
 
 
 async def abandon(store: Store, ladder: Ladder) -> None:
+    """Record that the post which was begun did not go out."""
     async with store.write() as db:
         await posts.abandon(db, ladder.id)
 
 
 def _week_served(server: Server, post: PostRecord, sent_at: datetime) -> date:
-    """The week of sending, unless a Sunday's post has merely slipped into Monday."""
+    """Give the week of sending, unless a Sunday's post has merely slipped into Monday."""
     week = week_of(server, sent_at)
     owed_last_week = post.owed_week is not None and post.owed_week < week
     if owed_last_week and sent_at - slot(server, week - WEEK) < timedelta(days=1):

@@ -24,6 +24,7 @@ _EVEN_CHECKPOINTS = 16
 
 
 async def mark_changed(db: Db, ladder: Ladder, since: datetime, now: datetime) -> None:
+    """Drop the past tables that a change at `since` outdates, and schedule a rebuild."""
     if since <= datetime.combine(now.astimezone(UTC), time(), UTC):
         outdated = [at for at in await world_tables.past_moments(db, ladder.id) if at >= since]
         await world_tables.drop_past(db, ladder.id, outdated)
@@ -32,19 +33,20 @@ async def mark_changed(db: Db, ladder: Ladder, since: datetime, now: datetime) -
 
 
 async def schedule(db: Db, ladder: Ladder, due: datetime) -> None:
+    """Have a ladder's table, and its pool's, rebuilt by `due`."""
     await jobs.schedule(db, Task.REBUILD, ladder.id, ladder.server_id, due)
     if ladder.pool_id:
         await jobs.schedule(db, Task.REBUILD_POOL, ladder.pool_id, jobs.NO_SERVER, due)
 
 
 async def reset_pool(db: Db, pool_id: int, now: datetime) -> None:
-    """When a pool's members change, its table goes at once and a new one is built."""
+    """Drop a pool's table at once and have a new one built, as when its members change."""
     await world_tables.drop_current(db, Owner(pool_id=pool_id))
     await jobs.schedule(db, Task.REBUILD_POOL, pool_id, jobs.NO_SERVER, now)
 
 
 async def rebuild(store: Store, workers: Workers, ladder_id: int, now: datetime) -> datetime | None:
-    """Returns when the table is next due, as its matches age."""
+    """Rebuild a ladder's table, and return when it is next due, as its matches age."""
     rows = await workers.read(_current_table, ladder_id, now)
     async with store.write() as db:
         await _swap(db, Owner(ladder_id), rows, now)
@@ -56,6 +58,7 @@ async def rebuild(store: Store, workers: Workers, ladder_id: int, now: datetime)
 async def rebuild_pool(
     store: Store, workers: Workers, pool_id: int, now: datetime
 ) -> datetime | None:
+    """Rebuild a pool's table, and return when it is next due."""
     members, rows = await workers.read(_pool_table, pool_id, now)
     async with store.write() as db:
         # A server that left meanwhile must not come back with this table.
@@ -82,7 +85,10 @@ async def backfill(
 
 
 def checkpoints(first_match: datetime, now: datetime) -> set[datetime]:
-    """Midnights that are dense lately and even before; a new day adds only its own."""
+    """Choose the midnights that get a past table: dense lately and even before.
+
+    A new day adds only its own.
+    """
     start, today = first_match.toordinal(), now.toordinal()
     days: set[int] = set()
     step = 1
@@ -94,6 +100,7 @@ def checkpoints(first_match: datetime, now: datetime) -> set[datetime]:
 
 
 async def ladder_table(db: Db, ladder_id: int, as_of: datetime) -> list[WorldRow]:
+    """Rank a ladder as it stood at `as_of`. Run it in the worker."""
     return table(await timeline.results(db, ladder_id), as_of)
 
 
@@ -109,11 +116,12 @@ async def _current_table(db: Db, ladder_id: int, now: datetime) -> list[WorldRow
 
 
 def _none_later_than(now: datetime, matches: list[Match[int]]) -> list[Match[int]]:
-    """A match that a wrong clock dated in the future has been played all the same."""
+    """Date future matches `now`: one that a wrong clock dated has been played all the same."""
     return [match if match.played_at <= now else match._replace(played_at=now) for match in matches]
 
 
 def table(matches: Sequence[Match[int]], as_of: datetime) -> list[WorldRow]:
+    """Compute the World Ranking of some matches, as rows to store."""
     from ratings.world import world_ranking  # loads numba, which only a worker may do
 
     return [

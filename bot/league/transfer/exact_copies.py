@@ -71,6 +71,7 @@ class _Matching:
 
 
 def identity(entrant: Entrant) -> int | str:
+    """Give what an entrant is known by: their account, or else their name's key."""
     return entrant.account or entrant.key
 
 
@@ -102,7 +103,7 @@ def recognise(
 
 
 def _fingerprints_of(match: Edition, erased: set[int]) -> set[int]:
-    """A match is known as its own file wrote it, and as an export would show it."""
+    """Fingerprint a match as its own file wrote it, and as an export would show it."""
     entered1, entered2, player1, player2 = (
         _NAMELESS.id if player in erased else player
         for player in (match.entered1, match.entered2, match.player1, match.player2)
@@ -115,6 +116,6 @@ def _fingerprints_of(match: Edition, erased: set[int]) -> set[int]:
 
 
 def _fingerprint(micros: int, one: int, two: int, score1: int, score2: int) -> int:
-    """One number, exact and the same whichever player is written first."""
+    """Pack a result into one number, exact and the same whichever player is written first."""
     low, high = sorted((one << 10 | score1, two << 10 | score2))
     return (micros << 64 | low) << 64 | high

@@ -41,7 +41,7 @@ class Export:
 
 
 async def export(db: Db, ladder: Ladder, words: Words, now: datetime) -> Export:
-    """Counted matches only, and standings in World Ranking order."""
+    """Gather a ladder's counted matches, its seasons, and standings in World Ranking order."""
     matches = await timeline.results(db, ladder.id)
     played = Counter(player for match in matches for player in (match.player1, match.player2))
     people = await players.by_ids(db, played)

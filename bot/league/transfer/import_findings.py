@@ -40,6 +40,7 @@ async def findings(
     newcomers: list[Entrant],
     people: Acquaintance,
 ) -> list[Finding]:
+    """List what is doubtful or notable in a file, by kind, leaving out the empty kinds."""
     compared = [row for row in comparison.rows if row.verdict in _SECTIONS]
     matches = [row.match for row in compared if row.match] + comparison.dropped
     named = {player for match in matches for player in (match.player1, match.player2)}

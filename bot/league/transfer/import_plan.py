@@ -65,20 +65,25 @@ class Plan:
 
     @property
     def new_matches(self) -> int:
+        """Count the rows that are added if the preview is taken as shown."""
         return self.added("shown")
 
     @property
     def known_matches(self) -> int:
+        """Count the rows that change nothing if the preview is taken as shown."""
         return self.verdicts.total() - self.new_matches - self.corrections
 
     @property
     def corrections(self) -> int:
+        """Count the rows that replace a match if the preview is taken as shown."""
         return self.corrected("shown")
 
     def added(self, reading: Reading) -> int:
+        """Count the rows that a reading adds as new matches."""
         return sum(self.verdicts[verdict] for verdict in ADDED[reading])
 
     def corrected(self, reading: Reading) -> int:
+        """Count the rows that a reading takes as corrections."""
         return sum(self.verdicts[verdict] for verdict in REPLACING[reading])
 
     def readings(self) -> list[Reading]:
@@ -92,10 +97,12 @@ class Plan:
         ]
 
     def changes_anything(self, reading: Reading) -> bool:
+        """Tell whether a reading adds or corrects any match."""
         return bool(self.added(reading) or self.corrected(reading))
 
 
 async def plan(db: Db, ladder: Ladder, sheet: Sheet, now: datetime) -> Plan:
+    """Work out what a sheet would add to a ladder or correct in it, changing nothing."""
     server = await servers.get(db, ladder.server_id)
     known_seasons = await seasons.of_ladder(db, ladder.id)
     people = await Acquaintance.load(db, server.id)

@@ -57,11 +57,13 @@ async def stage(store: Store, ladder: Ladder, plan: Plan, now: datetime) -> int:
 
 
 async def cancel(store: Store, server_id: int, import_id: int) -> None:
+    """Drop a preview at staff's wish, refusing one that is no longer waiting."""
     async with store.write() as db:
         await imports.drop_preview(db, (await _previewed(db, server_id, import_id)).id)
 
 
 async def expire(store: Store, import_id: int) -> None:
+    """Drop a preview whose time is up, if it is still waiting."""
     async with store.write() as db:
         await imports.drop_preview(db, import_id)
 
@@ -73,6 +75,7 @@ async def apply(
     reading: Reading = "shown",
     progress: Progress = lambda done, total: None,
 ) -> Done:
+    """Write a previewed import as `reading` takes it, and rate again from its first change."""
     async with store.write() as db:
         staged = await _previewed(db, request.server_id, import_id)
         ladder = await ladder_store.get(db, staged.ladder_id)
@@ -92,6 +95,7 @@ async def apply(
 
 
 async def undo(store: Store, request: Request, import_id: int) -> Done:
+    """Take back an import's matches, corrections and seasons, and the players it leaves unused."""
     async with store.write() as db:
         record = await applied(db, request.server_id, import_id)
         ladder = await ladder_store.get(db, record.ladder_id)
@@ -113,6 +117,7 @@ async def undo(store: Store, request: Request, import_id: int) -> Done:
 
 
 async def undo_warnings(db: Db, record: Import) -> list[Note]:
+    """Warn of each closed season that undoing an import would change."""
     known = await seasons.of_ladder(db, record.ladder_id)
     # The seasons that the file itself brought go with it.
     brought = len(record.seasons) - 1 if record.rules_before else 0
@@ -121,10 +126,12 @@ async def undo_warnings(db: Db, record: Import) -> list[Note]:
 
 
 async def recent(store: Store, server_id: int) -> list[Import]:
+    """List a server's last 25 imports that still stand."""
     return await imports.applied(store.reader, server_id, limit=25)
 
 
 async def applied(db: Db, server_id: int, import_id: int) -> Import:
+    """Fetch an import, refusing one that does not stand."""
     record = await imports.find(db, server_id, import_id)
     if not record or record.state != "applied":
         raise UserError("import.already_undone")
@@ -145,8 +152,8 @@ async def _conclude(
     await imports.drop_previews(db, request.server_id)
     moved = await replay(db, ladder, since, request.now)
     await world.schedule(db, ladder, request.now)
-    after = {"matches": record.matches} | (
-        {"corrected": record.corrected} if record.corrected else {}
-    )
+    after = {"matches": record.matches}
+    if record.corrected:
+        after["corrected"] = record.corrected
     await audit.record(db, request, action, subject=ladder.name, after=after)
     return Done(record.matches, record.corrected, moved)

@@ -29,16 +29,18 @@ class Acquaintance:
 
     @classmethod
     async def load(cls, db: Db, server_id: int) -> "Acquaintance":
+        """Read a server's players by identity and by likeness of name."""
         return cls(
             await players.identities(db, server_id), await players.by_likeness(db, server_id)
         )
 
     def counts_as(self, entrant: Entrant) -> int | None:
+        """Find the id of the player whom an entrant is taken for. None for a newcomer."""
         player = self.known.get(identity(entrant))
         return player.root if player else None
 
     def resembled(self, entrant: Entrant) -> list[int]:
-        """The players whom an entrant may be, first the one whom they are taken for."""
+        """List the players whom an entrant may be, first the one whom they are taken for."""
         if entrant not in self._resembled:
             alike = sorted(self._by_likeness.get(likeness_key(entrant.name), ()))
             found = filter(None, [self.counts_as(entrant), *alike[:_MOST_NAMESAKES]])
@@ -62,6 +64,7 @@ class MatchIndex:
                 self._by_key[key].append(match)
 
     def take(self, keys: Iterable[Hashable]) -> Edition | None:
+        """Hand out the first match not yet taken under any of `keys`."""
         for key in keys:
             waiting = self._by_key.get(key)
             while waiting:
@@ -85,6 +88,7 @@ class SameDayTwins:
     def take(
         self, played_at: datetime, one: Entrant, two: Entrant, score1: int, score2: int
     ) -> Edition | None:
+        """Hand out a twin of this result that is not yet taken, if there is one."""
         day = self._server.day_of(played_at)
         pairs = product(self._people.resembled(one), self._people.resembled(two))
         return self._index.take((day, sides(a, b, score1, score2)) for a, b in pairs)
@@ -95,5 +99,5 @@ class SameDayTwins:
 
 
 def sides(one: int | None, two: int | None, score1: int, score2: int) -> Hashable:
-    """Who scored what, the same whichever player is written first."""
+    """Make a key of who scored what, the same whichever player is written first."""
     return frozenset(((one, score1), (two, score2)))

@@ -44,6 +44,7 @@ class Preview:
 
 
 async def preview(db: Db, ladder: Ladder, upload: Upload, words: Words, now: datetime) -> Preview:
+    """Read an uploaded file and plan its import, cut down to what a message can show."""
     sheet = read_sheet(
         upload.data,
         now=now,
@@ -83,6 +84,7 @@ def _findings_csv(findings: list[Finding], words: Words) -> bytes:
 async def plan_import(
     store: Store, ladder: Ladder, sheet: Sheet, now: datetime
 ) -> import_plan.Plan:
+    """Plan an import in this process, on a snapshot of the database."""
     async with snapshot(store.path) as db:
         return await import_plan.plan(db, ladder, sheet, now)
 
@@ -102,6 +104,7 @@ async def import_plan_at_once(
 
 
 async def import_sheet(store: Store, request: Request, ladder: Ladder, sheet: Sheet) -> None:
+    """Import a sheet as its preview would show it, without asking."""
     plan = await plan_import(store, ladder, sheet, request.now)
     await import_plan_at_once(store, request, ladder, plan, "shown")
 
@@ -109,6 +112,7 @@ async def import_sheet(store: Store, request: Request, ladder: Ladder, sheet: Sh
 async def export_files(
     db: Db, ladder: Ladder, zone: ZoneInfo, words: Words, now: datetime
 ) -> dict[str, bytes]:
+    """Write a ladder's matches and standings as CSV, keyed by file name."""
     data = await exporting.export(db, ladder, words, now)
     return {
         "matches.csv": export.matches_csv(data.entries, zone, data.setup),

@@ -49,6 +49,7 @@ class Comparison:
 async def compare(
     db: Db, server: Server, ladder: Ladder, entries: list[Entry], people: Acquaintance
 ) -> Comparison:
+    """Give each row of a file its verdict against the ladder's stored matches."""
     rows = [Row(entry) for entry in entries]
     held = {match.id: match for match in await editions.present(db, ladder)}
     if not held:
@@ -114,10 +115,10 @@ class _Comparer:
         self._pair_off(candidates, of_match, of_row, Verdict.REMATCH)
 
     def earlier_editions(self, sequels: set[int]) -> set[int | None]:
-        """The imports that this file is a later edition of. None stands for reported matches.
+        """Find the imports that this file is a later edition of. None stands for reports.
 
-        It is one if it repeats at least twice as many of the import's matches as it lacks. One
-        that only extended an older file (one of `sequels`) may lack a match and repeat none.
+        It is one if it repeats at least twice as many of the import's matches as it lacks. One that
+        only extended an older file (one of `sequels`) may lack a match and repeat none.
         """
         repeated = Counter(row.match.import_id for row in self._with(Verdict.KNOWN) if row.match)
         lacking = Counter(match.import_id for match in self.unaccounted())
@@ -129,7 +130,7 @@ class _Comparer:
     def find_corrections(
         self, sources: set[int | None], former_formats: set[tuple[int, int]]
     ) -> None:
-        """Rows of a later edition in which the score, the format, one name or the date changed."""
+        """Mark a later edition's rows whose score, format, date or one name changed."""
         for row in self._rows:
             match, first_to = row.match, row.entry.first_to
             if not match or match.import_id not in sources or _is_gone(match):
@@ -147,7 +148,10 @@ class _Comparer:
         self._find_redated(since_start if dropped_its_oldest else imported)
 
     def doubt_coincidences(self, sources: set[int | None]) -> None:
-        """In another file, a row that has only a day may be a rematch with the same score."""
+        """Turn the copies that may be chance into twins.
+
+        In another file, a row that has only a day may be a rematch with the same score.
+        """
         if self._with(Verdict.NEW):
             for row in self._with(Verdict.KNOWN):
                 if (
@@ -165,7 +169,7 @@ class _Comparer:
                     row.verdict = Verdict.OUTDATED
 
     def keep_erased_nameless(self) -> None:
-        """A row may correct the match of someone who deleted their data, but never name them."""
+        """Let a row correct the match of someone who deleted their data, but never name them."""
         for row in self._rows:
             if not row.match or not (erased := self._erased_in(row.match)):
                 continue
@@ -182,7 +186,7 @@ class _Comparer:
         return [player for player in (match.player1, match.player2) if player in self._erased]
 
     def unaccounted(self) -> list[Edition]:
-        """The standing matches of the file's days that no row has been taken for."""
+        """List the standing matches of the file's days that no row has been taken for."""
         return [
             match
             for match in self._others
@@ -235,5 +239,8 @@ class _Comparer:
 
 
 def _is_gone(match: Edition) -> bool:
-    """A copy that was set aside is still what its file's row stands for."""
+    """Tell whether a match was taken back, other than as a duplicate.
+
+    A copy that was set aside is still what its file's row stands for.
+    """
     return match.state.taken_back and match.state != State.DUPLICATE

@@ -35,6 +35,7 @@ class RowWriter:
         self.since = DUSK
 
     async def write(self, reading: Reading, progress: Progress) -> None:
+        """Add and correct the staged rows as `reading` takes them, a batch at a time."""
         db, staged = self._db, self._staged
         late = await self._reported_since_preview()
         self._known = await players.identities(db, self._ladder.server_id)
@@ -52,7 +53,7 @@ class RowWriter:
             progress(self.added, max(self.added, staged.matches))
 
     async def _reported_since_preview(self) -> SameDayTwins | None:
-        """The preview knew nothing of these, so one of them may be among its rows."""
+        """Index the matches stored since the preview, which may be among its rows."""
         if self._staged.seen_number is None:
             raise UserError("import.expired")
         if not (held := await editions.present(self._db, self._ladder, self._staged.seen_number)):
@@ -97,5 +98,6 @@ class RowWriter:
 
 
 async def note_change(db: Db, request: Request, action: str, before: StoredMatch) -> None:
+    """Log an import's change to a match, and have its receipt edited."""
     await receipts.mark_outdated(db, before, request.now, by_staff=True)
     await correcting.record(db, request, action, before, before.number, None)

@@ -25,14 +25,14 @@ class _SeasonSetup(BaseModel):
 
 
 def describe_seasons(known: Sequence[Season]) -> str | None:
-    """What an export needs, beside its matches, to give the same ratings elsewhere."""
+    """Write the seasons and rules that an export needs to give the same ratings elsewhere."""
     if len(known) == 1 and known[0].rules == DEFAULT_RULES:
         return None
     return json.dumps([_describe(season) for season in known], ensure_ascii=False)
 
 
 async def is_blank(db: Db, ladder: Ladder) -> bool:
-    """Only a ladder with no history takes on a file's seasons and rules."""
+    """Tell whether a ladder has no history, and so may take on a file's seasons and rules."""
     history = await timeline.span(db, ladder.id)
     return not history and len(await seasons.of_ladder(db, ladder.id)) == 1
 
@@ -43,6 +43,7 @@ def _describe(season: Season | _SeasonSetup) -> dict[str, Any]:
 
 
 def read_seasons(setup: str | None, now: datetime) -> list[dict[str, Any]]:
+    """Read and check the seasons that `describe_seasons` wrote."""
     try:
         found = TypeAdapter(list[_SeasonSetup]).validate_json(setup or "[]")
     except ValidationError:
@@ -60,7 +61,7 @@ def read_seasons(setup: str | None, now: datetime) -> list[dict[str, Any]]:
 
 
 async def adopt_seasons(db: Db, ladder: Ladder, staged: Import) -> Rules | None:
-    """Returns the rules that the file's replaced, if it brought any."""
+    """Give a ladder a file's seasons, if it brought any, and return the rules that they replace."""
     if not staged.seasons:
         return None
     if not await is_blank(db, ladder):
@@ -74,6 +75,7 @@ async def adopt_seasons(db: Db, ladder: Ladder, staged: Import) -> Rules | None:
 
 
 async def drop_seasons(db: Db, applied: Import) -> None:
+    """Remove the seasons that an import brought, and put back the rules that it replaced."""
     if applied.rules_before:
         first, *later = await seasons.of_ladder(db, applied.ladder_id)
         brought = later[: len(applied.seasons) - 1]
