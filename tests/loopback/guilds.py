@@ -27,6 +27,11 @@ class Guild:
     def member(self, name):
         return Member(self, name)
 
+    async def add_hidden_channel(self):
+        """One that the bot cannot see. It lasts until the bot next identifies."""
+        hidden = payloads.hidden_channel(self.discord.new_id(), self.id)
+        await self.discord.gateway.dispatch("CHANNEL_CREATE", hidden)
+
     @property
     def posts(self):
         """What the bot sent to the channel by itself."""

@@ -5,6 +5,8 @@ import discord
 BOT_ID = 900_000_000_000_000_001
 EVERYTHING = str(discord.Permissions.all().value)
 EVERYDAY = str(discord.Permissions(view_channel=True, send_messages=True).value)
+# No channel can be hidden from an administrator.
+_ALL_BUT_ADMINISTRATOR = str(int(EVERYTHING) & ~discord.Permissions(administrator=True).value)
 _LONG_AGO = "2020-01-01T00:00:00+00:00"
 
 
@@ -51,8 +53,14 @@ def channel(channel_id, guild_id):
     }
 
 
+def hidden_channel(channel_id, guild_id):
+    view = str(discord.Permissions(view_channel=True).value)
+    everyone = {"id": str(guild_id), "type": 0, "allow": "0", "deny": view}
+    return channel(channel_id, guild_id) | {"name": "hidden", "permission_overwrites": [everyone]}
+
+
 def guild(known):
-    bots_role = role(known.id + 3, "puyorank", 2, EVERYTHING)
+    bots_role = role(known.id + 3, "puyorank", 2, _ALL_BUT_ADMINISTRATOR)
     return {
         "id": str(known.id),
         "name": known.name,

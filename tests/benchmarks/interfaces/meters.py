@@ -10,6 +10,9 @@ import psutil
 
 from bot.text.i18n import catalogue
 
+# The buttons that agree to a warning.
+_AGREEMENTS = ("button.go_ahead", "button.count_once")
+
 
 class Stopwatch:
     """Times from an interaction leaving the gateway to the request that carries its reply."""
@@ -20,6 +23,17 @@ class Stopwatch:
     async def slash(self, member, path, /, *, says=None, note="", **options):
         return await self.time(f"/{path} {note}".strip(), member.slash(path, **options), says)
 
+    async def insist(self, member, path, /, *, says=None, note="", **options):
+        """For a command that asks first in some leagues. The question gets a row of its own."""
+        name, exchange = f"/{path} {note}".strip(), await member.slash(path, **options)
+        first = await exchange.reply()
+        for key in _AGREEMENTS:
+            if catalogue("en")[key] in first.buttons:
+                await self._record(f"{name} (asks first)", exchange)
+                done = says or "mod.moved"
+                return await self.click(member, first, key, says=done, note=f"after {name}")
+        return await self._record(name, exchange, says)
+
     async def click(self, member, message, label_key, *, says=None, note=""):
         label = catalogue("en")[label_key]
         custom_id = message.buttons[label]
@@ -27,7 +41,9 @@ class Stopwatch:
         return await self.time(name, member.press(message, custom_id), says)
 
     async def time(self, name, action, says=None):
-        exchange = await action
+        return await self._record(name, await action, says)
+
+    async def _record(self, name, exchange, says=None):
         reply = await outcome(exchange, says)
         self.seconds[name].append(reply.arrived - exchange.sent)
         return reply

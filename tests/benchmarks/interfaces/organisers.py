@@ -20,21 +20,45 @@ async def look_around(tour, turn):
 
 async def moderate(tour, turn):
     admin, (one, two) = tour.admin, tour.regulars(2)
-    await tour.slash(admin, "mod report", player=one.name, opponent=two.name, score="3-1")
+    await tour.insist(admin, "mod report", player=one.name, opponent=two.name, score="3-1")
     await tour.slash(admin, "mod ban", player=one.name, says="ban.done")
     await tour.slash(admin, "mod unban", player=one.name, says="ban.lifted")
 
 
+async def record_twice(tour, turn):
+    """The same match twice under one name, then under another that is merged into it."""
+    admin, [opponent] = tour.admin, tour.regulars(1)
+    player, alias = tour.newcomer(), tour.newcomer()
+    for each in (player, alias):
+        await outcome(await each.slash("report", opponent=opponent, score="3-1"))
+    again = {"player": player.name, "opponent": opponent.name, "score": "3-1"}
+    question = await tour.slash(admin, "mod report", **again, note="(asks first)")
+    await tour.click(admin, question, "button.go_ahead", says="mod.moved")
+    both = {"player": alias.name, "into": player.name}
+    question = await tour.slash(admin, "mod merge", **both, note="(asks first)")
+    await tour.click(admin, question, "button.count_once", says="merge.counted_once_one")
+
+
+async def ban_and_void(tour, turn):
+    admin, cheat, [victim] = tour.admin, tour.newcomer(), tour.regulars(1)
+    await outcome(await cheat.slash("report", opponent=victim, score="2-0"))
+    question = await tour.slash(
+        admin, "mod ban", player=cheat.name, void_unconfirmed=True, note="(asks first)"
+    )
+    await tour.click(admin, question, "button.void_reports", says="ban.voided_one")
+
+
 async def correct_the_oldest(tour, turn):
     oldest = {"match": 1, "note": "(oldest match)"}
-    await tour.slash(tour.admin, "mod void", **oldest)
-    await tour.slash(tour.admin, "mod restore", **oldest)
-    await tour.slash(tour.admin, "mod edit", score=f"{turn}-30", format="ft30", **oldest)
+    result = {"score": f"{turn}-30", "format": "ft30"}
+    await tour.insist(tour.admin, "mod void", **oldest, says="mod.voided")
+    await tour.insist(tour.admin, "mod restore", **oldest, says="mod.restored")
+    await tour.insist(tour.admin, "mod edit", **oldest, **result, says="mod.edited")
 
 
 async def merge(tour, turn):
     one, two = tour.history.players[:2]
-    await tour.slash(tour.admin, "mod merge", player=one, into=two, says="merge.done")
+    await tour.insist(tour.admin, "mod merge", player=one, into=two, says="merge.done")
     await tour.slash(tour.admin, "mod unmerge", player=one, says="merge.undone")
 
 
@@ -60,7 +84,7 @@ async def import_claim_and_undo(tour, turn):
     preview = await outcome(await admin.slash("admin import", file=data))
     await tour.click(admin, preview, "button.cancel", says="cancelled")
     preview = await tour.slash(admin, "admin import", file=data)
-    done = await tour.click(admin, preview, "button.import")
+    done = await tour.click(admin, preview, "button.import_shown", says="import.done")
     claimant = tour.away.member("claimant")
     await tour.slash(claimant, "claim", name=tour.history.players[0], says="claim.asked")
     await tour.click(admin, await _alert(tour.away), "button.approve", says="merge.done")
@@ -82,10 +106,15 @@ async def link(tour, turn):
 
 
 async def erase(tour, turn):
-    player = tour.busiest
+    """Staff then review the reason that they gave for one of the player's matches."""
+    admin, player = tour.admin, tour.busiest
+    match = {"player": player.name, "opponent": tour.history.players[1], "score": "41-40"}
+    await outcome(await admin.slash("mod report", **match, reason="Played offline"))
     question = await tour.slash(player, "privacy delete")
     await tour.click(player, question, "button.cancel", says="cancelled")
     await tour.click(player, question, "button.delete", says="privacy.deleted")
+    review = await tour.click(admin, await outcome(await admin.slash("mod log")), "button.review")
+    await tour.click(admin, review, "button.clear_reason", says="mod.nothing_to_review")
 
 
 async def new_season(tour, turn):
@@ -104,6 +133,15 @@ async def arrange(tour, turn):
     await tour.slash(admin, "admin ladder archive", ladder="Sun", says="ladder.archived")
 
 
+async def vouch(tour, turn):
+    admin, home = tour.admin, tour.home
+    await home.add_hidden_channel()
+    question = await tour.slash(
+        admin, "admin roles", role=home.role, threshold=5500, note="(asks first)"
+    )
+    await tour.click(admin, question, "button.vouch")
+
+
 async def _alert(guild):
     return await until(lambda: next((p for p in guild.posts if "Approve" in p.buttons), None))
 
@@ -112,6 +150,8 @@ async def _alert(guild):
 STOPS = {
     look_around: 20,
     moderate: 20,
+    record_twice: 20,
+    ban_and_void: 20,
     correct_the_oldest: 1,
     merge: 1,
     change_rules: 1,
@@ -122,4 +162,5 @@ STOPS = {
     erase: 1,
     new_season: 1,
     arrange: 1,
+    vouch: 1,
 }

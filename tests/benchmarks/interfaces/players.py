@@ -59,7 +59,8 @@ async def disagree(tour, turn):
     rematch = await tour.click(one, asked, "button.rematch")
     await tour.click(one, rematch, "button.undo")
     await tour.click(two, receipt, "button.dispute")
-    await tour.time("[any] stale", one.press(receipt, "stale:[]"), "error.stale_button")
+    retired = one.press(receipt, "retired:[]")
+    await tour.time("[any] with no handler", retired, "error.stale_button")
 
 
 async def queue(tour, turn):

@@ -8,7 +8,7 @@ from tests.benchmarks.interfaces.tour import Tour
 
 
 async def void_oldest(tour):
-    await tour.slash(tour.admin, "mod void", match=1)
+    await tour.slash(tour.admin, "mod void", match=1, says="mod.voided")
 
 
 async def rebuild(tour):
@@ -22,7 +22,7 @@ async def backtest(tour):
 async def import_file(tour):
     admin = tour.away.member("admin")
     preview = await tour.slash(admin, "admin import", file=tour.history.file.read_bytes())
-    await tour.click(admin, preview, "button.import")
+    await tour.click(admin, preview, "button.import_shown", says="import.done")
 
 
 async def export(tour):

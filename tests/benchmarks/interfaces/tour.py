@@ -13,6 +13,9 @@ from tests.benchmarks.interfaces import organisers, players
 from tests.benchmarks.interfaces.meters import Stopwatch, megabytes, print_heading, watching_memory
 from tests.loopback import seeding
 
+# A form's id does not name its handler. Any handler but this one would be reported as missed.
+_HANDLERS = {"form": "score"}
+
 
 class Tour(Stopwatch):
     def __init__(self, discord, history):
@@ -64,7 +67,8 @@ def _used(discord):
     sent = [each.payload for each in discord.rest.exchanges.values()]
     commands = [each["data"] for each in sent if each["type"] == 2]
     custom_ids = [each["data"]["custom_id"] for each in sent if "custom_id" in each["data"]]
-    return {*_paths(commands), *(custom_id.partition(":")[0] for custom_id in custom_ids)}
+    names = {custom_id.partition(":")[0] for custom_id in custom_ids}
+    return {*_paths(commands), *(_HANDLERS.get(name, name) for name in names)}
 
 
 def _paths(commands, prefix="/"):
