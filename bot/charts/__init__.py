@@ -1,1 +1,1 @@
-"""Numbers to pictures."""
+"""Numbers to pictures: each chart is SVG text, which `png.render` turns into a PNG."""

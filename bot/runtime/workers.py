@@ -1,19 +1,17 @@
 """Processes for heavy work, so that the bot's own stays small and never stalls."""
 
 import asyncio
-import gc
 import multiprocessing
 import os
 import signal
 import threading
 from collections.abc import Awaitable, Callable
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
-from functools import cache
-from importlib import import_module
+from functools import partial
 from pathlib import Path
-from types import ModuleType
-from typing import Concatenate, Literal, ParamSpec, TypeVar
+from typing import Concatenate, ParamSpec, TypeVar
 
+from bot.charts import png
 from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import snapshot
 
@@ -40,9 +38,13 @@ class Workers:
         """Run `work` in the worker, on its own snapshot of the database."""
         return await self._submit("compute", _on_snapshot, self._database, work, args, kwargs)
 
-    async def draw(self, chart: Literal["rating_chart", "range_chart"], *args: object) -> bytes:
-        """Run a function of bot.charts, by name because importing it loads matplotlib."""
-        return await self._submit("draw", _draw, chart, args)
+    async def draw(self, chart: Callable[P, str], *args: P.args, **kwargs: P.kwargs) -> bytes:
+        """Run a function of bot.charts in the drawing worker, and give its picture as a PNG."""
+        return await self.quickly(_draw, partial(chart, *args, **kwargs))
+
+    async def quickly(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Run a small pure function in the drawing worker, where no rebuild can hold it up."""
+        return await self._submit("draw", partial(function, *args, **kwargs))
 
     def close(self) -> None:
         # Workers only read, so there is nothing to let them finish.
@@ -76,18 +78,8 @@ def _on_snapshot(
     return asyncio.run(run())
 
 
-def _draw(chart: str, args: tuple[object, ...]) -> bytes:
-    png: bytes = getattr(_charts(), chart)(*args)
-    # A figure's pixels sit in reference cycles, and would pile up by tens of megabytes.
-    gc.collect()
-    return png
-
-
-@cache
-def _charts() -> ModuleType:
-    charts = import_module("bot.charts.drawing")
-    gc.freeze()  # so that each collection need not walk all of matplotlib
-    return charts
+def _draw(chart: Callable[[], str]) -> bytes:
+    return png.render(chart())
 
 
 def _follow_parent() -> None:

@@ -1,10 +1,12 @@
 """Having the worker draw a chart for a message."""
 
 import logging
-from collections.abc import Iterable
-from typing import Literal
+from collections.abc import Callable, Iterable
+from typing import ParamSpec
 
 from bot.app.client import Bot
+from bot.charts import ranges
+from bot.charts.world_key import Key
 from bot.store.players.records import Player
 from bot.store.standings.records import WorldRow
 from bot.text.i18n import Words
@@ -12,26 +14,40 @@ from cogs.core.call import Call
 
 log = logging.getLogger(__name__)
 
+P = ParamSpec("P")
+
 
 async def range_chart(
     bot: Bot, places: Iterable[tuple[WorldRow, Player]], words: Words
 ) -> bytes | None:
+    """Draw the ranked among `places` as bars. None if there are none, or the picture fails."""
     bars = [
-        (f"{row.rank}. {player.shown_name(words)}", row.lower, row.rating, row.upper)
+        ranges.Range(f"{row.rank}. {player.shown_name(words)}", row.lower, row.rating, row.upper)
         for row, player in places
         if row.rank
     ]
-    return await draw(bot, "range_chart", words("board.chart"), bars) if bars else None
+    if not bars:
+        return None
+    return await draw(bot, ranges.range_chart, words("board.chart"), bars, world_key(words))
+
+
+def world_key(words: Words) -> Key:
+    """Word the key of a World chart."""
+    return Key(
+        lower=words("chart_key.lower"),
+        rating=words("chart_key.rating"),
+        bounds=words("chart_key.bounds"),
+    )
 
 
 async def draw(
-    bot: Bot, chart: Literal["rating_chart", "range_chart"], *args: object
+    bot: Bot, chart: Callable[P, str], *args: P.args, **kwargs: P.kwargs
 ) -> bytes | None:
-    """A picture that fails must not take its text with it."""
+    """Draw a chart as a PNG. None if it fails, since a picture must not take its text with it."""
     try:
-        return await bot.workers.draw(chart, *args)
+        return await bot.workers.draw(chart, *args, **kwargs)
     except Exception:
-        log.exception("Could not draw a %s", chart)
+        log.exception("Could not draw a %s", chart.__name__)
         return None
 
 

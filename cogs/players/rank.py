@@ -5,6 +5,7 @@ from datetime import datetime
 from discord import app_commands
 
 from bot.app.client import Bot
+from bot.charts.history import rating_chart
 from bot.league.players import people
 from bot.league.standings import cards
 from bot.league.standings.cards import Card
@@ -68,9 +69,12 @@ class Rank(Cog):
         if not points:
             return None
         times = [at.astimezone(call.server.zone) for at, _ in points]
-        bounds = [(p.lower, p.upper) for p in card.world_trail] if system == "world" else None
         ratings = [rating for _, rating in points]
-        return await pictures.draw(self.bot, "rating_chart", title, times, ratings, bounds)
+        if system != "world":
+            return await pictures.draw(self.bot, rating_chart, title, times, ratings)
+        bounds = [(point.lower, point.upper) for point in card.world_trail]
+        key = pictures.world_key(words)
+        return await pictures.draw(self.bot, rating_chart, title, times, ratings, bounds, key)
 
 
 def _points(card: Card, system: System) -> list[tuple[datetime, float]]:

@@ -81,7 +81,9 @@ def _stages_reached(meetings: Sequence[Meeting]) -> dict[int, int]:
     # A loss in the winners' half of a double is worth the round that it leads to.
     stage_of_loss: dict[int, int] = {}
     for fixture in reversed([meeting.fixture for meeting in meetings]):
-        stage = stage_of_loss.setdefault(fixture.number, stage_of_round[fixture.half, fixture.round])
+        stage = stage_of_loss.setdefault(
+            fixture.number, stage_of_round[fixture.half, fixture.round]
+        )
         for source in (fixture.one, fixture.two):
             if source.kind == "loser":
                 stage_of_loss[source.of] = stage

@@ -37,7 +37,7 @@ def alive(processes):
 
 def heavy_libraries(process):
     loaded = " ".join(region.path for region in process.memory_maps())
-    return {name for name in ("numba", "matplotlib") if f"/{name}/" in loaded}
+    return {name for name in ("numba", "resvg_py", "uharfbuzz") if f"/{name}/" in loaded}
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT], ids=["SIGTERM", "SIGINT"])
@@ -61,7 +61,7 @@ async def test_a_signal_stops_it_cleanly_after_the_report_in_flight(
 
 
 @pytest.mark.skipif(not hasattr(psutil.Process, "memory_maps"), reason="no memory maps here")
-async def test_only_workers_load_numba_and_matplotlib_and_they_die_with_the_bot(busy_bot, guild):
+async def test_only_workers_load_heavy_libraries_and_they_die_with_the_bot(busy_bot, guild):
     player, admin = guild.member("p0"), guild.member("admin")
     for member, path, options in [
         (player, "rank", {}),
@@ -74,7 +74,7 @@ async def test_only_workers_load_numba_and_matplotlib_and_they_die_with_the_bot(
     workers = busy_bot.workers()
 
     assert heavy_libraries(psutil.Process(busy_bot.process.pid)) == set()
-    assert set().union(*map(heavy_libraries, workers)) == {"numba", "matplotlib"}
+    assert set().union(*map(heavy_libraries, workers)) == {"numba", "resvg_py", "uharfbuzz"}
 
     await busy_bot.stop(signal.SIGKILL)
     await until(lambda: not alive(workers))

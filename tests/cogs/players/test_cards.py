@@ -1,9 +1,11 @@
+import inspect
 import re
 from datetime import timedelta
 
 import pytest
 
-from bot.charts import drawing
+from bot.charts.world_key import Key
+from bot.runtime.workers import Workers
 from ratings import Match, backtest
 from tests.club import A_WEDNESDAY
 
@@ -19,19 +21,26 @@ async def test_card_has_all_three_systems_and_the_record(club):
 
 async def test_buttons_draw_each_system_and_the_world_with_a_band(club, monkeypatch):
     drawn = []
-    draw = drawing.rating_chart
-    monkeypatch.setattr(drawing, "rating_chart", lambda *args: drawn.append(args) or draw(*args))
+    draw = Workers.draw
+
+    async def watched(workers, chart, *args):
+        drawn.append(inspect.signature(chart).bind(*args).arguments)
+        return await draw(workers, chart, *args)
+
+    monkeypatch.setattr(Workers, "draw", watched)
     await club("alice", "/report @bob 1-0", "wait 3d", "/report @bob 0-1", "wait 1d")
     await club("alice", "/rank", "restart", "click Elo", "click World")
     park, elo, world = drawn
-    assert park[2] == [5000, 5050, 4997] and elo[2][:2] == [0, 10] and park[3] is None
-    assert len(world[1]) > 3 and all(
-        low < mid < up for mid, (low, up) in zip(*world[2:], strict=True)
+    assert park["ratings"] == [5000, 5050, 4997] and elo["ratings"][:2] == [0, 10]
+    assert "bounds" not in park and "key" not in park
+    assert world["key"] == Key(lower="Lower bound", rating="Rating", bounds="Likely range")
+    assert len(world["times"]) > 3 and all(
+        low < mid < up for mid, (low, up) in zip(world["ratings"], world["bounds"], strict=True)
     )
-    assert world[2][0] > 1.5 and world[2][-1] == pytest.approx(1, abs=0.01)
+    assert world["ratings"][0] > 1.5 and world["ratings"][-1] == pytest.approx(1, abs=0.01)
     await club("admin", "/mod void 1", "wait 5m")
     await club("alice", "/rank", "click World")
-    assert all(rating < 1 for rating in drawn[-1][2])
+    assert all(rating < 1 for rating in drawn[-1]["ratings"])
 
 
 async def test_slow_commands_defer_first(club):

@@ -1,26 +1,33 @@
-import io
 from datetime import UTC, datetime, timedelta
 
 import numpy as np
 import pytest
-from PIL import Image
 
-from bot.charts.drawing import range_chart, rating_chart
-
-# A missing glyph or a collapsed axis is only a warning to matplotlib.
-pytestmark = pytest.mark.filterwarnings("error")
+from bot.charts import history, ranges
+from bot.charts.date_marks import date_marks
+from bot.charts.palette import Colour
+from bot.charts.png import render
+from bot.charts.ranges import Range
+from bot.charts.scales import Scale
+from bot.charts.world_key import Key
+from tests.bot.charts.looking import (
+    is_an_opaque_card_with_clear_edges,
+    pixels,
+    shapes,
+    texts,
+    where,
+)
 
 START = datetime(1872, 11, 30, tzinfo=UTC)
-RATING_BLUE, BOUND_GOLD = (0x5E, 0xC8, 0xFF), (0xFF, 0xC9, 0x4D)
+RATING_BLUE, BOUND_GOLD = Colour.LINE, Colour.ACCENT
 
 
-def pixels(png):
-    return np.asarray(Image.open(io.BytesIO(png)).convert("RGBA"))
+def rating_chart(*args):
+    return render(history.rating_chart(*args))
 
 
-def where(png, colour):
-    """The rows and columns of the pixels of one colour."""
-    return np.nonzero((pixels(png)[..., :3] == colour).all(axis=2))
+def range_chart(title, rows):
+    return render(ranges.range_chart(title, [Range(*row) for row in rows]))
 
 
 def every(step, count):
@@ -29,12 +36,6 @@ def every(step, count):
 
 def titled(title):
     return rating_chart(title, [START], [5000])
-
-
-def is_an_opaque_card_with_clear_edges(png):
-    picture = pixels(png)
-    edges = np.concatenate([picture[:, :4], picture[:, -4:]])
-    return (picture[..., 3] == 255).all() and (edges == picture[0, 0]).all()
 
 
 @pytest.mark.parametrize("seconds", [0, 0.001, 4, 3600, 4 * 86_400, 5e6, 6e7, 150 * 3.156e7])
@@ -62,7 +63,7 @@ def test_a_single_peak_survives_among_thousands_of_points():
 
 
 def test_each_script_has_its_own_glyphs():
-    names = ["", "ゆ", "う", "山", "田", "김", "민", "é", "Ж"]
+    names = ["", "ゆ", "う", "山", "田", "김", "민", "é", "Ж", "Ł", "ř", "ї", "ש"]
     assert len({titled(name) for name in names}) == len(names)
 
 
@@ -71,9 +72,7 @@ def test_what_the_fonts_lack_is_dropped_or_made_plain(decorated):
     assert titled(decorated) == titled("Aoi")
 
 
-@pytest.mark.parametrize(
-    "name", [r"$\nonsense{$", "W" * 300, "ぷ" * 100, "🔥"], ids=lambda n: n[:9]
-)
+@pytest.mark.parametrize("name", ["</text>&\x00", "W" * 300, "ぷ" * 100, "🔥"], ids=lambda n: n[:9])
 def test_any_name_is_plain_text_that_fits(name):
     png = range_chart(name, [(f"1. {name}", 2, 3, 4.5), (name, 1e-4, 0.1, 100)])
     assert is_an_opaque_card_with_clear_edges(png)
@@ -89,3 +88,39 @@ def test_ranges_are_marked_at_the_lower_bound_whatever_the_mid():
 
     (steady_lower, lucky_lower), (steady_mid, lucky_mid) = ends(BOUND_GOLD), ends(RATING_BLUE)
     assert lucky_lower < steady_lower < steady_mid < lucky_mid
+
+
+def test_world_views_have_a_key_and_no_line_joins_different_players():
+    key = Key(lower="下限値", rating="レート", bounds="推定範囲")
+    board = ranges.range_chart("", [Range("1. Aoi", 2, 3, 4), Range("2. Ren", 1, 2, 3)], key)
+    assert set(key) | {"2.00", "1.00"} <= set(texts(board))
+    assert shapes(board, "polyline", "stroke-accent") == []
+    assert set(key) <= set(texts(history.rating_chart("", [START], [1], [(0.5, 2)], key)))
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "ratios", "labels"),
+    [
+        (4990, 5210, False, "5000 5100 5200"),
+        (0, 0, False, "-4 -2 0 2 4"),
+        (0.5, 12, True, "0.5 1 2 5 10"),
+        (0.9, 1.3, True, "0.9 1 1.1 1.2 1.3"),
+    ],
+)
+def test_an_axis_is_marked_at_round_numbers(low, high, ratios, labels):
+    assert list(Scale.around(low, high, ratios=ratios).marks().values()) == labels.split()
+
+
+@pytest.mark.parametrize(
+    ("last", "labels"),
+    [
+        ("2025-11-20 11:30", ["2025-11-20 10:00", "2025-11-20 11:30"]),
+        ("2025-11-26", ["2025-11-21", "2025-11-23", "2025-11-25"]),
+        ("2026-02-10", ["2025-12", "2026-01", "2026-02"]),
+        ("2041-06-01", ["2030", "2035", "2040"]),
+    ],
+)
+def test_dates_are_marked_by_the_largest_unit_that_the_span_has_enough_of(last, labels):
+    marks = date_marks(datetime.fromisoformat("2025-11-20 10:00"), datetime.fromisoformat(last))
+    assert list(marks.values()) == labels
+    assert all(str(moment).startswith(label) for moment, label in marks.items())

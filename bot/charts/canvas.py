@@ -1,0 +1,151 @@
+"""The card that every chart is drawn on. All SVG is written here, so all text is escaped here."""
+
+from collections.abc import Iterable, Iterator
+from html import escape
+from typing import Literal, NamedTuple
+
+from bot.charts import lettering
+from bot.charts.palette import Colour
+from bot.charts.typefaces import Typeface, ems
+
+WIDTH = 900
+MARGIN = 28
+RIGHT = WIDTH - MARGIN
+TITLE_HEIGHT = 88
+# A phone shows the card at 390 px, where this comes to 12 px.
+TEXT_SIZE = 28
+
+_TITLE_SIZE = 36
+_TITLE_MIDDLE = 48
+# Half the height of a digit, in ems. Renderers disagree on `dominant-baseline`.
+_BASELINE_DROP = 0.36
+_SHARE_BEFORE_ANCHOR = {"start": 0, "middle": 0.5, "end": 1}
+
+
+class Point(NamedTuple):
+    x: float
+    y: float
+
+
+class Area(NamedTuple):
+    left: float
+    top: float
+    width: float
+    height: float
+
+    @property
+    def right(self) -> float:
+        return self.left + self.width
+
+    @property
+    def bottom(self) -> float:
+        return self.top + self.height
+
+    @property
+    def centre(self) -> Point:
+        return Point(self.left + self.width / 2, self.top + self.height / 2)
+
+    def inset(self, by: float) -> "Area":
+        """The same area, smaller on every side."""
+        return Area(self.left + by, self.top + by, self.width - 2 * by, self.height - 2 * by)
+
+
+class Canvas:
+    """An opaque, titled card. Later shapes cover earlier ones."""
+
+    def __init__(self, title: str) -> None:
+        self._title = lettering.drawable(title)
+        self._shapes: list[str] = []
+        heading = lettering.fitted(title, _TITLE_SIZE, RIGHT - MARGIN)
+        self.text(Point(MARGIN, _TITLE_MIDDLE), heading, size=_TITLE_SIZE)
+
+    def text(
+        self,
+        at: Point,
+        text: str,
+        colour: Colour = Colour.INK,
+        anchor: Literal["start", "middle", "end"] = "start",
+        size: int = TEXT_SIZE,
+    ) -> None:
+        """Writes one line, whose middle is level with `at`."""
+        runs = lettering.runs(lettering.drawable(text))
+        if not runs:
+            return
+        if all(run.typeface is Typeface.NOTO for run in runs):
+            content = "".join(escape(run.text) for run in runs)
+        else:
+            left = at.x - lettering.width(text, size) * _SHARE_BEFORE_ANCHOR[anchor]
+            content, anchor = "".join(_spans(runs, left, size)), "start"
+        self._shapes.append(
+            f'<text x="{at.x:.1f}" y="{at.y + size * _BASELINE_DROP:.1f}" font-size="{size}"'
+            f' text-anchor="{anchor}" {_fill(colour)}>{content}</text>'
+        )
+
+    def box(self, area: Area, colour: Colour, radius: float = 0) -> None:
+        """Fills a rectangle."""
+        self._shapes.append(f'<rect {_place(area)} rx="{radius}" {_fill(colour)}/>')
+
+    def frame(self, area: Area, colour: Colour, weight: float, radius: float = 0) -> None:
+        """Outlines a rectangle."""
+        self._shapes.append(f'<rect {_place(area)} rx="{radius}" {_stroke(colour, weight)}/>')
+
+    def dot(self, at: Point, radius: float, colour: Colour) -> None:
+        """Fills a circle."""
+        self._shapes.append(f"<circle {_circle(at, radius)} {_fill(colour)}/>")
+
+    def ring(self, at: Point, radius: float, colour: Colour, weight: float) -> None:
+        """Outlines a circle."""
+        self._shapes.append(f"<circle {_circle(at, radius)} {_stroke(colour, weight)}/>")
+
+    def line(self, points: Iterable[Point], colour: Colour, weight: float) -> None:
+        """Joins points with straight lines."""
+        self._shapes.append(f"<polyline {_points(points)} {_stroke(colour, weight)}/>")
+
+    def polygon(self, points: Iterable[Point], colour: Colour) -> None:
+        """Fills the shape with these corners."""
+        self._shapes.append(f"<polygon {_points(points)} {_fill(colour)}/>")
+
+    def svg(self, height: float) -> str:
+        """The finished picture. It has no ids and no styles, so any number can share a page."""
+        height = round(height)
+        return (
+            f'<svg xmlns="http://www.w3.org/2000/svg" class="chart" role="img"'
+            f' width="{WIDTH}" height="{height}" viewBox="0 0 {WIDTH} {height}"'
+            f' {_family(Typeface.NOTO)} stroke-linejoin="round">'
+            f"<title>{escape(self._title)}</title>"
+            f'<rect width="{WIDTH}" height="{height}" {_fill(Colour.CARD)}/>'
+            f"{''.join(self._shapes)}</svg>"
+        )
+
+
+def _spans(runs: list[lettering.Run], left: float, size: int) -> Iterator[str]:
+    """Each run is given its own place, or resvg swaps their fonts and misplaces accents."""
+    for run in runs:
+        yield f'<tspan x="{left:.1f}" {_family(run.typeface)}>{escape(run.text)}</tspan>'
+        left += size * ems(run.typeface, run.text)
+
+
+def _family(typeface: Typeface) -> str:
+    return f"font-family=\"'{typeface.value}', sans-serif\""
+
+
+def _fill(colour: Colour) -> str:
+    return f'class="fill-{colour.name.lower()}" fill="{colour.value}"'
+
+
+def _stroke(colour: Colour, weight: float) -> str:
+    paint = f'class="stroke-{colour.name.lower()}" stroke="{colour.value}"'
+    return f'{paint} stroke-width="{weight}" fill="none"'
+
+
+def _place(area: Area) -> str:
+    size = f'width="{area.width:.1f}" height="{area.height:.1f}"'
+    return f'x="{area.left:.1f}" y="{area.top:.1f}" {size}'
+
+
+def _circle(at: Point, radius: float) -> str:
+    return f'cx="{at.x:.1f}" cy="{at.y:.1f}" r="{radius}"'
+
+
+def _points(points: Iterable[Point]) -> str:
+    return 'points="' + " ".join(f"{point.x:.1f},{point.y:.1f}" for point in points) + '"'

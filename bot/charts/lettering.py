@@ -1,0 +1,94 @@
+"""Making any text fit: what the fonts cannot draw is dropped, and the rest is measured."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from itertools import groupby
+from operator import attrgetter
+from typing import NamedTuple
+
+from bot.charts.typefaces import Typeface, ems
+
+_LONGEST_TEXT = 200
+
+
+class Run(NamedTuple):
+    typeface: Typeface
+    text: str
+
+
+def drawable(text: str) -> str:
+    """`text` on one line, without what the fonts cannot draw."""
+    composed = unicodedata.normalize("NFC", text[:_LONGEST_TEXT])
+    return " ".join("".join(map(_drawable_form, composed)).split())
+
+
+def runs(text: str) -> list[Run]:
+    """Splits drawable text by typeface, keeping the line or each word in one if it can."""
+    if text and (whole := _typeface_of(text)):
+        return [Run(whole, text)]
+    return [
+        Run(typeface, "".join(piece.text for piece in pieces))
+        for typeface, pieces in groupby(_pieces(text), attrgetter("typeface"))
+    ]
+
+
+def width(text: str, size: float) -> float:
+    """How many pixels `text` takes when drawn."""
+    return size * sum(ems(run.typeface, run.text) for run in runs(drawable(text)))
+
+
+def fitted(text: str, size: float, room: float) -> str:
+    """The drawable part of `text`, shortened with an ellipsis to `room` pixels."""
+    text = drawable(text)
+    return text if width(text, size) <= room else _start(text, size, room, ending="…")
+
+
+def wrapped(text: str, size: float, room: float) -> list[str]:
+    """The drawable part of `text` on one line or two, broken at a space if that loses nothing."""
+    text = drawable(text)
+    if width(text, size) <= room:
+        return [text]
+    first = _start(text, size, room)
+    words, _, _ = text[: len(first) + 1].rpartition(" ")
+    if words and width(text.removeprefix(words), size) <= room:
+        first = words
+    elif width(text[len(text) // 2 :], size) <= room:
+        # Halves read better than a full line and a stray letter.
+        first = first[: (len(text) + 1) // 2]
+    return [first.rstrip(), fitted(text.removeprefix(first), size, room)]
+
+
+def _start(text: str, size: float, room: float, ending: str = "") -> str:
+    """As much of `text` as fits with `ending` after it."""
+    best = ""
+    for length in range(1, len(text)):
+        longer = text[:length].rstrip() + ending
+        if width(longer, size) > room:
+            break
+        best = longer
+    return best
+
+
+def _pieces(text: str) -> Iterator[Run]:
+    for word in re.findall(r"[^ ]+ ?", text):
+        if whole := _typeface_of(word):
+            yield Run(whole, word)
+        else:
+            yield from (Run(_typeface_of(each) or Typeface.NOTO, each) for each in word)
+
+
+def _typeface_of(text: str) -> Typeface | None:
+    return next((typeface for typeface in Typeface if typeface.draws(text)), None)
+
+
+def _drawable_form(character: str) -> str:
+    if character.isspace():
+        return " "
+    if not character.isprintable() or "VARIATION SELECTOR" in unicodedata.name(character, ""):
+        return ""
+    # Decorative alphabets, such as 𝓐𝓸𝓲, have plain twins.
+    for form in character, unicodedata.normalize("NFKC", character):
+        if all(map(_typeface_of, form)):
+            return form
+    return ""

@@ -1,0 +1,12 @@
+"""SVG to PNG, since Discord shows no SVG."""
+
+from bot.charts.typefaces import Typeface
+
+
+def render(svg: str) -> bytes:
+    """Rasterises a chart with the bundled fonts only, so that it looks the same on any host."""
+    # The bot's own process imports this module, and never draws.
+    import resvg_py
+
+    fonts = [str(typeface.file) for typeface in Typeface]
+    return resvg_py.svg_to_bytes(svg_string=svg, skip_system_fonts=True, font_files=fonts)
