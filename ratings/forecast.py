@@ -4,13 +4,13 @@ The model is ours: it is no part of Hiku's World Ranking.
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ratings.match import Player
-from ratings.weights import Floats, level_weight, pair_strength, time_weight
+from ratings.weights import Amount, Floats, level_weight, pair_strength, time_weight
 
 _POINTS_IN_A_MATCH = 30
 # A day's form: what stays unknown between the best-known players. A fit cannot tell it from doubt.
@@ -54,8 +54,7 @@ def forecast(
     """Predict one race to `first_to` games."""
     gap = _gap(one, two, constants)
     doubt = _doubt(one, constants) + _doubt(two, constants)
-    variance = _FORM_VARIANCE + doubt + constants.gap_variance * gap * gap
-    return race(gap, variance, first_to)
+    return race(gap, _variance(gap, doubt, constants), first_to)
 
 
 def likeliest_score(one: Strength, two: Strength, first_to: int) -> tuple[int, int]:
@@ -75,12 +74,29 @@ def race(log_odds: float, variance: float, first_to: int) -> Forecast:
     """
     if first_to < 1:
         raise ValueError(f"a race is to 1 game or more, not {first_to}")
-    ours, theirs = (0.5 + (1 + math.exp(side)) / variance for side in (log_odds, -log_odds))
-    wins, losses = _wins(ours, theirs, first_to), _wins(theirs, ours, first_to)
+    wins, losses = _endings(log_odds, variance, first_to)
     scores = {(first_to, conceded): chance for conceded, chance in enumerate(wins.tolist())}
     scores |= {(taken, first_to): chance for taken, chance in enumerate(losses.tolist())}
     win_chance = float(wins.sum() / (wins.sum() + losses.sum()))
     return Forecast(win_chance, scores)
+
+
+def win_chances(players: Sequence[Strength], first_to: int) -> Floats:
+    """Give the chance that the player of each row beats that of each column, as `forecast` does."""
+    skills = np.array([skill(player) for player in players])
+    doubts = np.array([_doubt(player, FITTED) for player in players])
+    chances = np.empty((len(players), len(players)))
+    for row in range(len(players)):
+        gap = skills[row] - skills
+        variance = _variance(gap, doubts[row] + doubts, FITTED)
+        wins, losses = _endings(gap[:, None], variance[:, None], first_to)
+        chances[row] = wins.sum(axis=1) / (wins + losses).sum(axis=1)
+    return chances
+
+
+def skill(player: Strength) -> float:
+    """Give the log rating that forecasts go by, and so the order of seeds."""
+    return _log_skill(player, FITTED)
 
 
 def helpful_opponents(
@@ -117,11 +133,21 @@ def _doubt(player: Strength, constants: Constants) -> float:
     return constants.doubt_variance / (player.certainty + 0.1) + constants.idle_variance * faded
 
 
-def _wins(ours: float, theirs: float, first_to: int) -> Floats:
-    """The chance of winning while conceding 0, 1, 2... games (beta negative binomial)."""
+def _variance(gap: Amount, doubt: Amount, constants: Constants) -> Amount:
+    return _FORM_VARIANCE + doubt + constants.gap_variance * gap * gap
+
+
+def _endings(log_odds: Amount, variance: Amount, first_to: int) -> tuple[Floats, Floats]:
+    """Give the chances of winning, and of losing, with 0, 1, 2... games to the loser."""
+    ours, theirs = (0.5 + (1 + np.exp(side)) / variance for side in (log_odds, -log_odds))
+    return _wins(ours, theirs, first_to), _wins(theirs, ours, first_to)
+
+
+def _wins(ours: Floats, theirs: Floats, first_to: int) -> Floats:
+    """Give the chance of winning while conceding 0, 1, 2... games (beta negative binomial)."""
     games = np.arange(first_to)
-    shut_out = np.log((ours + games) / (ours + theirs + games)).sum()
+    shut_out = np.log((ours + games) / (ours + theirs + games)).sum(axis=-1, keepdims=True)
     orders = (first_to + games) / (games + 1)
     one_more = np.log(orders * (theirs + games) / (ours + theirs + first_to + games))
-    chances: Floats = np.exp(shut_out + one_more.cumsum() - one_more)
+    chances: Floats = np.exp(shut_out + one_more.cumsum(axis=-1) - one_more)
     return chances

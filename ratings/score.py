@@ -73,12 +73,12 @@ def check_result(score1: int, score2: int, first_to: int = 1) -> Result:
         raise ScoreError("too_big", limit=MAX_SCORE)
     if high == 0:
         raise ScoreError("no_games")
-    if first_to > 2 and not _finishes_race(high, low, first_to):
+    if first_to > 2 and not finishes_race(high, low, first_to):
         raise ScoreError("not_a_race", score1=score1, score2=score2, first_to=first_to)
     return Result(score1, score2, first_to)
 
 
-def _finishes_race(high: int, low: int, first_to: int) -> bool:
+def finishes_race(high: int, low: int, first_to: int) -> bool:
     deuce = high > first_to and low >= first_to - 1
     return high > low and (high == first_to or deuce)
 

@@ -40,6 +40,7 @@ def read_file(
     date_order: str | None = None,
     encoding: str | None = None,
     skip_bad_rows: bool = False,
+    placings_suffice: bool = False,
 ) -> Sheet:
     """Read a file that has at least one match, and list on stderr what was left out."""
     from bot.files.reader import read_sheet
@@ -50,7 +51,7 @@ def read_file(
     _report(sheet, words)
     if not skip_bad_rows and (bad := sum(row.bad for row in sheet.left_out)):
         raise UserError("sheet.stopped", count=bad)
-    if not sheet.entries:
+    if not sheet.entries and not (placings_suffice and sheet.placings):
         raise UserError("sheet.empty")
     return sheet
 

@@ -53,7 +53,10 @@ async def import_file(
     """Stop the bot first."""
     async with open_existing(settings) as store:
         where, chosen = await _choose(store.reader, server, ladder, words)
-        sheet, now = read_file(file, words, zone=where.zone, **reading), datetime.now(UTC)
+        sheet, now = (
+            read_file(file, words, zone=where.zone, placings_suffice=True, **reading),
+            datetime.now(UTC),
+        )
         plan = await result_files.plan_import(store, chosen, sheet, now)
         _print_findings(plan, words)
         if not dry_run:
@@ -65,6 +68,8 @@ async def import_file(
     known = plan.verdicts.total() - added - corrected
     key = "operator.would_import" if dry_run else "operator.imported"
     click.echo(words(key, new=added, known=known))
+    if plan.placings:
+        click.echo(words("import.placings", count=plan.placings))
     if corrected:
         click.echo(words("import.corrections", count=corrected))
 

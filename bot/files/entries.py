@@ -1,5 +1,6 @@
 """What a result file holds, as plain data that can cross between processes."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
@@ -32,6 +33,17 @@ class Entry(NamedTuple):
     score2: int
     first_to: int = 1
     timed: bool = True
+    event: str | None = None
+
+
+class Placed(NamedTuple):
+    """Where a file says that a player finished in an event."""
+
+    event: str
+    place: int
+    player: Entrant
+    wins: int
+    losses: int
 
 
 class LeftOut(NamedTuple):
@@ -57,3 +69,4 @@ class Sheet:
     date_order: str | None
     encoding: str | None
     setup: str | None
+    placings: Sequence[Placed] = ()

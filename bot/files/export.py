@@ -7,18 +7,24 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import tzinfo
 from functools import cache
 
-from bot.files.entries import Entrant, Entry
+from bot.files.entries import Entrant, Entry, Placed
 from bot.files.guard import guard
 
 _MATCH_HEADER = (
     *("date", "player1", "player2", "score1", "score2", "format"),
-    *("player1_discord_id", "player2_discord_id", "ladder_setup"),
+    *("player1_discord_id", "player2_discord_id", "ladder_setup", "event"),
 )
 
 
 def matches_csv(entries: Iterable[Entry], zone: tzinfo, setup: str | None) -> bytes:
     """Write a file that `read_sheet` turns back into the same matches, accounts and `setup`."""
     return _csv(_MATCH_HEADER, _match_rows(entries, zone, setup))
+
+
+def placings_csv(placings: Iterable[Placed]) -> bytes:
+    """Write the placings of events, as `read_sheet` reads them back."""
+    rows = ((it.event, it.place, it.player.name, it.wins, it.losses) for it in placings)
+    return table_csv(Placed._fields, rows)
 
 
 def table_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
@@ -52,6 +58,7 @@ def _match_rows(
             _mention(one),
             _mention(two),
             setup,
+            entry.event and guarded(entry.event),
         )
         setup = None
 

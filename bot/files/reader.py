@@ -6,13 +6,13 @@ from datetime import UTC, datetime, time, tzinfo
 from functools import lru_cache, partial
 
 from bot.errors import UserError
-from bot.files.entries import Entry, LeftOut, Sheet
+from bot.files.entries import Entry, LeftOut, Placed, Sheet
 from bot.files.formats.archives import unpack
-from bot.files.formats.text import decode, text_source
+from bot.files.formats.text import decode, text_placings, text_source
 from bot.files.limits import MAX_MATCHES, check_size, excerpt
 from bot.files.records import Record, Source
 from bot.files.results import read_result
-from bot.files.roster import Roster
+from bot.files.roster import Roster, read_event_name
 from bot.text.dates import DATE_ORDERS, in_utc, read_date, readings, settle_order
 
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -36,22 +36,27 @@ def read_sheet(
     check_size(len(data))
     if date_order and date_order not in DATE_ORDERS:
         raise UserError("sheet.unknown_order", text=excerpt(date_order))
-    source, encoding = _open(unpack(data), encoding)
+    results, *beside = unpack(data)
+    source, encoding = _open(results, encoding)
+    if isinstance(source, list):
+        return Sheet([], [], {}, None, encoding, None, source)
+    placings = [row for each in beside for row in text_placings(decode(each, None)[0]) or ()]
     order = settle_order(_dates(source), date_order or source.date_order)
     clock = lru_cache(maxsize=4096)(partial(_times, order=order, zone=zone, now=now))
     entries, left_out, setup = _read_rows(source, clock)
     if not entries and not left_out:
         raise UserError("sheet.empty")
-    return Sheet(entries, left_out, source.columns, order, encoding, setup)
+    return Sheet(entries, left_out, source.columns, order, encoding, setup, placings)
 
 
-def _open(data: bytes, encoding: str | None) -> tuple[Source, str | None]:
+def _open(data: bytes, encoding: str | None) -> tuple[Source | list[Placed], str | None]:
     if data.startswith(_WORKBOOK_SIGNATURES):
         from bot.files.formats.workbooks import workbook_source
 
         return workbook_source(data), None
     text, encoding = decode(data, encoding)
-    return text_source(text), encoding
+    placings = text_placings(text)
+    return text_source(text) if placings is None else placings, encoding
 
 
 def _dates(source: Source) -> Iterator[tuple[int, str]]:
@@ -89,7 +94,16 @@ def _entry(record: Record, roster: Roster, clock: Clock) -> Entry:
     if one is two:
         raise UserError("sheet.row.same_player", name=excerpt(one.name))
     played_at, written_at, timed = clock(record.when)
-    return Entry(record.line, played_at, written_at, one, two, *read_result(record), timed)
+    return Entry(
+        record.line,
+        played_at,
+        written_at,
+        one,
+        two,
+        *read_result(record),
+        timed,
+        read_event_name(record.event),
+    )
 
 
 def _is_remark(record: Record) -> bool:

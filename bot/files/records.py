@@ -20,6 +20,7 @@ class Record(NamedTuple):
     account1: str = ""
     account2: str = ""
     setup: str = ""
+    event: str = ""
 
     @property
     def when(self) -> str:

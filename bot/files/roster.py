@@ -1,6 +1,7 @@
 """The players of a file: every spelling of one player gives the same object."""
 
 import re
+from functools import lru_cache
 
 from bot.errors import UserError
 from bot.files.entries import Entrant
@@ -29,6 +30,13 @@ class Roster:
         player = self._by_identity.setdefault(identity, new)
         self._by_spelling[name, account] = player
         return player
+
+
+@lru_cache(maxsize=1024)
+def read_event_name(cell: str) -> str | None:
+    """Read an event's name, on one line and cut to the length of a name. None if it is blank."""
+    name = unguard(" ".join(cell[: 2 * MAX_NAME_LENGTH].split()))
+    return "".join(filter(str.isprintable, name))[:MAX_NAME_LENGTH].strip() or None
 
 
 def _read_name(cell: str) -> str:

@@ -13,10 +13,7 @@ from bot.text.i18n import Words
 from cogs.core import attachments
 from cogs.core.call import Call
 from cogs.core.declare import button, open_to
-from cogs.core.options import (
-    LadderOption,
-    Text,
-)
+from cogs.core.options import LadderOption, Text
 from cogs.core.progress import ImportProgress
 from cogs.core.responder import Interaction
 from cogs.render import import_preview, text
@@ -91,8 +88,9 @@ async def ask_to_undo(call: Call, import_id: int) -> None:
     """Say what undoing an import would change, and ask whether to go ahead."""
     words = call.words
     applied = await importing.applied(call.store.reader, call.guild.id, import_id)
+    label = "button.undo_corrections" if applied.corrected else "button.remove_placings"
     sure = Button(
-        words("button.remove_matches" if applied.matches else "button.undo_corrections"),
+        words("button.remove_matches" if applied.matches else label),
         custom_id("import_undo", import_id),
         discord.ButtonStyle.danger,
     )
@@ -101,6 +99,7 @@ async def ask_to_undo(call: Call, import_id: int) -> None:
         [
             words("import.ask_undo", count=applied.matches) if applied.matches else None,
             words("import.ask_revert", count=applied.corrected) if applied.corrected else None,
+            None if applied.matches or applied.corrected else words("import.ask_undo_placings"),
             *(text.explain(warning, words) for warning in warnings),
         ]
     )
@@ -134,5 +133,7 @@ def _import_button(import_id: int, reading: Reading, words: Words) -> Button:
 
 def _summary(key: str, done: importing.Done, words: Words) -> str:
     headline = words(key, count=done.matches) if done.matches else None
+    if not done.matches and not done.corrected:
+        return words(f"{key}_placings")
     corrections = words(f"{key}_corrections", count=done.corrected) if done.corrected else None
     return text.lines([headline, corrections, text.moved(done.moved, words)])

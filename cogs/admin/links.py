@@ -6,11 +6,7 @@ from bot.league.ladders import linking
 from cogs.core.call import Call
 from cogs.core.declare import button, open_to
 from cogs.core.descriptions import about_group
-from cogs.core.options import (
-    LadderOption,
-    LinkedServerOption,
-    Text,
-)
+from cogs.core.options import LadderOption, LinkedServerOption, Text
 from cogs.core.responder import Interaction
 from cogs.render import text
 from cogs.render.reply import Button, Reply, cancel_button, custom_id, decision_buttons, embed

@@ -18,9 +18,7 @@ from cogs.admin import role_guard
 from cogs.core import channels, members
 from cogs.core.call import Call
 from cogs.core.declare import button, job, open_to
-from cogs.core.options import (
-    LadderOption,
-)
+from cogs.core.options import LadderOption
 from cogs.core.responder import Interaction
 from cogs.render import text
 from cogs.render.reply import Button, Reply, cancel_button, custom_id, embed

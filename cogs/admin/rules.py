@@ -10,9 +10,7 @@ from bot.league.ladders import rules, seasons
 from bot.store.ladders.records import Ladder, Season
 from cogs.core.call import Call
 from cogs.core.declare import button, open_to
-from cogs.core.options import (
-    LadderOption,
-)
+from cogs.core.options import LadderOption
 from cogs.core.responder import Interaction
 from cogs.render import fields, text
 from cogs.render.reply import Button, Reply, cancel_button, custom_id, embed

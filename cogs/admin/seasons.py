@@ -15,10 +15,7 @@ from cogs.core import channels
 from cogs.core.call import Call
 from cogs.core.declare import button, job, open_to
 from cogs.core.descriptions import about_group
-from cogs.core.options import (
-    LadderOption,
-    Name,
-)
+from cogs.core.options import LadderOption, Name
 from cogs.core.responder import Interaction
 from cogs.render import boards as board_view
 from cogs.render import text

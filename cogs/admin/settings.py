@@ -17,10 +17,7 @@ from bot.text.i18n import Words
 from cogs.core import channels
 from cogs.core.call import Call
 from cogs.core.declare import open_to
-from cogs.core.options import (
-    Text,
-    ZoneOption,
-)
+from cogs.core.options import Text, ZoneOption
 from cogs.core.responder import Interaction
 from cogs.render import fields, text
 from cogs.render.reply import AMBER, GREEN, Reply, embed

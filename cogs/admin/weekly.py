@@ -20,9 +20,7 @@ from bot.text.i18n import Words
 from cogs.core import channels, pictures
 from cogs.core.call import Call
 from cogs.core.declare import button, job, open_to
-from cogs.core.options import (
-    LadderOption,
-)
+from cogs.core.options import LadderOption
 from cogs.core.responder import Interaction
 from cogs.render import post
 from cogs.render.reply import Button, Reply, custom_id

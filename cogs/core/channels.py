@@ -7,15 +7,20 @@ from contextlib import contextmanager, suppress
 import discord
 
 from bot.app.client import Bot
+from bot.errors import UserError
 from bot.league.ladders import servers
 from bot.runtime.scheduler import Later, Never
 from bot.store.ladders.records import Server
 from bot.text.i18n import Words, language_of
+from cogs.core.call import Call
 from cogs.render.reply import Reply
 
 log = logging.getLogger(__name__)
 
 TO_POST = discord.Permissions(view_channel=True, send_messages=True, embed_links=True)
+_TO_POST_IN_THREAD = discord.Permissions(
+    view_channel=True, send_messages_in_threads=True, embed_links=True
+)
 
 
 async def reach(bot: Bot, server_id: int) -> tuple[discord.Guild, Server, Words]:
@@ -73,3 +78,11 @@ def lacking(needed: discord.Permissions, held: discord.Permissions, words: Words
     """Name the needed permissions that are not held. Empty if none is missing."""
     missing = [name for name, value in needed & ~held if value]
     return words("list_separator").join(words(f"permission.{name}") for name in missing)
+
+
+def require_able_to_post(call: Call) -> None:
+    """Refuse to begin something here that the bot could not follow up by itself."""
+    call.require_bot_user()
+    needed = _TO_POST_IN_THREAD if isinstance(call.interaction.channel, discord.Thread) else TO_POST
+    if missing := lacking(needed, call.interaction.app_permissions, call.words):
+        raise UserError("error.cannot_post_here", permissions=missing)

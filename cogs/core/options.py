@@ -10,10 +10,13 @@ from discord.app_commands import Choice, Range, Transform
 
 from bot.app.client import Bot
 from bot.errors import UserError
+from bot.league.events import choosing
+from bot.league.events.entries import Guest
 from bot.league.ladders import ladders, linking, seasons, servers
 from bot.league.matches import receipts
 from bot.league.players import people
 from bot.league.players.people import Person
+from bot.store.events.records import Event
 from bot.store.ladders.records import Ladder, Season
 from bot.store.players.records import Player
 from bot.text import countries, dates, zones
@@ -93,6 +96,30 @@ class _Person(Suggesting):
                 if member.id not in listed:
                     offers.append(Offer(f"@{member.display_name}", member.mention))
         return offers
+
+
+class _Entrant(Suggesting):
+    async def offers(self, call: Call, typed: str) -> Iterable[Offer]:
+        return await _Person().offers(call, typed)
+
+    async def read(self, call: Call, typed: str) -> Person | Guest:
+        """Take a name that nobody has as a guest's."""
+        try:
+            return await members.find_person(call, typed)
+        except UserError as error:
+            name = "".join(filter(str.isprintable, " ".join(typed.split())))
+            if error.key != "player.unknown" or name[:1] in ("", "@") or people.picked_id(name):
+                raise
+            return Guest(name)
+
+
+class _Event(Suggesting):
+    async def read(self, call: Call, typed: str) -> Event:
+        return await choosing.by_name(call.store, call.guild.id, typed)
+
+    async def offers(self, call: Call, typed: str) -> Iterable[Offer]:
+        held = await choosing.every(call.store, call.guild.id)
+        return containing(typed, (Offer(event.name, event.name) for event in held))
 
 
 class _Unclaimed(Suggesting):
@@ -178,6 +205,8 @@ class _Moment(Option):
 
 
 PersonOption = Transform[Person, _Person]
+EntrantOption = Transform[Person | Guest, _Entrant]
+EventOption = Transform[Event, _Event]
 UnclaimedOption = Transform[Player, _Unclaimed]
 MergedNameOption = Transform[str, _MergedName]
 MatchOption = Transform[int, _MatchNumber]

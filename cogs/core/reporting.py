@@ -9,11 +9,20 @@ from bot.league.matches import receipts, reporting
 from bot.league.matches.receipts import Receipt
 from bot.store.ladders.records import Ladder
 from bot.text.i18n import Words
+from cogs.core import forms
 from cogs.core.call import Call
 from cogs.render import receipt as receipt_view
+from cogs.render import text
 from cogs.render.reply import Button, Reply, custom_id
 
 log = logging.getLogger(__name__)
+
+
+async def ask_for_score(call: Call, handler: str, title: str, first_to: int) -> None:
+    """Open the score form. `handler` is the id of the button whose function takes the answer."""
+    example = f"{first_to}-{first_to * 2 // 3}" if first_to > 2 else "2-1"
+    label = call.words("queue.your_sets" if first_to == 2 else "queue.your_games")
+    await forms.show(call, handler, title, label, example)
 
 
 async def submit(call: Call, ladder: Ladder, report: reporting.Report) -> None:
@@ -22,6 +31,9 @@ async def submit(call: Call, ladder: Ladder, report: reporting.Report) -> None:
     number = outcome.receipt.match.number
     if outcome.kind == "recorded":
         await post_receipt(call, outcome.receipt)
+        if missed := outcome.missed:
+            key = "event.missed" if missed.first_to else "event.missed_draw"
+            await call.say(key, name=text.plain(missed.state.event.name), first_to=missed.first_to)
     elif outcome.kind == "redelivered":
         raise UserError("report.already_recorded", number=number)
     else:

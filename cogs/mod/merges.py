@@ -10,11 +10,7 @@ from bot.text.i18n import Words
 from cogs.core import doubts
 from cogs.core.call import Call
 from cogs.core.declare import button, open_to
-from cogs.core.options import (
-    MergedNameOption,
-    PersonOption,
-    Reason,
-)
+from cogs.core.options import MergedNameOption, PersonOption, Reason
 from cogs.core.responder import Interaction
 from cogs.render import text
 from cogs.render.reply import Reply

@@ -4,23 +4,17 @@ from discord import app_commands
 
 from bot.errors import Doubt
 from bot.league import drafts
+from bot.league.events import viewing
 from bot.league.matches import correcting, receipts
 from bot.league.matches.correcting import Edit, Enter, Restore, Void
 from bot.league.request import Request
 from cogs.core import doubts, reporting
 from cogs.core.call import Call
 from cogs.core.declare import button, open_to
-from cogs.core.options import (
-    LadderOption,
-    MatchOption,
-    MomentOption,
-    PersonOption,
-    Reason,
-    Text,
-)
+from cogs.core.options import LadderOption, MatchOption, MomentOption, PersonOption, Reason, Text
 from cogs.core.responder import Interaction
+from cogs.render import event_notices, text
 from cogs.render import receipt as receipt_view
-from cogs.render import text
 from cogs.render.reply import Reply, embed, page_label, pager
 from ratings.score import parse_result
 
@@ -95,6 +89,7 @@ async def _correct(call: Call, request: Request, change: correcting.Change) -> N
         headline = words(_DONE[type(change)], number=change.number)
         card = receipt_view.show(done.receipt, words).embed
         await call.browse(Reply(text.lines([headline, moved]), card))
+        await _ask_about_bracket(call, done.receipt)
     elif request.agreed:
         await call.update(Reply(moved))
         await reporting.post_receipt(call, done.receipt)
@@ -125,3 +120,11 @@ async def turn_disputes(call: Call, page: int) -> None:
     footer = text.lines([page_label(listing.page, words), words("mod.settle_disputes")])
     card = embed(words("mod.disputes"), rows, footer=footer)
     await call.browse(Reply(embed=card, buttons=pager(listing.page, words, "disputes")))
+
+
+async def _ask_about_bracket(call: Call, receipt: receipts.Receipt) -> None:
+    """Staff are alerted in any case; whoever made the correction can decide on the spot."""
+    if (tag := receipt.event) and tag.fixture and tag.awaits_staff:
+        view = await viewing.view(call.store, call.guild.id, tag.event.id)
+        if question := event_notices.question_about(view, tag.fixture.number, call.words):
+            await call.send(question, private=True)

@@ -17,7 +17,7 @@ from bot.store.jobs.records import Job, Task
 from bot.store.ladders.records import Server
 from bot.store.players.records import Player
 from bot.text.i18n import Words
-from cogs.core import channels, forms, reporting
+from cogs.core import channels, reporting
 from cogs.core.call import Call
 from cogs.core.cog import Cog
 from cogs.core.declare import button, job, open_to
@@ -38,10 +38,8 @@ class Matchmaking(Cog):
         ladder: LadderOption | None = None,
     ) -> None:
         call = Call.of(interaction)
-        call.require_bot_user()
+        channels.require_able_to_post(call)
         words, first_to = call.words, parse_format(format) if format else None
-        if missing := channels.lacking(_needed(call), call.interaction.app_permissions, words):
-            raise UserError("queue.cannot_ping", permissions=missing)
         await matchmaking.join(
             self.store, call.request, ladder or await call.default_ladder(), first_to
         )
@@ -102,7 +100,7 @@ class Matchmaking(Cog):
         form = custom_id("score_form", ladder.id, ids, first_to, pairing.id)
         style = discord.ButtonStyle.secondary if news.result else discord.ButtonStyle.primary
         accounts = [player.user_id for player in pair if player.user_id]
-        mentions = " ".join(f"<@{account}>" for account in accounts)
+        mentions = text.mentions(accounts)
         return Reply(
             mentions, card, [Button(words("button.report_score"), form, style)], ping=accounts
         )
@@ -118,11 +116,8 @@ class Matchmaking(Cog):
     ) -> None:
         """Open the score form for one of a pairing's two players."""
         await self._opponent(call, pair)
-        words = call.words
-        example = f"{first_to}-{first_to * 2 // 3}" if first_to > 2 else "2-1"
-        label = words("queue.your_sets" if first_to == 2 else "queue.your_games")
         answered = custom_id("score", ladder_id, pair, first_to, pairing_id)
-        await forms.show(call, answered, words("button.report_score"), label, example)
+        await reporting.ask_for_score(call, answered, call.words("button.report_score"), first_to)
 
     @button("score")
     async def take_score(
@@ -147,14 +142,6 @@ class Matchmaking(Cog):
         if me not in (one, two):
             raise UserError("queue.not_yours")
         return two if me == one else one
-
-
-def _needed(call: Call) -> discord.Permissions:
-    if isinstance(call.interaction.channel, discord.Thread):
-        return discord.Permissions(
-            view_channel=True, send_messages_in_threads=True, embed_links=True
-        )
-    return channels.TO_POST
 
 
 async def setup(bot: Bot) -> None:

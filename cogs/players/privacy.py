@@ -6,7 +6,7 @@ import discord
 from discord import app_commands
 
 from bot.app.client import Bot
-from bot.league.players import privacy
+from bot.league.moderation import privacy
 from cogs.core import attachments, members
 from cogs.core.call import Call
 from cogs.core.cog import Cog

@@ -11,6 +11,7 @@ from ratings.replay import NEWCOMER
 from ratings.systems import SYSTEMS, Running, System, shown
 
 _FORM_LENGTH = 10
+_TITLES_NAMED = 3
 
 
 def show(card: Card, system: System, server: Server, words: Words) -> Reply:
@@ -21,6 +22,7 @@ def show(card: Card, system: System, server: Server, words: Words) -> Reply:
         (words("system.world"), None if card.banned else _world_lines(card.world, words)),
         (words("system.linked"), _world_lines(card.linked, words) if card.linked else None),
         (words("system.elo"), _season_line(card, "elo", words)),
+        (words("card.events"), _honours(card, words)),
         (words("card.record_title"), _record_lines(card, words)),
         (
             words("card.suggested"),
@@ -84,6 +86,17 @@ def _record_lines(card: Card, words: Words) -> str:
             words("card.rival", name=rival, record=_record(career.against(career.rival), words)),
         ]
     )
+
+
+def _honours(card: Card, words: Words) -> str:
+    titles = [text.event_name(each.event) for each in card.honours if each.finish.place == 1]
+    latest = words("list_separator").join(titles[:_TITLES_NAMED])
+    lines = [words("card.titles", count=len(titles), events=latest)] if titles else []
+    for last in card.honours[:1]:
+        lines.append(
+            words("card.latest", place=last.finish.place, event=text.event_name(last.event))
+        )
+    return text.lines(lines)
 
 
 def _record(career: Career, words: Words) -> str:

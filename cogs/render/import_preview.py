@@ -21,6 +21,8 @@ def show(
         words("import.to_correct", count=plan.corrections) if plan.corrections else None,
         words("import.dates", first=text.day(plan.first, server), last=text.day(plan.last, server)),
         words("import.players", new=plan.new_players, known=plan.known_players),
+        words("import.events", count=plan.events) if plan.events else None,
+        words("import.placings", count=plan.placings) if plan.placings else None,
         words("import.accounts", count=plan.accounts) if plan.accounts else None,
         words("import.seasons", count=len(plan.seasons)) if plan.seasons else None,
     ]
@@ -33,7 +35,7 @@ def show(
             )
             for role, header in sheet.columns.items()
         ),
-        None if sheet.columns else words("import.hiku"),
+        words("import.hiku") if plan.verdicts and not sheet.columns else None,
         sheet.date_order and words("import.order", order=words(f"sheet.order.{sheet.date_order}")),
         words("import.zone", zone=text.plain(server.timezone)),
         sheet.encoding and words("import.encoding", encoding=text.plain(sheet.encoding)),

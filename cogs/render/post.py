@@ -4,7 +4,7 @@ from bot.league.standings.digest import Digest, Leader
 from bot.store.ladders.records import Server
 from bot.text.i18n import Words
 from cogs.render import boards, text
-from cogs.render.reply import Reply, embed
+from cogs.render.reply import FIELD_LENGTH, Reply, embed
 
 _NEWCOMERS_NAMED = 10
 
@@ -23,15 +23,17 @@ def show(digest: Digest, server: Server, words: Words) -> Reply:
     )
     pooled = digest.linked if digest.matches else digest.linked[:3]
     linked = (words("system.linked"), _leaders(pooled, digest, words))
+    winners = (words("weekly.winners"), _winners(digest, words))
     if not digest.matches:
         top = [text.name(digest.people[each.row.player_id], words) for each in digest.world[:1]]
         lines = [words("weekly.quiet"), *(words("weekly.still_first", name=name) for name in top)]
-        return Reply(embed=embed(title, text.lines(lines), [linked], footer))
+        return Reply(embed=embed(title, text.lines(lines), [linked, winners], footer))
     counts = words("weekly.played", count=digest.matches, players=digest.players)
     heading = f"\n**{words('system.world')}**\n{words('board.world_key')}"
     world = _leaders(digest.world, digest, words)
     fields = [
         linked,
+        winners,
         (
             words("weekly.park"),
             text.lines(boards.place_line(p, "park", words) for p in digest.park),
@@ -59,6 +61,18 @@ def _movement(leader: Leader, words: Words) -> str | None:
         return None
     arrow = "▲" if leader.climb > 0 else "▼"
     return f"{arrow}{abs(leader.climb)}"
+
+
+def _winners(digest: Digest, words: Words) -> str:
+    lines = [
+        words(
+            "weekly.winner",
+            name=text.name(digest.people[title.finish.player_id], words),
+            event=text.event_name(title.event),
+        )
+        for title in digest.titles
+    ]
+    return text.within(lines, FIELD_LENGTH, words)
 
 
 def _climbers(digest: Digest, words: Words) -> str:

@@ -8,7 +8,7 @@ from discord import ButtonStyle
 from bot.league.matches.receipts import USUAL_SCORE, Receipt
 from bot.store.matches.records import State
 from bot.text.i18n import Words
-from cogs.render import text
+from cogs.render import event_wording, text
 from cogs.render.reply import AMBER, GREEN, GREY, Button, Reply, custom_id, embed
 from ratings import park
 from ratings.score import Result
@@ -45,11 +45,12 @@ def show(receipt: Receipt, words: Words) -> Reply:
         colour,
     )
     if not match.state.awaits_answer:
-        return Reply(embed=card)
+        return Reply(embed=card, buttons=_event_buttons(receipt, words))
     buttons = [
         Button(words(f"button.{verb}"), custom_id("answer", match.number, verb), style)
         for verb, style in _ANSWERS.items()
     ]
+    buttons += _event_buttons(receipt, words)
     if not (opponent := receipt.two.user_id):
         return Reply(embed=card, buttons=buttons)
     question = words(f"receipt.ask.{match.state}", opponent=f"<@{opponent}>")
@@ -62,10 +63,24 @@ def headline(receipt: Receipt, words: Words) -> str:
     return f"**{one}** {receipt.match.score1}-{receipt.match.score2} **{two}**"
 
 
+def _event_buttons(receipt: Receipt, words: Words) -> list[Button]:
+    tag, match = receipt.event, receipt.match
+    is_live = match.state.awaits_answer or match.state == State.CONFIRMED
+    if not (tag and tag.fixture and is_live) or tag.event.stage == "cancelled":
+        return []
+    return [Button(words("button.not_event"), custom_id("not_event", match.number))]
+
+
 def _remarks(receipt: Receipt, words: Words) -> Iterator[str]:
     match = receipt.match
     if match.state == State.PENDING and max(match.score1, match.score2) > USUAL_SCORE:
         yield words("receipt.unusual", limit=USUAL_SCORE)
+    if (tag := receipt.event) and not match.state.taken_back:
+        name = text.plain(tag.event.name)
+        in_round = tag.fixture and event_wording.round_name(tag.event, tag.fixture, words)
+        yield words("receipt.event", event=text.join(" · ", f"**{name}**", in_round))
+    if tag and tag.awaits_staff:
+        yield words("receipt.bracket_stands")
     if receipt.season.closed:
         yield words(
             "receipt.closed_season", name=text.plain(text.season_name(receipt.season, words))

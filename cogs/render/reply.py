@@ -17,6 +17,7 @@ GREEN = discord.Colour(0x3BA55D)
 AMBER = discord.Colour(0xE8A33D)
 GREY = discord.Colour(0x80848E)
 CHART = "chart.png"
+FIELD_LENGTH = 1024
 _EMBED_LENGTH = 6000
 
 
@@ -88,9 +89,9 @@ def embed(
     """Build an embed, clipping its title and fields to fit. Fields with no text are left out."""
     built = discord.Embed(title=clip(title, 256), description=description or None, colour=colour)
     built.set_footer(text=footer or None)
-    filled = [(heading, clip(text, 1024)) for heading, text in fields if text]
+    filled = [(heading, clip(text, FIELD_LENGTH)) for heading, text in fields if text]
     room = _EMBED_LENGTH - len(built) - sum(len(heading) for heading, _ in filled)
-    longest = 1024 if sum(len(text) for _, text in filled) <= room else room // len(filled)
+    longest = FIELD_LENGTH if sum(len(text) for _, text in filled) <= room else room // len(filled)
     for heading, text in filled:
         built.add_field(name=heading, value=clip(text, longest), inline=False)
     return built

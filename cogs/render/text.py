@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterable
 from datetime import datetime
+from itertools import accumulate
 
 from bot.league.standings.replay import Moved
 from bot.notes import Note
+from bot.store.events.records import Event
 from bot.store.ladders.records import Ladder, Season, Server
 from bot.store.players.records import Account, Player
 from bot.text import countries
@@ -13,6 +15,7 @@ from bot.text.i18n import Words
 from ratings.score import Result
 
 _LONGEST_NAME = 32
+_ROOM_FOR_MORE = 24
 _MARKUP = re.compile(r"[\\*_~`|<>\[\]@]|:(?=//)|^[#-]|(?<=^\d)\.|(?<=^\d\d)\.", re.MULTILINE)
 
 
@@ -71,9 +74,18 @@ def lines(parts: Iterable[str | None]) -> str:
     return join("\n", *parts)
 
 
+def mentions(accounts: Iterable[int]) -> str:
+    return " ".join(f"<@{account}>" for account in accounts)
+
+
 def titled(title: str, ladder: Ladder, *details: str | None) -> str:
     """Add the ladder's name and any details to a title. A sole ladder is never named."""
     return join(" · ", title, None if ladder.sole else plain(ladder.name), *details)
+
+
+def event_name(event: Event) -> str:
+    """Write an event's name short enough to share a line."""
+    return plain(clip(event.name, _LONGEST_NAME))
 
 
 def season_name(season: Season, words: Words) -> str:
@@ -120,3 +132,11 @@ def moved(change: Moved, words: Words) -> str:
 def explain(note: Note, words: Words) -> str:
     """Word a note, escaping any user's text in it."""
     return note.worded(words, plain)
+
+
+def within(lines: list[str], room: int, words: Words) -> str:
+    """Join as many whole lines as fit in `room` characters, and say how many do not."""
+    for shown, used in enumerate(accumulate(len(line) + 1 for line in lines)):
+        if used > room - _ROOM_FOR_MORE:
+            return "\n".join([*lines[:shown], words("weekly.more", count=len(lines) - shown)])
+    return "\n".join(lines)

@@ -9,30 +9,23 @@ from bot.errors import UserError
 from bot.files.limits import check_size
 
 EXPORTED_MATCHES = "matches.csv"
+EXPORTED_PLACINGS = "placings.csv"
 
 
-def unpack(data: bytes) -> bytes:
-    """Extract a compressed export's matches; pass on any other file that expands within bounds."""
+def unpack(data: bytes) -> list[bytes]:
+    """Give a compressed export's files; any other file as it is, if it expands within bounds."""
     if not data.startswith(b"PK\x03\x04"):
-        return data
+        return [data]
     try:
         with ZipFile(io.BytesIO(data)) as archive:
-            return _exported_matches(archive) or _checked_workbook(archive, data)
+            check_size(sum(member.file_size for member in archive.infolist()), "sheet.expands")
+            named = {PurePosixPath(member.filename).name: member for member in archive.infolist()}
+            if EXPORTED_MATCHES not in named:
+                return [data]
+            wanted = (name for name in (EXPORTED_MATCHES, EXPORTED_PLACINGS) if name in named)
+            return [_contents(archive, named[name]) for name in wanted]
     except (BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
         raise UserError("sheet.damaged") from None
-
-
-def _exported_matches(archive: ZipFile) -> bytes | None:
-    for member in archive.infolist():
-        if PurePosixPath(member.filename).name == EXPORTED_MATCHES:
-            check_size(member.file_size, "sheet.expands")
-            return _contents(archive, member)
-    return None
-
-
-def _checked_workbook(archive: ZipFile, data: bytes) -> bytes:
-    check_size(sum(member.file_size for member in archive.infolist()), "sheet.expands")
-    return data
 
 
 def _contents(archive: ZipFile, member: ZipInfo) -> bytes:

@@ -59,6 +59,7 @@ _HEADERS = {
     "account1": "player1discordid",
     "account2": "player2discordid",
     "setup": "laddersetup",
+    "event": "(?:event|tournament|tourney)(?:name|title)?|(?:大会|イベント)名?",
 }
 # A vaguer header serves only where the plainer one is absent: a form has both Timestamp and Date.
 _STAND_INS = {"date": ("stamp", "day", "time"), "score": ("tally", "result")}

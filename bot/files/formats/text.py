@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from bot.errors import UserError
+from bot.files.entries import Placed
+from bot.files.formats import placings
 from bot.files.formats.hiku import hiku_source, is_hiku
 from bot.files.formats.tables import Header, Row, likeliest_header, likeness, table_source
 from bot.files.limits import excerpt
@@ -44,6 +46,15 @@ def text_source(text: str) -> Source:
     if header.known < 3 and is_hiku(_lines(text[:_TOP])):
         return hiku_source(partial(_lines, text))
     return table_source(partial(_rows, text, separator, strict=True), header.row)
+
+
+def text_placings(text: str) -> list[Placed] | None:
+    """Read `text` as a list of placings. None if it is some other kind of file."""
+    for separator in _SEPARATORS:
+        header = _header(text[:_TOP], separator).row
+        if placings.is_header(header):
+            return placings.read_placings(header, _rows(text, separator, strict=True))
+    return None
 
 
 def _decode_as(data: bytes, encoding: str) -> tuple[str, str]:

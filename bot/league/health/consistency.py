@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from bot.errors import UserError
-from bot.league.health import wrong_clock
+from bot.league.health import event_check, wrong_clock
 from bot.league.standings.replay import rate, replay
 from bot.store.ladders import ladders, seasons, servers
 from bot.store.ladders.records import Season
@@ -35,6 +35,7 @@ async def check(db: Db, now: datetime) -> Findings:
             if numbers := await played_after(db, ladder.id, now + wrong_clock.SLACK):
                 listed = ", ".join(f"#{number}" for number in numbers[:20])
                 findings.faults.append(UserError("check.future", server=server.id, numbers=listed))
+            findings.faults += await event_check.faults(db, ladder)
             for season in await seasons.of_ladder(db, ladder.id):
                 played, matches, players = await _check_season(db, season)
                 findings.matches += played
@@ -52,6 +53,7 @@ async def repair(store: Store, now: datetime) -> None:
         for server in await servers.every(db):
             for ladder in await ladders.of_server(db, server.id):
                 await replay(db, ladder, DAWN, now)
+                await event_check.repair(db, ladder, now)
 
 
 async def _check_season(db: Db, season: Season) -> tuple[int, int, int]:

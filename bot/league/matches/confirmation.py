@@ -64,7 +64,7 @@ async def move(
 ) -> Moved:
     """Give a match a new state, and rate again whatever that changes."""
     counted = await matches.set_state(db, match.id, state)
-    await receipts.mark_outdated(db, match, now, by_staff=by_staff)
+    await receipts.note_changed(db, match, now, by_staff=by_staff)
     changed = [] if counted == match.counted else [match]
     if state in (State.WITHDRAWN, State.LAPSED):
         changed += await twins.release(db, match.server_id, now)

@@ -6,6 +6,8 @@ from typing import Any
 
 from bot.errors import Doubt, UserError
 from bot.league import audit
+from bot.league.events import fixtures
+from bot.league.events.fixtures import Opening
 from bot.league.ladders import ladders, season_dates
 from bot.league.matches import confirmation, pairings, receipts
 from bot.league.matches.receipts import Receipt
@@ -109,9 +111,9 @@ async def _enter(db: Db, request: Request, entry: Enter) -> Correction:
         raise UserError("report.already_recorded", number=earlier.number)
     played_at = await _settle_time(db, request, ladder.id, entry.played_at) or request.now
     one, two = await people.enrol_pair(db, ladder.server_id, entry.player, entry.opponent)
-    twin_warnings = await _twin_warnings(
-        db, request, ladder.id, Match(played_at, one.root, two.root, *entry.result)
-    )
+    entered = Match(played_at, one.root, two.root, *entry.result)
+    opening = await _opening_for(db, ladder, entered)
+    twin_warnings = await _twin_warnings(db, request, ladder.id, entered, opening=opening)
     await _warn(db, request, ladder.id, [played_at], twin_warnings)
     new = [matches.NewMatch.of(one.id, two.id, entry.result, played_at)]
     number = await matches.add(
@@ -119,9 +121,21 @@ async def _enter(db: Db, request: Request, entry: Enter) -> Correction:
     )
     moved = await replay(db, ladder, played_at, request.now)
     match = await record(db, request, "report", None, number, entry.reason)
+    if opening:
+        await fixtures.fill(db, opening, match, request.now)
     if entry.played_at is None:
         await pairings.fill(db, match, None, request.now)
     return Correction(await receipts.make(db, ladder, number), moved)
+
+
+async def _opening_for(db: Db, ladder: Ladder, entered: Match[int]) -> Opening | None:
+    """Find the fixture that a match fills. One from a day before its event began fills none."""
+    result = Result(entered.score1, entered.score2, entered.first_to)
+    opening = await fixtures.find_opening(db, ladder.id, entered.player1, entered.player2, result)
+    if not (opening and opening.fits and (began := opening.state.event.started_at)):
+        return None
+    server = await servers.get(db, ladder.server_id)
+    return opening if server.day_of(entered.played_at) >= server.day_of(began) else None
 
 
 async def _edit(db: Db, request: Request, match: StoredMatch, typed: Edit) -> Moved:
@@ -134,7 +148,7 @@ async def _edit(db: Db, request: Request, match: StoredMatch, typed: Edit) -> Mo
         twin_warnings = await _twin_warnings(db, request, match.ladder_id, edited, match.id)
         await _warn(db, request, match.ladder_id, [match.played_at, played_at], twin_warnings)
     await matches.amend(db, match.id, result, played_at)
-    await receipts.mark_outdated(db, match, request.now, by_staff=True)
+    await receipts.note_changed(db, match, request.now, by_staff=True)
     ladder = await ladder_store.get(db, match.ladder_id)
     return await replay(db, ladder, min(played_at, match.played_at), request.now)
 
@@ -172,14 +186,20 @@ async def _warn(
 
 
 async def _twin_warnings(
-    db: Db, request: Request, ladder_id: int, new: Match[int], own_id: int | None = None
+    db: Db,
+    request: Request,
+    ladder_id: int,
+    new: Match[int],
+    own_id: int | None = None,
+    opening: Opening | None = None,
 ) -> list[Note]:
     server = await servers.get(db, request.server_id)
     since = new.played_at - timedelta(days=2)
     for match in await matches.between(db, ladder_id, new.player1, new.player2, since):
         same_day = server.day_of(match.played_at) == server.day_of(new.played_at)
         same_score = match.score_of(new.player1) == (new.score1, new.score2)
-        if same_day and same_score and match.id != own_id and not match.state.taken_back:
+        is_another = match.id == own_id or (opening and opening.rules_out(match))
+        if same_day and same_score and not is_another and not match.state.taken_back:
             return [Note("match.already_held", match=await receipts.summary(db, match, server))]
     return []
 

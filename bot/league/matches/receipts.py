@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from bot.errors import UserError
+from bot.league.events import fixtures, settling
+from bot.league.events.fixtures import EventTag
 from bot.league.paging import Page
 from bot.notes import Note
 from bot.store.jobs import jobs
@@ -31,6 +33,7 @@ class Receipt:
     two: Player
     ladder: Ladder
     season: Season
+    event: EventTag | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +55,14 @@ async def make(db: Db, ladder: Ladder, number: int) -> Receipt:
     match = await find(db, ladder.server_id, number)
     people = await players.by_ids(db, (match.player1, match.player2))
     season = await seasons.at(db, ladder.id, match.played_at)
-    return Receipt(match, people[match.player1], people[match.player2], ladder, season)
+    return Receipt(
+        match,
+        people[match.player1],
+        people[match.player2],
+        ladder,
+        season,
+        await fixtures.tag_of(db, match),
+    )
 
 
 async def summary(db: Db, match: StoredMatch, server: Server) -> Note:
@@ -77,15 +87,19 @@ async def note_posted(
             await receipts.add(db, match.id, posted)
             await receipts.keep_token(db, match.id, token, now, now + _TOKEN_LASTS)
             if stored.state != match.state:
-                await mark_outdated(db, match, now)
+                await note_changed(db, match, now)
 
 
-async def mark_outdated(
+async def note_changed(
     db: Db, match: StoredMatch, now: datetime, *, by_staff: bool = False
 ) -> None:
-    """Have every message that shows a match edited. Staff hear if their change cannot be shown."""
+    """Carry a change in a match to its event, and have every message that shows it edited.
+
+    Staff hear if a change that they made cannot be shown.
+    """
     payload = {"by_staff": True} if by_staff else {}
     await jobs.schedule(db, Task.EDIT_RECEIPT, match.id, match.server_id, now, **payload)
+    await settling.follow_match(db, match, now)
     for pairing_id in await pairings.of_match(db, match.id):
         await jobs.schedule(db, Task.POST_PAIRING, pairing_id, match.server_id, now)
 

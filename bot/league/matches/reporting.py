@@ -7,6 +7,8 @@ from typing import Literal
 
 from bot.errors import UserError
 from bot.league import audit
+from bot.league.events import fixtures
+from bot.league.events.fixtures import FixtureId, Opening
 from bot.league.ladders import ladders
 from bot.league.matches import confirmation, pairings, receipts
 from bot.league.matches.receipts import Receipt
@@ -44,6 +46,7 @@ class Report:
     result: Result
     is_rematch: bool = False
     pairing_id: int | None = None
+    fixture: FixtureId | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,44 +55,87 @@ class Outcome:
 
     kind: Kind
     receipt: Receipt
+    # A fixture of the two players that the result did not fit.
+    missed: Opening | None = None
 
 
 async def submit(
     store: Store, request: Request, server: Server, ladder: Ladder, report: Report
 ) -> Outcome:
-    """Record and rate a report, unless it is another account of a match already in the log."""
+    """Record a player's report, unless it is a second account of a match that is already in."""
     ladders.require_active(ladder)
     async with store.write() as db:
         if earlier := await matches.by_request(db, server.id, report.id):
             return Outcome("redelivered", await receipts.make(db, ladder, earlier.number))
         one, two = await people.enrol_pair(db, server.id, request.account, report.opponent)
-        reporter, opponent = one.root, two.root
-        await eligibility.refuse_banned(db, server.id, request.account, reporter, "ban.you")
-        await eligibility.refuse_banned(db, server.id, report.opponent, opponent, "ban.opponent")
-        today = await matches.between(db, ladder.id, reporter, opponent, request.now - _DAY)
+        await eligibility.refuse_banned(db, server.id, request.account, one.root, "ban.you")
+        await eligibility.refuse_banned(db, server.id, report.opponent, two.root, "ban.opponent")
+        today = await matches.between(db, ladder.id, one.root, two.root, request.now - _DAY)
         today = [match for match in today if not match.state.taken_back]
-        pairing = None
-        if report.pairing_id:
-            pairing = await pairing_store.find(db, server.id, report.pairing_id)
-        if not report.is_rematch:
-            earlier = await pairings.result_of(db, pairing)
-            earlier = earlier or _lookalike(server, request.now, reporter, report.result, today)
-            earlier = earlier or await _pairings_result(db, request.now, today)
-            if earlier:
-                return await _answer_with(db, request, ladder, reporter, report.result, earlier)
-        await _refuse_flood(db, request, reporter)
-        unusual = max(report.result.score1, report.result.score2) > receipts.USUAL_SCORE
-        state = State.PENDING if unusual or server.confirmation == "required" else State.OPEN
+        opening = await fixtures.find_opening(
+            db, ladder.id, one.root, two.root, report.result, report.fixture
+        )
+        if earlier := await _earlier_account(db, request, server, one.root, report, today, opening):
+            return await _answer_with(db, request, ladder, one.root, report.result, earlier)
+        if not (opening and opening.fits):
+            await _refuse_flood(db, request, one.root)
         new = matches.NewMatch.of(one.id, two.id, report.result, request.now)
-        number = await matches.add(db, ladder, [new], state, request.now, request_id=report.id)
-        await replay(db, ladder, request.now, request.now)
-        receipt = await receipts.make(db, ladder, number)
-        await pairings.fill(db, receipt.match, pairing, request.now)
-        closes = confirmation.closes_at(receipt.match)
-        await jobs.schedule(db, Task.CLOSE_REPORT, receipt.match.id, server.id, closes)
+        number = await _record(db, request, server, ladder, report, new, opening)
         if len(today) >= MAX_PER_PAIR:
-            await _flag_pair(db, request, reporter, opponent)
-        return Outcome("recorded", receipt)
+            await _flag_pair(db, request, one.root, two.root)
+        missed = opening if opening and not opening.fits else None
+        return Outcome("recorded", await receipts.make(db, ladder, number), missed)
+
+
+async def _record(
+    db: Db,
+    request: Request,
+    server: Server,
+    ladder: Ladder,
+    report: Report,
+    new: matches.NewMatch,
+    opening: Opening | None,
+) -> int:
+    unusual = max(new.score1, new.score2) > receipts.USUAL_SCORE
+    state = State.PENDING if unusual or server.confirmation == "required" else State.OPEN
+    number = await matches.add(db, ladder, [new], state, request.now, request_id=report.id)
+    await replay(db, ladder, request.now, request.now)
+    match = await receipts.find(db, server.id, number)
+    await jobs.schedule(db, Task.CLOSE_REPORT, match.id, server.id, confirmation.closes_at(match))
+    await pairings.fill(db, match, await _pairing_of(db, server, report), request.now)
+    if opening and opening.fits:
+        await fixtures.fill(db, opening, match, request.now)
+    return number
+
+
+async def _earlier_account(
+    db: Db,
+    request: Request,
+    server: Server,
+    reporter: int,
+    report: Report,
+    today: list[StoredMatch],
+    opening: Opening | None,
+) -> StoredMatch | None:
+    """Find the match, if any, that this report may be about."""
+    if report.is_rematch:
+        return None
+    if report.fixture:
+        if match_id := await fixtures.match_given_to(db, server.id, report.fixture):
+            return await matches.get(db, match_id)
+        # The form said which fixture it is for, so the event's other matches are not in question.
+        today = [match for match in today if match.event_id != report.fixture.event_id]
+    if opening:
+        today = [match for match in today if not opening.rules_out(match)]
+    return (
+        await pairings.result_of(db, await _pairing_of(db, server, report))
+        or _lookalike(server, request.now, reporter, report.result, today)
+        or await _pairings_result(db, request.now, today)
+    )
+
+
+async def _pairing_of(db: Db, server: Server, report: Report) -> pairings.Pairing | None:
+    return await pairing_store.find(db, server.id, report.pairing_id) if report.pairing_id else None
 
 
 async def _pairings_result(db: Db, now: datetime, today: list[StoredMatch]) -> StoredMatch | None:

@@ -30,19 +30,19 @@ async def joined_by_merge(db: Db, server: Server, one: int, two: int) -> list[Tw
     return [twins for twins in found if twins.copy.counted]
 
 
-def _dispensability(match: StoredMatch) -> tuple[bool, bool, int]:
+def _dispensability(match: StoredMatch) -> tuple[bool, bool, bool, int]:
     """Sort the twin to keep first.
 
     A report has a time and a receipt, and may await a verdict, so it is the one to keep.
     """
-    return match.counted, match.import_id is not None, match.id
+    return match.counted, match.import_id is not None, match.event_id is None, match.id
 
 
 async def count_once(db: Db, found: list[Twins], now: datetime) -> None:
     """Mark each copy as a duplicate of its original. The caller replays."""
     for original, copy in found:
         await duplicates.mark(db, copy.id, original.id)
-        await receipts.mark_outdated(db, copy, now, by_staff=True)
+        await receipts.note_changed(db, copy, now, by_staff=True)
 
 
 async def release(
@@ -52,5 +52,5 @@ async def release(
     match_ids = await duplicates.release(db, server_id, set(discredited))
     released = [await matches.get(db, match_id) for match_id in match_ids]
     for match in released:
-        await receipts.mark_outdated(db, match, now)
+        await receipts.note_changed(db, match, now)
     return released

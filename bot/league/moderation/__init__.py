@@ -1,1 +1,1 @@
-"""What staff do about people: bans, merges and claims."""
+"""Changes to who a player is, or whether they take part: bans, merges, claims and erasure."""

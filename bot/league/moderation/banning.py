@@ -5,6 +5,7 @@ from datetime import datetime
 
 from bot.errors import Doubt, UserError
 from bot.league import audit
+from bot.league.events import entries
 from bot.league.ladders import season_dates
 from bot.league.matches import correcting, receipts, twins
 from bot.league.players import people
@@ -55,6 +56,7 @@ async def ban(store: Store, request: Request, person: Person, reason: str | None
             return Banned(player_id, already=True)
         await bans.add(db, request.server_id, user_id, player_id)
         await queue.leave(db, player_id)
+        await entries.review_fields(db, request.server_id, request.now)
         await roles.mark_server_changed(db, request.server_id, request.now)
         await audit.record(db, request, "ban", player_id=player_id, reason=reason)
         return Banned(player_id, already=False)
@@ -83,7 +85,7 @@ async def void_reports(store: Store, request: Request, order: VoidReports) -> Vo
             raise Doubt(Note("ban.ask_void", count=len(found)), *await _warnings(db, found))
         for match in found:
             await matches.set_state(db, match.id, State.VOID)
-            await receipts.mark_outdated(db, match, request.now, by_staff=True)
+            await receipts.note_changed(db, match, request.now, by_staff=True)
             await correcting.record(db, request, "void", match, match.number, order.reason)
         # Staff's own record of such a match is not the banned player's word, and counts again.
         released = await twins.release(db, request.server_id, request.now, {m.id for m in found})

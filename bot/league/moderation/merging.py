@@ -5,6 +5,7 @@ from datetime import datetime
 
 from bot.errors import Doubt, UserError
 from bot.league import audit
+from bot.league.events import entries
 from bot.league.ladders import season_dates
 from bot.league.matches import receipts, twins
 from bot.league.matches.twins import Twins
@@ -111,8 +112,9 @@ async def _merge(
     if warnings and not request.agreed:
         raise Doubt(*warnings)
     await twins.count_once(db, doubled, request.now)
+    await entries.review_fields(db, request.server_id, request.now)
     for match in await matches.posted_against_self(db, kept.id):
-        await receipts.mark_outdated(db, match, request.now, by_staff=True)
+        await receipts.note_changed(db, match, request.now, by_staff=True)
     moved = await _replay(db, request, earliest, [copy for _, copy in doubled])
     after = {"duplicates": len(doubled)} if doubled else {}
     await audit.record(
@@ -129,10 +131,11 @@ async def _unmerge(db: Db, request: Request, text: str, reason: str | None) -> M
         await players.update(db, member, {"counts_as": player.id})
     await players.update(db, player.id, {"merged_into": None, "counts_as": None})
     for match in await matches.posted_against_self(db, root_id):
-        await receipts.mark_outdated(db, match, request.now)
+        await receipts.note_changed(db, match, request.now)
     earliest = await matches.reassign(db, root_id)
     if not request.agreed and (warnings := await _closed_season_warnings(db, root_id, earliest)):
         raise Doubt(*warnings)
+    await entries.review_fields(db, request.server_id, request.now)
     released = await twins.release(db, request.server_id, request.now)
     moved = await _replay(db, request, earliest, released)
     await audit.record(db, request, "unmerge", player_id=player.id, other_id=root_id, reason=reason)

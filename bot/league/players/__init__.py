@@ -1,1 +1,1 @@
-"""Who the players are, and their own data."""
+"""Who the players are, and who may take part."""

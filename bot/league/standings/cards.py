@@ -6,7 +6,10 @@ from datetime import datetime, timedelta
 from itertools import takewhile
 
 from bot.league.paging import Page
-from bot.league.standings import boards
+from bot.league.standings import boards, honours
+from bot.league.standings.honours import Honour
+from bot.store.events import events
+from bot.store.events.records import Event
 from bot.store.ladders import seasons
 from bot.store.ladders.records import Ladder, Season, Server
 from bot.store.matches import sides
@@ -94,6 +97,7 @@ class Card:
     suggested: list[int]
     people: dict[int, Player]
     banned: bool
+    honours: list[Honour]
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,7 +105,8 @@ class MatchPage:
     matches: list[Side]
     people: dict[int, Player]
     page: Page
-    head_to_head: Record | None
+    record: Record | None
+    events: dict[int, Event]
 
 
 async def card(
@@ -132,23 +137,32 @@ async def card(
         suggested,
         await players.by_ids(db, named),
         banned=player.id in local.hidden,
+        honours=await honours.of_player(db, ladder, player.id),
     )
 
 
 async def history(
-    store: Store, ladder: Ladder, player_id: int, opponent_id: int | None, number: int
+    store: Store,
+    ladder: Ladder,
+    player_id: int,
+    opponent_id: int | None,
+    event_id: int | None,
+    number: int,
 ) -> MatchPage:
-    """Fetch a page of a player's matches, newest first, or of those against one opponent."""
+    """List a page of a player's matches. Those with one player, or of one event, are added up."""
     db = store.reader
-    if opponent_id:
-        record = await sides.head_to_head(db, ladder.id, player_id, opponent_id)
+    if opponent_id or event_id:
+        record = await sides.record(db, ladder.id, player_id, opponent_id, event_id)
         total = record.wins + record.losses + record.draws
     else:
         record, total = None, await sides.count(db, ladder.id, player_id)
     page = Page.nearest(number, total)
-    found = await sides.newest(db, ladder.id, player_id, opponent_id, page.size, page.offset)
+    found = await sides.newest(
+        db, ladder.id, player_id, opponent_id, page.size, page.offset, event_id
+    )
     people = await players.by_ids(db, (match.opponent for match in found))
-    return MatchPage(found, people, page, record)
+    held = await events.by_ids(db, {match.event_id for match in found if match.event_id})
+    return MatchPage(found, people, page, record, held)
 
 
 async def _season_place(db: Db, park: View, player: Player) -> SeasonPlace | None:

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from bot.league.standings import boards, weekly, world
+from bot.league.standings import boards, honours, weekly, world
+from bot.league.standings.honours import Honour
 from bot.runtime.workers import Workers
 from bot.store.ladders import seasons
 from bot.store.ladders.records import Ladder, Server
@@ -42,6 +43,7 @@ class Digest:
     climbers: list[sides.Climber]
     newcomers: list[int]
     upset: Side | None
+    titles: list[Honour]
     people: dict[int, Player]
     ranks: Ranks
 
@@ -70,6 +72,9 @@ async def compile_digest(
     named = [leader.row.player_id for top in leaders.values() for leader in top]
     named += [climber.player_id for climber in climbers] + newcomers[:_TOP]
     named += [upset.player_id, upset.opponent] if upset else []
+    titles = await honours.titles_between(db, ladder, start, now)
+    titles = [title for title in titles if title.finish.player_id not in view.hidden]
+    named += [title.finish.player_id for title in titles]
     return Digest(
         ladder,
         post.serial + 1,
@@ -82,6 +87,7 @@ async def compile_digest(
         climbers=climbers,
         newcomers=newcomers,
         upset=upset,
+        titles=titles,
         people=await players.by_ids(db, named),
         ranks={scope: await world_tables.ranks(db, table) for scope, table in tables.items()},
     )

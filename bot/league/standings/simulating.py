@@ -1,11 +1,11 @@
 """What a match would do, and how it is likely to go. Nothing here is stored."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 
 from bot.store.ladders import seasons
 from bot.store.ladders.records import Ladder
-from bot.store.matches import sides
 from bot.store.players.records import Player
 from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import Store
@@ -42,8 +42,20 @@ async def contender(
         return Contender()
     season = await seasons.current(store.reader, ladder.id)
     standing = (await standings.of_players(store.reader, season.id, [player.id])).get(player.id)
-    strength = await _strength(store.reader, ladder, player, now)
+    strength = (await strengths(store.reader, ladder.id, [player.id], now))[player.id]
     return Contender(standing.park if standing else park.START, strength, player.id)
+
+
+async def strengths(
+    db: Db, ladder_id: int, player_ids: Collection[int], now: datetime
+) -> dict[int, Strength]:
+    """Find what the forecast knows of each of these players."""
+    found = dict.fromkeys(player_ids, UNKNOWN)
+    last_played = await standings.last_played(db, ladder_id, set(found))
+    for row in await world_tables.rows_of(db, WorldView(ladder_id), set(last_played)):
+        idle_years = (now - last_played[row.player_id]).total_seconds() / SECONDS_A_YEAR
+        found[row.player_id] = Strength(row.rating, row.certainty, idle_years)
+    return found
 
 
 def outlook(one: Contender, two: Contender, first_to: int, rules: park.Rules) -> Outlook:
@@ -69,15 +81,6 @@ def spread_of_results(first_to: int) -> list[Result]:
         wins = [(first_to, lost) for lost in conceded]
     losses = [(lost, won) for won, lost in reversed(wins)]
     return [Result(*score, first_to) for score in wins + losses]
-
-
-async def _strength(db: Db, ladder: Ladder, player: Player, now: datetime) -> Strength:
-    row = await world_tables.row(db, WorldView(ladder.id), player.id)
-    latest = await sides.latest(db, ladder.id, player.id)
-    if not row or not latest:
-        return UNKNOWN
-    idle_years = (now - latest.played_at).total_seconds() / SECONDS_A_YEAR
-    return Strength(row.rating, row.certainty, idle_years)
 
 
 def _as_reported(games: tuple[int, int], first_to: int) -> Result:

@@ -4,10 +4,12 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import count
 
-from bot.files.entries import Entrant, Entry
+from bot.files.entries import Entrant, Entry, Placed
 from bot.league.standings import world
 from bot.league.transfer import season_setup
+from bot.store.events import events, participants
 from bot.store.ladders import seasons
 from bot.store.ladders.records import Ladder
 from bot.store.matches import timeline
@@ -38,13 +40,17 @@ class Export:
     entries: Iterator[Entry]
     setup: str | None
     standings: list[tuple[object, ...]]
+    placings: list[Placed]
 
 
 async def export(db: Db, ladder: Ladder, words: Words, now: datetime) -> Export:
     """Gather a ladder's counted matches, its seasons, and standings in World Ranking order."""
     matches = await timeline.results(db, ladder.id)
     played = Counter(player for match in matches for player in (match.player1, match.player2))
-    people = await players.by_ids(db, played)
+    event_names = {event.id: event.name for event in await events.of_ladder(db, ladder.id)}
+    finishes = await participants.finishes(db, event_names)
+    in_event = [event_names.get(each or 0) for each in await timeline.event_ids(db, ladder.id)]
+    people = await players.by_ids(db, [*played, *(finish.player_id for finish in finishes)])
     entrants = {player.id: _entrant(player, words) for player in people.values()}
     known_seasons = await seasons.of_ladder(db, ladder.id)
     rated = {s.player_id: s for s in await standings.page(db, View(known_seasons[-1].id))}
@@ -52,13 +58,19 @@ async def export(db: Db, ladder: Ladder, words: Words, now: datetime) -> Export:
     as_of = max(now, matches[-1].played_at) if matches else now
     return Export(
         (
-            Entry(line, at, at, entrants[one], entrants[two], score1, score2, first_to)
-            for line, (at, one, two, score1, score2, first_to) in enumerate(matches, 2)
+            Entry(line, at, at, entrants[one], entrants[two], score1, score2, first_to, event=event)
+            for line, (at, one, two, score1, score2, first_to), event in zip(
+                count(2), matches, in_event
+            )
         ),
         season_setup.describe_seasons(known_seasons),
         [
             _standing(row, people[row.player_id], rated.get(row.player_id), played, words)
             for row in _without(banned, world.table(matches, as_of))
+        ],
+        [
+            Placed(event_names[it.event_id], it.place, entrants[it.player_id], it.wins, it.losses)
+            for it in finishes
         ],
     )
 

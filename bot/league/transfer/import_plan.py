@@ -5,11 +5,13 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import islice
 from typing import Any, Literal, NamedTuple
 
 from bot.files.entries import Entrant, Entry, Sheet
 from bot.league.ladders import season_dates
 from bot.league.transfer.import_findings import Finding, findings
+from bot.league.transfer.imported_events import missing_placings
 from bot.league.transfer.lookalikes import Acquaintance
 from bot.league.transfer.row_verdicts import Row, Verdict, compare
 from bot.league.transfer.season_setup import is_blank, read_seasons
@@ -39,7 +41,7 @@ REPLACING: dict[Reading, set[Verdict]] = {
 
 
 class StagedRow(NamedTuple):
-    """A row that waits for Import. Its players are positions in the plan's list of them."""
+    """A row that waits for Import. Its players and event are positions in the plan's lists."""
 
     verdict: int
     resembles: int | None
@@ -60,8 +62,10 @@ class Plan:
     findings: list[Finding]
     after_imports: list[int]
     seen_number: int
-    player_batches: list[str]
-    match_batches: list[str]
+    events: int
+    placings: int
+    # By kind: players, events, matches and placings.
+    batches: dict[str, list[str]]
 
     @property
     def new_matches(self) -> int:
@@ -98,7 +102,7 @@ class Plan:
 
     def changes_anything(self, reading: Reading) -> bool:
         """Tell whether a reading adds or corrects any match."""
-        return bool(self.added(reading) or self.corrected(reading))
+        return bool(self.added(reading) or self.corrected(reading) or self.placings)
 
 
 async def plan(db: Db, ladder: Ladder, sheet: Sheet, now: datetime) -> Plan:
@@ -114,10 +118,14 @@ async def plan(db: Db, ladder: Ladder, sheet: Sheet, now: datetime) -> Plan:
     written = [row.entry for row in rows if row.verdict in _AS_SHOWN | REPLACING["shown"]]
     needed = _entrants(written)
     newcomers = [entrant for entrant in needed if not people.counts_as(entrant)]
+    named = dict.fromkeys(row.entry.event for row in rows if row.entry.event)
+    event_positions = {name: position for position, name in enumerate(named)}
+    placings = await missing_placings(db, ladder, sheet.placings)
+    times = [entry.played_at for entry in written or sheet.entries] or [now]
     return Plan(
         verdicts=Counter(row.verdict for row in comparison.rows),
-        first=min(entry.played_at for entry in written or sheet.entries),
-        last=max(entry.played_at for entry in written or sheet.entries),
+        first=min(times),
+        last=max(times),
         new_players=len(newcomers),
         known_players=sum(bool(people.counts_as(each)) for each in _entrants(sheet.entries)),
         accounts=sum(entrant.account is not None for entrant in needed),
@@ -125,11 +133,14 @@ async def plan(db: Db, ladder: Ladder, sheet: Sheet, now: datetime) -> Plan:
         findings=await findings(db, server, known_seasons, comparison, newcomers, people),
         after_imports=await imports.applied_ids(db, server.id),
         seen_number=await servers.last_match_number(db, server.id),
-        player_batches=_batches(list(staged)),
-        match_batches=[
-            json.dumps([_staged(row, staged) for row in rows[first : first + BATCH]])
-            for first in range(0, len(rows), BATCH)
-        ],
+        events=len({entry.event for entry in written} - {None}),
+        placings=len(placings),
+        batches={
+            "players": _batches(staged),
+            "events": _batches(event_positions),
+            "matches": _batches(_staged(row, staged, event_positions) for row in rows),
+            "placings": _batches(placings),
+        },
     )
 
 
@@ -152,7 +163,7 @@ def _entrants(entries: Iterable[Entry]) -> list[Entrant]:
     return list(dict.fromkeys(p for entry in entries for p in (entry.player1, entry.player2)))
 
 
-def _staged(row: Row, index: dict[Entrant, int]) -> StagedRow:
+def _staged(row: Row, index: dict[Entrant, int], events: dict[str, int]) -> StagedRow:
     entry = row.entry
     match = NewMatch(
         to_micros(entry.played_at),
@@ -162,9 +173,11 @@ def _staged(row: Row, index: dict[Entrant, int]) -> StagedRow:
         entry.score1,
         entry.score2,
         entry.first_to,
+        events[entry.event] if entry.event else None,
     )
     return StagedRow(row.verdict, row.match.id if row.match else None, match)
 
 
-def _batches(entrants: list[Entrant]) -> list[str]:
-    return [json.dumps(entrants[first : first + BATCH]) for first in range(0, len(entrants), BATCH)]
+def _batches(items: Iterable[object]) -> list[str]:
+    remaining = iter(items)
+    return [json.dumps(batch) for batch in iter(lambda: list(islice(remaining, BATCH)), [])]

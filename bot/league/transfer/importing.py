@@ -12,8 +12,10 @@ from bot.league.standings import world
 from bot.league.standings.replay import Moved, replay
 from bot.league.transfer import season_setup
 from bot.league.transfer.import_plan import Plan, Reading
+from bot.league.transfer.imported_events import EventBook
 from bot.league.transfer.row_writer import Progress, RowWriter, note_change
 from bot.notes import Note
+from bot.store.events import events
 from bot.store.jobs import jobs
 from bot.store.jobs.records import Task
 from bot.store.ladders import ladders as ladder_store
@@ -50,8 +52,8 @@ async def stage(store: Store, ladder: Ladder, plan: Plan, now: datetime) -> int:
             plan.seasons,
             plan.seen_number,
         )
-        await imports.stage(db, import_id, "players", plan.player_batches)
-        await imports.stage(db, import_id, "matches", plan.match_batches)
+        for kind, batches in plan.batches.items():
+            await imports.stage(db, import_id, kind, batches)
         await jobs.schedule(db, Task.DROP_PREVIEW, import_id, ladder.server_id, now + PREVIEW_LASTS)
     return import_id
 
@@ -81,7 +83,9 @@ async def apply(
         ladder = await ladder_store.get(db, staged.ladder_id)
         ladders.require_active(ladder)
         rules_before = await season_setup.adopt_seasons(db, ladder, staged)
-        writer = RowWriter(db, request, ladder, staged)
+        writer = RowWriter(
+            db, request, ladder, staged, await EventBook.load(db, ladder, request.now)
+        )
         await writer.write(reading, progress)
         record = replace(
             staged,
@@ -100,6 +104,7 @@ async def undo(store: Store, request: Request, import_id: int) -> Done:
         record = await applied(db, request.server_id, import_id)
         ladder = await ladder_store.get(db, record.ladder_id)
         named = await imports.take_back(db, record)
+        named |= await events.take_back(db, ladder.id, record.id)
         reverted = 0
         for match_id in await editions.replaced_by(db, record.id):
             match = await matches.get(db, match_id)

@@ -30,9 +30,10 @@ class Acquaintance:
     @classmethod
     async def load(cls, db: Db, server_id: int) -> "Acquaintance":
         """Read a server's players by identity and by likeness of name."""
-        return cls(
-            await players.identities(db, server_id), await players.by_likeness(db, server_id)
-        )
+        by_likeness = defaultdict(set)
+        for spelling in await players.spellings(db, server_id):
+            by_likeness[likeness_key(spelling.name)].add(spelling.root)
+        return cls(await players.identities(db, server_id), by_likeness)
 
     def counts_as(self, entrant: Entrant) -> int | None:
         """Find the id of the player whom an entrant is taken for. None for a newcomer."""

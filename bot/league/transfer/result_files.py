@@ -53,14 +53,14 @@ async def preview(db: Db, ladder: Ladder, upload: Upload, words: Words, now: dat
         encoding=upload.encoding,
     )
     causes = ((row.line, words(row.cause.key, **row.cause.values)) for row in sheet.left_out)
-    if not sheet.entries:
+    if not sheet.entries and not sheet.placings:
         line, cause = next(causes, (None, None))
         raise UserError("import.no_matches" if line else "sheet.empty", line=line, cause=cause)
     plan = await import_plan.plan(db, ladder, sheet, now)
     shown = [_shortened(finding) for finding in plan.findings]
     return Preview(
         replace(plan, findings=shown),
-        replace(sheet, entries=[], left_out=sheet.left_out[:_ROWS_SHOWN]),
+        replace(sheet, entries=[], placings=(), left_out=sheet.left_out[:_ROWS_SHOWN]),
         len(sheet.left_out),
         export.table_csv((words("import.line"), words("import.cause")), causes),
         None if shown == plan.findings else _findings_csv(plan.findings, words),
@@ -117,4 +117,5 @@ async def export_files(
     return {
         "matches.csv": export.matches_csv(data.entries, zone, data.setup),
         "standings.csv": export.table_csv(exporting.STANDINGS_HEADER, data.standings),
+        "placings.csv": export.placings_csv(data.placings),
     }

@@ -52,7 +52,7 @@ async def compare(
     """Give each row of a file its verdict against the ladder's stored matches."""
     rows = [Row(entry) for entry in entries]
     held = {match.id: match for match in await editions.present(db, ladder)}
-    if not held:
+    if not held or not rows:
         return Comparison(rows, [])
     former, erased = await editions.former(db, ladder.id), await players.erased(db, server.id)
     copies = recognise(entries, list(held.values()), former, people.known, erased)

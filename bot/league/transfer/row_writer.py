@@ -8,7 +8,10 @@ from bot.league.matches import correcting, receipts
 from bot.league.request import Request
 from bot.league.transfer import exact_copies
 from bot.league.transfer.import_plan import ADDED, REPLACING, Reading, StagedRow
+from bot.league.transfer.imported_events import EventBook
 from bot.league.transfer.lookalikes import Acquaintance, SameDayTwins
+from bot.store.events import events, participants
+from bot.store.events.records import Finish
 from bot.store.ladders import servers
 from bot.store.ladders.records import Ladder
 from bot.store.matches import editions, imports, matches
@@ -26,11 +29,15 @@ Progress = Callable[[int, int], object]
 class RowWriter:
     """Writes one import, and counts what it `added` and `corrected` from the moment `since` on."""
 
-    def __init__(self, db: Db, request: Request, ladder: Ladder, staged: Import) -> None:
+    def __init__(
+        self, db: Db, request: Request, ladder: Ladder, staged: Import, events_held: EventBook
+    ) -> None:
         self._db, self._request, self._ladder, self._staged = db, request, ladder, staged
         self._known: dict[int | str, Enrolled] = {}
         self._entrants: list[Entrant] = []
         self._id_of_entrant: dict[int, int] = {}
+        self._event_names: list[str] = []
+        self._events = events_held
         self.added = self.corrected = 0
         self.since = DUSK
 
@@ -41,6 +48,8 @@ class RowWriter:
         self._known = await players.identities(db, self._ladder.server_id)
         async for batch in imports.staged(db, staged.id, "players"):
             self._entrants += map(Entrant._make, batch)
+        async for batch in imports.staged(db, staged.id, "events"):
+            self._event_names += batch
         async for batch in imports.staged(db, staged.id, "matches"):
             rows = [StagedRow(verdict, alike, NewMatch(*match)) for verdict, alike, match in batch]
             added = [row.match for row in rows if row.verdict in ADDED[reading]]
@@ -51,6 +60,22 @@ class RowWriter:
                 if row.resembles and row.verdict in REPLACING[reading]:
                     await self._correct(row.resembles, row.match)
             progress(self.added, max(self.added, staged.matches))
+        await self._add_placings()
+        await events.date_by_matches(db, self._events.used)
+
+    async def _add_placings(self) -> None:
+        """Give each placing to the player of that name in its event's matches, if there is one."""
+        played_in: dict[int, dict[str, list[int]]] = {}
+        async for batch in imports.staged(self._db, self._staged.id, "placings"):
+            finishes = []
+            for event, place, named, wins, losses in batch:
+                event_id, player = await self._events.id_of(event), Entrant(*named)
+                if event_id not in played_in:
+                    played_in[event_id] = await participants.players_by_name(self._db, event_id)
+                namesakes = played_in[event_id].get(player.key)
+                player_id = namesakes.pop(0) if namesakes else await self._enrol(player)
+                finishes.append(Finish(event_id, player_id, place, wins, losses))
+            await participants.add_finishes(self._db, finishes, self._staged.id)
 
     async def _reported_since_preview(self) -> SameDayTwins | None:
         """Index the matches stored since the preview, which may be among its rows."""
@@ -86,18 +111,34 @@ class RowWriter:
         named = {position for match in staged for position in (match.player1, match.player2)}
         for position in sorted(named - ids.keys()):
             ids[position] = await self._enrol(self._entrants[position])
+        event_ids: dict[int | None, int] = {}
+        for position in sorted({it.event_id for it in staged if it.event_id is not None}):
+            event_ids[position] = await self._events.id_of(self._event_names[position])
         return [
-            NewMatch(played_at, written_at, ids[one], ids[two], score1, score2, first_to)
-            for played_at, written_at, one, two, score1, score2, first_to in staged
+            NewMatch(
+                played_at,
+                written_at,
+                ids[one],
+                ids[two],
+                own,
+                other,
+                first_to,
+                event_ids.get(event),
+            )
+            for played_at, written_at, one, two, own, other, first_to, event in staged
         ]
 
     async def _enrol(self, entrant: Entrant) -> int:
         if known := self._known.get(exact_copies.identity(entrant)):
             return known.id
-        return await players.add(self._db, self._ladder.server_id, entrant.name, entrant.account)
+        player_id = await players.add(
+            self._db, self._ladder.server_id, entrant.name, entrant.account
+        )
+        self._known[exact_copies.identity(entrant)] = Enrolled(player_id, player_id)
+        return player_id
 
 
 async def note_change(db: Db, request: Request, action: str, before: StoredMatch) -> None:
     """Log an import's change to a match, and have its receipt edited."""
-    await receipts.mark_outdated(db, before, request.now, by_staff=True)
+    await receipts.note_changed(db, before, request.now, by_staff=True)
     await correcting.record(db, request, action, before, before.number, None)

@@ -25,6 +25,7 @@ class Task(StrEnum):
     POST_SEASON = "post_season"
     DROP_DRAFT = "drop_draft"
     SCRUB = "scrub"
+    POST_EVENT = "post_event"
 
     @property
     def lane(self) -> str:
@@ -50,6 +51,7 @@ _LANES = {
     Task.DROP_DRAFT: "deadlines",
     Task.PAIR_QUEUE: "deadlines",
     Task.SCRUB: "scrub",
+    Task.POST_EVENT: "events",
     Task.EDIT_RECEIPT: "receipts",
 }
 

@@ -29,6 +29,7 @@ class NewMatch(NamedTuple):
     score1: int
     score2: int
     first_to: int
+    event_id: int | None = None
 
     @classmethod
     def of(cls, one: int, two: int, result: Result, played_at: datetime) -> "NewMatch":
@@ -37,10 +38,10 @@ class NewMatch(NamedTuple):
         return cls(micros, micros, one, two, *result)
 
 
-# The columns that a NewMatch fills, and their values when it is the first seven parameters.
+# The columns that a NewMatch fills, and the values of all but the last when it is the parameters.
 _ENTERED = """
     played_at, entered_at, entered1, entered2, score1, score2, first_to,
-    entered_score1, entered_score2, player1, player2
+    entered_score1, entered_score2, player1, player2, event_id
 """
 _AS_ENTERED = f"?1, ?2, ?3, ?4, ?5, ?6, ?7, ?5, ?6, {root_of('?3')}, {root_of('?4')}"
 
@@ -71,7 +72,7 @@ async def add(
         f"""
         INSERT INTO matches ({_ENTERED},
             number, server_id, ladder_id, state, reported_at, request_id, import_id, by_staff)
-        VALUES ({_AS_ENTERED}, ?, ?, ?, ?, ?, ?, ?, ?)
+        VALUES ({_AS_ENTERED}, ?8, ?, ?, ?, ?, ?, ?, ?, ?)
         """,
         [(*match, number, *shared) for number, match in enumerate(new, first)],
     )
@@ -199,7 +200,7 @@ async def replace(db: Db, match_id: int, new: NewMatch, import_id: int) -> None:
     """Put a file's corrected row in a match's place."""
     await editions.keep(db, match_id, import_id)
     await db.run(
-        f"UPDATE matches SET ({_ENTERED}) = ({_AS_ENTERED}) WHERE id = ?",
+        f"UPDATE matches SET ({_ENTERED}) = ({_AS_ENTERED}, coalesce(event_id, ?8)) WHERE id = ?",
         *new,
         match_id,
     )

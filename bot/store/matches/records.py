@@ -50,6 +50,7 @@ class StoredMatch:
     counted: bool
     import_id: int | None
     by_staff: bool
+    event_id: int | None
     park1: int
     park2: int
     park_change: int
@@ -94,6 +95,7 @@ class Side:
     elo: float
     elo_change: float
     opponent_park_before: int
+    event_id: int | None
 
     @property
     def result(self) -> Result:

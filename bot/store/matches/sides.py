@@ -7,7 +7,10 @@ from typing import NamedTuple
 from bot.store.matches.records import Side
 from bot.store.sqlite.db import Db, columns
 
-_OF_PLAYER = "FROM sides WHERE ladder_id = ?1 AND player_id = ?2 AND (?3 IS NULL OR opponent = ?3)"
+_OF_PLAYER = """
+    FROM sides WHERE ladder_id = ?1 AND player_id = ?2
+        AND (?3 IS NULL OR opponent = ?3) AND (?4 IS NULL OR event_id = ?4)
+"""
 _IN_PERIOD = "FROM sides WHERE ladder_id = ?1 AND played_at > ?2 AND played_at <= ?3"
 _NOT_HIDDEN = "NOT IN (SELECT value FROM json_each(?4))"
 
@@ -34,16 +37,23 @@ async def latest(db: Db, ladder_id: int, player_id: int) -> Side | None:
 
 
 async def newest(
-    db: Db, ladder_id: int, player_id: int, opponent: int | None, limit: int, offset: int = 0
+    db: Db,
+    ladder_id: int,
+    player_id: int,
+    opponent: int | None,
+    limit: int,
+    offset: int = 0,
+    event_id: int | None = None,
 ) -> list[Side]:
     """List a page of a player's counted matches, newest first; with `opponent`, only theirs."""
     return await db.all(
         Side,
         f"SELECT {columns(Side)} {_OF_PLAYER}"
-        " ORDER BY played_at DESC, match_id DESC LIMIT ?4 OFFSET ?5",
+        " ORDER BY played_at DESC, match_id DESC LIMIT ?5 OFFSET ?6",
         ladder_id,
         player_id,
         opponent,
+        event_id,
         limit,
         offset,
     )
@@ -52,7 +62,7 @@ async def newest(
 async def career(db: Db, ladder_id: int, player_id: int) -> list[Side]:
     """List all of a player's counted matches on a ladder, oldest first."""
     sql = f"SELECT {columns(Side)} {_OF_PLAYER} ORDER BY played_at, match_id"
-    return await db.all(Side, sql, ladder_id, player_id, None)
+    return await db.all(Side, sql, ladder_id, player_id, None, None)
 
 
 async def count(db: Db, ladder_id: int, player_id: int) -> int:
@@ -64,15 +74,17 @@ async def count(db: Db, ladder_id: int, player_id: int) -> int:
     return total
 
 
-async def head_to_head(db: Db, ladder_id: int, player_id: int, opponent: int) -> Record:
-    """Add up a player's record against one opponent. An ft2 counts as sets, the rest as games."""
-    sql = """
+async def record(
+    db: Db, ladder_id: int, player_id: int, opponent: int | None, event_id: int | None
+) -> Record:
+    """Add up a player's matches against one opponent, in one event, or both."""
+    sql = f"""
         SELECT total(own > other), total(own < other), total(own = other),
             total(own * (first_to != 2)), total(other * (first_to != 2)),
             total(own * (first_to = 2)), total(other * (first_to = 2))
-        FROM sides WHERE ladder_id = ? AND player_id = ? AND opponent = ?
+        {_OF_PLAYER}
     """
-    [totals] = await db.run(sql, ladder_id, player_id, opponent)
+    [totals] = await db.run(sql, ladder_id, player_id, opponent, event_id)
     return Record(*map(int, totals))
 
 

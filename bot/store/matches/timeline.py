@@ -76,3 +76,9 @@ async def span(db: Db, ladder_id: int) -> Span | None:
     edge = "(SELECT {}(played_at) FROM matches WHERE ladder_id = ?1 AND counted = 1)"
     [(first, last)] = await db.run(f"SELECT {edge.format('min')}, {edge.format('max')}", ladder_id)
     return None if first is None else Span(from_micros(first), from_micros(last))
+
+
+async def event_ids(db: Db, ladder_id: int) -> list[int | None]:
+    """List the event of each match that `results` gives, in the same order."""
+    batches = _walk(db, ladder_id, DAWN, DUSK, "event_id")
+    return [event_id async for rows in batches for (event_id,) in rows]

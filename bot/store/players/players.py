@@ -1,12 +1,11 @@
 """Players. Unless a function says otherwise, a merged player is found as the one they joined."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from bot.store.players.records import Account, Enrolled, Player
 from bot.store.sqlite.db import Db, columns
-from bot.text.names import likeness_key, name_key
+from bot.text.names import name_key
 
 # With a player's id, the identity of one who was erased. No name key has capitals.
 ERASED = "ERASED "
@@ -22,6 +21,14 @@ _SELECT_ROOT = f"""
     SELECT DISTINCT {columns(Player, "root")}
     FROM players p JOIN players root ON root.id = coalesce(p.counts_as, p.id)
 """
+
+
+class Spelling(NamedTuple):
+    """A name that someone goes by, whom they count as, and their account."""
+
+    name: str
+    root: int
+    user_id: int | None
 
 
 def root_of(player_id: str) -> str:
@@ -120,16 +127,13 @@ async def identities(db: Db, server_id: int) -> dict[int | str, Enrolled]:
     return {identity: Enrolled(own, root) for identity, own, root in rows}
 
 
-async def by_likeness(db: Db, server_id: int) -> dict[str, set[int]]:
-    """Map the `likeness_key` of each name and in-game name to the players that it counts as."""
-    found = defaultdict(set)
-    for root_id, *names in await db.run(
-        "SELECT coalesce(counts_as, id), name, game_name FROM players WHERE server_id = ?",
-        server_id,
-    ):
-        for name in filter(None, names):
-            found[likeness_key(name)].add(root_id)
-    return dict(found)
+async def spellings(db: Db, server_id: int) -> list[Spelling]:
+    """List every name and in-game name in a server."""
+    named = """
+        SELECT {0}, coalesce(counts_as, id), user_id FROM players WHERE server_id = ?1 AND {0} != ''
+    """
+    sql = f"{named.format('name')} UNION ALL {named.format('game_name')}"
+    return await db.all(Spelling, sql, server_id)
 
 
 async def erased(db: Db, server_id: int) -> set[int]:
@@ -160,6 +164,8 @@ async def remove_unused(db: Db, ids: set[int]) -> None:
             AND NOT EXISTS (SELECT 1 FROM matches WHERE player1 = p.id)
             AND NOT EXISTS (SELECT 1 FROM matches WHERE player2 = p.id)
             AND id NOT IN (SELECT entered1 FROM editions UNION SELECT entered2 FROM editions)
+            AND NOT EXISTS (SELECT 1 FROM participants WHERE player_id = p.id)
+            AND NOT EXISTS (SELECT 1 FROM finishes WHERE player_id = p.id)
         """,
         ids,
     )

@@ -119,3 +119,14 @@ async def before(db: Db, season: Season, player_ids: set[int], moment: datetime)
         season.started_at,
         moment,
     )
+
+
+async def last_played(db: Db, ladder_id: int, player_ids: set[int]) -> dict[int, datetime]:
+    """Find when each of these players last played on a ladder, in any season."""
+    sql = """
+        SELECT player_id, max(last_played) AS "at [INSTANT]" FROM standings
+        WHERE season_id IN (SELECT id FROM seasons WHERE ladder_id = ?)
+            AND player_id IN (SELECT value FROM json_each(?))
+        GROUP BY player_id
+    """
+    return dict(await db.run(sql, ladder_id, player_ids))

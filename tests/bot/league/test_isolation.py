@@ -49,7 +49,28 @@ async def fill(club, tmp_path):
     seen.update(button["custom_id"] for button in buttons(third.messages[-1]))
     await third("admin", "click Agree and join")
     await do("admin", "wait 5m")
+    await use_events(do)
     return seen
+
+
+async def use_events(do):
+    for number in range(11):
+        await do("admin", f"/event create secret{number} single", "/event cancel")
+    await do("admin", "/event list", "/event create secretcup single")
+    for member in "pqrs":
+        await do(member, "click Join")
+    for number in range(22):
+        await do("admin", f"/event add secretguest{number}")
+    await do("admin", "/event start", "click Move a seed", "fill 2 1")
+    for number in range(22):
+        await do("admin", f"/event drop secretguest{number}")
+    await do("admin", "/event start", "click Start", "wait 1m")
+    await do("p", "click Report score", "fill 1-0")
+    await do("admin", "/event forfeit @p", "/event forfeit @r")
+    await do("admin", "/event create secretleague league")
+    for number in range(12):
+        await do("admin", f"/event add secretguest{number}")
+    await do("admin", "/event start", "click Start", "wait 1m")
 
 
 def contents(club):
@@ -63,8 +84,7 @@ def contents(club):
 
 async def test_nothing_crosses_to_another_server(club, tmp_path):
     custom_ids = await fill(club, tmp_path)
-    handlers = {each.split(":")[0].replace("form", "score") for each in custom_ids}
-    assert handlers == {name.replace("form", "score") for name in club.sandbox.bot.components}
+    assert {each.split(":")[0] for each in custom_ids} == set(club.sandbox.bot.components)
     before = contents(club)
     [(player_id,)] = club.sql("SELECT id FROM players WHERE name = 'secret1'")
     other = await club.neighbour("Other")
@@ -82,6 +102,9 @@ async def test_nothing_crosses_to_another_server(club, tmp_path):
         "match": "1",
         "score": "5-0",
         "ladder": "Main",
+        "style": "single",
+        "names": "alice, @secretary",
+        "event": "secretcup",
         "channel": "#general",
         "code": "0000",
         "server": str(club.guild.handle.id),

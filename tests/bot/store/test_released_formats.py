@@ -63,15 +63,15 @@ async def test_format_1_gives_up_the_state_that_its_log_held(tmp_path):
 async def test_a_claim_that_format_1_left_open_can_still_be_answered(tmp_path):
     with closing(sqlite3.connect(tmp_path / "old.db")) as connection:
         connection.executescript((SAMPLES / "format-1.sql").read_text(encoding="utf-8"))
-        [(server,)] = connection.execute("SELECT server_id FROM players WHERE id = 2")
-        for action, name in (("claim", 2), ("claim", 3), ("claim_reject", 3)):
+        [(server,)] = connection.execute("SELECT server_id FROM players WHERE id = 6")
+        for action, name in (("claim", 6), ("claim", 7), ("claim_reject", 7)):
             connection.execute(
                 "INSERT INTO audit (server_id, at, action, player_id, other_id, before, after)"
-                " VALUES (?, 5, ?, ?, 8, '{}', '{}')",
+                " VALUES (?, 5, ?, ?, 11, '{}', '{}')",
                 (server, action, name),
             )
         connection.commit()
     async with open_store(tmp_path / "old.db", A_WEDNESDAY):
         pass
     claims = rows(tmp_path / "old.db", "SELECT * FROM claims")
-    assert claims == [(2, 8, 5, "pending"), (3, 8, 5, "rejected")]
+    assert claims == [(6, 11, 5, "pending"), (7, 11, 5, "rejected")]

@@ -132,3 +132,91 @@ ALTER TABLE matches ADD COLUMN by_staff FLAG INTEGER NOT NULL DEFAULT 0;
 UPDATE matches SET by_staff = 1 WHERE (server_id, number) IN (
     SELECT server_id, match_number FROM audit WHERE action = 'report'
 );
+
+CREATE TABLE events (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    ladder_id INTEGER NOT NULL REFERENCES ladders ON DELETE CASCADE,
+    name TEXT NOT NULL,
+    -- NULL for an event from a file, which has matches and placings but no fixtures.
+    style TEXT,
+    first_to INTEGER,
+    finals_first_to INTEGER,
+    stage TEXT NOT NULL,
+    size INTEGER NOT NULL DEFAULT 0,
+    started_at INSTANT INTEGER,
+    finished_at INSTANT INTEGER,
+    ended_early FLAG INTEGER NOT NULL DEFAULT 0,
+    seeds_moved FLAG INTEGER NOT NULL DEFAULT 0,
+    channel_id INTEGER,
+    message_id INTEGER,
+    language TEXT,
+    -- What was last announced: 'start', or a digest of the placings.
+    announced TEXT
+);
+CREATE INDEX events_by_ladder ON events (ladder_id, stage);
+
+-- In the order of joining. Seeds count from 0, and `dropped` gives the order of leaving.
+CREATE TABLE participants (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    event_id INTEGER NOT NULL REFERENCES events ON DELETE CASCADE,
+    player_id INTEGER NOT NULL,
+    seed INTEGER,
+    dropped INTEGER,
+    UNIQUE (event_id, player_id)
+);
+CREATE INDEX participants_by_player ON participants (player_id);
+
+-- The match, or the forfeit, that a fixture was given. Seed 1 is the match's player 1.
+CREATE TABLE fixture_results (
+    event_id INTEGER NOT NULL REFERENCES events ON DELETE CASCADE,
+    fixture INTEGER NOT NULL,
+    seed1 INTEGER NOT NULL,
+    seed2 INTEGER NOT NULL,
+    match_id INTEGER UNIQUE,
+    -- As the bracket has it. That follows the log, unless later results rest on it.
+    winner INTEGER NOT NULL,
+    score1 INTEGER,
+    score2 INTEGER,
+    -- The winner by the log, where it differs; then whether staff were asked, and kept the bracket.
+    challenger INTEGER,
+    review TEXT,
+    retracted FLAG INTEGER NOT NULL DEFAULT 0,
+    PRIMARY KEY (event_id, fixture)
+) WITHOUT ROWID;
+
+-- Playable fixtures whose players have been pinged.
+CREATE TABLE fixture_calls (
+    event_id INTEGER NOT NULL REFERENCES events ON DELETE CASCADE,
+    fixture INTEGER NOT NULL,
+    seed1 INTEGER NOT NULL,
+    seed2 INTEGER NOT NULL,
+    PRIMARY KEY (event_id, fixture)
+) WITHOUT ROWID;
+
+CREATE TABLE finishes (
+    event_id INTEGER NOT NULL REFERENCES events ON DELETE CASCADE,
+    player_id INTEGER NOT NULL,
+    place INTEGER NOT NULL,
+    wins INTEGER NOT NULL,
+    losses INTEGER NOT NULL,
+    import_id INTEGER
+);
+CREATE INDEX finishes_by_event ON finishes (event_id);
+CREATE INDEX finishes_by_player ON finishes (player_id);
+
+ALTER TABLE matches ADD COLUMN event_id INTEGER;
+CREATE INDEX matches_by_event ON matches (event_id) WHERE event_id IS NOT NULL;
+
+DROP VIEW sides;
+CREATE VIEW sides AS
+    SELECT id AS match_id, ladder_id, player1 AS player_id, number, played_at,
+        player2 AS opponent, score1 AS own, score2 AS other, first_to,
+        park1 AS park, park_change, elo1 AS elo, elo_change,
+        park2 + park_change AS opponent_park_before, event_id
+    FROM matches WHERE counted = 1
+    UNION ALL
+    SELECT id, ladder_id, player2, number, played_at,
+        player1, score2, score1, first_to,
+        park2, CAST(-park_change AS INTEGER), elo2, CAST(-elo_change AS REAL),
+        park1 - park_change, event_id
+    FROM matches WHERE counted = 1;

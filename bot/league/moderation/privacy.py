@@ -8,7 +8,9 @@ from typing import Any
 
 from bot.errors import UserError
 from bot.league.audit import tell
+from bot.league.events import entries
 from bot.league.request import Request
+from bot.store.events import events, participants
 from bot.store.jobs import jobs
 from bot.store.jobs.records import Task
 from bot.store.ladders import ladders
@@ -38,6 +40,7 @@ async def export(db: Db, server_id: int, user_id: int) -> bytes:
         "profiles": [asdict(member) for member in family.values()],
         "banned": await bans.holds(db, server_id, user_id, player.id),
         "matches": [_match(match, ladder_names[match.ladder_id], people) for match in played],
+        "placings": await _placings(db, server_id, player.id),
         "audit": [asdict(entry) for entry in await audit.naming(db, server_id, set(family))],
     }
     return json.dumps(data, ensure_ascii=False, indent=1, default=str).encode()
@@ -68,6 +71,7 @@ async def _erase_in(db: Db, request: Request, server_id: int, mark: str) -> list
     await erasure.erase_reasons_about(db, server_id, set(family))
     await imports.drop_previews(db, server_id)
     await drafts.drop_all(db, server_id)
+    await entries.review_fields(db, server_id, request.now)
     for player_id in family:
         await queue.leave(db, player_id)
         await roles.forget_player(db, player_id)
@@ -94,6 +98,15 @@ async def _sift_reasons(db: Db, server_id: int, family: list[Player]) -> bool:
             await erasure.put_up_for_review(db, reason.entry_id, cut)
             found = True
     return found
+
+
+async def _placings(db: Db, server_id: int, player_id: int) -> list[dict[str, Any]]:
+    finishes = await participants.finishes_of_player(db, server_id, player_id)
+    held = await events.by_ids(db, {finish.event_id for finish in finishes})
+    return [
+        {"event": held[it.event_id].name, "place": it.place, "wins": it.wins, "losses": it.losses}
+        for it in finishes
+    ]
 
 
 def _match(match: StoredMatch, ladder: str, people: dict[int, Player]) -> dict[str, Any]:

@@ -1,0 +1,1 @@
+"""Leagues and brackets. Their results are ordinary matches of the log."""

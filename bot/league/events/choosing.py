@@ -1,0 +1,68 @@
+"""Which event a command means."""
+
+from collections.abc import Collection
+from typing import get_args
+
+from bot.errors import UserError
+from bot.store.events import events, participants
+from bot.store.events.records import Event, Stage
+from bot.store.sqlite.db import Db
+from bot.store.sqlite.store import Store
+from bot.text.names import name_key
+from ratings.events.layout import Style
+
+OPEN: tuple[Stage, ...] = ("signup", "running")
+ANY: tuple[Stage, ...] = get_args(Stage)
+
+
+async def every(store: Store, server_id: int, stages: Collection[Stage] = ANY) -> list[Event]:
+    """List a server's events: the open ones first, then the most recently finished."""
+    return await events.of_server(store.reader, server_id, stages)
+
+
+async def by_name(store: Store, server_id: int, name: str) -> Event:
+    for event in await every(store, server_id):
+        if name_key(event.name) == name_key(name):
+            return event
+    raise UserError("event.unknown", name=name)
+
+
+async def by_id(db: Db, server_id: int, event_id: int, *stages: Stage) -> Event:
+    """Find a server's event, which must be at one of `stages` if any are given."""
+    if not (event := await events.find(db, server_id, event_id)):
+        raise UserError("error.stale_button")
+    if stages and event.stage not in stages:
+        raise UserError(f"event.is.{event.stage}", name=event.name)
+    return event
+
+
+async def the_only(
+    store: Store,
+    server_id: int,
+    stages: Collection[Stage],
+    player_id: int | None = None,
+    style: Style | None = None,
+) -> Event:
+    """Find the one event at these stages or, of several, the one with this player or style."""
+    possible = await every(store, server_id, stages)
+    if not possible:
+        raise UserError("event.none_open" if len(stages) > 1 else f"event.none.{[*stages].pop()}")
+    possible = [event for event in possible if event.style == style] or possible
+    if len(possible) > 1 and player_id:
+        theirs = [each for each in possible if await _takes_part(store.reader, each, player_id)]
+        possible = theirs or possible
+    if len(possible) > 1:
+        raise UserError("event.which", names=", ".join(event.name for event in possible))
+    [event] = possible
+    return event
+
+
+async def to_show(store: Store, server_id: int) -> Event:
+    """Find the one open event or, if there is none, the last to have finished."""
+    for first in await events.of_server(store.reader, server_id, ANY, limit=1):
+        return await the_only(store, server_id, OPEN) if first.stage in OPEN else first
+    raise UserError("event.none_yet")
+
+
+async def _takes_part(db: Db, event: Event, player_id: int) -> bool:
+    return any(each.root == player_id for each in await participants.of_event(db, event.id))

@@ -1,0 +1,113 @@
+"""Staff open an event, end it early or cancel it."""
+
+from dataclasses import asdict, dataclass, replace
+from itertools import count
+
+from bot.errors import UserError
+from bot.league import audit
+from bot.league.events import choosing, settling
+from bot.league.events.state import EventState
+from bot.league.ladders import ladders
+from bot.league.request import Request
+from bot.store.events import events
+from bot.store.events.records import Event
+from bot.store.ladders.records import Ladder
+from bot.store.sqlite.db import Db
+from bot.store.sqlite.store import Store
+from bot.text.names import name_key
+from ratings.events.layout import Style
+
+MOST_OPEN = 25
+
+
+@dataclass(frozen=True, slots=True)
+class Terms:
+    """How an event is played, and the language of its posts."""
+
+    style: Style
+    first_to: int | None
+    finals_first_to: int | None
+    language: str
+
+
+async def create(store: Store, request: Request, ladder: Ladder, name: str, terms: Terms) -> Event:
+    """Open an event for sign-up, in the channel of the request."""
+    ladders.require_active(ladder)
+    if terms.finals_first_to and terms.style == "league":
+        raise UserError("event.league_has_no_finals")
+    if terms.finals_first_to and terms.finals_first_to < (terms.first_to or 1):
+        raise UserError("event.finals_shorter")
+    async with store.write() as db:
+        await _require_room(db, request.server_id)
+        name = await _free_name(db, request.server_id, name)
+        details = {"channel_id": request.channel_id, **asdict(terms)}
+        event_id = await events.add(db, ladder.id, name, "signup", **details)
+        await audit.record(db, request, "event_create", subject=name)
+        return await events.get(db, event_id)
+
+
+async def finish_early(store: Store, request: Request, event_id: int) -> None:
+    """End a league, and place its players by the matches played so far."""
+    async with store.write() as db:
+        event = await choosing.by_id(db, request.server_id, event_id, "running")
+        if event.style != "league":
+            raise UserError("event.only_leagues_end_early")
+        if not any(meeting.beaten for meeting in (await EventState.load(db, event)).meetings):
+            raise UserError("event.nothing_played")
+        await _set_ended_early(db, request, event, True)
+        await audit.record(db, request, "event_finish", subject=event.name)
+
+
+async def cancel(store: Store, request: Request, event_id: int) -> None:
+    """Call an event off. Its matches stay in the log, and keep counting."""
+    async with store.write() as db:
+        event = await choosing.by_id(db, request.server_id, event_id, *choosing.OPEN)
+        await events.update(db, event.id, {"stage": "cancelled", "finished_at": request.now})
+        await settling.mark_outdated(db, request.server_id, event, request.now)
+        await audit.record(db, request, "event_cancel", subject=event.name)
+
+
+async def resume(store: Store, request: Request, event_id: int) -> Event:
+    """Undo the cancelling of an event, or its early finish."""
+    async with store.write() as db:
+        event = await choosing.by_id(db, request.server_id, event_id)
+        if event.stage != "cancelled" and not event.ended_early:
+            raise UserError(f"event.is.{event.stage}", name=event.name)
+        await _require_room(db, request.server_id)
+        if event.stage == "cancelled":
+            event = replace(
+                event, stage="running" if event.started_at else "signup", finished_at=None
+            )
+            await events.update(db, event.id, {"stage": event.stage, "finished_at": None})
+        if event.started_at:
+            await _set_ended_early(db, request, event, False)
+        await settling.mark_outdated(db, request.server_id, event, request.now)
+        await audit.record(db, request, "event_resume", subject=event.name)
+    return event
+
+
+async def _set_ended_early(db: Db, request: Request, event: Event, ended_early: bool) -> None:
+    await events.update(db, event.id, {"ended_early": ended_early})
+    state = await EventState.load(db, replace(event, ended_early=ended_early))
+    # Matches may have been corrected while the event was cancelled.
+    await settling.settle(db, request.server_id, state, request.now, recheck=list(state.results))
+
+
+async def _require_room(db: Db, server_id: int) -> None:
+    if len(await events.of_server(db, server_id, choosing.OPEN)) >= MOST_OPEN:
+        raise UserError("event.too_many", limit=MOST_OPEN)
+
+
+async def _free_name(db: Db, server_id: int, typed: str) -> str:
+    """Number a name that a past event had, since files tell events apart by name."""
+    name = "".join(filter(str.isprintable, " ".join(typed.split())))
+    if not name:
+        raise UserError("error.blank_name")
+    taken = {name_key(e.name): e for e in await events.of_server(db, server_id, choosing.ANY)}
+    for number in count(1):
+        candidate = name if number == 1 else f"{name} {number}"
+        if not (namesake := taken.get(name_key(candidate))):
+            break
+        if namesake.stage in choosing.OPEN:
+            raise UserError("event.name_taken", name=candidate)
+    return candidate

@@ -1,0 +1,109 @@
+"""Putting players in order of strength, and starting an event in that order."""
+
+import zlib
+from dataclasses import dataclass
+from datetime import datetime
+
+from bot.errors import UserError
+from bot.league import audit
+from bot.league.events import choosing, settling
+from bot.league.ladders import ladders
+from bot.league.request import Request
+from bot.league.standings import simulating
+from bot.store.events import events, participants
+from bot.store.events.records import Event, Participant
+from bot.store.ladders import ladders as ladder_store
+from bot.store.players import players
+from bot.store.players.records import Player
+from bot.store.sqlite.db import Db
+from bot.store.sqlite.store import Store
+from bot.text.names import name_key
+from ratings.forecast import UNKNOWN, skill
+
+
+@dataclass(frozen=True, slots=True)
+class Seeding:
+    """An event's players, best seed first. `unrated` are those of whom nothing is known."""
+
+    event: Event
+    players: list[Player]
+    unrated: set[int]
+
+    @property
+    def stamp(self) -> int:
+        """Sum the order up, so that Start can tell whether it is the one that staff saw."""
+        return zlib.crc32(str([player.id for player in self.players]).encode())
+
+
+async def by_strength(
+    db: Db, ladder_id: int, player_ids: list[int], now: datetime
+) -> tuple[list[int], set[int]]:
+    """Sort players by the forecast, equals staying as given. Also returns who has no rating."""
+    strengths = await simulating.strengths(db, ladder_id, player_ids, now)
+    order = sorted(player_ids, key=lambda player_id: -round(skill(strengths[player_id]), 6))
+    return order, {player_id for player_id in player_ids if strengths[player_id] == UNKNOWN}
+
+
+async def preview(store: Store, request: Request, event_id: int) -> Seeding:
+    """Seed an event. Once staff have moved a seed, the order stays and latecomers go last."""
+    async with store.write() as db:
+        event = await choosing.by_id(db, request.server_id, event_id, "signup")
+        return await _seed(db, event, request.now)
+
+
+async def move(store: Store, request: Request, event_id: int, typed: str) -> Seeding:
+    """Give a player another seed. `typed` is their seed or name, and then the new seed."""
+    async with store.write() as db:
+        event = await choosing.by_id(db, request.server_id, event_id, "signup")
+        seeded = (await _seed(db, event, request.now)).players
+        old, new = _read_move(typed, seeded)
+        order = [each.player_id for each in await participants.of_event(db, event.id)]
+        order.insert(new, order.pop(old))
+        await participants.set_seeds(db, event.id, order)
+        await events.update(db, event.id, {"seeds_moved": True})
+        return await _seed(db, await events.get(db, event.id), request.now)
+
+
+async def start(store: Store, request: Request, event_id: int, stamp: int) -> Seeding | None:
+    """Start an event as it was previewed. If the field has changed since, return a new preview."""
+    async with store.write() as db:
+        event = await choosing.by_id(db, request.server_id, event_id, "signup")
+        ladders.require_active(await ladder_store.get(db, event.ladder_id))
+        field = await participants.of_event(db, event.id)
+        if Seeding(event, await _players(db, field), set()).stamp != stamp:
+            return await _seed(db, event, request.now)
+        await participants.set_seeds(db, event.id, [each.player_id for each in field])
+        started = {"stage": "running", "started_at": request.now, "size": len(field)}
+        await events.update(db, event.id, started)
+        await settling.mark_outdated(db, request.server_id, event, request.now)
+        await audit.record(db, request, "event_start", subject=event.name)
+    return None
+
+
+async def _seed(db: Db, event: Event, now: datetime) -> Seeding:
+    field = await participants.of_event(db, event.id)
+    if len(field) < 2:
+        raise UserError("event.too_few", name=event.name)
+    root_of = {each.player_id: each.root for each in field}
+    joined = [root_of[each] for each in await participants.in_joining_order(db, event.id)]
+    order, unrated = await by_strength(db, event.ladder_id, joined, now)
+    if not event.seeds_moved:
+        field.sort(key=lambda each: order.index(each.root))
+    await participants.set_seeds(db, event.id, [each.player_id for each in field])
+    return Seeding(event, await _players(db, field), unrated)
+
+
+async def _players(db: Db, field: list[Participant]) -> list[Player]:
+    stored = await players.by_ids(db, (each.root for each in field))
+    return [stored[each.root] for each in field]
+
+
+def _read_move(typed: str, seeded: list[Player]) -> tuple[int, int]:
+    who, _, place = name_key(typed.replace("→", " ").replace("->", " ")).rpartition(" ")
+    seed_of = {name_key(player.name or ""): seed for seed, player in enumerate(seeded)}
+    numbers = {str(seed + 1): seed for seed in range(len(seeded))}
+    seed_of |= numbers
+    who = who.removesuffix(" to").removeprefix("@")
+    if who not in seed_of or place not in numbers:
+        raise UserError("event.bad_move", text=typed, count=len(seeded))
+    return seed_of[who], numbers[place]

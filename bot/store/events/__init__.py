@@ -1,0 +1,1 @@
+"""Events, who takes part, and what their fixtures were given."""

@@ -1,0 +1,17 @@
+"""/event: leagues and brackets."""
+
+from discord import app_commands
+
+from bot.app.client import Bot
+from cogs.core.cog import GroupOwner
+from cogs.core.descriptions import about_group
+from cogs.events import corrections, entries, organising, playing, posts, showing
+
+
+class Events(GroupOwner):
+    group = app_commands.Group(name="event", description=about_group("event"))
+    features = (organising, entries, playing, showing, corrections, posts)
+
+
+async def setup(bot: Bot) -> None:
+    await bot.add_cog(Events(bot))

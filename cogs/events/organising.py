@@ -1,0 +1,105 @@
+"""/event create, start, finish and cancel."""
+
+from discord import app_commands
+from discord.app_commands import Range
+
+from bot.league.events import choosing, organising, seeding, viewing
+from bot.store.events.records import Event
+from cogs.core import channels, forms
+from cogs.core.call import Call
+from cogs.core.declare import button, open_to
+from cogs.core.options import EventOption, LadderOption, Text
+from cogs.core.responder import Interaction
+from cogs.render import event_notices, event_overview, text
+from cogs.render.reply import Button, Reply, custom_id
+from ratings.events.layout import Style
+from ratings.score import parse_format
+
+
+@app_commands.command()
+@open_to("staff", public=True)
+async def create(
+    interaction: Interaction,
+    name: Range[str, 1, 64],
+    style: Style,
+    format: Text | None = None,
+    finals: Text | None = None,
+    ladder: LadderOption | None = None,
+) -> None:
+    call = Call.of(interaction)
+    channels.require_able_to_post(call)
+    ladder = ladder or await call.default_ladder()
+    first_to, finals_first_to = (
+        parse_format(typed) if typed else None for typed in (format, finals)
+    )
+    terms = organising.Terms(style, first_to, finals_first_to, call.public.language)
+    event = await organising.create(call.store, call.request, ladder, name, terms)
+    view = await viewing.view(call.store, call.guild.id, event.id)
+    if message_id := await call.send(event_overview.show(view, {}, None, call.public)):
+        await viewing.note_posted(call.store, call.guild.id, event, message_id, call.now)
+
+
+@app_commands.command(name="start")
+@open_to("staff")
+async def preview_seeds(interaction: Interaction, event: EventOption | None = None) -> None:
+    call = Call.of(interaction)
+    event = event or await choosing.the_only(call.store, call.guild.id, ["signup"])
+    await turn_seeds(call, event.id, 0)
+
+
+@button("event_seeds", "staff")
+async def turn_seeds(call: Call, event_id: int, page: int) -> None:
+    seeds = await seeding.preview(call.store, call.request, event_id)
+    await call.browse(event_notices.seeding_preview(seeds, page, call.words))
+
+
+@button("seed_form", "staff", opens_form=True)
+async def ask_for_move(call: Call, event_id: int) -> None:
+    words = call.words
+    title, label = words("button.move_seed"), words("event.move_label")
+    await forms.show(call, custom_id("seed_move", event_id), title, label, "5 2")
+
+
+@button("seed_move", "staff")
+async def move_seed(call: Call, event_id: int, typed: str) -> None:
+    seeds = await seeding.move(call.store, call.request, event_id, typed)
+    await call.browse(event_notices.seeding_preview(seeds, 0, call.words))
+
+
+@button("event_start", "staff")
+async def start(call: Call, event_id: int, stamp: int) -> None:
+    if changed := await seeding.start(call.store, call.request, event_id, stamp):
+        reply = event_notices.seeding_preview(changed, 0, call.words)
+        reply.text = call.words("event.field_changed")
+        await call.update(reply)
+    else:
+        await call.update(Reply(call.words("event.started")))
+
+
+@app_commands.command()
+@open_to("staff")
+async def finish(interaction: Interaction, event: EventOption | None = None) -> None:
+    call = Call.of(interaction)
+    event = event or await choosing.the_only(call.store, call.guild.id, ["running"], style="league")
+    await organising.finish_early(call.store, call.request, event.id)
+    await _offer_to_resume(call, "event.ended_early", event)
+
+
+@app_commands.command()
+@open_to("staff")
+async def cancel(interaction: Interaction, event: EventOption | None = None) -> None:
+    call = Call.of(interaction)
+    event = event or await choosing.the_only(call.store, call.guild.id, choosing.OPEN)
+    await organising.cancel(call.store, call.request, event.id)
+    await _offer_to_resume(call, "event.cancelled", event)
+
+
+@button("event_resume", "staff")
+async def resume(call: Call, event_id: int) -> None:
+    event = await organising.resume(call.store, call.request, event_id)
+    await call.update(Reply(call.words("event.resumed", name=text.plain(event.name))))
+
+
+async def _offer_to_resume(call: Call, key: str, event: Event) -> None:
+    undo = Button(call.words("button.resume"), custom_id("event_resume", event.id))
+    await call.send(Reply(call.words(key, name=text.plain(event.name)), buttons=[undo]))

@@ -1,0 +1,57 @@
+"""/seed: names in order of strength, to paste into a bracket site."""
+
+from discord import app_commands
+from discord.app_commands import Range
+
+from bot.app.client import Bot
+from bot.errors import UserError
+from bot.league.events import seed_lists
+from bot.text.names import mentioned_id
+from cogs.core import members
+from cogs.core.call import Call
+from cogs.core.cog import Cog
+from cogs.core.declare import open_to
+from cogs.core.options import LadderOption
+from cogs.core.responder import Interaction
+from cogs.render import text
+from cogs.render.reply import Reply
+
+_LONGEST_MESSAGE = 1800
+
+
+class Seed(Cog):
+    @app_commands.command()
+    @open_to("anyone")
+    async def seed(
+        self,
+        interaction: Interaction,
+        names: Range[str, 1, 6000],
+        ladder: LadderOption | None = None,
+    ) -> None:
+        call = Call.of(interaction)
+        words, ladder = call.words, ladder or await call.default_ladder()
+        found = await seed_lists.order(self.store, ladder, names, call.now)
+        lines = [await _name(call, each) for each in found.rated]
+        lines += [words("seed.unknown", name=await _name(call, each)) for each in found.unknown]
+        listing = "\n".join(lines)
+        heading = text.titled(words("seed.heading", count=len(lines)), ladder)
+        if len(listing) > _LONGEST_MESSAGE or "`" in listing:
+            await call.send(Reply(heading, files={"seeds.txt": listing.encode()}))
+        else:
+            await call.send(Reply(f"{heading}\n```\n{listing}\n```"))
+
+
+async def _name(call: Call, listed: seed_lists.Listed) -> str:
+    """A name stays as it was pasted, since that is how the bracket site knows it."""
+    if not mentioned_id(listed.typed):
+        return listed.typed.removeprefix("@")
+    if listed.player:
+        return listed.player.shown_name(call.words)
+    try:
+        return (await members.find_person(call, listed.typed)).name or listed.typed
+    except UserError:
+        return listed.typed
+
+
+async def setup(bot: Bot) -> None:
+    await bot.add_cog(Seed(bot))

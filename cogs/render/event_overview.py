@@ -1,0 +1,141 @@
+"""An event as it stands: its sign-up, its table or title chances, or its placings."""
+
+from discord import ButtonStyle
+
+from bot.league.events import challenges
+from bot.league.events.viewing import EventView
+from bot.text.i18n import Words
+from cogs.render import event_wording, text
+from cogs.render.event_parts import Part
+from cogs.render.reply import FIELD_LENGTH, GREEN, GREY, Button, Reply, custom_id, embed
+from ratings.events.placings import biggest_upset, most_outdid_seed
+from ratings.events.progress import Status
+
+_ROOM = 3800
+_ALL_CHANCES_UP_TO = 32
+_FAVOURITES = 8
+_OPPONENTS_LISTED_UP_TO = 10
+_MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
+
+
+def show(view: EventView, chances: dict[int, float], part: Part | None, words: Words) -> Reply:
+    """Show an event without its picture. `chances` has each remaining seed's, if it is running."""
+    event = view.event
+    fields: list[tuple[str, str | None]] = []
+    if event.stage == "signup":
+        lines = [event_wording.name(view, seed, words) for seed in range(len(view.state.field))]
+        lines = [words("list_separator").join(lines[n : n + 4]) for n in range(0, len(lines), 4)]
+    elif event.stage == "finished":
+        lines, fields = _placings(view, words), _stories(view, words)
+    elif event.stage == "cancelled":
+        lines = []
+    elif event.style == "league":
+        lines = _table(view, chances, words)
+    else:
+        lines, fields = _title_chances(view, chances, part, words), _to_play(view, words)
+    description = text.lines(
+        [event_wording.terms(view, words), "\n" + text.within(lines, _ROOM, words)]
+    )
+    footer = words(f"event.stage.{event.stage}")
+    if any(each.result.review != "kept" for each in challenges.standing(view.state)):
+        footer = words("event.awaits_staff")
+    colour = GREY if event.stage == "cancelled" else GREEN
+    card = embed(event_wording.title(view), description.strip(), fields, footer, colour)
+    return Reply(embed=card, buttons=_buttons(view, words))
+
+
+def remaining_opponents(view: EventView, seed: int, words: Words) -> str:
+    due = (meeting for meeting in view.state.playable if meeting.has(seed))
+    names = (event_wording.name(view, meeting.opponent_of(seed), words) for meeting in due)
+    return words("list_separator").join(names)
+
+
+def _buttons(view: EventView, words: Words) -> list[Button]:
+    event, buttons = view.event, []
+    if event.stage == "signup":
+        join = Button(words("button.join"), custom_id("event_join", event.id), ButtonStyle.success)
+        return [join, Button(words("button.leave_event"), custom_id("event_leave", event.id))]
+    if event.stage == "running":
+        buttons.append(Button(words("button.my_matches"), custom_id("event_mine", event.id)))
+    if event.stage != "cancelled" and challenges.standing(view.state):
+        buttons.append(Button(words("button.review"), custom_id("event_review", event.id)))
+    return buttons
+
+
+def _placings(view: EventView, words: Words) -> list[str]:
+    return [
+        text.join(
+            " ",
+            f"`{finish.place:>2}`",
+            _MEDALS.get(finish.place),
+            f"**{text.name(view.people[finish.player_id], words)}**",
+            text.record(finish.wins, finish.losses, 0, words),
+        )
+        for finish in view.finishes
+    ]
+
+
+def _stories(view: EventView, words: Words) -> list[tuple[str, str | None]]:
+    if not view.state.meetings:
+        return []
+    stories: list[tuple[str, str | None]] = []
+    if (upset := biggest_upset(view.state.meetings)) and upset.outcome:
+        story = words(
+            "event.upset_line",
+            winner=event_wording.name(view, upset.winner, words),
+            loser=event_wording.name(view, upset.loser, words),
+            winner_seed=upset.winner + 1,
+            loser_seed=upset.loser + 1,
+            score=f"{upset.outcome.score_of(upset.winner)}-{upset.outcome.score_of(upset.loser)}",
+        )
+        stories.append((words("event.upset"), story))
+    if riser := most_outdid_seed(view.state.placings):
+        name = event_wording.name(view, riser.entrant, words)
+        story = words("event.riser_line", name=name, seed=riser.entrant + 1, place=riser.place)
+        stories.append((words("event.riser"), story))
+    return stories
+
+
+def _table(view: EventView, chances: dict[int, float], words: Words) -> list[str]:
+    lines = [words("event.table_key")]
+    for each in view.state.placings:
+        seed = each.entrant
+        chance = (
+            event_wording.chance(chances[seed]) if seed in chances else words("event.dropped_mark")
+        )
+        figures = f"**{each.wins}-{each.losses}** ({each.game_difference:+}) {chance}"
+        lines.append(f"`{each.place:>2}` {figures} {event_wording.name(view, seed, words)}")
+        is_small = len(view.state.field) <= _OPPONENTS_LISTED_UP_TO
+        if is_small and (opponents := remaining_opponents(view, seed, words)):
+            lines.append(words("event.to_meet", opponents=opponents))
+    return lines
+
+
+def _title_chances(
+    view: EventView, chances: dict[int, float], part: Part | None, words: Words
+) -> list[str]:
+    """With many players left, list the favourites and those in the picture."""
+    listed = sorted(chances, key=lambda seed: (-chances[seed], seed))
+    if len(listed) > _ALL_CHANCES_UP_TO and part:
+        pictured = {seed for it in part.meetings if it.is_open for seed in (it.one, it.two)}
+        listed = listed[:_FAVOURITES] + [seed for seed in listed[_FAVOURITES:] if seed in pictured]
+    lines = (
+        f"`{event_wording.chance(chances[s]):>4}` {event_wording.name(view, s, words)}"
+        for s in listed
+    )
+    return [f"**{words('event.chances')}**", *lines]
+
+
+def _to_play(view: EventView, words: Words) -> list[tuple[str, str | None]]:
+    fields: list[tuple[str, str | None]] = []
+    for status, heading in (
+        (Status.PLAYABLE, "event.to_play"),
+        (Status.REPORTED, "event.reported"),
+    ):
+        lines = [
+            event_wording.versus(view, it, words)
+            for it in view.state.meetings
+            if it.status is status
+        ]
+        fields.append((words(heading), text.within(lines, FIELD_LENGTH, words)))
+    return fields
