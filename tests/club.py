@@ -69,7 +69,7 @@ class Club:
 
     async def send_click(self, member, custom_id):
         kind, data = 3, {"custom_id": custom_id, "component_type": 2}
-        if custom_id.startswith(("score:", "form:", "seed_move:", "fixture_score:")):
+        if custom_id.startswith("form:"):
             answer = {"type": 4, "custom_id": "text", "value": "2-1"}
             kind, data = 5, data | {"components": [{"type": 18, "component": answer}]}
         anchor = self.messages[0].id if self.messages else None

@@ -9,6 +9,7 @@ from tests.club import SAMPLES
 from tests.cogs.core.test_platform import add_hidden_channel
 
 SECRET = "secret"
+TAKE_FORMS = {"score", "seed_move", "fixture_score"}
 
 
 async def fill(club, tmp_path):
@@ -59,18 +60,21 @@ async def use_events(do):
     await do("admin", "/event list", "/event create secretcup single")
     for member in "pqrs":
         await do(member, "click Join")
-    for number in range(22):
+    for number in range(40):
         await do("admin", f"/event add secretguest{number}")
     await do("admin", "/event start", "click Move a seed", "fill 2 1")
-    for number in range(22):
+    for number in range(40):
         await do("admin", f"/event drop secretguest{number}")
-    await do("admin", "/event start", "click Start", "wait 1m")
+    await do("admin", "/event start", "click Start", "wait 1m", "/event forfeit @s")
     await do("p", "click Report score", "fill 1-0")
-    await do("admin", "/event forfeit @p", "/event forfeit @r")
+    await do("admin", "/event forfeit @p")
+    await do("p", "click Undo", "wait 1m")
     await do("admin", "/event create secretleague league")
     for number in range(12):
         await do("admin", f"/event add secretguest{number}")
     await do("admin", "/event start", "click Start", "wait 1m")
+    await do("admin", *(f"/mod report secretguest0 secretguest{n} 1-0" for n in range(1, 12)))
+    await do("admin", "/history secretguest0 event:secretleague")
 
 
 def contents(club):
@@ -84,7 +88,8 @@ def contents(club):
 
 async def test_nothing_crosses_to_another_server(club, tmp_path):
     custom_ids = await fill(club, tmp_path)
-    assert {each.split(":")[0] for each in custom_ids} == set(club.sandbox.bot.components)
+    handlers = {each.split(":")[0] for each in custom_ids} - {"form"}
+    assert handlers == set(club.sandbox.bot.components) - TAKE_FORMS
     before = contents(club)
     [(player_id,)] = club.sql("SELECT id FROM players WHERE name = 'secret1'")
     other = await club.neighbour("Other")
@@ -103,7 +108,7 @@ async def test_nothing_crosses_to_another_server(club, tmp_path):
         "score": "5-0",
         "ladder": "Main",
         "style": "single",
-        "names": "alice, @secretary",
+        "names": "alice,bob",
         "event": "secretcup",
         "channel": "#general",
         "code": "0000",

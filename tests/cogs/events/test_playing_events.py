@@ -1,0 +1,163 @@
+"""Events played through the cogs, and corrected. The players are made up."""
+
+import random
+
+import pytest
+
+from bot.league.events import viewing
+from ratings.events.progress import Status
+
+
+async def begin(club, terms, *members):
+    """Start the event Cup, seeded in the order of `members`."""
+    await club("admin", f"/event create Cup {terms}")
+    for member in members:
+        await club(member, "click Join")
+    return await club("admin", "/event start", "click Start", "wait 5s")
+
+
+async def view(club):
+    [(event_id,)] = club.sql("SELECT max(id) FROM events")
+    return await viewing.view(club.sandbox.bot.store, club.guild.handle.id, event_id)
+
+
+async def due(club):
+    shown = await view(club)
+    return [(shown.player(it.one).name, shown.player(it.two).name) for it in shown.state.playable]
+
+
+def placings(club):
+    return club.sql(
+        "SELECT place, name FROM finishes JOIN players ON players.id = player_id ORDER BY 1, 2"
+    )
+
+
+async def test_sixteen_play_a_double_with_two_staff_commands(club):
+    members = [f"p{number:02}" for number in range(1, 17)]
+    shown = await begin(club, "double ft2 ft3", *members)
+    assert all(f"@{member}" in shown for member in members)
+    while playable := (state := (await view(club)).state).playable:
+        for meeting in playable:
+            better, worse = (members[seed] for seed in sorted((meeting.one, meeting.two)))
+            score = f"{state.event.format_of(meeting.fixture)}-1"
+            assert "Event match: Cup" in await club(better, f"/report @{worse} {score}")
+        await club.wait("5s")
+    places = [1, 2, 3, 4, 5, 5, 7, 7, 9, 9, 9, 9, 13, 13, 13, 13]
+    assert placings(club) == list(zip(places, members, strict=True))
+    assert len(club.results()) == 30
+    assert sum("The result of" in message.content for message in club.messages) == 1
+    assert "Cup" in await club("p01", "/rank")
+
+
+async def test_a_score_that_does_not_fit_stays_casual(club):
+    await begin(club, "single ft10", "ann", "ben", "cy", "dee")
+    assert "casual match" in await club("ann", "/report @dee 2-1")
+    assert "Event match" not in await club("ann", "/report @ben 10-3")
+    assert await due(club) == [("ann", "dee"), ("ben", "cy")]
+    assert len(club.results()) == 2
+
+
+async def test_not_an_event_match_reopens_the_fixture_and_keeps_the_rating(club):
+    await begin(club, "single", "ann", "ben")
+    await club("ann", "/report @ben 3-1")
+    assert placings(club) == [(1, "ann"), (2, "ben")]
+    assert "Only the two players" in await club("cy", "click Not an event match")
+    await club("ben", "click Not an event match")
+    assert (await due(club), placings(club)) == ([("ann", "ben")], [])
+    assert club.results() == ["ann 3-1 ben"]
+
+
+@pytest.mark.parametrize(
+    ("member", "line"),
+    [("ann", "click Undo"), ("dee", "click Dispute"), ("admin", "/mod void 1")],
+)
+async def test_taking_a_result_back_reopens_its_fixture(club, member, line):
+    await begin(club, "single", "ann", "ben", "cy", "dee")
+    await club("ann", "/report @dee 2-0")
+    await club(member, line)
+    assert await due(club) == [("ann", "dee"), ("ben", "cy")]
+    await club("dee", "/report @ann 2-1")
+    await club("ben", "/report @cy 2-1")
+    assert await due(club) == [("dee", "ben")]
+
+
+async def test_an_edit_refills_a_fixture_whose_players_have_not_played_on(club):
+    await begin(club, "single", "ann", "ben", "cy", "dee")
+    await club.play("ann 2-0 dee", "ben 2-0 cy")
+    assert "@dee @ben" in await club("admin", "/mod edit 1 score:0-2", "wait 5s")
+    assert await due(club) == [("dee", "ben")]
+
+
+@pytest.mark.parametrize("choice", ["Keep", "Rewrite"])
+async def test_staff_choose_when_later_results_rest_on_a_correction(club, choice):
+    await begin(club, "single", "ann", "ben", "cy", "dee")
+    await club.play("ann 2-0 dee", "ben 2-0 cy", "ann 2-1 ben")
+    as_played = [(1, "ann"), (2, "ben"), (3, "cy"), (3, "dee")]
+    assert "What depends on it" in await club("admin", "/mod edit 1 score:0-2", "wait 5s")
+    assert placings(club) == as_played
+    await club("admin", "restart", f"click {choice} the bracket")
+    expected = (as_played, []) if choice == "Keep" else ([], [("dee", "ben")])
+    assert (placings(club), await due(club)) == expected
+    assert club.results() == ["ann 0-2 dee", "ben 2-0 cy", "ann 2-1 ben"]
+
+
+async def test_a_forfeit_rates_nothing_and_can_be_undone(club):
+    await begin(club, "single", "ann", "ben", "cy")
+    await club("admin", "/event forfeit @ben")
+    assert await due(club) == [("ann", "cy")]
+    await club("admin", "click Undo forfeit")
+    assert (await due(club), club.results()) == ([("ben", "cy")], [])
+
+
+async def test_staff_move_a_seed_before_the_start(club):
+    await club("admin", "/event create Cup single", *(f"/event add {name}" for name in "ABCD"))
+    await club("admin", "/event start", "click Move a seed", "fill D 1", "click Start")
+    assert await due(club) == [("D", "C"), ("A", "B")]
+
+
+async def test_a_league_ended_early_is_placed_by_what_was_played(club):
+    await begin(club, "league", "ann", "ben", "cy")
+    await club.play("cy 3-0 ann")
+    assert "ben" in await club("cy", "click My matches")
+    await club("admin", "/event finish")
+    assert placings(club) == [(1, "cy"), (2, "ben"), (3, "ann")]
+
+
+async def test_seed_orders_pasted_names_with_idle_players_in_and_strangers_last(club):
+    await club.load(club.file("2019-01-01,Aoi,Ren,10-2", "2019-01-02,Ren,Mio Ito,10-2"))
+    await club.wait("10m")
+    for pasted in ("Zed, Mio Ito, aoi, Ren", "Zed Mio Ito aoi Ren"):
+        assert "aoi\nRen\nMio Ito\nZed (unknown)" in await club("ann", f'/seed "{pasted}"')
+
+
+@pytest.mark.parametrize(
+    ("style", "size"), [("single", 11), ("double", 3), ("double", 6), ("double", 9), ("league", 5)]
+)
+async def test_what_is_stored_follows_the_log_through_random_corrections(club, style, size):
+    chance, members = random.Random(size), [f"p{number}" for number in range(size)]
+    await begin(club, style, *members)
+    while playable := await due(club):
+        one, two = chance.sample(chance.choice(playable), 2)
+        await club("admin", f"/mod report @{one} @{two} 5-{chance.randrange(5)}", "wait 31m")
+        number = chance.randint(1, club.sql("SELECT count(*) FROM matches")[0][0])
+        if chance.random() < 0.3:
+            corrections = [f"/mod void {number}", f"/mod edit {number} score:1-5"]
+            line = chance.choice([*corrections, f"/event drop @{chance.choice(members)}"])
+            if "What depends on it" in await club("admin", line, "wait 5s"):
+                await club("admin", "click Rewrite the bracket")
+        await assert_follows_the_log(club)
+    assert len(placings(club)) == size
+
+
+async def assert_follows_the_log(club):
+    state = (await view(club)).state
+    logged = club.sql(
+        "SELECT iif(score1 > score2, player1, player2), iif(score1 > score2, player2, player1)"
+        " FROM matches WHERE event_id AND counted"
+    )
+    played = [it for it in state.meetings if it.status is Status.PLAYED]
+    derived = [(state.field[it.winner].root, state.field[it.loser].root) for it in played]
+    assert sorted(derived) == sorted(logged)
+    stored = club.sql("SELECT player_id, place, wins, losses FROM finishes")
+    fresh = [tuple(finish[1:]) for finish in state.finishes] if state.is_complete else []
+    assert sorted(stored) == sorted(fresh)
