@@ -32,13 +32,17 @@ async def show_or_preview(
     words = call.words
     ladder = ladder or await call.default_ladder()
     season = await seasons.current(call.store, ladder)
-    typed = zip(
-        asdict(season.rules), (spread, base, credit, multiplier, winner_may_lose), strict=True
-    )
+    typed = {
+        "spread": spread,
+        "base": base,
+        "credit": credit,
+        "multiplier": multiplier,
+        "winner_may_lose": winner_may_lose,
+    }
     # Six figures are plenty, and keep the rules short enough to travel in a button.
     given: dict[str, Any] = {
         field: float(f"{value:.6g}") if isinstance(value, float) else value
-        for field, value in typed
+        for field, value in typed.items()
         if value is not None
     }
     proposed = rules.check(replace(season.rules, **given))

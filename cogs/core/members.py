@@ -24,7 +24,7 @@ async def find_person(call: Call, typed: str) -> Person:
     typed = typed.strip()
     user_id = mentioned_id(typed)
     person = await (_by_account(call, user_id) if user_id else _by_name(call, typed))
-    return call.request.account if eligibility.account_of(person) == call.member.id else person
+    return call.request.account if eligibility.user_id_of(person) == call.member.id else person
 
 
 def account_of(user: discord.User | discord.Member) -> Account:

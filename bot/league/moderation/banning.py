@@ -9,7 +9,7 @@ from bot.league.events import entries
 from bot.league.ladders import season_dates
 from bot.league.matches import correcting, receipts, twins
 from bot.league.players import people
-from bot.league.players.eligibility import account_of
+from bot.league.players.eligibility import user_id_of
 from bot.league.players.people import Person
 from bot.league.request import Request
 from bot.league.standings import roles
@@ -46,7 +46,7 @@ class Voided:
 
 async def ban(store: Store, request: Request, person: Person, reason: str | None) -> Banned:
     """Ban a person, taking them off the boards and out of the queue. Their matches stay."""
-    user_id = account_of(person)
+    user_id = user_id_of(person)
     # Someone who deleted their data has no account left, and can still be taken off the boards.
     if not user_id and person.name:
         raise UserError("ban.no_account")
@@ -66,9 +66,9 @@ async def unban(store: Store, request: Request, person: Person, reason: str | No
     """Lift a person's ban."""
     async with store.write() as db:
         player_id = (await people.enrol(db, request.server_id, person)).root
-        if not await bans.holds(db, request.server_id, account_of(person), player_id):
+        if not await bans.holds(db, request.server_id, user_id_of(person), player_id):
             raise UserError("ban.not_banned")
-        await bans.lift(db, request.server_id, account_of(person), player_id)
+        await bans.lift(db, request.server_id, user_id_of(person), player_id)
         await roles.mark_server_changed(db, request.server_id, request.now)
         await audit.record(db, request, "unban", player_id=player_id, reason=reason)
 

@@ -10,7 +10,7 @@ from bot.store.matches import timeline
 from bot.store.sqlite.db import Db
 from ratings import Match
 
-SAME_MATCH_WITHIN = timedelta(minutes=30)
+REPORTED_TWICE_WITHIN = timedelta(minutes=30)
 
 # A match as one of its players saw it: who, their score, the other score.
 _View = tuple[int, int, int]
@@ -71,7 +71,7 @@ def _once_each(reports: list[_Counted], erased: set[int]) -> Iterator[Match[int]
     recent = _Recent()
     for report in reports:
         match = report.match
-        recent.forget_before(match.played_at - SAME_MATCH_WITHIN)
+        recent.forget_before(match.played_at - REPORTED_TWICE_WITHIN)
         twins = (
             earlier
             for earlier in recent.like(match)

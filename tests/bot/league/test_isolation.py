@@ -109,7 +109,7 @@ async def test_nothing_crosses_to_another_server(club, tmp_path):
         "ladder": "Main",
         "style": "single",
         "names": "alice,bob",
-        "event": "secretcup",
+        "event": "Cup",
         "channel": "#general",
         "code": "0000",
         "server": str(club.guild.handle.id),
