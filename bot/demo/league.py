@@ -3,14 +3,17 @@
 import random
 from collections.abc import Iterator
 from datetime import datetime, timedelta
+from functools import partial
 from typing import NamedTuple
 
+from bot.demo.events import Organiser
 from bot.demo.sandbox import Guild, Sandbox
 from bot.files.entries import Entrant, Entry, Sheet
 from bot.league.ladders import ladders, servers
 from bot.league.players import people
 from bot.league.request import Request
 from bot.league.transfer import result_files
+from bot.store.ladders import servers as server_store
 from bot.store.players.records import Account
 from bot.text.names import name_key
 
@@ -42,7 +45,7 @@ _FORMATS = (2, 2, 5, 10, 10, 30)
 
 
 async def populate(sandbox: Sandbox, guild: Guild, language: str) -> None:
-    """Fill a server with made-up players, matches and settings."""
+    """Fill a server with made-up players, matches, events and settings."""
     store, now = sandbox.bot.store, sandbox.env.now()
     entrants = [Entrant(name, name_key(name), guild.member(name).id) for name in _PLAYERS]
 
@@ -59,7 +62,16 @@ async def populate(sandbox: Sandbox, guild: Guild, language: str) -> None:
         await people.edit_profile(store, request, request.account, {"country": country})
     settings = {"post_channel": guild.channels["ranking"].id, "language": language}
     await servers.configure(store, admin, settings)
+    # Seeds and forecasts need the World Ranking, which is built a minute after the import.
     await sandbox.wait(timedelta(minutes=2))
+    server = await server_store.get(store.reader, admin.server_id)
+    race = partial(_race, random.Random(3))
+    await Organiser(store, server, ladder, request_by, race).hold_events(language)
+    await sandbox.wait(timedelta(minutes=2))
+    # The events' posts would bury the answer to the first line typed.
+    general = sandbox.bot.get_partial_messageable(admin.channel_id)
+    for post in [post async for post in general.history()]:
+        await post.delete()
 
 
 def _matches(entrants: list[Entrant], now: datetime) -> Iterator[Entry]:
@@ -68,12 +80,17 @@ def _matches(entrants: list[Entrant], now: datetime) -> Iterator[Entry]:
         one, two = chance.sample(entrants, 2)
         at = now - timedelta(days=_DAYS * (1 - line / _MATCHES))
         first_to = chance.choice(_FORMATS)
-        ours, theirs = _PLAYERS[one.name].strength, _PLAYERS[two.name].strength
-        share = ours / (ours + theirs)
-        won = lost = 0
-        while max(won, lost) < first_to:
-            if chance.random() > share:
-                lost += 1
-            else:
-                won += 1
+        won, lost = _race(chance, one.name, two.name, first_to)
         yield Entry(line, at, at, one, two, won, lost, first_to)
+
+
+def _race(chance: random.Random, one: str, two: str, first_to: int) -> tuple[int, int]:
+    ours, theirs = _PLAYERS[one].strength, _PLAYERS[two].strength
+    share = ours / (ours + theirs)
+    won = lost = 0
+    while max(won, lost) < first_to:
+        if chance.random() > share:
+            lost += 1
+        else:
+            won += 1
+    return won, lost

@@ -1,5 +1,6 @@
 """Every slash command and button, used as players and staff use them."""
 
+import json
 import random
 from itertools import count
 from pathlib import Path
@@ -9,12 +10,12 @@ from discord import AppCommandOptionType as Option
 
 from bot.app.client import Bot
 from bot.runtime.workers import Workers
-from tests.benchmarks.interfaces import organisers, players
+from tests.benchmarks.interfaces import events, organisers, players
 from tests.benchmarks.interfaces.meters import Stopwatch, megabytes, print_heading, watching_memory
 from tests.loopback import seeding
 
-# A form's id does not name its handler. Any handler but this one would be reported as missed.
-_HANDLERS = {"form": "score"}
+# A form's id names only the press that opened it. These are the handlers, by that button.
+_FORM_HANDLERS = {"score_form": "score", "seed_form": "seed_move", "fixture_form": "fixture_score"}
 
 
 class Tour(Stopwatch):
@@ -40,6 +41,7 @@ async def measure(history):
         await _take(tour, players.STOPS)
         async with watching_memory() as memory:
             await _take(tour, organisers.STOPS)
+        await _take(tour, events.STOPS)
         print(
             f"\nThe bot's process: {idle:.0f} MB idle, {megabytes(bot.process.pid):.0f} MB after"
             f" the tour. Peak with its workers: {max(memory):.0f} MB."
@@ -66,9 +68,17 @@ async def _offered(discord):
 def _used(discord):
     sent = [each.payload for each in discord.rest.exchanges.values()]
     commands = [each["data"] for each in sent if each["type"] == 2]
-    custom_ids = [each["data"]["custom_id"] for each in sent if "custom_id" in each["data"]]
-    names = {custom_id.partition(":")[0] for custom_id in custom_ids}
-    return {*_paths(commands), *(_HANDLERS.get(name, name) for name in names)}
+    pressed = {int(each["id"]): each["data"].get("custom_id", "") for each in sent}
+    names = {_handler(custom_id, pressed) for custom_id in pressed.values()}
+    return {*_paths(commands), *names}
+
+
+def _handler(custom_id, pressed):
+    name, _, arguments = custom_id.partition(":")
+    if name != "form":
+        return name
+    [opened_by] = json.loads(arguments)
+    return _FORM_HANDLERS[_handler(pressed[opened_by], pressed)]
 
 
 def _paths(commands, prefix="/"):

@@ -7,7 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from bot.demo.league import populate
 from bot.errors import UserError
+from bot.league.events import choosing
 
 DEMO = [sys.executable, "-c", "from bot.cli import main; main()", "demo"]
 
@@ -65,3 +67,15 @@ def test_the_web_page_is_served_on_loopback(tmp_path):
 async def test_a_line_that_cannot_run_says_why(club, line, problem):
     with pytest.raises(UserError, match=problem):
         await club("alice", line)
+
+
+async def test_the_made_up_league_has_a_finished_and_a_running_event(club):
+    await populate(club.sandbox, club.guild, "en")
+    events = await choosing.every(club.sandbox.bot.store, club.guild.handle.id)
+    assert [(event.name, event.stage) for event in events] == [
+        ("Chain Cup", "running"),
+        ("Rookie League", "finished"),
+    ]
+    assert "🥇" in await club("alice", "/event list")
+    assert "Chance of the title" in await club("alice", "/event show")
+    assert "Chain Cup" not in await club("alice", "/report @bob 2-1 ft2")

@@ -1,0 +1,70 @@
+"""The made-up league's events: a finished round robin, and a bracket that is under way."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from datetime import timedelta
+from itertools import count
+
+from bot.league.events import entries, organising, seeding, viewing
+from bot.league.events.organising import Terms
+from bot.league.matches import reporting
+from bot.league.matches.reporting import Report
+from bot.league.request import Request
+from bot.store.ladders.records import Ladder, Server
+from bot.store.sqlite.store import Store
+from ratings.score import Result
+
+_BETWEEN_MATCHES = timedelta(minutes=10)
+_FIRST_TO = 5
+_LEAGUE = ("alice", "bob", "carol", "ゆうた", "Zoé")
+# Without bob, so that the README's first report stays a casual match.
+_BRACKET = ("alice", "carol", "あおい", "れんさ王", "ゆうた", "민준", "Zoé", "Mateo")
+_FIRST_ROUND = len(_BRACKET) // 2
+
+
+@dataclass(frozen=True)
+class Organiser:
+    """Runs events as members would. `race` makes up the score of two names and a race length."""
+
+    store: Store
+    server: Server
+    ladder: Ladder
+    request_by: Callable[[str], Request]
+    race: Callable[[str, str, int], tuple[int, int]]
+
+    async def hold_events(self, language: str) -> None:
+        league = Terms("league", _FIRST_TO, None, language)
+        await self._hold("Rookie League", league, _LEAGUE, timedelta(days=10))
+        bracket = Terms("double", _FIRST_TO, 2 * _FIRST_TO, language)
+        await self._hold("Chain Cup", bracket, _BRACKET, timedelta(hours=2), _FIRST_ROUND)
+
+    async def _hold(
+        self,
+        title: str,
+        terms: Terms,
+        names: Sequence[str],
+        ago: timedelta,
+        most_matches: int | None = None,
+    ) -> None:
+        store, admin = self.store, self._earlier("admin", ago)
+        event = await organising.create(store, admin, self.ladder, title, terms)
+        for name in names:
+            await entries.join(store, self._earlier(name, ago), event.id)
+        seeded = await seeding.preview(store, admin, event.id)
+        await seeding.start(store, admin, event.id, seeded.stamp)
+        for played in count():
+            view = await viewing.view(store, self.server.id, event.id)
+            if played == most_matches or not view.state.playable:
+                return
+            meeting = view.state.playable[0]
+            one, two = (view.player(seed).name or "" for seed in (meeting.one, meeting.two))
+            first_to = event.format_of(meeting.fixture) or _FIRST_TO
+            result = Result(*self.race(one, two, first_to), first_to)
+            # Any id will do that no interaction has, and theirs are far larger.
+            report = Report(event.id * 1000 + played, self.request_by(two).account, result)
+            request = self._earlier(one, ago - (played + 1) * _BETWEEN_MATCHES)
+            await reporting.submit(store, request, self.server, self.ladder, report)
+
+    def _earlier(self, name: str, ago: timedelta) -> Request:
+        request = self.request_by(name)
+        return replace(request, now=request.now - ago)
