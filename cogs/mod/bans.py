@@ -29,7 +29,7 @@ async def ban(
     if since and not void_unconfirmed:
         raise UserError("ban.since_alone")
     words = call.words
-    banned = await banning.ban(call.store, call.request, player, reason)
+    banned = await banning.ban(call.store, call.request, player, reason, voiding=void_unconfirmed)
     headline = words(
         "ban.already" if banned.already else "ban.done", name=text.person_name(player, call.words)
     )

@@ -37,7 +37,10 @@ class MatchHistory(Cog):
         two = await call.player(opponent) if opponent else None
         if not one or (opponent and not two):
             raise UserError("history.none")
-        ladder = await call.ladder_by_id(event.ladder_id) if event else ladder
+        if event and ladder:
+            event = await choosing.by_name(self.store, call.guild.id, event.name, ladder.id)
+        elif event:
+            ladder = await call.ladder_by_id(event.ladder_id)
         ladder = ladder or await call.default_ladder()
         await call.send(await self._page(call, ladder, one, two, event, 0))
 

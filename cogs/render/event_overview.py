@@ -12,7 +12,7 @@ from ratings.events.placings import biggest_upset, most_outdid_seed
 from ratings.events.progress import Status
 
 _ROOM = 3800
-_ALL_CHANCES_UP_TO = 32
+_ALL_CHANCES_UP_TO = 16
 _FAVOURITES = 8
 _OPPONENTS_LISTED_UP_TO = 10
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}

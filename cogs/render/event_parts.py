@@ -102,7 +102,8 @@ def _stack(sections: Iterator[Rounds]) -> Iterator[list[Rounds]]:
 def _column(view: EventView, meetings: list[Meeting], words: Words) -> Column:
     names = {event_wording.round_name(view.event, meeting.fixture, words) for meeting in meetings}
     heading = names.pop() if len(names) == 1 else words("round.both_finals")
-    return Column(heading, [_box(view, meeting, words) for meeting in meetings])
+    boxes = [_box(view, meeting, words) for meeting in meetings]
+    return Column(heading if any(boxes) else "", boxes)
 
 
 def _box(view: EventView, meeting: Meeting, words: Words) -> Box | None:

@@ -20,9 +20,10 @@ async def every(store: Store, server_id: int, stages: Collection[Stage] = ANY) -
     return await events.of_server(store.reader, server_id, stages)
 
 
-async def by_name(store: Store, server_id: int, name: str) -> Event:
+async def by_name(store: Store, server_id: int, name: str, ladder_id: int | None = None) -> Event:
+    """Find an event by name. Imports can give two ladders a namesake each."""
     for event in await every(store, server_id):
-        if name_key(event.name) == name_key(name):
+        if name_key(event.name) == name_key(name) and ladder_id in (None, event.ladder_id):
             return event
     raise UserError("event.unknown", name=name)
 

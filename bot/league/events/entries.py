@@ -1,7 +1,7 @@
 """Who takes part in an event: joining, leaving and dropping out."""
 
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from bot.errors import UserError
 from bot.league import audit
@@ -12,7 +12,7 @@ from bot.league.players.people import Person
 from bot.league.request import Request
 from bot.store.events import events, participants
 from bot.store.events.records import Event, Participant
-from bot.store.players import bans, players
+from bot.store.players import players
 from bot.store.players.records import Enrolled, Player
 from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import Store
@@ -83,19 +83,17 @@ async def drop(store: Store, request: Request, event_id: int, player: Player | N
         await audit.record(db, request, "event_drop", subject=event.name, player_id=entry.root)
 
 
-async def review_fields(db: Db, server_id: int, now: datetime) -> None:
+async def review_fields(
+    db: Db, server_id: int, now: datetime, post_after: timedelta = timedelta()
+) -> None:
     """Take out of open events whoever is banned or erased, or is in one twice through a merge."""
-    banned = await bans.banned_players(db, server_id)
     for event in await events.of_server(db, server_id, choosing.OPEN):
         state = await EventState.load(db, event)
-        stored = await players.by_ids(db, (each.root for each in state.field))
-        seen = set()
-        for seed, entry in enumerate(state.field):
-            if event.stage == "running" and (state.is_complete or seed not in state.contenders):
-                continue
-            if entry.root in banned or entry.root in seen or not stored[entry.root].name:
-                state = await _take_out(db, server_id, state, entry, now)
-            seen.add(entry.root)
+        if event.stage == "running":
+            await settling.settle(db, server_id, state, now, post_after=post_after)
+            continue
+        for entry in await settling.ineligible(db, server_id, state):
+            await participants.remove(db, event.id, entry.player_id)
         await settling.mark_outdated(db, server_id, event, now)
 
 
@@ -128,14 +126,14 @@ async def _enter(
 
 async def _take_out(
     db: Db, server_id: int, state: EventState, entry: Participant, now: datetime
-) -> EventState:
+) -> None:
     event = state.event
     if event.stage == "signup":
         await participants.remove(db, event.id, entry.player_id)
         await settling.mark_outdated(db, server_id, event, now)
-        return state
-    await participants.set_dropped(db, event.id, entry.player_id, True)
-    return await settling.settle(db, server_id, await EventState.load(db, event), now)
+    else:
+        await participants.set_dropped(db, event.id, entry.player_id, True)
+        await settling.settle(db, server_id, await EventState.load(db, event), now)
 
 
 async def _bring_back(db: Db, request: Request, state: EventState, player_id: int) -> None:

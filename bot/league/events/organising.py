@@ -5,7 +5,7 @@ from itertools import count
 
 from bot.errors import UserError
 from bot.league import audit
-from bot.league.events import choosing, settling
+from bot.league.events import choosing, entries, settling
 from bot.league.events.state import EventState
 from bot.league.ladders import ladders
 from bot.league.request import Request
@@ -82,6 +82,7 @@ async def resume(store: Store, request: Request, event_id: int) -> Event:
         if event.started_at:
             await _set_ended_early(db, request, event, False)
         await settling.mark_outdated(db, request.server_id, event, request.now)
+        await entries.review_fields(db, request.server_id, request.now)
         await audit.record(db, request, "event_resume", subject=event.name)
     return event
 

@@ -1,17 +1,19 @@
 """Keeping an event in step with the match log. Every change to either ends here."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from bot.league.events.state import EventState
 from bot.store.events import events, participants, results
-from bot.store.events.records import NO_RESULT, Event, FixtureResult
+from bot.store.events.records import NO_RESULT, Event, FixtureResult, Participant
 from bot.store.events.results import Called
 from bot.store.jobs import jobs
 from bot.store.jobs.records import Task
 from bot.store.matches import matches
 from bot.store.matches.records import State, StoredMatch
+from bot.store.players import bans, players
 from bot.store.sqlite.db import Db
 from ratings.events.progress import UNKNOWN, Meeting
 from ratings.score import Result, finishes_race
@@ -71,6 +73,7 @@ async def settle(
     *,
     recheck: Sequence[int] = (),
     rewrite: int | None = None,
+    post_after: timedelta = timedelta(),
 ) -> EventState:
     """Bring the fixtures in `recheck` into line with the log, and store all that follows.
 
@@ -89,11 +92,31 @@ async def settle(
             await results.put(db, state.event.id, result)
             state = state.with_result(result)
     state = await _drop_unused_results(db, server_id, state, now)
+    state = await _drop_ineligible(db, server_id, state)
     state = await _store_stage(db, state, now)
     no_longer_due = await results.called(db, state.event.id) - set(map(call_of, state.playable))
     await results.forget_called(db, state.event.id, no_longer_due)
-    await mark_outdated(db, server_id, state.event, now)
+    await mark_outdated(db, server_id, state.event, now + post_after)
     return state
+
+
+async def ineligible(db: Db, server_id: int, state: EventState) -> list[Participant]:
+    """List the entries still in that are banned or erased, or are a merged player's second.
+
+    Of two entries, the one that has played more stays.
+    """
+    barred = await bans.banned_players(db, server_id) | await players.erased(db, server_id)
+    played = Counter(
+        seed for it in state.results.values() if it.match_id for seed in (it.seed1, it.seed2)
+    )
+    seeds = state.contenders if state.meetings else range(len(state.field))
+    found, seen = [], set()
+    for seed in sorted(seeds, key=lambda seed: (-played[seed], seed)):
+        entry = state.field[seed]
+        if entry.root in barred or entry.root in seen:
+            found.append(entry)
+        seen.add(entry.root)
+    return found
 
 
 async def mark_outdated(db: Db, server_id: int, event: Event, now: datetime) -> None:
@@ -130,6 +153,13 @@ async def _drop_unused_results(
         if result.match_id:
             await jobs.schedule(db, Task.EDIT_RECEIPT, result.match_id, server_id, now)
     return state if kept == state.results else replace(state, results=kept)
+
+
+async def _drop_ineligible(db: Db, server_id: int, state: EventState) -> EventState:
+    while not state.is_complete and (found := await ineligible(db, server_id, state)):
+        await participants.set_dropped(db, state.event.id, found[0].player_id, True)
+        state = replace(state, field=await participants.of_event(db, state.event.id))
+    return state
 
 
 async def _store_stage(db: Db, state: EventState, now: datetime) -> EventState:

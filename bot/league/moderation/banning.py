@@ -1,7 +1,7 @@
 """Staff ban a member, and void what that member reported."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from bot.errors import Doubt, UserError
 from bot.league import audit
@@ -21,6 +21,9 @@ from bot.store.matches.records import State, StoredMatch
 from bot.store.players import bans, players
 from bot.store.sqlite.db import DAWN, Db
 from bot.store.sqlite.store import Store
+
+# Voiding may change who a banned player's forfeit would put through, so that news waits for it.
+_TIME_TO_VOID = timedelta(minutes=2)
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +47,9 @@ class Voided:
     moved: Moved
 
 
-async def ban(store: Store, request: Request, person: Person, reason: str | None) -> Banned:
+async def ban(
+    store: Store, request: Request, person: Person, reason: str | None, *, voiding: bool = False
+) -> Banned:
     """Ban a person, taking them off the boards and out of the queue. Their matches stay."""
     user_id = user_id_of(person)
     # Someone who deleted their data has no account left, and can still be taken off the boards.
@@ -56,7 +61,8 @@ async def ban(store: Store, request: Request, person: Person, reason: str | None
             return Banned(player_id, already=True)
         await bans.add(db, request.server_id, user_id, player_id)
         await queue.leave(db, player_id)
-        await entries.review_fields(db, request.server_id, request.now)
+        post_after = _TIME_TO_VOID if voiding else timedelta()
+        await entries.review_fields(db, request.server_id, request.now, post_after)
         await roles.mark_server_changed(db, request.server_id, request.now)
         await audit.record(db, request, "ban", player_id=player_id, reason=reason)
         return Banned(player_id, already=False)

@@ -40,6 +40,7 @@ async def export(db: Db, server_id: int, user_id: int) -> bytes:
         "profiles": [asdict(member) for member in family.values()],
         "banned": await bans.holds(db, server_id, user_id, player.id),
         "matches": [_match(match, ladder_names[match.ladder_id], people) for match in played],
+        "events": [event.name for event in await events.entered_by(db, player.id)],
         "placings": await _placings(db, server_id, player.id),
         "audit": [asdict(entry) for entry in await audit.naming(db, server_id, set(family))],
     }

@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple
 from bot.files.entries import Entrant, Entry, Sheet
 from bot.league.ladders import season_dates
 from bot.league.transfer.import_findings import Finding, findings
-from bot.league.transfer.imported_events import missing_placings
+from bot.league.transfer.imported_events import missing_placings, told_apart
 from bot.league.transfer.lookalikes import Acquaintance
 from bot.league.transfer.row_verdicts import Row, Verdict, compare
 from bot.league.transfer.season_setup import is_blank, read_seasons
@@ -109,6 +109,7 @@ async def plan(db: Db, ladder: Ladder, sheet: Sheet, now: datetime) -> Plan:
     """Work out what a sheet would add to a ladder or correct in it, changing nothing."""
     server = await servers.get(db, ladder.server_id)
     known_seasons = await seasons.of_ladder(db, ladder.id)
+    sheet = await told_apart(db, server, ladder, sheet)
     people = await Acquaintance.load(db, server.id)
     comparison = await compare(db, server, ladder, sheet.entries, people)
     rows = [row for row in comparison.rows if row.verdict is not Verdict.KNOWN]
@@ -120,7 +121,7 @@ async def plan(db: Db, ladder: Ladder, sheet: Sheet, now: datetime) -> Plan:
     newcomers = [entrant for entrant in needed if not people.counts_as(entrant)]
     named = dict.fromkeys(row.entry.event for row in rows if row.entry.event)
     event_positions = {name: position for position, name in enumerate(named)}
-    placings = await missing_placings(db, ladder, sheet.placings)
+    placings = await missing_placings(db, ladder, sheet)
     times = [entry.played_at for entry in written or sheet.entries] or [now]
     return Plan(
         verdicts=Counter(row.verdict for row in comparison.rows),

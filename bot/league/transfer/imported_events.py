@@ -1,24 +1,61 @@
 """The events that a file names, and their placings."""
 
-from collections.abc import Sequence
-from datetime import datetime
+from collections import defaultdict
+from dataclasses import replace
+from datetime import datetime, timedelta
 
-from bot.files.entries import Placed
+from bot.errors import UserError
+from bot.files.entries import Placed, Sheet
 from bot.store.events import events, participants
-from bot.store.ladders.records import Ladder
+from bot.store.events.records import Event
+from bot.store.ladders.records import Ladder, Server
 from bot.store.sqlite.db import Db
 from bot.text.names import name_key
 
+_DAY = timedelta(days=1)
 
-async def missing_placings(db: Db, ladder: Ladder, placings: Sequence[Placed]) -> list[Placed]:
+
+async def told_apart(db: Db, server: Server, ladder: Ladder, sheet: Sheet) -> Sheet:
+    """Add its date to the name of a file's event, if the ladder has another event of that name."""
+    moments: defaultdict[str, list[datetime]] = defaultdict(list)
+    for entry in sheet.entries:
+        if entry.event:
+            moments[entry.event].append(entry.played_at)
+    held = {name_key(event.name): event for event in await events.of_ladder(db, ladder.id)}
+    placed = {each.event for each in sheet.placings}
+    renamed = {}
+    for name, times in moments.items():
+        namesake = held.get(name_key(name))
+        # A plain sheet may go on adding to its event for months; a whole bracket does not.
+        if namesake and (namesake.style or name in placed) and not _overlaps(namesake, times):
+            renamed[name] = f"{name} ({server.day_of(min(times))})"
+    if not renamed:
+        return sheet
+    return replace(
+        sheet,
+        entries=[it._replace(event=renamed.get(it.event or "", it.event)) for it in sheet.entries],
+        placings=[it._replace(event=renamed.get(it.event, it.event)) for it in sheet.placings],
+    )
+
+
+def _overlaps(event: Event, times: list[datetime]) -> bool:
+    if not event.started_at or max(times) < event.started_at - _DAY:
+        return False
+    return not event.finished_at or min(times) <= event.finished_at + _DAY
+
+
+async def missing_placings(db: Db, ladder: Ladder, sheet: Sheet) -> list[Placed]:
     """Keep the placings of events that have none yet. One that was run here has its own."""
-    if not placings:
+    if not sheet.placings:
         return []
     held = await events.of_ladder(db, ladder.id)
+    named = {name_key(each.event) for each in sheet.placings}
+    if not sheet.entries and named.isdisjoint(name_key(event.name) for event in held):
+        raise UserError("import.placings_first")
     firsts = await participants.finishes(db, (event.id for event in held))
     placed = {finish.event_id for finish in firsts}
     settled = {name_key(event.name) for event in held if event.style or event.id in placed}
-    return [each for each in placings if name_key(each.event) not in settled]
+    return [each for each in sheet.placings if name_key(each.event) not in settled]
 
 
 class EventBook:

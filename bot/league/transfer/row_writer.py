@@ -73,9 +73,18 @@ class RowWriter:
                 if event_id not in played_in:
                     played_in[event_id] = await participants.players_by_name(self._db, event_id)
                 namesakes = played_in[event_id].get(player.key)
-                player_id = namesakes.pop(0) if namesakes else await self._enrol(player)
+                player_id = namesakes.pop(0) if namesakes else await self._placed(player)
                 finishes.append(Finish(event_id, player_id, place, wins, losses))
             await participants.add_finishes(self._db, finishes, self._staged.id)
+
+    async def _placed(self, entrant: Entrant) -> int:
+        """Find someone placed with no match. Placings carry no accounts, so a name serves."""
+        if exact_copies.identity(entrant) not in self._known:
+            server_id = self._ladder.server_id
+            members = await players.by_name(self._db, server_id, entrant.name, members=True)
+            if len(members) == 1:
+                return members[0].id
+        return await self._enrol(entrant)
 
     async def _reported_since_preview(self) -> SameDayTwins | None:
         """Index the matches stored since the preview, which may be among its rows."""

@@ -112,3 +112,13 @@ async def take_back(db: Db, ladder_id: int, import_id: int) -> set[int]:
         ladder_id,
     )
     return set(placed)
+
+
+async def entered_by(db: Db, player_id: int) -> list[Event]:
+    """List the events that a player has signed up for, oldest first."""
+    sql = f"""
+        {_SELECT} WHERE id IN (SELECT event_id FROM participants
+            WHERE player_id IN (SELECT id FROM players WHERE id = ?1 OR counts_as = ?1))
+        ORDER BY id
+    """
+    return await db.all(Event, sql, player_id)

@@ -57,9 +57,12 @@ async def test_an_export_names_events_and_placings(cup):
     assert sorted(rows(cup / "placings.csv")) == PLACINGS
 
 
-@pytest.mark.parametrize(
-    "files", ["all.zip", "matches.csv placings.csv", "placings.csv matches.csv"]
-)
+async def test_placings_wait_for_their_matches(cup, away):
+    assert "matches first" in await away("admin", f"/admin import {cup / 'placings.csv'}")
+    assert names(away) == []
+
+
+@pytest.mark.parametrize("files", ["all.zip", "matches.csv placings.csv"])
 async def test_a_round_trip_keeps_everything_and_doubles_nothing(cup, away, files):
     for name in files.split():
         await away.load(cup / name)
