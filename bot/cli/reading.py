@@ -70,6 +70,6 @@ def _contents(path: Path) -> bytes:
 def _report(sheet: Sheet, words: Words) -> None:
     if sheet.encoding and not sheet.encoding.startswith("utf"):
         click.echo(words("sheet.read_as", encoding=sheet.encoding), err=True)
-    for line, cause, bad in sheet.left_out:
+    for line, cause, bad, _ in sheet.left_out:
         key = "sheet.bad_line" if bad else "sheet.skipped_line"
         click.echo(words(key, line=line, cause=words(cause.key, **cause.values)), err=True)

@@ -1,11 +1,12 @@
 """What a result file holds, as plain data that can cross between processes."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
 
 from bot.errors import UserError
+from bot.notes import Note
 
 
 class Entrant(NamedTuple):
@@ -47,26 +48,35 @@ class Placed(NamedTuple):
 
 
 class LeftOut(NamedTuple):
-    """A row that gave no match: `bad` if it needs mending, not if it merely has no result."""
+    """A row that gave no match: `bad` if it needs mending, not if it merely has no result.
+
+    `place` says where the line is, if its number alone does not.
+    """
 
     line: int
     cause: UserError
     bad: bool
+    place: str = ""
 
 
 @dataclass(frozen=True)
 class Sheet:
     """A file's rows in file order, and how it was read.
 
-    `columns` maps each role (labelled at `sheet.role.<role>`) to its header as written.
+    `columns` maps each role (labelled at `sheet.role.<role>`) to its header as written, and
+    `positions` to its column from 0. `kinds` are labelled at `sheet.kind.<kind>`; a plain table has
+    none. `notices` tell of whatever a person might have read differently.
     `date_order` is labelled at `sheet.order.<order>`. A workbook has no `encoding`.
     `setup` is the text that an export carries beside its matches.
     """
 
     entries: list[Entry]
     left_out: list[LeftOut]
-    columns: dict[str, str]
+    columns: Mapping[str, str]
     date_order: str | None
     encoding: str | None
     setup: str | None
     placings: Sequence[Placed] = ()
+    notices: Sequence[Note] = ()
+    kinds: Sequence[str] = ()
+    positions: Mapping[str, int] = field(default_factory=dict)

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from bot.files.unplayed import BYE
+
 _MONTH = (
     r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
     r"(?:[a-z]{0,3}(?:ary|ber)|ch|il|e|y|ust|t)?"
@@ -13,11 +15,11 @@ _NUMBER_OR_DATE = rf"(?=.*\d)(?>[-+\d\s.,/:%$¥€£()年月日時分]|(?<=\d)e(
 _CONSTANT = r"true|false|#n/a|#[a-z/0]+[!?]"
 # A short whole number, such as 428, looks and saves the same whether or not it is text.
 _UNHARMED = r"(?:0|[1-9]\d{0,10})$"
-_AT_RISK = re.compile(rf"'*+(?:{_FORMULA}|{_NUMBER_OR_DATE}|{_CONSTANT})", re.I | re.S)
+_AT_RISK = re.compile(rf"'*+(?:{_FORMULA}|{_NUMBER_OR_DATE}|{_CONSTANT}|{BYE})", re.I | re.S)
 
 
 def guard(text: str) -> str:
-    """Put `text` behind an apostrophe if a spreadsheet would change it."""
+    """Put `text` behind an apostrophe if a spreadsheet would change it, or it reads as a bye."""
     return f"'{text}" if _at_risk(text) else text
 
 

@@ -1,130 +1,136 @@
-"""From a file's bytes to its matches."""
+"""From files' bytes to their matches."""
 
 import re
-from collections.abc import Callable, Iterator
-from datetime import UTC, datetime, time, tzinfo
-from functools import lru_cache, partial
+from collections import Counter
+from datetime import UTC, datetime, timedelta, tzinfo
 
 from bot.errors import UserError
-from bot.files.entries import Entry, LeftOut, Placed, Sheet
-from bot.files.formats.archives import unpack
-from bot.files.formats.text import decode, text_placings, text_source
-from bot.files.limits import MAX_MATCHES, check_size, excerpt
-from bot.files.records import Record, Source
-from bot.files.results import read_result
+from bot.files import doubts
+from bot.files.clock import Clock
+from bot.files.entries import Entry, LeftOut, Sheet
+from bot.files.formats.columns import parse_named
+from bot.files.limits import MAX_MATCHES, excerpt
+from bot.files.opening import Directions, first_header, open_files
+from bot.files.records import Source
 from bot.files.roster import Roster, read_event_name
-from bot.text.dates import DATE_ORDERS, in_utc, read_date, readings, settle_order
+from bot.files.rows import Rows, read_rows
+from bot.notes import Note
+from bot.text.dates import DATE_ORDERS, in_utc, parse_moment, readings
 
-_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_NO_RESULT = {"sheet.row.no_games", "sheet.row.same_player", "sheet.row.no_match"}
-_TOTAL = re.compile(r"(?:(?:grand |sub)?totals?|sum|[合総小]?計):?", re.IGNORECASE)
-
-# A date's text to its `played_at`, `written_at` and `timed`.
-Times = tuple[datetime, datetime, bool]
-Clock = Callable[[str], Times]
+_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+_PLAIN_TAB = re.compile(
+    r"(?:sheet|シート|results?|matches|data|all|log|結果|試合)?[\W\d年月日度]*", re.I
+)
+_LONGEST_EVENT = timedelta(days=3)
 
 
 def read_sheet(
-    data: bytes,
-    *,
+    *files: bytes,
     now: datetime,
     zone: tzinfo = UTC,
     date_order: str | None = None,
     encoding: str | None = None,
+    columns: str | None = None,
+    date: str | None = None,
+    event: str | None = None,
 ) -> Sheet:
-    """Read any result file. A problem with one row leaves it out; any other is a UserError."""
-    check_size(len(data))
+    """Read result files as one. A problem with one row leaves it out; any other is a UserError."""
     if date_order and date_order not in DATE_ORDERS:
         raise UserError("sheet.unknown_order", text=excerpt(date_order))
-    results, *beside = unpack(data)
-    source, encoding = _open(results, encoding)
-    if isinstance(source, list):
-        return Sheet([], [], {}, None, encoding, None, source)
-    placings = [row for each in beside for row in text_placings(decode(each, None)[0]) or ()]
-    order = settle_order(_dates(source), date_order or source.date_order)
-    clock = lru_cache(maxsize=4096)(partial(_times, order=order, zone=zone, now=now))
-    entries, left_out, setup = _read_rows(source, clock)
-    if not entries and not left_out:
+    date, event = _checked_date(date, date_order, zone, now), read_event_name(event or "")
+    opened = open_files(files, Directions(encoding, parse_named(columns), not date, event))
+    roster, notices, order, room = Roster(), opened.notices, None, MAX_MATCHES
+    tables: list[Rows] = []
+    for place, source in opened.sources:
+        clock = Clock(source, zone, now, date_order, date or _date_in(source.tab))
+        rows = read_rows(source, roster, clock, event, room)
+        order, room = order or clock.order, room - len(rows.entries) - len(rows.left_out)
+        notices += [*source.notices, *_tidy(rows, source, place, len(opened.sources) > 1)]
+        tables.append(rows)
+    entries, repeats = doubts.once_across([rows.entries for rows in tables])
+    left_out = [row for rows in tables for row in rows.left_out]
+    sources = [source for _, source in opened.sources]
+    placings = [*opened.placings, *(each for source in sources for each in source.placings)]
+    if not (entries or left_out or placings):
         raise UserError("sheet.empty")
-    return Sheet(entries, left_out, source.columns, order, encoding, setup, placings)
-
-
-def _open(data: bytes, encoding: str | None) -> tuple[Source | list[Placed], str | None]:
-    if data.startswith(_WORKBOOK_SIGNATURES):
-        from bot.files.formats.workbooks import workbook_source
-
-        return workbook_source(data), None
-    text, encoding = decode(data, encoding)
-    placings = text_placings(text)
-    return text_source(text) if placings is None else placings, encoding
-
-
-def _dates(source: Source) -> Iterator[tuple[int, str]]:
-    """The first pass over a file, which also refuses a long one before any match is built."""
-    previous = None
-    for count, record in enumerate(source.records(), 1):
-        if count > MAX_MATCHES:
-            raise UserError("sheet.too_many", limit=MAX_MATCHES)
-        if isinstance(record, Record) and record.date != previous:
-            previous = record.date
-            yield record.line, record.date
-
-
-def _read_rows(source: Source, clock: Clock) -> tuple[list[Entry], list[LeftOut], str | None]:
-    entries, left_out, setup, roster = [], [], None, Roster()
-    for record in source.records():
-        if isinstance(record, LeftOut):
-            left_out.append(record)
-            continue
-        setup = setup or record.setup or None
-        try:
-            entries.append(_entry(record, roster, clock))
-        except UserError as error:
-            # A fresh error, because the raised one keeps its frames alive.
-            cause = UserError(error.key, **error.values)
-            left_out.append(LeftOut(record.line, cause, bad=cause.key not in _NO_RESULT))
-    return entries, left_out, setup
-
-
-def _entry(record: Record, roster: Roster, clock: Clock) -> Entry:
-    if not (record.player1.strip() and record.player2.strip()) and _is_remark(record):
-        raise UserError("sheet.row.no_match")
-    one = roster.find(record.player1, record.account1)
-    two = roster.find(record.player2, record.account2)
-    if one is two:
-        raise UserError("sheet.row.same_player", name=excerpt(one.name))
-    played_at, written_at, timed = clock(record.when)
-    return Entry(
-        record.line,
-        played_at,
-        written_at,
-        one,
-        two,
-        *read_result(record),
-        timed,
-        read_event_name(record.event),
+    _refuse_common_fault(entries, left_out)
+    assumed = sum((rows.assumed for rows in tables), Counter[str]())
+    notices += [Note(f"sheet.notice.{what}", count=count) for what, count in assumed.items()]
+    first = next((source for source in sources if source.columns), None)
+    return Sheet(
+        entries,
+        left_out,
+        columns=first.columns if first else {},
+        positions=first.positions if first else {},
+        date_order=order,
+        encoding=min(opened.encodings, key=lambda name: name.startswith("utf"), default=None),
+        setup=next(filter(None, (rows.setup for rows in tables)), None),
+        placings=placings,
+        notices=_distinct([*notices, *repeats, *doubts.pairs(roster.players)]),
+        kinds=list(dict.fromkeys(source.kind for source in sources if source.kind)),
     )
 
 
-def _is_remark(record: Record) -> bool:
-    """Whether a row that lacks a player is a total, a note, or a date that awaits its match."""
-    players = record.player1, record.player2
-    cells = [cell.strip() for cell in (*players, record.score, record.score1, record.score2)]
-    if any(map(_TOTAL.fullmatch, (record.date.strip(), record.winner.strip(), *cells))):
-        return True
-    if not any(cells) and readings(record.date):
-        return True
-    return not re.search(r"\d", "".join((record.date, *cells)))
+def read_header(*files: bytes, encoding: str | None = None) -> list[str]:
+    """Give the first table's header, or its first row if it has none, for choosing columns."""
+    return first_header(files, encoding)
 
 
-def _times(text: str, order: str | None, zone: tzinfo, now: datetime) -> Times:
-    written = read_date(text, order)
-    played_at = in_utc(written, zone)
-    if played_at > now:
-        raise UserError("date.future", text=excerpt(text))
-    if written.tzinfo:
-        return played_at, played_at, True
-    # A spreadsheet writes a bare day as its midnight.
-    timed = written.time() != time.min
-    written_at = played_at if zone is UTC else written.replace(tzinfo=UTC)
-    return played_at, written_at, timed
+def _checked_date(date: str | None, order: str | None, zone: tzinfo, now: datetime) -> str | None:
+    """Refuse a bad date once rather than on each row, and write it in a way that needs no order."""
+    if not date or _YEAR.fullmatch(date := date.strip()):
+        return date
+    written = readings(date).get(order or "")
+    if not written:
+        written = parse_moment(date, zone).astimezone(zone).replace(tzinfo=None)
+    if in_utc(written, zone) > now:
+        raise UserError("date.future", text=excerpt(date))
+    return written.isoformat()
+
+
+def _date_in(tab: str) -> str | None:
+    """Find the day, or else the year, that a workbook's sheet is named after."""
+    if readings(tab):
+        return tab
+    years: list[str] = _YEAR.findall(tab)
+    return years.pop() if len(years) == 1 else None
+
+
+def _tidy(rows: Rows, source: Source, place: str, is_one_of_several: bool) -> list[Note]:
+    """Place the left-out rows, name a sheet's event, and take a match from both sides once."""
+    if is_one_of_several:
+        rows.left_out = [row._replace(place=row.place or place) for row in rows.left_out]
+        if _is_one_event(source.tab, rows.entries):
+            rows.entries = [it._replace(event=read_event_name(source.tab)) for it in rows.entries]
+    # Our own export, like a bracket or a cross table, already has each match once.
+    if source.kind or "setup" in source.columns:
+        return []
+    before = len(rows.entries)
+    rows.entries, notices = doubts.once_from_both_sides(rows.entries)
+    if len(rows.entries) < before:
+        rows.assumed = Counter({what: (count + 1) // 2 for what, count in rows.assumed.items()})
+    return notices
+
+
+def _is_one_event(tab: str, entries: list[Entry]) -> bool:
+    if not entries or _PLAIN_TAB.fullmatch(tab) or any(entry.event for entry in entries):
+        return False
+    times = [entry.played_at for entry in entries]
+    return max(times) - min(times) <= _LONGEST_EVENT
+
+
+def _refuse_common_fault(entries: list[Entry], left_out: list[LeftOut]) -> None:
+    """Make one message of what is wrong with the file, rather than with some of its rows."""
+    bad = [row for row in left_out if row.bad]
+    for key, count in Counter(row.cause.key for row in bad).most_common(1):
+        first = next(row for row in bad if row.cause.key == key)
+        if key == "date.no_year" and count >= len(entries):
+            raise UserError("sheet.no_years", line=first.line, **first.cause.values)
+        if key == "date.missing" and not entries:
+            raise UserError("sheet.no_dates")
+        if count == len(bad) > 2 and not entries:
+            raise UserError("sheet.columns.every_row", line=first.line, cause=first.cause.note)
+
+
+def _distinct(notices: list[Note]) -> list[Note]:
+    return list({(note.key, str(note.values)): note for note in notices}.values())

@@ -1,13 +1,14 @@
 """The common form of every kind of file: each row's text, sorted by meaning but not yet read."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from bot.files.entries import LeftOut
+from bot.files.entries import LeftOut, Placed
+from bot.notes import Note
 
 
 class Record(NamedTuple):
-    line: int
     date: str = ""
     time: str = ""
     player1: str = ""
@@ -17,20 +18,27 @@ class Record(NamedTuple):
     score: str = ""
     format: str = ""
     winner: str = ""
+    state: str = ""
+    forfeit: str = ""
     account1: str = ""
     account2: str = ""
     setup: str = ""
     event: str = ""
-
-    @property
-    def when(self) -> str:
-        """Join the date and the time, if there is one."""
-        return f"{self.date} {self.time}" if self.time else self.date
+    line: int = 0
 
 
-class Source(NamedTuple):
-    """`records` starts afresh at each call, so that a big file is read twice but never held."""
+@dataclass(frozen=True)
+class Source:
+    """One table or list of matches. `records` starts afresh at each call, and is never held.
+
+    `tab` is a workbook sheet's name. For the other fields, see Sheet.
+    """
 
     records: Callable[[], Iterator[Record | LeftOut]]
-    columns: dict[str, str]
+    kind: str | None = None
+    columns: Mapping[str, str] = field(default_factory=dict)
+    positions: Mapping[str, int] = field(default_factory=dict)
     date_order: str | None = None
+    notices: Sequence[Note] = ()
+    placings: Sequence[Placed] = ()
+    tab: str = ""

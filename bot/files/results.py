@@ -3,101 +3,162 @@
 import re
 import unicodedata
 from functools import lru_cache
+from typing import NamedTuple
 
 from bot.errors import UserError
 from bot.files.limits import MAX_RESULT_LENGTH, excerpt
 from bot.files.records import Record
+from bot.files.score_texts import Score, listed_sets, named_score, sets_won
+from bot.files.unplayed import is_forfeit, is_ticked, is_unfinished
 from bot.text.names import name_key
-from ratings.score import Result, ScoreError, check_result, parse_format, parse_result
+from ratings.score import ScoreError, check_result, parse_format, parse_result
 
+_WIN, _LOSS, _DRAW = (1, 0), (0, 1), (1, 1)
+_MARKS = {
+    **dict.fromkeys(("w", "win", "won", "勝", "勝ち", "勝利", "○", "〇", "◯"), _WIN),
+    **dict.fromkeys(("l", "loss", "lose", "lost", "負", "負け", "敗北", "×", "●"), _LOSS),
+    **dict.fromkeys(("d", "draw", "tie", "引き分け", "引分", "引分け", "△"), _DRAW),
+}
 _VERDICTS = {
-    **dict.fromkeys(("1", "a", "p1", "1p", "player1", "playera", "home", "プレイヤー1"), (1, 0)),
-    **dict.fromkeys(("2", "b", "p2", "2p", "player2", "playerb", "away", "プレイヤー2"), (0, 1)),
-    **dict.fromkeys(("w", "win", "won", "勝", "勝ち", "勝利", "○", "〇"), (1, 0)),
-    **dict.fromkeys(("l", "loss", "lose", "lost", "負", "負け", "敗北", "×", "●"), (0, 1)),
-    **dict.fromkeys(("d", "draw", "tie", "引き分け", "引分", "引分け", "△"), (1, 1)),
+    **_MARKS,
+    **dict.fromkeys(("1", "a", "p1", "1p", "player1", "playera", "home", "プレイヤー1"), _WIN),
+    **dict.fromkeys(("2", "b", "p2", "2p", "player2", "playerb", "away", "プレイヤー2"), _LOSS),
+    **{"white": _WIN, "black": _LOSS},
 }
 _NUMBER = re.compile(r"\+?\d{1,30}(?:[.,]0{0,2}|(?:\.\d+)?e\+?\d\d?)?", re.ASCII)
-# Bracket sites write a disqualification as -1.
-_FORFEIT = re.compile(r"(?:^|\d ?- ?)-1\b|\b(?:dq|w/o|ff|bye|forfeit)\b|不戦|棄権|失格", re.I)
 _TURNED_INTO_DATE = re.compile(r"\d+[-/]\d+[-/]\d+|\d+-[a-z]{3}|[a-z]{3}-\d+|\d+月\d+日", re.I)
+_HALF_EACH = re.compile(r"(?:1[/⁄]2|0?[.,]5) ?[-:] ?(?:1[/⁄]2|0?[.,]5)")
 
 
-def read_result(record: Record) -> Result:
+class Outcome(NamedTuple):
+    """A result, and what was assumed to get it, if anything: a key under `sheet.notice`."""
+
+    score1: int
+    score2: int
+    first_to: int = 1
+    assumed: str | None = None
+
+
+def read_result(record: Record) -> Outcome:
     """Read a row's result. Raise UserError, with the cause, if it has none that can be rated."""
-    cells = record.score1, record.score2, record.score, record.format, record.winner
-    # NFKC takes quadratic time on a long run of combining marks.
-    if len("".join(cells)) > MAX_RESULT_LENGTH:
-        raise UserError("sheet.row.long_result", text=excerpt(max(cells, key=len)))
+    if record.state or record.forfeit:
+        _require_played(record)
     try:
         scored = _scored(record.score1, record.score2, record.score, record.format)
-        return _with_winner(record, scored) if record.winner or not scored else scored
+        return scored if scored and not record.winner else _with_winner(record, scored)
     except ScoreError as error:
-        # A column headed Result may name the winner, or say whether player 1 won.
-        as_winner = record._replace(score="", winner=record.score)
-        if not record.winner and not record.score.strip().isdigit() and _verdict(as_winner):
-            return read_result(as_winner)
+        if error.problem == "unreadable" and (told := _told_in_words(record)):
+            return read_result(told)
         raise _explained(error) from None
 
 
+def _require_played(record: Record) -> None:
+    if is_ticked(record.forfeit) or is_forfeit(record.state):
+        raise UserError("sheet.row.marked_forfeit")
+    if is_unfinished(record.state) and record.state.strip("- "):
+        raise UserError("sheet.row.unfinished", text=excerpt(record.state))
+
+
 @lru_cache(maxsize=8192)
-def _scored(score1: str, score2: str, score: str, match_format: str) -> Result | None:
-    if score.strip():
-        return parse_result(score, match_format.strip())
-    if not (score1 + score2).strip():
-        return None
+def _scored(score1: str, score2: str, score: str, match_format: str) -> Outcome | None:
+    """Read the scores. None if there are none, or they are 0-0."""
+    _require_short(score1, score2, score, match_format)
     first_to = parse_format(match_format) if match_format.strip() else 1
-    return check_result(_number(score1), _number(score2), first_to)
+    try:
+        if len(sets := listed_sets(score)) > 1:
+            return Outcome(*check_result(*sets_won(sets), first_to), assumed="sets")
+        if not _is_blank(score):
+            return Outcome(*parse_result(score, match_format.strip()))
+        if _is_blank(score1) and _is_blank(score2):
+            return None
+        return _two_scores(score1, score2, first_to)
+    except ScoreError as error:
+        if error.problem == "no_games":
+            return None
+        raise
+
+
+def _require_short(*cells: str) -> None:
+    # NFKC takes quadratic time on a long run of combining marks.
+    if len("".join(cells)) > MAX_RESULT_LENGTH:
+        raise UserError("sheet.row.long_result", text=excerpt(max(cells, key=len)))
+
+
+def _is_blank(cell: str) -> bool:
+    return not cell.strip() or is_unfinished(cell)
+
+
+def _two_scores(score1: str, score2: str, first_to: int) -> Outcome:
+    for cell in filter(is_forfeit, (score1, score2)):
+        raise UserError("sheet.row.forfeit", text=excerpt(cell))
+    marks = [_MARKS.get(name_key(cell)) for cell in (score1, score2)]
+    if set(marks) == {_WIN, _LOSS}:
+        return _unscored(_WIN if marks == [_WIN, _LOSS] else _LOSS, first_to)
+    if _HALF_EACH.fullmatch(name_key(f"{score1}-{score2}")):
+        return _unscored(_DRAW, first_to)
+    return Outcome(*check_result(_number(score1), _number(score2), first_to))
 
 
 def _number(cell: str) -> int:
     text = unicodedata.normalize("NFKC", cell).strip().lower()
     if not text:
         raise UserError("sheet.row.no_score")
-    if _FORFEIT.search(text):
-        raise UserError("sheet.row.forfeit", text=excerpt(cell))
     if not _NUMBER.fullmatch(text) or not (number := float(text.replace(",", "."))).is_integer():
         raise UserError("sheet.row.not_a_number", text=excerpt(cell))
     return int(number)
 
 
-def _with_winner(record: Record, scored: Result | None) -> Result:
+def _told_in_words(record: Record) -> Record | None:
+    """Put in plain form a score cell that has names in it, or says only who won."""
+    if named := named_score(record.score, record.player1, record.player2):
+        return record._replace(score="{}-{}".format(*named))
+    if _HALF_EACH.fullmatch(name_key(record.score)):
+        return record._replace(score="", winner="draw")
+    as_winner = record._replace(score="", winner=record.score)
+    if not record.winner and not record.score.strip().isdigit() and _verdict(as_winner):
+        return as_winner
+    return None
+
+
+def _with_winner(record: Record, scored: Outcome | None) -> Outcome:
+    _require_short(record.score1, record.score2, record.score, record.format, record.winner)
     verdict = _verdict(record)
-    if not scored:
-        return _unscored(record, verdict)
-    won, lost = verdict or (0, 0)
-    if (won - lost) * (scored.score1 - scored.score2) < 0:
-        score = f"{scored.score1}-{scored.score2}"
-        raise UserError("sheet.row.winner_lost", name=excerpt(record.winner), score=score)
-    return scored
-
-
-def _unscored(record: Record, verdict: tuple[int, int] | None) -> Result:
-    if not record.winner.strip():
-        raise UserError("sheet.row.no_score")
-    if not verdict:
+    if scored:
+        won, lost = verdict or _DRAW
+        if (won - lost) * (scored.score1 - scored.score2) < 0:
+            score = f"{scored.score1}-{scored.score2}"
+            raise UserError("sheet.row.winner_lost", name=excerpt(record.winner), score=score)
+        return scored
+    called_off = is_unfinished(record.score) and record.score.strip("- ")
+    if verdict and not called_off:
+        return _unscored(verdict, parse_format(record.format) if record.format.strip() else 1)
+    if is_forfeit(record.winner):
+        raise UserError("sheet.row.forfeit", text=excerpt(record.winner))
+    if not called_off and not _is_blank(record.winner):
         raise UserError("sheet.row.unknown_winner", name=excerpt(record.winner))
+    is_nil = re.search(r"\d", record.score1 + record.score)
+    raise UserError("sheet.row.no_games" if is_nil else "sheet.row.unplayed")
+
+
+def _unscored(verdict: Score, first_to: int) -> Outcome:
     # A win is one set of an ft2, but it tells nothing of the games in a longer race.
-    in_sets = record.format.strip() and parse_format(record.format) == 2
-    return Result(*verdict, 2 if in_sets else 1)
+    return Outcome(*verdict, 2 if first_to == 2 else 1, assumed="unscored")
 
 
-def _verdict(record: Record) -> tuple[int, int] | None:
+def _verdict(record: Record) -> Score | None:
     if record.winner == record.player1:
-        return 1, 0
+        return _WIN if record.winner.strip() else None
     winner = name_key(record.winner)
-    named = {name_key(record.player1): (1, 0), name_key(record.player2): (0, 1)}
-    return named.get(winner) or _VERDICTS.get(winner.replace(" ", ""))
+    named = {name_key(record.player1): _WIN, name_key(record.player2): _LOSS}
+    return (named.get(winner) if winner else None) or _VERDICTS.get(winner.replace(" ", ""))
 
 
 def _explained(error: ScoreError) -> UserError:
     text = excerpt(str(error.values.get("text", "")))
-    if error.problem == "unreadable" and _FORFEIT.search(text):
+    if error.problem == "unreadable" and is_forfeit(str(error.values["text"])):
         return UserError("sheet.row.forfeit", text=text)
     if error.problem == "unreadable" and _TURNED_INTO_DATE.fullmatch(text):
         return UserError("sheet.row.score_is_date", text=text)
-    if error.problem == "no_games":
-        return UserError("sheet.row.no_games")
     cause = UserError.from_score(error)
     if "text" in cause.values:
         cause.values["text"] = text

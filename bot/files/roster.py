@@ -1,17 +1,19 @@
 """The players of a file: every spelling of one player gives the same object."""
 
 import re
+from collections.abc import Collection
 from functools import lru_cache
 
 from bot.errors import UserError
 from bot.files.entries import Entrant
 from bot.files.guard import unguard
 from bot.files.limits import MAX_NAME_LENGTH, excerpt
+from bot.files.unplayed import is_bye
 from bot.text.names import account_id, mentioned_id, name_key
 
 # Padding, and the invisible marks that come along when a name is copied from a page.
 _EDGES = " \t\r\n\0\u00a0\u3000\u200b\u200e\u200f\ufeff"
-_LINE_BREAK_OR_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
+_LINE_BREAK_OR_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 _SPREADSHEET_ERROR = re.compile(r"#(?:N/A|NAME\?|(?:REF|VALUE|DIV/0|ERROR)!)")
 
 
@@ -20,10 +22,16 @@ class Roster:
         self._by_spelling: dict[tuple[str, str], Entrant] = {}
         self._by_identity: dict[int | str, Entrant] = {}
 
+    @property
+    def players(self) -> Collection[Entrant]:
+        return self._by_identity.values()
+
     def find(self, name: str, account: str) -> Entrant:
         """Find or add the player in these two cells: by account if there is one, else by name."""
         if known := self._by_spelling.get((name, account)):
             return known
+        if not account and is_bye(name):
+            raise UserError("sheet.row.bye")
         shown = _read_name(name)
         new = Entrant(shown, name_key(shown), _read_account(account))
         identity = new.key if new.account is None else new.account

@@ -42,7 +42,8 @@ _CLOCK = re.compile(
 # Where a time stands alone, it needs no colon to tell it from a date.
 _BARE_TIME = re.compile(r"(?<![\d:時])(?P<hour>\d\d?)(?:\.?(?P<minute>[0-5]\d)分?)?(?![\d:時])")
 _WEEKDAY = re.compile(
-    r"\(?(?:\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?|[月火水木金土日]曜日?)\)?|\([月火水木金土日]\)"
+    r"\(?(?:\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?|[月火水木金土日]曜日?(?![・/]))\)?"
+    r"|\([月火水木金土日祝](?:曜日?)?(?:[ ・/,、･]?(?:祝日?|振?休日?|振替?))?\)"
 )
 # What joined the day to its time. The T of ISO 8601 is not the t of "Oct" or "1st".
 _FILLER = re.compile(r"^[ ,']+|(?:[ ,.@-]|(?<![a-z])a?t)+$")
@@ -51,6 +52,8 @@ _YEAR_FIRST = re.compile(
     r"(\d{4}|\d\d(?=年)) ?[-/.年년 ] ?(\d\d?) ?[-/.月월 ] ?(\d\d?) ?[日일]?|(\d{4})(\d\d)(\d\d)"
 )
 _DATE_AS_FLOAT = re.compile(r"\d{8}\.0+|\d\.\d{7}0*e\+?0?7")
+_NO_DATE = re.compile(r"0?|0\.0+|null|none|-", re.I)
+_TWO_NUMBERS = re.compile(r"(\d\d?) ?[-/.月] ?(\d\d?)[日.]?")
 _THREE_NUMBERS = re.compile(r"(\d\d?) ?[-/.] ?(\d\d?) ?[-/.] ?(\d{4}|\d\d?)")
 
 
@@ -83,12 +86,56 @@ def read_date(text: str, order: str | None) -> datetime:
         return moment
     if not text.strip():
         raise UserError("date.missing")
+    if not found and readings(with_year(text, "2000")):
+        raise UserError("date.no_year", text=_shown(text))
     raise UserError(f"date.not_{order}" if found else "date.unreadable", text=_shown(text))
 
 
 def in_utc(moment: datetime, zone: tzinfo) -> datetime:
     """Convert a time to UTC, taking a naive one to be in `zone`."""
-    return (moment if moment.tzinfo else moment.replace(tzinfo=zone)).astimezone(UTC)
+    if not moment.tzinfo:
+        # Several times faster than `replace`.
+        moment = datetime.combine(moment, moment.time(), zone)
+    return moment.astimezone(UTC)
+
+
+def iso_moment(text: str) -> datetime | None:
+    """Read a date with a time in ISO 8601, quickly. None for anything else."""
+    if not _ISO_MOMENT.match(text):
+        return None
+    try:
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        return None
+    return moment if moment.year in _YEARS else None
+
+
+def is_no_date(text: str) -> bool:
+    """Tell whether a cell is blank, or has the Unix time 0 that programs write for none."""
+    return bool(_NO_DATE.fullmatch(text.strip()))
+
+
+def depends_on_order(text: str) -> bool:
+    """Tell whether a date cannot be read without knowing which of its numbers is the day."""
+    day, _ = _split(text)
+    return _depends_on_order(day)
+
+
+def with_year(text: str, year: str, month: str = "") -> str:
+    """Complete a date that lacks its year, or its year and month. Any other is left as it is."""
+    day, clock = _split(text)
+    year, month = (name_key(part[:_LONGEST]).rstrip("年度月") for part in (year, month))
+    bare, time = _bare(day), f" {clock[0]}" if clock else ""
+    if not year or not bare or readings(text):
+        return text
+    if month and re.fullmatch(r"\d\d?日?", bare):
+        return f"{year}-{month}-{bare}{time}" if month.isdigit() else f"{bare} {month} {year}{time}"
+    if not (found := _TWO_NUMBERS.fullmatch(bare)):
+        return f"{bare} {year}{time}" if re.search("[a-z]{3}", bare) else text
+    # Japanese has the month first; elsewhere the file's other dates must tell.
+    if not day.isascii():
+        return f"{year}-{found[1]}-{found[2]}{time}"
+    return f"{found[1]}/{found[2]}/{year}{time}"
 
 
 def settle_order(dates: Iterable[tuple[int, str]], chosen: str | None = None) -> str | None:
@@ -112,9 +159,8 @@ def readings(text: str, usual_time: timedelta = _MIDNIGHT) -> Readings:
 
     `usual_time` serves a date with no time.
     """
-    if _ISO_MOMENT.match(text):
-        with suppress(ValueError):
-            return _in_any_order(datetime.fromisoformat(text))
+    if moment := iso_moment(text):
+        return _in_any_order(moment)
     day, clock = _split(text)
     if clock:
         time, offset = _time_of_day(clock), _offset(clock)

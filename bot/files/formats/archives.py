@@ -1,4 +1,4 @@
-"""Zip files, which are either a workbook or a compressed export."""
+"""Zip files, which are either a workbook or a bundle of result files."""
 
 import io
 import zlib
@@ -6,26 +6,37 @@ from pathlib import PurePosixPath
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
 from bot.errors import UserError
-from bot.files.limits import check_size
+from bot.files.limits import MAX_FILES, check_size
 
-EXPORTED_MATCHES = "matches.csv"
-EXPORTED_PLACINGS = "placings.csv"
+_WORKBOOK_PARTS = {"[content_types].xml", "xl/workbook.xml", "mimetype"}
 
 
-def unpack(data: bytes) -> list[bytes]:
-    """Give a compressed export's files; any other file as it is, if it expands within bounds."""
+def unpack(data: bytes) -> dict[str, bytes]:
+    """Give a zip's files by name; any other file as it is, if it expands within bounds."""
     if not data.startswith(b"PK\x03\x04"):
-        return [data]
+        return {"": data}
     try:
         with ZipFile(io.BytesIO(data)) as archive:
             check_size(sum(member.file_size for member in archive.infolist()), "sheet.expands")
-            named = {PurePosixPath(member.filename).name: member for member in archive.infolist()}
-            if EXPORTED_MATCHES not in named:
-                return [data]
-            wanted = (name for name in (EXPORTED_MATCHES, EXPORTED_PLACINGS) if name in named)
-            return [_contents(archive, named[name]) for name in wanted]
-    except (BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
+            if not _WORKBOOK_PARTS.isdisjoint(name.lower() for name in archive.namelist()):
+                return {"": data}
+            wanted = _results_among(archive.infolist())
+            if len(wanted) > MAX_FILES:
+                raise UserError("sheet.too_many_files", limit=MAX_FILES)
+            if not wanted:
+                raise UserError("sheet.damaged")
+            return {member.filename: _contents(archive, member) for member in wanted}
+    except (BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError):
         raise UserError("sheet.damaged") from None
+
+
+def _results_among(members: list[ZipInfo]) -> list[ZipInfo]:
+    """Leave out what operating systems add, and the standings of an export."""
+    named = [(PurePosixPath(it.filename), it) for it in members if not it.is_dir()]
+    spare = {"thumbs.db", "desktop.ini"}
+    if any(path.name == "matches.csv" for path, _ in named):
+        spare.add("standings.csv")
+    return [it for path, it in named if path.name.lower() not in spare and path.name[:1] != "."]
 
 
 def _contents(archive: ZipFile, member: ZipInfo) -> bytes:

@@ -1,103 +1,86 @@
-"""Telling what each column holds from its header, in English or Japanese."""
+"""Giving each role its column: those that the user named, and the rest by their headers."""
 
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Mapping, Sequence
 
 from bot.errors import UserError
+from bot.files.formats.headers import kind_of, letters_of
 from bot.files.limits import excerpt
 
 # Each role's column number.
 Columns = dict[str, int]
+# Roles as the user gave them: a header, a position from 1, or blank for none.
+Named = Mapping[str, str]
 
-_LONGEST_HEADER = 80
-_PLAYER = (
-    "(?:player|name|playername|p|team|entrant|participant"
-    "|プレ[イー]ヤー?名?|選手名?|名前|対戦者|参加者)"
+ROLES = (
+    *("date", "time", "year", "month", "player1", "player2", "winner", "loser"),
+    *("score1", "score2", "winner_score", "loser_score", "score", "format", "state", "forfeit"),
+    *("account1", "account2", "setup", "event"),
 )
-_SCORE = (
-    "(?:scores?|wins?|games?(?:won)?|sets?(?:won)?|points?|pts|goals"
-    "|スコア|得点|点数|本数|取得本数|勝利?数|勝ち数)"
-)
-_WINNER = "(?:winner|winningplayer|wonby|勝者|勝利者|勝ち)"
-_LOSER = "(?:loser|losingplayer|敗者|敗北者|負け)"
-_NAME = "(?:s?name|名)?"
-
-
-def _side(marks: str) -> tuple[str, str]:
-    """The headers of one side's player and score, such as `Player A` and `P1 score`."""
-    mark = f"(?:{marks})"
-    player = f"(?:{_PLAYER}{mark}|{mark}{_PLAYER})"
-    return f"{player}{_NAME}", f"(?:{player}|{mark})[sの]?{_SCORE}|{_SCORE}(?:{player}|{mark})"
-
-
-_PLAYER1, _SCORE1 = _side("1|a|one|first|home|left")
-_PLAYER2, _SCORE2 = _side("2|b|two|second|away|right")
-_HEADERS = {
-    "date": "(?:match|game|event|play)?(?:date|datetime|dateandtime)|dateplayed|played(?:at|on)?"
-    "|datum|fecha|(?:試合|対戦|開催|実施)?(?:日付|日時|年月日)|(?:試合|対戦|開催|実施)日|日にち",
-    "stamp": "timestamp|when|(?:completed|finished)(?:at)?|タイムスタンプ",
-    "day": "day|日|日程|(?:created|started|reported)at",
-    "time": "(?:start|match)?time|(?:開始|試合|対戦)?時刻|開始時間",
-    "player1": f"{_PLAYER1}|home|challenger|自分",
-    "player2": f"{_PLAYER2}|away|opponent{_NAME}|(?:対戦)?相手",
-    "player": _PLAYER,
-    "winner": _WINNER + _NAME,
-    "loser": _LOSER + _NAME,
-    # "Game 1" and "Set 2" are parts of a match, not a side's score.
-    "": r"(?:game|set)\d*",
-    "score1": f"{_SCORE1}|(?:my|own|player|自分の?){_SCORE}",
-    "score2": f"{_SCORE2}|(?:opponent|(?:対戦)?相手)[sの]?{_SCORE}|失点",
-    "winner_score": f"(?:{_WINNER}|winning|w)[sの]?{_SCORE}|{_SCORE}{_WINNER}",
-    "loser_score": f"(?:{_LOSER}|losing|l)[sの]?{_SCORE}|{_SCORE}{_LOSER}",
-    "score": "(?:final|match)?scores?(?:csv)?|スコア",
-    "tally": _SCORE,
-    "result": "(?:match)?results?|(?:試合|対戦)?結果|勝敗",
-    "format": "(?:match)?format|ft|firstto|raceto|(?:試合|対戦)?形式|フォーマット|先取数?",
-    "account1": "player1discordid",
-    "account2": "player2discordid",
-    "setup": "laddersetup",
-    "event": "(?:event|tournament|tourney)(?:name|title)?|(?:大会|イベント)名?",
-}
 # A vaguer header serves only where the plainer one is absent: a form has both Timestamp and Date.
-_STAND_INS = {"date": ("stamp", "day", "time"), "score": ("tally", "result")}
-ROLES = [kind for kind in _HEADERS if kind not in {"", "stamp", "day", "player", "tally", "result"}]
+_STAND_INS = {"date": ("stamp", "event_date", "day", "time"), "score": ("tally", "result")}
+# Two of these are no reason to refuse a file. The second is reported as unused.
+_FIRST_SERVES = ("year", "month", "state", "forfeit", "event")
+# Naming one way of telling a match sets aside the other.
+_SETS_ASIDE = {
+    "score": ("score1", "score2", "winner_score", "loser_score"),
+    "loser": ("player1", "player2"),
+}
 
 
-def known_headers(row: Sequence[str]) -> int:
-    """Count the cells of a row that are column names we know."""
-    return sum(bool(_kind(cell[:_LONGEST_HEADER])) for cell in row)
+def parse_named(text: str | None) -> Named:
+    """Read `date=when,player1=2`. A header may itself hold commas."""
+    named = {}
+    plain = unicodedata.normalize("NFKC", (text or "")[:2000]).strip(" ,")
+    for part in filter(None, re.split(r"[,;、] ?(?= ?\w+ ?=)", plain)):
+        role, equals, column = (each.strip() for each in part.partition("="))
+        if not equals or role.lower() not in ROLES or role.lower() in named:
+            raise UserError("sheet.bad_columns", text=excerpt(part), roles=", ".join(ROLES[:-4]))
+        named[role.lower()] = column
+    return named
 
 
-def find_columns(header: Sequence[str]) -> Columns:
+def is_position(column: str) -> bool:
+    return bool(re.fullmatch("[0-9]{1,4}", column))
+
+
+def find_columns(header: Sequence[str], named: Named, *, needs_date: bool) -> Columns:
     """Find each role's column in a header.
 
     Raises UserError, with what was found and what is needed, if they do not describe a match.
     """
+    given = {role: _index_of(column, header) for role, column in named.items() if column}
+    if len(set(given.values())) < len(given):
+        raise UserError("sheet.columns.named_twice")
+    set_aside = {*named, *(other for role in given for other in _SETS_ASIDE.get(role, ()))}
     found: defaultdict[str, list[int]] = defaultdict(list)
     for index, cell in enumerate(header):
-        found[_kind(cell[:_LONGEST_HEADER])].append(index)
+        if index not in given.values() and kind_of(cell) not in set_aside:
+            found[kind_of(cell)].append(index)
+    found.update({role: [index] for role, index in given.items()})
     _use_stand_ins(found)
     _share_out_players(found)
+    _pair_unknown_headers(found, header)
     _share_out_scores(found)
-    columns = {role: _only(found[role], header) for role in ROLES if found[role]}
-    if lack := _lack(columns):
-        raise UserError(f"sheet.columns.no_{lack}", found=_listed(header))
+    found.update({role: found[role][:1] for role in _FIRST_SERVES})
+    used = (role for role in ROLES if found[role] and (role in given or role not in set_aside))
+    columns = {role: _only(found[role], header) for role in used}
+    if (lack := _lack(columns)) and (needs_date or lack != "date"):
+        raise UserError(f"sheet.columns.no_{lack}", found=listed(header))
     return _needed(columns)
 
 
-@lru_cache(maxsize=1024)
-def _kind(header: str) -> str:
-    text = unicodedata.normalize("NFKC", header).casefold()
-    # A remark in brackets may tell the side, as in "Score (P1)", or nothing, as in "Date (d/m/y)".
-    for words in text, re.sub(r"[(\[].*", "", text):
-        letters = re.sub(r"[\W_]", "", words)
-        for kind, pattern in _HEADERS.items():
-            if re.fullmatch(pattern, letters):
-                return kind
-    return ""
+def _index_of(column: str, header: Sequence[str]) -> int:
+    if is_position(column):
+        indexes = [int(column) - 1] if 1 <= int(column) <= len(header) else []
+    else:
+        alike = [n for n, cell in enumerate(header) if letters_of(cell) == letters_of(column)]
+        indexes = [n for n in alike if header[n].strip() == column] or alike
+    if not indexes:
+        raise UserError("sheet.columns.absent", column=excerpt(column), found=listed(header))
+    return _only(indexes, header)
 
 
 def _use_stand_ins(found: defaultdict[str, list[int]]) -> None:
@@ -113,6 +96,23 @@ def _share_out_players(found: defaultdict[str, list[int]]) -> None:
         found.update({role: [index] for role, index in zip(vacant, found["player"], strict=True)})
 
 
+def _pair_unknown_headers(found: defaultdict[str, list[int]], header: Sequence[str]) -> None:
+    """`DeckA, DeckB` are the players, if they are the only such pair and nothing else is."""
+    if found["player1"] or found["player2"] or found["loser"]:
+        return
+    unknown = {letters_of(header[index]): index for index in found[""]}
+    pairs = [
+        (index, unknown[other])
+        for letters, index in unknown.items()
+        for first, second in ("ab", "12")
+        if re.fullmatch(f"(?!game|set)\\D+{first}", letters)
+        and (other := letters[:-1] + second) in unknown
+    ]
+    if len(pairs) == 1:
+        [(one, two)] = pairs
+        found.update(player1=[one], player2=[two])
+
+
 def _share_out_scores(found: defaultdict[str, list[int]]) -> None:
     """Two columns headed `Score` follow the order of the players' columns."""
     owners = {"score1": found["player1"], "score2": found["player2"]}
@@ -126,7 +126,7 @@ def _share_out_scores(found: defaultdict[str, list[int]]) -> None:
 
 def _only(indexes: list[int], header: Sequence[str]) -> int:
     if len(indexes) > 1:
-        raise UserError("sheet.columns.twice", found=_listed([header[i] for i in indexes]))
+        raise UserError("sheet.columns.twice", found=listed([header[i] for i in indexes]))
     return indexes[0]
 
 
@@ -157,5 +157,6 @@ def _needed(columns: Columns) -> Columns:
     return {role: index for role, index in columns.items() if role not in spare}
 
 
-def _listed(cells: Sequence[str]) -> str:
+def listed(cells: Sequence[str]) -> str:
+    """List cells for a message."""
     return excerpt(", ".join(excerpt(cell, 24) for cell in cells if cell.strip()), 200)

@@ -24,7 +24,7 @@ def is_hiku(lines: Iterable[str]) -> bool:
 
 def hiku_source(lines: Callable[[], Iterable[str]]) -> Source:
     """Open lines in Hiku's format as a source of records."""
-    return Source(partial(_records, lines), columns={}, date_order="dmy")
+    return Source(partial(_records, lines), "hiku", date_order="dmy")
 
 
 def _records(lines: Callable[[], Iterable[str]]) -> Iterator[Record | LeftOut]:
@@ -42,4 +42,4 @@ def _records(lines: Callable[[], Iterable[str]]) -> Iterator[Record | LeftOut]:
 
 def _match(line: int, date: str, text: str, scores: re.Match[str]) -> Record:
     one, two = text[: scores.start(1)], text[scores.end(1) :]
-    return Record(line, date, player1=one, player2=two, score1=scores[2], score2=scores[3])
+    return Record(date, player1=one, player2=two, score1=scores[2], score2=scores[3], line=line)

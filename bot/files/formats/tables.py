@@ -1,19 +1,21 @@
-"""Finding the table among a sheet's rows, below any titles, and sorting its cells by meaning."""
+"""A table with a match on each row: sorting its cells by meaning."""
 
-from collections.abc import Callable, Iterable, Iterator
+import re
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from itertools import dropwhile, islice
 from operator import itemgetter
-from typing import NamedTuple
 
 from bot.errors import UserError
 from bot.files.entries import LeftOut
-from bot.files.formats.columns import Columns, find_columns, known_headers
+from bot.files.formats import column_doubts
+from bot.files.formats.columns import Columns, Named, find_columns, is_position
+from bot.files.formats.grids import MAX_COLUMNS, Grid, Header, Row, filled
 from bot.files.limits import excerpt
 from bot.files.records import Record, Source
+from bot.text.dates import readings, with_year
 
-MAX_TITLE_ROWS = 50
-_MAX_COLUMNS = 200
+_ROWS_SAMPLED = 500
 # In a table of winners and losers, the winner is player 1.
 _STAND_INS = {
     "player1": "winner",
@@ -23,57 +25,61 @@ _STAND_INS = {
 }
 
 
-class Row(NamedTuple):
-    line: int
-    cells: list[str]
-
-
-class Header(NamedTuple):
-    """The row that looks most like a header; `known` counts the column names recognised in it."""
-
-    known: int
-    row: Row
-
-
-def likeliest_header(rows: Iterable[Row]) -> Header:
-    """Pick the row near the top that looks most like a header."""
-    filled = (row for row in rows if any(map(str.strip, row.cells)))
-    top = islice(filled, MAX_TITLE_ROWS)
-    headers = (Header(known_headers(row.cells[:_MAX_COLUMNS]), row) for row in top)
-    return max(headers, key=likeness, default=Header(0, Row(0, [])))
-
-
-def likeness(header: Header) -> tuple[int, int]:
-    """Score a possible header: by the column names known in it, then by its filled cells."""
-    return header.known, sum(map(bool, header.row.cells))
-
-
-def table_source(rows: Callable[[], Iterator[Row]], header: Row) -> Source:
-    """Open the rows below `header` as a source of records."""
+def table_source(grid: Grid, header: Header, named: Named, *, needs_date: bool) -> Source:
+    """Open the rows below `header` as a source of records, or all rows if it is no header."""
     if not header.cells:
         raise UserError("sheet.empty")
-    columns = find_columns(header.cells[:_MAX_COLUMNS])
-    titles = {role: excerpt(header.cells[index]) for role, index in columns.items()}
-    return Source(partial(_records, rows, header, columns), titles)
+    if _is_a_match(header, named):
+        header = Header(0, 0, [str(number + 1) for number in range(len(header.cells))])
+    columns = find_columns(header.cells[:MAX_COLUMNS], named, needs_date=needs_date)
+    sample = [cells for _, cells in islice(filled(_below(grid, header)), _ROWS_SAMPLED)]
+    verdicts = column_doubts.lone_numbers(header.cells, sample, columns)
+    return Source(
+        partial(_records, grid, header, columns, verdicts),
+        columns={role: excerpt(header.cells[index]) for role, index in columns.items()},
+        positions=columns,
+        notices=column_doubts.notices(header.cells[:MAX_COLUMNS], sample, columns),
+    )
+
+
+def _is_a_match(header: Header, named: Named) -> bool:
+    """Tell whether a file whose columns are named by position has no header at all."""
+    columns = list(filter(None, named.values()))
+    if not columns or not all(map(is_position, columns)):
+        return False
+    cells = header.cells[:MAX_COLUMNS]
+    return not header.known or any(readings(it) or re.fullmatch(r"\d+(-\d+)?", it) for it in cells)
+
+
+def _below(grid: Grid, header: Header) -> Iterator[Row]:
+    return dropwhile(lambda row: row[0] <= header.line, grid())
 
 
 def _records(
-    rows: Callable[[], Iterator[Row]], header: Row, columns: Columns
+    grid: Grid, header: Header, columns: Columns, verdicts: Mapping[str, str]
 ) -> Iterator[Record | LeftOut]:
-    width, pick = len(header.cells), _picker(columns)
-    padding = [""] * (max(columns.values()) + 1)
-    for line, cells in dropwhile(lambda row: row.line <= header.line, rows()):
+    titles, width, pick = header.cells, len(header.cells), _picker(columns)
+    is_date_split = "year" in columns
+    for line, cells in _below(grid, header):
         # Files that were joined end to end repeat their header.
-        if cells == header.cells or not any(map(str.strip, cells)):
+        if cells == titles or not "".join(cells).strip():
             continue
-        if len(cells) > width and any(map(str.strip, cells[width:])):
-            yield LeftOut(line, UserError("sheet.row.too_wide"), bad=True)
-        else:
-            yield Record(line, *pick(cells + padding))
+        if len(cells) != width:
+            if "".join(cells[width:]).strip():
+                yield LeftOut(line, UserError("sheet.row.too_wide"), bad=True)
+                continue
+            cells = cells + [""] * (width - len(cells))
+        record = Record._make(pick([*cells, "", line]))
+        if is_date_split:
+            month = cells[columns["month"]] if "month" in columns else ""
+            record = record._replace(date=with_year(record.date, cells[columns["year"]], month))
+        if verdicts and (verdict := verdicts.get(record.score.strip())):
+            record = record._replace(score="", winner=verdict)
+        yield record
 
 
-def _picker(columns: Columns) -> Callable[[list[str]], tuple[str, ...]]:
-    """Pick a record's fields from a row. An absent one is the row's last cell, which is blank."""
+def _picker(columns: Columns) -> Callable[[list[object]], tuple[object, ...]]:
+    """Pick a record's fields from a row's cells, followed by a blank and the line's number."""
     stand_ins = {field: columns[role] for field, role in _STAND_INS.items() if role in columns}
-    indexes = stand_ins | columns
-    return itemgetter(*(indexes.get(field, -1) for field in Record._fields if field != "line"))
+    indexes = stand_ins | columns | {"line": -1}
+    return itemgetter(*(indexes.get(field, -2) for field in Record._fields))

@@ -2,22 +2,22 @@
 
 import codecs
 import csv
+import io
 import re
 from collections.abc import Iterator
 from functools import partial
 
 from bot.errors import UserError
-from bot.files.entries import Placed
-from bot.files.formats import placings
+from bot.files.formats.columns import Named
+from bot.files.formats.grids import Grid, Header, Row, likeliest_header, likeness
 from bot.files.formats.hiku import hiku_source, is_hiku
-from bot.files.formats.tables import Header, Row, likeliest_header, likeness, table_source
 from bot.files.limits import excerpt
 from bot.files.records import Source
 
 _EXCEL_ENCODINGS = ["utf_8", "utf_16", "cp932", "cp1252"]
 _SEPARATORS = ",;\t"
 _TOP = 20_000
-_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_JSON = re.compile(r"""\s*(?:\{\s*["}]|\[\s*(?:[\[{"\]]|[-\d.]+\s*,))""")
 
 
 def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
@@ -37,23 +37,27 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
     return str(best), codecs.lookup(best.encoding).name
 
 
-def text_source(text: str) -> Source:
-    """Open text as Hiku's format, or as CSV with the separator that gives the best header."""
-    text = text.replace("\n\ufeff", "\n")  # Left over where files were joined end to end.
-    headers = {separator: _header(text[:_TOP], separator) for separator in _SEPARATORS}
+def is_json(text: str) -> bool:
+    return bool(_JSON.match(text))
+
+
+def csv_table(text: str, named: Named) -> tuple[Grid, Header]:
+    """Split text as CSV, with the separator that gives the best header."""
+    top = text[:_TOP].encode(errors="replace")
+    headers = {
+        separator: likeliest_header(_rows(top, separator, strict=False), named)
+        for separator in _SEPARATORS
+    }
     separator = max(headers, key=lambda each: likeness(headers[each]))
-    header = headers[separator]
-    if header.known < 3 and is_hiku(_lines(text[:_TOP])):
-        return hiku_source(partial(_lines, text))
-    return table_source(partial(_rows, text, separator, strict=True), header.row)
+    # A byte-order mark is left over where files were joined end to end.
+    data = text.replace("\n\ufeff", "\n").encode(errors="replace")
+    return partial(_rows, data, separator, strict=True), headers[separator]
 
 
-def text_placings(text: str) -> list[Placed] | None:
-    """Read `text` as a list of placings. None if it is some other kind of file."""
-    for separator in _SEPARATORS:
-        header = _header(text[:_TOP], separator).row
-        if placings.is_header(header):
-            return placings.read_placings(header, _rows(text, separator, strict=True))
+def as_hiku(text: str, header: Header) -> Source | None:
+    """Open text in Hiku's format. None if it is not."""
+    if header.known < 3 and is_hiku(text[:_TOP].splitlines()):
+        return hiku_source(partial(_lines, text.replace("\n\ufeff", "\n").encode(errors="replace")))
     return None
 
 
@@ -66,21 +70,17 @@ def _decode_as(data: bytes, encoding: str) -> tuple[str, str]:
         raise UserError("sheet.unknown_encoding", encoding=excerpt(encoding)) from None
 
 
-def _header(top: str, separator: str) -> Header:
-    return likeliest_header(_rows(top, separator, strict=False))
-
-
-def _rows(text: str, separator: str, *, strict: bool) -> Iterator[Row]:
+def _rows(data: bytes, separator: str, *, strict: bool) -> Iterator[Row]:
     """Split CSV into rows. Unless `strict`, an unclosed quote silently swallows those after it."""
-    reader = csv.reader(_lines(text), delimiter=separator, skipinitialspace=True, strict=strict)
+    reader = csv.reader(_lines(data), delimiter=separator, skipinitialspace=True, strict=strict)
     line = 1
     try:
         for cells in reader:
-            yield Row(line, cells)
+            yield line, cells
             line = reader.line_num + 1
     except csv.Error:
         raise UserError("sheet.bad_quotes", line=line) from None
 
 
-def _lines(text: str) -> Iterator[str]:
-    return map(re.Match.group, _LINE.finditer(text))
+def _lines(data: bytes) -> Iterator[str]:
+    return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8", newline="")

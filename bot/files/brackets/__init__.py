@@ -1,0 +1,1 @@
+"""The JSON that bracket sites give."""

@@ -1,0 +1,100 @@
+"""Challonge's API v1: a tournament in one file, or its matches and participants in two."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+
+from bot.errors import UserError
+from bot.files.brackets.draws import Bout, Draw, Id, agreeing
+from bot.files.brackets.shapes import Found, Shape, text_of
+from bot.files.limits import MAX_RESULT_LENGTH
+from bot.files.score_texts import Score, listed_sets, sets_won
+
+_NEGATIVE = re.compile(r"(?:^|[-,]) ?-\d")
+_PARTICIPANT_FIELDS = {"name", "display_name", "username"}
+
+
+class _Participant(Shape):
+    id: Id
+    name: str | None = None
+    display_name: str | None = None
+    username: str | None = None
+    challonge_username: str | None = None
+    group_player_ids: list[Id] | None = None
+    final_rank: int | None = None
+
+
+class _Match(Shape):
+    id: Id | None = None
+    state: str | None = "complete"
+    player1_id: Id | None
+    player2_id: Id | None = None
+    winner_id: Id | None = None
+    scores_csv: str | None = None
+    forfeited: bool | None = None
+    completed_at: str | None = None
+    updated_at: str | None = None
+
+
+def is_match(found: Found) -> bool:
+    return "player1_id" in found.fields and not found.fields.keys().isdisjoint(
+        {"scores_csv", "winner_id"}
+    )
+
+
+def is_participant(found: Found) -> bool:
+    if found.key == "participant":
+        return True
+    is_listed = found.key in ("", "participants") and "id" in found.fields
+    return is_listed and not found.fields.keys().isdisjoint(_PARTICIPANT_FIELDS)
+
+
+def draws(everything: Iterable[Found]) -> list[Draw]:
+    """Gather each tournament's matches, with its participants from whichever file has them."""
+    listed = list(everything)
+    entrants: dict[Id, _Participant] = {}
+    for found in filter(is_participant, listed):
+        entrant = _Participant.model_validate(found.fields)
+        entrants |= dict.fromkeys([entrant.id, *(entrant.group_player_ids or ())], entrant)
+    by_tournament: defaultdict[str | None, Draw] = defaultdict(Draw)
+    for found in filter(is_match, listed):
+        tournament = found.around.get("tournament")
+        key = text_of(found.fields, "tournament_id") or text_of(tournament, "id")
+        draw = by_tournament[key or text_of(tournament, "name")]
+        draw.name = draw.name or text_of(tournament, "name")
+        match = _Match.model_validate(found.fields)
+        one, two, winner = (
+            _enter(draw, entrants, each)
+            for each in (match.player1_id, match.player2_id, match.winner_id)
+        )
+        when = match.completed_at or match.updated_at or ""
+        score = agreeing(winner, one, *_readings(match.scores_csv or ""))
+        draw.add(match.id, Bout(one, two, winner, score, when, _no_result(match)))
+    return list(by_tournament.values())
+
+
+def _enter(draw: Draw, entrants: dict[Id, _Participant], given_id: Id | None) -> Id | None:
+    if given_id is None:
+        return None
+    if not (it := entrants.get(given_id)):
+        raise UserError("sheet.json.no_participants")
+    names = [(name or "").strip() for name in (it.name, it.display_name, it.username)]
+    draw.names[it.id] = next(filter(None, names), it.challonge_username or f"#{it.id}")
+    if it.final_rank:
+        draw.places[it.id] = it.final_rank
+    return it.id
+
+
+def _readings(scores: str) -> list[Score]:
+    """Of several sets: the sets won, and failing that the games."""
+    sets = listed_sets(scores[:MAX_RESULT_LENGTH])
+    if len(sets) < 2:
+        return sets
+    return [sets_won(sets), (sum(own for own, _ in sets), sum(other for _, other in sets))]
+
+
+def _no_result(match: _Match) -> str | None:
+    if match.state != "complete":
+        return "not_over"
+    is_forfeit = match.forfeited or _NEGATIVE.search(match.scores_csv or "")
+    return "marked_forfeit" if is_forfeit else None

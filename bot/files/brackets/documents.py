@@ -1,0 +1,49 @@
+"""From JSON files to a source for each event in them."""
+
+from collections.abc import Sequence
+
+from pydantic import ValidationError
+from pydantic_core import from_json
+
+from bot.errors import UserError
+from bot.files.brackets import challonge, startgg
+from bot.files.brackets.draws import draw_source
+from bot.files.brackets.shapes import objects
+from bot.files.limits import MAX_JSON_BYTES, excerpt
+from bot.files.records import Source
+
+_WANTED = (challonge.is_match, challonge.is_participant, startgg.is_set, startgg.is_standing)
+
+
+def json_sources(texts: Sequence[str], event: str | None) -> list[Source]:
+    """Read JSON files together, since one may hold the matches and another the names."""
+    if sum(len(text.encode(errors="replace")) for text in texts) > MAX_JSON_BYTES:
+        raise UserError("sheet.json.too_big", megabytes=MAX_JSON_BYTES // 2**20)
+    found = []
+    for text in texts:
+        own = [it for it in objects(_parsed(text)) if any(wanted(it) for wanted in _WANTED)]
+        if not own:
+            raise UserError("sheet.json.unknown")
+        found += own
+    try:
+        has_matches = any(map(challonge.is_match, found))
+        sites = {
+            ("Challonge", "challonge"): challonge.draws(found) if has_matches else [],
+            ("start.gg", "startgg"): startgg.draws(found),
+        }
+    except ValidationError as error:
+        field = ".".join(map(str, error.errors()[0]["loc"]))
+        raise UserError("sheet.json.bad_field", field=excerpt(field)) from None
+    sources = [draw_source(draw, *site, event) for site, draws in sites.items() for draw in draws]
+    if not sources:
+        is_half = any(it.key == "participant" for it in found)
+        raise UserError("sheet.json.no_matches" if is_half else "sheet.json.unknown")
+    return sources
+
+
+def _parsed(text: str) -> object:
+    """This parser, unlike the standard one, has limits of its own on depth and on digits."""
+    try:
+        return from_json(text.encode(errors="replace"))
+    except ValueError as error:
+        raise UserError("sheet.json.damaged", cause=excerpt(str(error), 80)) from None

@@ -1,0 +1,135 @@
+"""start.gg's GraphQL answers: sets wherever they stand, and standings if they were asked for."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from pydantic import AliasPath, Field
+
+from bot.files.brackets.draws import Bout, Draw, Id, agreeing
+from bot.files.brackets.shapes import Found, Shape, text_of
+from bot.files.limits import MAX_RESULT_LENGTH
+from bot.files.score_texts import Score, named_score
+
+_FINISHED = ("3", "COMPLETED")
+
+
+class _Player(Shape):
+    tag: str | None = Field(default=None, validation_alias="gamerTag")
+
+
+class _Entrant(Shape):
+    id: Id | None = None
+    name: str | None = None
+    participants: list[_Player] | None = None
+
+    @property
+    def key(self) -> Id:
+        return self.id or self.name or self.player
+
+    @property
+    def player(self) -> str:
+        """Give a lone player's tag, which has no team's prefix, or else the entrant's name."""
+        tags = [each.tag for each in self.participants or () if each.tag]
+        return tags.pop() if len(tags) == 1 else self.name or " / ".join(tags)
+
+
+class _Slot(Shape):
+    entrant: _Entrant | None = None
+    games: float | None = Field(
+        default=None, validation_alias=AliasPath("standing", "stats", "score", "value")
+    )
+
+
+class _Set(Shape):
+    id: Id | None = None
+    state: str | None = None
+    slots: list[_Slot | None] | None
+    winner: Id | None = Field(None, validation_alias="winnerId")
+    display_score: str | None = Field(None, validation_alias="displayScore")
+    completed: str | None = Field(None, validation_alias="completedAt")
+    started: str | None = Field(None, validation_alias="startedAt")
+
+
+class _Standing(Shape):
+    placement: int | None
+    entrant: _Entrant | None
+
+
+def is_set(found: Found) -> bool:
+    return "slots" in found.fields
+
+
+def is_standing(found: Found) -> bool:
+    return found.key == "standings" and {"placement", "entrant"} <= found.fields.keys()
+
+
+def draws(everything: Iterable[Found]) -> list[Draw]:
+    """Gather each event's sets and standings, from any number of pages."""
+    by_event: defaultdict[str | None, Draw] = defaultdict(Draw)
+    for found in everything:
+        if is_set(found):
+            _add_set(_draw_of(found, by_event), found)
+        elif is_standing(found):
+            standing, draw = _Standing.model_validate(found.fields), _draw_of(found, by_event)
+            if standing.entrant and standing.placement:
+                draw.names.setdefault(standing.entrant.key, standing.entrant.player)
+                draw.places[standing.entrant.key] = standing.placement
+    for draw in by_event.values():
+        # The standings of a running event are only how far each has come.
+        if any(
+            bout.no_result == "not_over" and bout.one and bout.two for bout in draw.bouts.values()
+        ):
+            draw.places.clear()
+    return [draw for draw in by_event.values() if draw.bouts]
+
+
+def _draw_of(found: Found, by_event: defaultdict[str | None, Draw]) -> Draw:
+    event = found.fields.get("event") or found.around.get("event")
+    own_tournament = event.get("tournament") if isinstance(event, dict) else None
+    titles = (
+        text_of(own_tournament or found.around.get("tournament"), "name"),
+        text_of(event, "name"),
+    )
+    name = " - ".join(filter(None, titles)) or None
+    draw = by_event[text_of(event, "id") or name]
+    draw.name = draw.name or name
+    return draw
+
+
+def _add_set(draw: Draw, found: Found) -> None:
+    played = _Set.model_validate(found.fields)
+    first, second, *others = [slot or _Slot() for slot in [*(played.slots or ()), None, None]]
+    one, two = (_enter(draw, slot.entrant) for slot in (first, second))
+    scores = _scores(played, first, second)
+    is_over = played.state in _FINISHED if played.state else played.winner or played.completed
+    no_result = None
+    if not is_over:
+        no_result = "not_over"
+    elif played.display_score == "DQ" or any((slot.games or 0) < 0 for slot in (first, second)):
+        no_result = "marked_forfeit"
+    elif any(slot.entrant for slot in others):
+        no_result = "no_match"
+    winner = played.winner if played.winner in (one, two) else None
+    event_start = text_of(found.around.get("event"), "startAt")
+    when = next(
+        (it for it in (played.completed, played.started, event_start) if it and it != "0"), ""
+    )
+    draw.add(played.id, Bout(one, two, winner, agreeing(winner, one, *scores), when, no_result))
+
+
+def _enter(draw: Draw, entrant: _Entrant | None) -> Id | None:
+    if not entrant:
+        return None
+    draw.names[entrant.key] = entrant.player
+    return entrant.key
+
+
+def _scores(played: _Set, first: _Slot, second: _Slot) -> list[Score]:
+    """Prefer the numbers to `displayScore`, in which names may hold digits and hyphens."""
+    if first.games is not None or second.games is not None:
+        return [(int(first.games or 0), int(second.games or 0))]
+    if not (played.display_score and first.entrant and second.entrant):
+        return []
+    names = (it.name or it.player for it in (first.entrant, second.entrant))
+    shown = named_score(played.display_score[:MAX_RESULT_LENGTH], *names)
+    return [shown] if shown else []

@@ -1,0 +1,89 @@
+"""Reading one source's dates. The order of day and month is settled when it first matters."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime, time, tzinfo
+
+from bot.errors import UserError
+from bot.files.limits import excerpt
+from bot.files.records import Record, Source
+from bot.text.dates import (
+    depends_on_order,
+    in_utc,
+    is_no_date,
+    iso_moment,
+    read_date,
+    settle_order,
+    with_year,
+)
+
+# A match's `played_at`, `written_at` and `timed`.
+Times = tuple[datetime, datetime, bool]
+
+_MOST_REMEMBERED = 4096
+
+
+class Clock:
+    """`date` dates the rows that have none or, if it is a bare year, those that lack only that."""
+
+    def __init__(
+        self, source: Source, zone: tzinfo, now: datetime, order: str | None, date: str | None
+    ) -> None:
+        self._source, self._zone, self._now = source, zone, now
+        self._chosen, self._date = order or source.date_order, date or ""
+        self._is_settled = False
+        self._known: dict[str, Times] = {}
+        self.order: str | None = None
+
+    def times(self, date: str, time_of_day: str) -> Times:
+        """Read a row's date and time cells."""
+        text = f"{date} {time_of_day}" if time_of_day else date
+        if known := self._known.get(text):
+            return known
+        # A file of exact moments seldom repeats one, so they are not worth remembering.
+        if written := iso_moment(text):
+            self.order = self.order or "ymd"
+            return self._placed(written, text)
+        completed = f"{self._completed(date)} {time_of_day}".strip()
+        if not self._is_settled and depends_on_order(completed):
+            self._settle()
+        self.order = self.order or settle_order([(0, completed)])
+        if len(self._known) > _MOST_REMEMBERED:
+            self._known.clear()
+        self._known[text] = self._placed(read_date(completed, self.order), completed)
+        return self._known[text]
+
+    def _completed(self, date: str) -> str:
+        if self._date.isdigit() and len(self._date) == 4:
+            return "" if is_no_date(date) else with_year(date, self._date)
+        return self._date if is_no_date(date) else date
+
+    def _settle(self) -> None:
+        try:
+            self.order, self._is_settled = settle_order(self._dates(), self._chosen), True
+        except UserError as error:
+            raise UnclearOrderError(error) from None
+
+    def _dates(self) -> Iterator[tuple[int, str]]:
+        previous = None
+        for record in self._source.records():
+            if isinstance(record, Record) and record.date != previous:
+                previous = record.date
+                yield record.line, self._completed(record.date)
+
+    def _placed(self, written: datetime, text: str) -> Times:
+        played_at = in_utc(written, self._zone)
+        if played_at > self._now:
+            raise UserError("date.future", text=excerpt(text))
+        if written.tzinfo:
+            return played_at, played_at, True
+        # A spreadsheet writes a bare day as its midnight.
+        timed = written.time() != time.min
+        return played_at, played_at if self._zone is UTC else in_utc(written, UTC), timed
+
+
+class UnclearOrderError(Exception):
+    """A fault of the whole file, met while reading one row."""
+
+    def __init__(self, cause: UserError) -> None:
+        super().__init__(cause)
+        self.cause = cause

@@ -1,0 +1,84 @@
+"""What only a whole file shows: matches that are written twice, and names that are pairs."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Hashable, Sequence
+
+from bot.files.entries import Entrant, Entry
+from bot.files.formats.columns import listed
+from bot.notes import Note
+from bot.text.names import name_key
+
+_ROWS_PROBED = 20
+_MOSTLY = 0.9
+_JOINED = re.compile(r" ?[/&+・、] ?| and ")
+
+
+def once_from_both_sides(entries: list[Entry]) -> tuple[list[Entry], list[Note]]:
+    """Keep one row of two, if the file has its matches once from each player's side."""
+    days = {entry.written_at.date() for entry in entries[:_ROWS_PROBED]}
+    probed = {(it.player2, it.player1) for it in entries[:_ROWS_PROBED]}
+    if not any(
+        (it.player1, it.player2) in probed and it.written_at.date() in days for it in entries
+    ):
+        return entries, []
+    kept = _without_mirrors(entries, by_day=False)
+    if 2 * (len(entries) - len(kept)) >= _MOSTLY * len(entries):
+        return kept, [Note("sheet.notice.both_sides", count=len(kept))]
+    mirrored = len(entries) - len(_without_mirrors(entries, by_day=True))
+    is_common = 4 * mirrored >= len(entries)
+    return entries, [Note("sheet.notice.some_from_both_sides", count=mirrored)] * is_common
+
+
+def _without_mirrors(entries: list[Entry], *, by_day: bool) -> list[Entry]:
+    unpaired: Counter[Hashable] = Counter()
+    kept = []
+    for it in entries:
+        when = it.written_at.date() if by_day else it.written_at
+        mirror = when, it.player2, it.player1, it.score2, it.score1
+        if unpaired.get(mirror):
+            unpaired[mirror] -= 1
+        else:
+            unpaired[when, it.player1, it.player2, it.score1, it.score2] += 1
+            kept.append(it)
+    return kept
+
+
+def once_across(tables: Sequence[list[Entry]]) -> tuple[list[Entry], list[Note]]:
+    """Join tables, leaving out a row that an earlier one has too, unless for another event."""
+    if len(tables) == 1:
+        return tables[0], []
+    kept: list[Entry] = []
+    earlier: defaultdict[Hashable, Counter[str | None]] = defaultdict(Counter)
+    for table in tables:
+        claimed: Counter[Hashable] = Counter()
+        fresh = []
+        for entry in table:
+            key, event = _as_played(entry), entry.event
+            events = earlier.get(key, Counter())
+            copies = events[event] + events[None] if event else events.total()
+            claimed[key, event] += 1
+            if claimed[key, event] > copies:
+                fresh.append(entry)
+        for entry in fresh:
+            earlier[_as_played(entry)][entry.event] += 1
+        kept += fresh
+    repeats = sum(map(len, tables)) - len(kept)
+    return kept, [Note("sheet.notice.repeated", count=repeats)] * bool(repeats)
+
+
+def _as_played(entry: Entry) -> Hashable:
+    sides = (entry.player1, entry.score1), (entry.player2, entry.score2)
+    return entry.played_at, frozenset(sides)
+
+
+def pairs(players: Collection[Entrant]) -> list[Note]:
+    """Tell of names such as `Aoi/Mio` that join someone who also plays alone or with another."""
+    parts = {it.name: set(_JOINED.split(name_key(it.name))) - {""} for it in players}
+    appearances = Counter(part for each in parts.values() for part in each)
+    joined = [
+        name
+        for name, each in parts.items()
+        if len(each) > 1 and any(appearances[part] > 1 for part in each)
+    ]
+    return [Note("sheet.notice.pairs", names=listed(joined[:10]))] * bool(joined)

@@ -1,0 +1,77 @@
+"""What a table's first rows show about its columns, beyond what their headers say."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from bot.errors import UserError
+from bot.files.formats.columns import Columns, listed
+from bot.files.formats.headers import kind_of, letters_of
+from bot.files.limits import excerpt
+from bot.files.unplayed import is_known_state
+from bot.notes import Note
+from bot.text.dates import readings
+
+Sample = Sequence[Sequence[str]]
+
+_CHESS_POINTS = {"1": "win", "0": "loss", "1.0": "win", "0.0": "loss"}
+_CHESS_POINTS |= dict.fromkeys((".5", "0.5", "0,5", "½", "1/2"), "draw")
+_WINNING_SIDE = {"1": "win", "2": "loss"}
+_TELLING_HEADER = re.compile(
+    "score|games|sets|won|wins|points|result|state|status|forfeit|dq|walkover|date|when"
+    "|スコア|得点|本数|勝|敗|結果|状態|棄権|日"
+)
+_COUNTER_HEADER = re.compile(r"^(?:no|n|番号|)$|id$|round|seed|rank|number|table|week|回|順位")
+_TELLING_CELL = re.compile(r"\d{1,3} ?[-:] ?\d{1,3}|dq|w/o|forfeit|bye|不戦.|棄権", re.I)
+_SMALL_NUMBER = re.compile(r"\d{1,3}")
+
+
+def lone_numbers(header: Sequence[str], sample: Sample, columns: Columns) -> Mapping[str, str]:
+    """Say what each number means for player 1, if the one score column holds lone numbers.
+
+    They may be chess points or the winning side. Anything else is half of a score.
+    """
+    values = set(_values(sample, columns["score"])) if "score" in columns else set()
+    if "winner" not in columns:
+        for meanings in (_CHESS_POINTS, _WINNING_SIDE):
+            is_result = values and kind_of(header[columns["score"]]) == "result"
+            if values and values <= meanings.keys() and (is_result or meanings is _CHESS_POINTS):
+                return meanings
+    if values and all(map(_SMALL_NUMBER.fullmatch, values)):
+        raise UserError("sheet.columns.half_a_score", column=excerpt(header[columns["score"]]))
+    return {}
+
+
+def notices(header: Sequence[str], sample: Sample, columns: Columns) -> list[Note]:
+    """Tell of unused columns that could matter, and of used ones that could mean something else."""
+    found = []
+    has_scores = not columns.keys().isdisjoint({"score", "score1", "winner_score"})
+    unused = [
+        title.strip() or str(index + 1)
+        for index, title in enumerate(header)
+        if index not in columns.values() and _could_matter(title, sample, index, has_scores)
+    ]
+    if unused:
+        found.append(Note("sheet.notice.unused", columns=listed(unused)))
+    if "state" in columns:
+        states = dict.fromkeys(_values(sample, columns["state"]))
+        if unknown := [state for state in states if not is_known_state(state)]:
+            found.append(Note("sheet.notice.unknown_states", states=listed(unknown)))
+    if "year" in columns and letters_of(header[columns["year"]]) == "年度":
+        found.append(Note("sheet.notice.school_year"))
+    return found
+
+
+def _could_matter(title: str, sample: Sample, index: int, has_scores: bool) -> bool:
+    values, letters = _values(sample, index), letters_of(title)
+    if not values or kind_of(title) in ("player1", "player2", "winner", "loser"):
+        return False
+    if _TELLING_HEADER.search(letters) or any(map(_TELLING_CELL.fullmatch, values)):
+        return True
+    if title.strip() and _COUNTER_HEADER.search(letters):
+        return False
+    could_be_games = not has_scores and all(map(_SMALL_NUMBER.fullmatch, values))
+    return could_be_games or all(map(readings, values[:20]))
+
+
+def _values(sample: Sample, index: int) -> list[str]:
+    return [value for row in sample if index < len(row) and (value := row[index].strip()[:80])]

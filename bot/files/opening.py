@@ -1,0 +1,154 @@
+"""Telling what kind each file is, and opening it as sources of records."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from operator import itemgetter
+
+from bot.errors import UserError
+from bot.files.entries import Placed
+from bot.files.formats import placings
+from bot.files.formats.archives import unpack
+from bot.files.formats.columns import Named, listed
+from bot.files.formats.cross_tables import cross_table_source
+from bot.files.formats.grids import MAX_COLUMNS, Grid, Header, likeliest_header, likeness
+from bot.files.formats.headers import kind_of
+from bot.files.formats.tables import table_source
+from bot.files.formats.text import as_hiku, csv_table, decode, is_json
+from bot.files.limits import MAX_FILES, check_size, excerpt
+from bot.files.records import Source
+from bot.notes import Note
+from bot.text.dates import readings
+
+_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+
+@dataclass(frozen=True, slots=True)
+class Directions:
+    """What the user has said about the files."""
+
+    encoding: str | None
+    named: Named
+    needs_date: bool
+    event: str | None
+
+
+@dataclass
+class Opened:
+    """`sources` pairs each with the place that it came from."""
+
+    sources: list[tuple[str, Source]] = field(default_factory=list)
+    placings: list[Placed] = field(default_factory=list)
+    notices: list[Note] = field(default_factory=list)
+    encodings: list[str] = field(default_factory=list)
+
+
+def open_files(files: Sequence[bytes], directions: Directions) -> Opened:
+    """Open files, and the files in zips, to be read as one."""
+    opened, documents = Opened(), []
+    for place, data in _unpacked(files):
+        try:
+            if data.startswith(_WORKBOOK_SIGNATURES):
+                _open_workbook(data, place, directions, opened)
+                continue
+            text, encoding = decode(data, directions.encoding)
+            opened.encodings.append(encoding)
+            if is_json(text):
+                documents.append(text)
+            else:
+                _open_text(text, place, directions, opened)
+        except UserError as error:
+            if not place or error.key.startswith("sheet.columns."):
+                raise
+            raise UserError("sheet.in_file", place=place, cause=error.note) from None
+    if documents:
+        from bot.files.brackets.documents import json_sources
+
+        opened.sources += (("", each) for each in json_sources(documents, directions.event))
+    return opened
+
+
+def first_header(files: Sequence[bytes], encoding: str | None) -> list[str]:
+    """Give the header of the first table among the files, or nothing if there is none."""
+    for _, data in _unpacked(files):
+        if data.startswith(_WORKBOOK_SIGNATURES):
+            headers = (likeliest_header(grid(), {}) for grid in _sheets(data).values())
+            return max(headers, key=likeness, default=Header(0, 0, [])).cells[:MAX_COLUMNS]
+        text, _ = decode(data, encoding)
+        _, header = csv_table(text, {})
+        if not (is_json(text) or placings.is_header(header) or as_hiku(text, header)):
+            return header.cells[:MAX_COLUMNS]
+    return []
+
+
+def _unpacked(files: Sequence[bytes]) -> Iterator[tuple[str, bytes]]:
+    """Give each file with its name in its zip, or its number among several, or neither."""
+    check_size(sum(map(len, files)))
+    size = count = 0
+    for number, file in enumerate(files, 1):
+        members = unpack(file)
+        for name, data in members.items():
+            # A workbook in a zip expands in its turn, within its own process's limits.
+            size, count = size + len(data), count + 1
+            check_size(size, "sheet.expands")
+            if count > MAX_FILES:
+                raise UserError("sheet.too_many_files", limit=MAX_FILES)
+            own = excerpt(re.sub(".*/", "", name)) if len(members) > 1 else ""
+            yield own or (f"#{number}" if len(files) > 1 else ""), data
+
+
+def _open_text(text: str, place: str, directions: Directions, opened: Opened) -> None:
+    grid, header = csv_table(text, directions.named)
+    if placings.is_header(header):
+        opened.placings += placings.read_placings(header, grid())
+    else:
+        # A line of Hiku's has no separators, unless a name has one.
+        hiku = as_hiku(text, header)
+        crossed = (
+            None if hiku and len(header.cells) < 3 else _as_cross_table(grid, header, directions)
+        )
+        opened.sources.append((place, crossed or hiku or _as_table(grid, header, directions)))
+
+
+def _open_workbook(data: bytes, place: str, directions: Directions, opened: Opened) -> None:
+    """Open every sheet that holds results, and tell of the others."""
+    sources, problems = [], {}
+    for name, grid in _sheets(data).items():
+        header = likeliest_header(grid(), directions.named)
+        if placings.is_header(header):
+            opened.placings += placings.read_placings(header, grid())
+            continue
+        # A sheet that is named after its day needs no date column.
+        own = replace(directions, needs_date=directions.needs_date and not readings(name))
+        try:
+            source = _as_cross_table(grid, header, own) or _as_table(grid, header, own)
+        except UserError as problem:
+            problems[name] = likeness(header), problem
+        else:
+            sources += [replace(source, tab=name)] if any(source.records()) else []
+    if not sources and problems:
+        _, likeliest = max(problems.values(), key=itemgetter(0))
+        raise likeliest
+    if problems:
+        opened.notices.append(Note("sheet.notice.unread_sheets", names=listed(list(problems))))
+    for source in sources:
+        tab = excerpt(source.tab) if len(sources) > 1 else ""
+        opened.sources.append((" ".join(filter(None, (place, tab))), source))
+
+
+def _sheets(data: bytes) -> dict[str, Grid]:
+    from bot.files.formats.workbooks import workbook_grids
+
+    return workbook_grids(data)
+
+
+def _as_cross_table(grid: Grid, header: Header, directions: Directions) -> Source | None:
+    if directions.named or {"player2", "loser"}.intersection(
+        map(kind_of, header.cells[:MAX_COLUMNS])
+    ):
+        return None
+    return cross_table_source(grid)
+
+
+def _as_table(grid: Grid, header: Header, directions: Directions) -> Source:
+    return table_source(grid, header, directions.named, needs_date=directions.needs_date)
