@@ -5,6 +5,8 @@ import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
+from itertools import chain
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,6 +14,7 @@ import click
 
 from bot.cli.reading import file_options, read_file
 from bot.errors import UserError
+from bot.files.collector import uncollected
 from bot.files.entries import Entrant, Entry
 from bot.text.dates import parse_moment
 from bot.text.i18n import Words
@@ -47,6 +50,7 @@ class _Place(NamedTuple):
 )
 @file_options
 @click.pass_obj
+@uncollected()
 def rank(
     words: Words,
     /,
@@ -74,10 +78,9 @@ def rank(
 
 
 def _played_by(until: datetime, entries: Sequence[Entry]) -> list[Match[Entrant]]:
-    matches = [
-        Match(e.played_at, e.player1, e.player2, e.score1, e.score2, e.first_to)
-        for e in entries
-        if e.played_at <= until
+    fields_of = attrgetter(*Match._fields)
+    matches: list[Match[Entrant]] = [
+        Match._make(fields_of(entry)) for entry in entries if entry.played_at <= until
     ]
     if not matches:
         first = min(entry.played_at for entry in entries)
@@ -94,10 +97,11 @@ def _world(matches: list[Match[Entrant]], as_of: datetime, exact: bool) -> Itera
 
 def _running(matches: list[Match[Entrant]], system: str) -> Iterator[_Place]:
     """Rank the players by Puyo Park or Elo. Equal ratings share a rank."""
-    from ratings.replay import replay
+    from ratings.replay import elo_ratings, park_ratings
 
-    ratings = {player: getattr(both, system) for player, both in replay(matches).items()}
-    played = Counter(player for match in matches for player in (match.player1, match.player2))
+    matches.sort(key=attrgetter("played_at"))
+    ratings = park_ratings(matches) if system == "park" else elo_ratings(matches)
+    played = Counter(chain.from_iterable(map(attrgetter("player1", "player2"), matches)))
     order = sorted(ratings, key=lambda player: (-ratings[player], player.key))
     ranks = shared_ranks(round(ratings[player], 9) for player in order)
     for shared, player in zip(ranks, order, strict=True):

@@ -8,7 +8,6 @@ from bot.files.limits import excerpt
 from bot.files.records import Record, Source
 from bot.text.dates import (
     depends_on_order,
-    in_utc,
     is_no_date,
     iso_moment,
     read_date,
@@ -37,12 +36,12 @@ class Clock:
     def times(self, date: str, time_of_day: str) -> Times:
         """Read a row's date and time cells."""
         text = f"{date} {time_of_day}" if time_of_day else date
-        if known := self._known.get(text):
-            return known
         # A file of exact moments seldom repeats one, so they are not worth remembering.
         if written := iso_moment(text):
             self.order = self.order or "ymd"
             return self._placed(written, text)
+        if known := self._known.get(text):
+            return known
         completed = f"{self._completed(date)} {time_of_day}".strip()
         if not self._is_settled and depends_on_order(completed):
             self._settle()
@@ -71,14 +70,20 @@ class Clock:
                 yield record.line, self._completed(record.date)
 
     def _placed(self, written: datetime, text: str) -> Times:
-        played_at = in_utc(written, self._zone)
+        if written.tzinfo:
+            played_at = written_at = written.astimezone(UTC)
+            timed = True
+        else:
+            # `combine` takes a third of the time that `replace` does.
+            wall = written.time()
+            played_at = written_at = datetime.combine(written, wall, UTC)
+            if self._zone is not UTC:
+                played_at = datetime.combine(written, wall, self._zone).astimezone(UTC)
+            # A spreadsheet writes a bare day as its midnight.
+            timed = wall != time.min
         if played_at > self._now:
             raise UserError("date.future", text=excerpt(text))
-        if written.tzinfo:
-            return played_at, played_at, True
-        # A spreadsheet writes a bare day as its midnight.
-        timed = written.time() != time.min
-        return played_at, played_at if self._zone is UTC else in_utc(written, UTC), timed
+        return played_at, written_at, timed
 
 
 class UnclearOrderError(Exception):

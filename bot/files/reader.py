@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta, tzinfo
 from bot.errors import UserError
 from bot.files import doubts
 from bot.files.clock import Clock
+from bot.files.collector import uncollected
 from bot.files.entries import Entry, LeftOut, Sheet
 from bot.files.formats.columns import parse_named
 from bot.files.limits import MAX_MATCHES, excerpt
@@ -24,6 +25,7 @@ _PLAIN_TAB = re.compile(
 _LONGEST_EVENT = timedelta(days=3)
 
 
+@uncollected()
 def read_sheet(
     *files: bytes,
     now: datetime,

@@ -19,7 +19,7 @@ _SPREADSHEET_ERROR = re.compile(r"#(?:N/A|NAME\?|(?:REF|VALUE|DIV/0|ERROR)!)")
 
 class Roster:
     def __init__(self) -> None:
-        self._by_spelling: dict[tuple[str, str], Entrant] = {}
+        self._by_spelling: dict[str | tuple[str, str], Entrant] = {}
         self._by_identity: dict[int | str, Entrant] = {}
 
     @property
@@ -28,7 +28,8 @@ class Roster:
 
     def find(self, name: str, account: str) -> Entrant:
         """Find or add the player in these two cells: by account if there is one, else by name."""
-        if known := self._by_spelling.get((name, account)):
+        spelling = (name, account) if account else name
+        if known := self._by_spelling.get(spelling):
             return known
         if not account and is_bye(name):
             raise UserError("sheet.row.bye")
@@ -36,7 +37,7 @@ class Roster:
         new = Entrant(shown, name_key(shown), _read_account(account))
         identity = new.key if new.account is None else new.account
         player = self._by_identity.setdefault(identity, new)
-        self._by_spelling[name, account] = player
+        self._by_spelling[spelling] = player
         return player
 
 

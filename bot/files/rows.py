@@ -58,8 +58,20 @@ def read_rows(source: Source, roster: Roster, clock: Clock, event: str | None, r
         if assumed:
             rows.assumed[assumed] += 1
         held_in = (record.event and read_event_name(record.event)) or event
-        match = record.line, played_at, written_at, one, two, score1, score2, first_to
-        rows.entries.append(Entry._make((*match, timed, held_in)))
+        rows.entries.append(
+            Entry(
+                record.line,
+                played_at,
+                written_at,
+                one,
+                two,
+                score1,
+                score2,
+                first_to,
+                timed,
+                held_in,
+            )
+        )
     return rows
 
 
@@ -71,6 +83,8 @@ def _left_out(record: Record, error: UserError) -> LeftOut:
         cause = UserError("sheet.row.bye")
     elif len(named) < 2 and _is_remark(record):
         cause = UserError("sheet.row.no_match")
+    elif not named and not readings(record.date):
+        cause = UserError("sheet.row.no_name")
     elif len(named) == 1 and not (record.score1 + record.score2 + record.score).strip():
         cause = UserError("sheet.row.bye")
     return LeftOut(record.line, cause, bad=cause.key not in _NO_RESULT)

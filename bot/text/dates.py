@@ -93,15 +93,12 @@ def read_date(text: str, order: str | None) -> datetime:
 
 def in_utc(moment: datetime, zone: tzinfo) -> datetime:
     """Convert a time to UTC, taking a naive one to be in `zone`."""
-    if not moment.tzinfo:
-        # Several times faster than `replace`.
-        moment = datetime.combine(moment, moment.time(), zone)
-    return moment.astimezone(UTC)
+    return (moment if moment.tzinfo else moment.replace(tzinfo=zone)).astimezone(UTC)
 
 
 def iso_moment(text: str) -> datetime | None:
-    """Read a date with a time in ISO 8601, quickly. None for anything else."""
-    if not _ISO_MOMENT.match(text):
+    """Read a date with a time in ISO 8601, told quickly by its separators. None for any other."""
+    if text[4:14:3] not in ("-- :", "--T:"):
         return None
     try:
         moment = datetime.fromisoformat(text)

@@ -47,8 +47,10 @@ def _is_a_match(header: Header, named: Named) -> bool:
     columns = list(filter(None, named.values()))
     if not columns or not all(map(is_position, columns)):
         return False
-    cells = header.cells[:MAX_COLUMNS]
-    return not header.known or any(readings(it) or re.fullmatch(r"\d+(-\d+)?", it) for it in cells)
+    if any(readings(it) or re.fullmatch(r"\d+(-\d+)?", it) for it in header.cells[:MAX_COLUMNS]):
+        return True
+    # With no figures, it can only be a winner and a loser.
+    return not header.known and named.keys() <= {"winner", "loser"}
 
 
 def _below(grid: Grid, header: Header) -> Iterator[Row]:
@@ -60,6 +62,8 @@ def _records(
 ) -> Iterator[Record | LeftOut]:
     titles, width, pick = header.cells, len(header.cells), _picker(columns)
     is_date_split = "year" in columns
+    # As Record._make, at half the cost.
+    make_record: Callable[[object], Record] = partial(tuple.__new__, Record)
     for line, cells in _below(grid, header):
         # Files that were joined end to end repeat their header.
         if cells == titles or not "".join(cells).strip():
@@ -69,7 +73,7 @@ def _records(
                 yield LeftOut(line, UserError("sheet.row.too_wide"), bad=True)
                 continue
             cells = cells + [""] * (width - len(cells))
-        record = Record._make(pick([*cells, "", line]))
+        record = make_record(pick([*cells, "", line]))
         if is_date_split:
             month = cells[columns["month"]] if "month" in columns else ""
             record = record._replace(date=with_year(record.date, cells[columns["year"]], month))

@@ -55,6 +55,12 @@ async def rebuild(store: Store, workers: Workers, ladder_id: int, now: datetime)
     return now + _DAY if rows else None
 
 
+async def catch_up(store: Store, workers: Workers, ladder_id: int, now: datetime) -> None:
+    """Rebuild a ladder's table at once if a rebuild is about to be made, as after an import."""
+    if await jobs.is_due_by(store.reader, Task.REBUILD, ladder_id, now + timedelta(minutes=10)):
+        await rebuild(store, workers, ladder_id, now)
+
+
 async def rebuild_pool(
     store: Store, workers: Workers, pool_id: int, now: datetime
 ) -> datetime | None:

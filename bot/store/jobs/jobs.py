@@ -81,3 +81,9 @@ async def bring_forward(db: Db, task: Task, after: datetime, due: datetime) -> N
     """Move every job of a task that is due after `after` to `due`."""
     sql = "UPDATE jobs SET due_at = ? WHERE lane = ? AND due_at > ? AND task = ?"
     await db.run(sql, due, task.lane, after, task)
+
+
+async def is_due_by(db: Db, task: Task, subject: int, moment: datetime) -> bool:
+    """Tell whether a task is to run for `subject` by `moment`."""
+    sql = "SELECT count(*) FROM jobs WHERE task = ? AND subject = ? AND due_at <= ?"
+    return bool(await db.value(sql, task, subject, moment))

@@ -39,7 +39,7 @@ def refusal(file, **options):
 
 def check_message(error):
     for language in LANGUAGES:
-        assert 0 < len(Words(language)(error.key, **error.values)) < 500
+        assert 0 < len(error.note.worded(Words(language))) < 500
 
 
 def workbook(**sheets):

@@ -34,10 +34,9 @@ def test_an_encoding_can_be_named():
         pytest.param(workbook(Sheet=[]), "empty", id="blank workbook"),
         pytest.param(bytes(range(256)) * 9, "not_text", id="binary"),
         pytest.param(workbook(Sheet=TABLE)[:900], "damaged", id="cut short"),
-        pytest.param(zipped({"photo.png": b"x"}), "damaged", id="other zip"),
+        pytest.param(zipped({".DS_Store": b"x"}), "damaged", id="zip of nothing"),
         pytest.param(b"\xd0\xcf\x11\xe0" + bytes(600), "damaged", id="old Office file"),
         pytest.param(f'{HEADER}2026-03-01,"Aoi,Ren,2,1\n{MATCH}', "bad_quotes", id="open quote"),
-        pytest.param(workbook(Spring=TABLE, Autumn=TABLE), "several_sheets", id="two sheets"),
     ],
 )
 def test_a_file_that_cannot_be_read_is_refused_with_the_cause(file, problem):

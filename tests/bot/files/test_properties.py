@@ -79,7 +79,8 @@ cells = st.sampled_from(["2026-03-01", "Aoi", "Ren", "2", "0"]) | st.text("0129-
 @seeded
 @given(st.lists(st.lists(cells, min_size=4, max_size=6), max_size=6))
 def test_every_row_is_either_a_match_or_listed(rows):
-    lines = [",".join([*row[:2], "Mio", *row[2:]]) for row in [["2026-03-01", "Aoi"], *rows]]
+    sound = [["2026-03-01", "Aoi", "2", "1"]] * 7
+    lines = [",".join([*row[:2], "Mio", *row[2:]]) for row in sound + rows]
     sheet = read(HEADER + "\n".join(lines), date_order="dmy")
     seen = [entry.line for entry in sheet.entries] + [line for line, _, _ in causes(sheet)]
     assert sorted(seen) == list(range(2, len(lines) + 2))

@@ -54,8 +54,8 @@ def test_winners_alone_win_one_nil(name):
 
 def test_a_bracket_names_the_rows_that_cannot_be_rated():
     assert causes(sample("bracket.csv")) == [
-        (8, "sheet.row.forfeit", True),
-        (9, "sheet.row.no_score", True),
+        (8, "sheet.row.forfeit", False),
+        (9, "sheet.row.unplayed", False),
         (10, "score.too_big", True),
     ]
 

@@ -115,6 +115,12 @@ async def test_staff_move_a_seed_before_the_start(club):
     assert await due(club) == [("D", "C"), ("A", "B")]
 
 
+async def test_seeds_follow_a_result_that_was_reported_a_moment_ago(club):
+    await club("cy", "/report @ann 10-0")
+    await begin(club, "single", "ann", "ben", "cy")
+    assert await due(club) == [("ben", "ann")]
+
+
 async def test_a_league_ended_early_is_placed_by_what_was_played(club):
     await begin(club, "league", "ann", "ben", "cy")
     await club.play("cy 3-0 ann")
@@ -125,7 +131,6 @@ async def test_a_league_ended_early_is_placed_by_what_was_played(club):
 
 async def test_seed_orders_pasted_names_with_idle_players_in_and_strangers_last(club):
     await club.load(club.file("2019-01-01,Aoi,Ren,10-2", "2019-01-02,Ren,Mio Ito,10-2"))
-    await club.wait("10m")
     for pasted in ("Zed, Mio Ito, aoi, Ren", "Zed Mio Ito aoi Ren"):
         assert "aoi\nRen\nMio Ito\nZed (unknown)" in await club("ann", f'/seed "{pasted}"')
 

@@ -1,0 +1,141 @@
+"""Challonge's and start.gg's JSON. Every player is made up."""
+
+import json
+import random
+
+import pytest
+
+from bot.errors import UserError
+from bot.files.limits import MAX_JSON_BYTES
+from bot.files.reader import read_sheet
+from tests.bot.files.files import NOW, SAMPLES, causes, check_message, read, refusal, results
+
+CHALLONGE, STARTGG = (
+    json.loads((SAMPLES / "cases" / f"{site}.json").read_text())
+    for site in ("challonge", "startgg")
+)
+
+
+def read_json(*documents, **options):
+    return read_sheet(*(json.dumps(each).encode() for each in documents), now=NOW, **options)
+
+
+def challonge(*names, **fields):
+    entrants = [{"participant": {"id": n, **each}} for n, each in enumerate(names, 1)]
+    match = {"player1_id": 1, "player2_id": 2, "winner_id": 1, "scores_csv": "2-0"}
+    match |= {"id": 9, "state": "complete", "updated_at": "2026-03-14T20:00:00Z"}
+    return entrants, [{"match": match | fields}]
+
+
+def test_challonges_two_files_and_a_repeated_download_give_what_one_file_does():
+    whole = CHALLONGE["tournament"]
+    halves = read_json(whole["matches"] * 2, whole["participants"])
+    assert results(halves) == results(read_json(CHALLONGE, CHALLONGE))
+    assert len(halves.entries) == 3 and halves.entries[0].event == "Challonge 2026-03-14"
+    assert refusal(json.dumps(whole["matches"])).key == "sheet.json.no_participants"
+    assert refusal(json.dumps(whole["participants"])).key == "sheet.json.no_matches"
+
+
+@pytest.mark.parametrize(
+    ("fields", "score"),
+    [
+        ({"scores_csv": "9-0,1-2,1-2"}, (11, 4)),
+        ({"scores_csv": "0-2"}, (1, 0)),
+        ({"scores_csv": "4200-69"}, (1, 0)),
+        ({"scores_csv": ""}, (1, 0)),
+        ({"scores_csv": "1-3", "winner_id": None}, (1, 3)),
+    ],
+)
+def test_the_winner_settles_a_challonge_score(fields, score):
+    sheet = read_json(*challonge({"name": "Aoi"}, {"name": "Ren"}, **fields))
+    assert results(sheet) == [("Aoi", "Ren", *score)]
+
+
+def test_placings_come_with_each_players_record():
+    files = challonge({"name": "Aoi", "final_rank": 1}, {"name": "T|Ren", "final_rank": 2})
+    placed = [(*it[:2], it.player.name, *it[3:]) for it in read_json(*files, event="Cup").placings]
+    assert placed == [("Cup", 1, "Aoi", 1, 0), ("Cup", 2, "Ren", 0, 1)]
+
+
+def test_no_address_is_kept_and_tags_stay_only_to_tell_namesakes_apart():
+    mailed = {"name": "", "display_name": "aoi@example.com", "invite_email": "aoi@example.com"}
+    sheet = read_json(*challonge(mailed, {"name": "Ren <ren@example.com>"}))
+    assert results(sheet) == [("aoi", "Ren", 2, 0)] and "example" not in repr(sheet)
+    namesakes = read_json(*challonge({"name": "A | Ken"}, {"name": "B | Ken"}))
+    assert results(namesakes) == [("A | Ken", "B | Ken", 2, 0)]
+
+
+def test_startgg_sets_are_found_in_any_wrapping_and_in_pages():
+    sets = STARTGG["data"]["event"]["sets"]["nodes"]
+    event = {"name": "Singles", "tournament": {"name": "Made-up Cup"}}
+    pages = [{"data": {"event": event | {"sets": {"nodes": it}}}} for it in (sets[:3], sets[2:])]
+    for documents in (pages, [pages], [{"mine": {"phaseGroup": {"sets": sets}}}]):
+        sheet = read_json(*documents)
+        assert results(sheet) == [("Aoi", "Ren", 3, 2), ("Aoi", "Mio", 0, 1)]
+        assert [is_bad for _, _, is_bad in causes(sheet)] == [False] * 3
+    assert read_json(*pages).entries[0].event == "Made-up Cup - Singles"
+
+
+def test_a_startgg_score_may_be_only_in_words():
+    slots = [{"entrant": {"id": 1, "name": "Z | A-2 7"}}, {"entrant": {"id": 2, "name": "B - 1"}}]
+    played = {"winnerId": 2, "displayScore": "Z | A-2 7 1 - B - 1 3", "slots": slots}
+    assert refusal(json.dumps([played])).key == "sheet.no_dates"
+    assert results(read_json([played], date="2026-03-14")) == [("A-2 7", "B - 1", 1, 3)]
+
+
+@pytest.mark.parametrize(
+    ("text", "problem"),
+    [
+        ('{"players": [{"id": 1}]}', "unknown"),
+        ("[1, 2, 3]", "unknown"),
+        ('{"tournament": {"matches": [', "damaged"),
+        ("[" * 100_000, "damaged"),
+        ('[{"slots": 7}]', "bad_field"),
+        ('["' + "a" * MAX_JSON_BYTES + '"]', "too_big"),
+    ],
+    ids=range(6),
+)
+def test_other_json_is_told_that_it_is_json(text, problem):
+    assert refusal(text).key == f"sheet.json.{problem}"
+
+
+def test_a_title_in_brackets_is_not_json():
+    assert len(read("[Club] results\ndate,winner,loser\n2026-03-14,Aoi,Ren").entries) == 1
+
+
+ODD_VALUES = [None, True, -1, 0, 1e308, 10**30, "", "\0", "é" * 999, [], {}, [[None]], {"id": {}}]
+
+
+def mutated(value, chance):
+    if chance.random() < 0.02:
+        return chance.choice(ODD_VALUES)
+    if isinstance(value, dict):
+        return {key: mutated(it, chance) for key, it in value.items() if chance.random() > 0.02}
+    return [mutated(it, chance) for it in value] if isinstance(value, list) else value
+
+
+def spliced(data, chance):
+    at, noise = (
+        chance.randrange(len(data)),
+        chance.choice([b"", *data.replace(b"\n", b",").split(b",")]),
+    )
+    return data[:at] + noise + chance.choice([b"", b",", b"\n"]) + data[at + chance.randrange(9) :]
+
+
+def test_mangled_files_give_results_or_a_message():
+    chance, read_well = random.Random(13), 0
+    tables = [path.read_bytes() for path in sorted((SAMPLES / "cases").glob("*.csv"))]
+    for _ in range(1500):
+        document = json.dumps(mutated(chance.choice([CHALLONGE, STARTGG]), chance)).encode()
+        for data in (document, spliced(spliced(chance.choice(tables), chance), chance)):
+            try:
+                sheet = read(
+                    data, encoding="utf-8", date=chance.choice([None, "2026", "2026-3-14"])
+                )
+            except UserError as error:
+                check_message(error)
+                continue
+            causes(sheet)
+            assert all(0 < max(it.score1, it.score2) <= 999 for it in sheet.entries)
+            read_well += 1
+    assert read_well > 1000
