@@ -88,7 +88,7 @@ async def apply(call: Call, ladder_id: int, season_id: int, *values: Any) -> Non
 async def _proposal(call: Call, ladder: Ladder, season: Season, new: Rules) -> Reply:
     words = call.words
     top_ten = (
-        words("rules.effect", name=text.name(each.player, words), effect=each)
+        words("rules.effect", name=text.listed_name(each.player, words), effect=each)
         for each in await call.bot.workers.read(rules.preview, ladder.server_id, season, new)
     )
     listing = fields.listed(asdict(new), call.server, words, asdict(season.rules))

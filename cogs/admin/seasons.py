@@ -1,12 +1,12 @@
-"""/admin season start, and the closed season's final standings."""
+"""/admin season, and a closed season's final standings."""
 
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from itertools import pairwise
 
 from discord import ButtonStyle, app_commands
 
 from bot.app.client import Bot
-from bot.league.ladders import ladders, seasons
+from bot.league.ladders import ladders, past_seasons, seasons
 from bot.league.standings import boards
 from bot.store.jobs.records import Job, Task
 from bot.store.ladders.records import Season, Server
@@ -15,12 +15,15 @@ from cogs.core import channels
 from cogs.core.call import Call
 from cogs.core.declare import button, job, open_to
 from cogs.core.descriptions import about_group
-from cogs.core.options import LadderOption, Name
+from cogs.core.options import LadderOption, MomentOption, Name, SeasonOption
 from cogs.core.responder import Interaction
 from cogs.render import boards as board_view
 from cogs.render import text
 from cogs.render.reply import Button, Reply, cancel_button, custom_id, embed
 from ratings.systems import RUNNING
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_SECOND = timedelta(seconds=1)
 
 group = app_commands.Group(name="season", description=about_group("admin_season"))
 
@@ -31,7 +34,7 @@ async def ask(interaction: Interaction, name: Name, ladder: LadderOption | None 
     call = Call.of(interaction)
     words = call.words
     ladder = ladder or await call.default_ladder()
-    name = "".join(filter(str.isprintable, " ".join(name.split())))
+    name = _tidied(name)
     closing = await seasons.check_start(call.store.reader, ladder, name)
     old = text.plain(text.season_name(closing, words))
     unsettled = await seasons.count_unsettled(call.store, ladder)
@@ -57,6 +60,82 @@ async def start(call: Call, ladder_id: int, closing_id: int, name: str) -> None:
     await call.update(Reply(call.words("season.started", name=text.plain(name))))
 
 
+@group.command(name="add")
+@open_to("admin")
+async def ask_to_add(
+    interaction: Interaction, name: Name, start: MomentOption, ladder: LadderOption | None = None
+) -> None:
+    call = Call.of(interaction)
+    words, name, start = call.words, _tidied(name), start.replace(microsecond=0)
+    ladder = ladder or await call.default_ladder()
+    split = await past_seasons.plan_split(call.store.reader, ladder, name, start, call.now)
+    new, old = text.plain(name), text.plain(text.season_name(split.season, words))
+    since = text.minute(start, call.server)
+    if split.season.closed:
+        until = text.minute(split.season.ended_at, call.server)
+        span = words("season.add_closed", name=new, start=since, end=until)
+    else:
+        span = words("season.add_open", name=new, start=since)
+    effect = words("season.add_effect", old=old, moving=split.moving, staying=split.staying)
+    title = text.titled(words("season.add_title", name=new), ladder)
+    # A short handler name and whole seconds leave room in the id for the longest name.
+    agree = custom_id("split", ladder.id, (start - _EPOCH) // _SECOND, name)
+    buttons = [Button(words("button.add_season"), agree, ButtonStyle.primary), cancel_button(words)]
+    await call.send(Reply(embed=embed(title, text.lines([span, effect])), buttons=buttons))
+
+
+@button("split", "admin")
+async def add(call: Call, ladder_id: int, seconds: int, name: str) -> None:
+    """Add a past season, once the admin has agreed."""
+    ladder, since = await call.ladder_by_id(ladder_id), _EPOCH + seconds * _SECOND
+    moved = await past_seasons.add(call.store, call.request, ladder, name, since)
+    added = call.words("season.added", name=text.plain(name))
+    await call.update(Reply(text.lines([added, text.moved(moved, call.words)])))
+
+
+@group.command(name="remove")
+@open_to("admin")
+async def ask_to_remove(
+    interaction: Interaction, season: SeasonOption, ladder: LadderOption | None = None
+) -> None:
+    call = Call.of(interaction)
+    words = call.words
+    ladder = ladder or await call.default_ladder()
+    plan = await past_seasons.plan_removal(call.store.reader, ladder, season.id)
+    name, heir = (text.plain(text.season_name(each, words)) for each in (season, plan.heir))
+    question = embed(
+        text.titled(words("season.remove_title", name=name), ladder),
+        words("season.remove_effect", matches=plan.matches, heir=heir),
+    )
+    agree = custom_id("season_remove", ladder.id, season.id)
+    buttons = [
+        Button(words("button.remove_season"), agree, ButtonStyle.danger),
+        cancel_button(words),
+    ]
+    await call.send(Reply(embed=question, buttons=buttons))
+
+
+@button("season_remove", "admin")
+async def remove(call: Call, ladder_id: int, season_id: int) -> None:
+    """Remove a season, once the admin has agreed."""
+    ladder = await call.ladder_by_id(ladder_id)
+    moved = await past_seasons.remove(call.store, call.request, ladder, season_id)
+    lines = [call.words("season.removed"), text.moved(moved, call.words)]
+    await call.update(Reply(text.lines(lines)))
+
+
+@group.command()
+@open_to("admin")
+async def rename(
+    interaction: Interaction, season: SeasonOption, name: Name, ladder: LadderOption | None = None
+) -> None:
+    call = Call.of(interaction)
+    ladder, name = ladder or await call.default_ladder(), _tidied(name)
+    await past_seasons.rename(call.store, call.request, ladder, season.id, name)
+    old = text.plain(text.season_name(season, call.words))
+    await call.say("season.renamed", old=old, new=text.plain(name))
+
+
 @job(Task.POST_SEASON)
 async def post_final_standings(bot: Bot, job: Job, now: datetime) -> None:
     """Post a closed season's boards in the weekly post's channel, or else where it was closed."""
@@ -72,6 +151,10 @@ async def post_final_standings(bot: Bot, job: Job, now: datetime) -> None:
         reply = Reply(embed=embed(text.titled(title, ladder), begun, tables))
         where = server.post_channel, job.payload["channel"]
         await channels.announce(bot, reply, f"season-{closed.id}", *where)
+
+
+def _tidied(name: str) -> str:
+    return "".join(filter(str.isprintable, " ".join(name.split())))
 
 
 async def _standings(

@@ -12,7 +12,7 @@ from bot.app.client import Bot
 from bot.errors import UserError
 from bot.league import audit
 from bot.league.ladders import ladders
-from bot.league.standings import weekly
+from bot.league.standings import boards, weekly
 from bot.league.standings.digest import Digest, compile_digest
 from bot.store.jobs.records import Job, Task
 from bot.store.ladders.records import Ladder, Server
@@ -132,7 +132,12 @@ async def _settle_doubt(bot: Bot, guild: discord.Guild, server: Server, ladder: 
 async def _render(
     bot: Bot, digest: Digest, server: Server, words: Words, can_attach: bool
 ) -> Reply:
-    reply = post.show(digest, server, words)
+    linked = dict(digest.people)
+    if digest.linked:
+        db = bot.store.reader
+        view = await boards.world_view(db, digest.ladder, linked=True)
+        linked |= await boards.linked_people(db, view, [it.row.player_id for it in digest.linked])
+    reply = post.show(digest, linked, server, words)
     if not (can_attach and digest.matches):
         return reply
     places = [(each.row, digest.people[each.row.player_id]) for each in digest.world]

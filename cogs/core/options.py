@@ -16,6 +16,8 @@ from bot.league.ladders import ladders, linking, seasons, servers
 from bot.league.matches import receipts
 from bot.league.players import people
 from bot.league.players.people import Person
+from bot.league.standings import linked_players
+from bot.league.standings.linked_players import LinkedCard
 from bot.store.events.records import Event
 from bot.store.ladders.records import Ladder, Season
 from bot.store.players.records import Player
@@ -35,6 +37,7 @@ Name = Range[str, 1, 32]
 Reason = Range[str, 1, 200]
 
 _MOST_OFFERS = 25
+_LINKED_OFFERS = 5
 
 
 class Offer(NamedTuple):
@@ -96,6 +99,31 @@ class _Person(Suggesting):
                 if member.id not in listed:
                     offers.append(Offer(f"@{member.display_name}", member.mention))
         return offers
+
+
+class _Ranked(Suggesting):
+    async def read(self, call: Call, typed: str) -> Person | LinkedCard:
+        """Look on the linked board for someone who has no matches in this server."""
+        try:
+            person = await members.find_person(call, typed)
+        except UserError as error:
+            if error.key == "player.unknown" and (card := await self._linked(call, typed)):
+                return card
+            raise
+        if await call.player(person):
+            return person
+        return await self._linked(call, typed) or person
+
+    async def _linked(self, call: Call, typed: str) -> LinkedCard | None:
+        return await linked_players.find(call.store, await _chosen_ladder(call), typed.strip())
+
+    async def offers(self, call: Call, typed: str) -> Iterable[Offer]:
+        """Offer this server's people, keeping some room for the linked board's."""
+        own = list(await _Person().offers(call, typed))
+        room = max(_MOST_OFFERS - len(own), _LINKED_OFFERS)
+        found = await linked_players.search(call.store, await _chosen_ladder(call), typed, room)
+        linked = [Offer(linked_players.label(p, call.words), people.picked(p)) for p in found]
+        return own[: _MOST_OFFERS - len(linked)] + linked
 
 
 class _Entrant(Suggesting):
@@ -205,6 +233,7 @@ class _Moment(Option):
 
 
 PersonOption = Transform[Person, _Person]
+RankedOption = Transform[Person | LinkedCard, _Ranked]
 EntrantOption = Transform[Person | Guest, _Entrant]
 EventOption = Transform[Event, _Event]
 UnclaimedOption = Transform[Player, _Unclaimed]

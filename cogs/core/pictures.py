@@ -22,7 +22,7 @@ async def range_chart(
 ) -> bytes | None:
     """Draw the ranked among `places` as bars. None if there are none, or the picture fails."""
     bars = [
-        ranges.Range(f"{row.rank}. {player.shown_name(words)}", row.lower, row.rating, row.upper)
+        ranges.Range(f"{row.rank}. {player.drawn_name(words)}", row.lower, row.rating, row.upper)
         for row, player in places
         if row.rank
     ]

@@ -7,15 +7,16 @@ from discord import app_commands
 from bot.app.client import Bot
 from bot.charts.history import rating_chart
 from bot.league.players import people
-from bot.league.standings import cards
+from bot.league.standings import cards, linked_players
 from bot.league.standings.cards import Card
+from bot.league.standings.linked_players import LinkedCard
 from bot.store.ladders.records import Ladder
 from bot.store.players.records import Player
 from cogs.core import pictures
 from cogs.core.call import Call
 from cogs.core.cog import Cog
 from cogs.core.declare import button, open_to
-from cogs.core.options import LadderOption, PersonOption
+from cogs.core.options import LadderOption, RankedOption
 from cogs.core.responder import Interaction
 from cogs.render import card as card_view
 from cogs.render import text
@@ -30,14 +31,18 @@ class Rank(Cog):
     async def rank(
         self,
         interaction: Interaction,
-        player: PersonOption | None = None,
+        player: RankedOption | None = None,
         ladder: LadderOption | None = None,
     ) -> None:
         call = Call.of(interaction)
         person = player or call.request.account
         ladder = ladder or await call.default_ladder()
-        if reply := await self._card(call, ladder, await call.player(person), "park"):
+        if isinstance(person, LinkedCard):
+            await call.send(card_view.show_linked(person, ladder, call.public))
+        elif reply := await self._card(call, ladder, await call.player(person), "park"):
             await call.send(reply)
+        elif linked := await linked_players.of_person(self.store, ladder, person):
+            await call.send(card_view.show_linked(linked, ladder, call.public))
         elif person == call.request.account:
             await call.say("card.you_have_none")
         else:

@@ -3,7 +3,8 @@
 from discord import ButtonStyle
 
 from bot.league.standings.cards import Card, Career, WorldPlace
-from bot.store.ladders.records import Server
+from bot.league.standings.linked_players import LinkedCard
+from bot.store.ladders.records import Ladder, Server
 from bot.text.i18n import Words
 from cogs.render import profile, text
 from cogs.render.reply import Button, Reply, custom_id, embed
@@ -26,7 +27,7 @@ def show(card: Card, system: System, server: Server, words: Words) -> Reply:
         (words("card.record_title"), _record_lines(card, words)),
         (
             words("card.suggested"),
-            text.lines(text.name(card.people[p], words) for p in card.suggested),
+            text.lines(text.listed_name(card.people[p], words) for p in card.suggested),
         ),
     ]
     idle = card.place and card.place.park_rank is None
@@ -44,6 +45,13 @@ def show(card: Card, system: System, server: Server, words: Words) -> Reply:
     if card.banned:
         about, footer = "", words("card.banned")
     return Reply(embed=embed(title, about, fields, footer), buttons=switches)
+
+
+def show_linked(card: LinkedCard, ladder: Ladder, words: Words) -> Reply:
+    """Lay out the card of someone who is known here only from the linked board."""
+    title = text.titled(text.flagged_name(card.player, words), ladder)
+    fields = [(words("system.linked"), _world_lines(card.place, words))]
+    return Reply(embed=embed(title, "", fields, words("linked.card_note")))
 
 
 def _season_line(card: Card, system: Running, words: Words) -> str:
@@ -76,7 +84,7 @@ def _record_lines(card: Card, words: Words) -> str:
     career = card.career
     form = " ".join(words(f"outcome.{m.outcome}") for m in career.matches[-_FORM_LENGTH:])
     streak = words(f"card.streak.{career.matches[-1].outcome}", count=career.streak)
-    rival = text.name(card.people[career.rival], words)
+    rival = text.listed_name(card.people[career.rival], words)
     return text.lines(
         [
             _record(career, words),
@@ -109,7 +117,7 @@ def _best_win(card: Card, words: Words) -> str | None:
         return None
     return words(
         "card.best_win",
-        name=text.name(card.people[win.opponent], words),
+        name=text.listed_name(card.people[win.opponent], words),
         rating=win.opponent_park_before,
         score=text.score(win.result),
     )

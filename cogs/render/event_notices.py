@@ -33,7 +33,7 @@ def seeding_preview(seeding: Seeding, number: int, words: Words) -> Reply:
     lines = []
     for seed, player in list(enumerate(seeding.players, 1))[page.offset :][: page.size]:
         unrated = words("event.unrated") if player.id in seeding.unrated else None
-        lines.append(text.join(" ", f"`{seed:>2}`", text.name(player, words), unrated))
+        lines.append(text.join(" ", f"`{seed:>2}`", text.listed_name(player, words), unrated))
     start = custom_id("event_start", event.id, seeding.stamp)
     buttons = [
         Button(words("button.start"), start, ButtonStyle.success),
@@ -57,8 +57,8 @@ def call_to_play(
         chance = forecast(strengths[one.id], strengths[two.id], first_to or USUAL_FORMAT).win_chance
         line = words(
             "event.forecast_line",
-            one=text.name(one, words),
-            two=text.name(two, words),
+            one=text.listed_name(one, words),
+            two=text.listed_name(two, words),
             chance1=event_wording.chance(chance),
             chance2=event_wording.chance(1 - chance),
         )
@@ -113,7 +113,7 @@ def question(view: EventView, challenge: Challenge, words: Words) -> Reply:
 def listing(found: EventPage, server: Server, words: Words) -> Reply:
     lines = []
     for event in found.events:
-        names = [text.name(player, words) for player in found.champions[event.id][:3]]
+        names = [text.listed_name(player, words) for player in found.champions[event.id][:3]]
         winners = f"🥇 {words('list_separator').join(names)}" if names else None
         day = text.day(event.finished_at, server) if event.finished_at else None
         state = winners or words(f"event.state.{event.stage}")

@@ -68,7 +68,7 @@ def _placings(view: EventView, words: Words) -> list[str]:
             " ",
             f"`{finish.place:>2}`",
             _MEDALS.get(finish.place),
-            f"**{text.name(view.people[finish.player_id], words)}**",
+            f"**{text.listed_name(view.people[finish.player_id], words)}**",
             text.record(finish.wins, finish.losses, 0, words),
         )
         for finish in view.finishes

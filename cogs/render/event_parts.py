@@ -121,7 +121,7 @@ def _seat(view: EventView, meeting: Meeting, seed: int, words: Words) -> Seat:
         score = str(meeting.outcome.score_of(seed))
     elif seed in meeting.beaten:
         score = words("event.forfeit_mark")
-    return Seat(view.player(seed).shown_name(words), seed + 1, score, seed == meeting.winner)
+    return Seat(view.player(seed).drawn_name(words), seed + 1, score, seed == meeting.winner)
 
 
 def _table_parts(view: EventView, words: Words) -> Iterator[Part]:
@@ -138,7 +138,7 @@ def _table_parts(view: EventView, words: Words) -> Iterator[Part]:
                 met = [between.get(frozenset((own.entrant, other.entrant))) for _, other in across]
                 shown += filter(None, met)
                 cells = [_cell(meeting, own.entrant, words) for meeting in met]
-                name = view.player(own.entrant).shown_name(words)
+                name = view.player(own.entrant).drawn_name(words)
                 record, difference = f"{own.wins}-{own.losses}", f"{own.game_difference:+}"
                 rows.append(TableRow(number, name, cells, record, difference))
             numbers = [number for number, _ in across]

@@ -40,7 +40,7 @@ def terms(view: EventView, words: Words) -> str:
 
 
 def name(view: EventView, seed: int, words: Words) -> str:
-    return text.name(view.player(seed), words)
+    return text.listed_name(view.player(seed), words)
 
 
 def versus(view: EventView, meeting: Meeting, words: Words) -> str:

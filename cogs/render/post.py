@@ -2,6 +2,7 @@
 
 from bot.league.standings.digest import Digest, Leader
 from bot.store.ladders.records import Server
+from bot.store.players.records import Player
 from bot.text.i18n import Words
 from cogs.render import boards, text
 from cogs.render.reply import FIELD_LENGTH, Reply, embed
@@ -14,7 +15,7 @@ def mark(ladder_id: int, serial: int) -> str:
     return f"#{ladder_id}-{serial}"
 
 
-def show(digest: Digest, server: Server, words: Words) -> Reply:
+def show(digest: Digest, linked_people: dict[int, Player], server: Server, words: Words) -> Reply:
     """Lay out the weekly post, or a short one for a week with no matches."""
     start, end = text.day(digest.start, server), text.day(digest.end, server)
     title = text.titled(words("weekly.title"), digest.ladder)
@@ -22,15 +23,17 @@ def show(digest: Digest, server: Server, words: Words) -> Reply:
         f"{words('weekly.period', start=start, end=end)} · {mark(digest.ladder.id, digest.serial)}"
     )
     pooled = digest.linked if digest.matches else digest.linked[:3]
-    linked = (words("system.linked"), _leaders(pooled, digest, words))
+    linked = (words("system.linked"), _leaders(pooled, linked_people, words))
     winners = (words("weekly.winners"), _winners(digest, words))
     if not digest.matches:
-        top = [text.name(digest.people[each.row.player_id], words) for each in digest.world[:1]]
+        top = [
+            text.listed_name(digest.people[each.row.player_id], words) for each in digest.world[:1]
+        ]
         lines = [words("weekly.quiet"), *(words("weekly.still_first", name=name) for name in top)]
         return Reply(embed=embed(title, text.lines(lines), [linked, winners], footer))
     counts = words("weekly.played", count=digest.matches, players=digest.players)
     heading = f"\n**{words('system.world')}**\n{words('board.world_key')}"
-    world = _leaders(digest.world, digest, words)
+    world = _leaders(digest.world, digest.people, words)
     fields = [
         linked,
         winners,
@@ -45,11 +48,9 @@ def show(digest: Digest, server: Server, words: Words) -> Reply:
     return Reply(embed=embed(title, text.lines([counts, world and heading, world]), fields, footer))
 
 
-def _leaders(leaders: list[Leader], digest: Digest, words: Words) -> str:
+def _leaders(leaders: list[Leader], people: dict[int, Player], words: Words) -> str:
     return text.lines(
-        boards.world_line(
-            each.row, digest.people[each.row.player_id], words, _movement(each, words)
-        )
+        boards.world_line(each.row, people[each.row.player_id], words, _movement(each, words))
         for each in leaders
     )
 
@@ -67,7 +68,7 @@ def _winners(digest: Digest, words: Words) -> str:
     lines = [
         words(
             "weekly.winner",
-            name=text.name(digest.people[title.finish.player_id], words),
+            name=text.listed_name(digest.people[title.finish.player_id], words),
             event=text.event_name(title.event),
         )
         for title in digest.titles
@@ -83,7 +84,7 @@ def _climbers(digest: Digest, words: Words) -> str:
 
 
 def _newcomers(digest: Digest, words: Words) -> str:
-    names = [text.name(digest.people[p], words) for p in digest.newcomers[:_NEWCOMERS_NAMED]]
+    names = [text.listed_name(digest.people[p], words) for p in digest.newcomers[:_NEWCOMERS_NAMED]]
     if more := len(digest.newcomers) - len(names):
         names.append(words("weekly.more", count=more))
     return words("list_separator").join(names)
@@ -94,8 +95,8 @@ def _upset(digest: Digest, words: Words) -> str | None:
         return None
     return words(
         "weekly.upset_line",
-        winner=text.name(digest.people[match.player_id], words),
-        loser=text.name(digest.people[match.opponent], words),
+        winner=text.listed_name(digest.people[match.player_id], words),
+        loser=text.listed_name(digest.people[match.opponent], words),
         low=match.park - match.park_change,
         high=match.opponent_park_before,
         score=text.score(match.result),

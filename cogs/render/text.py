@@ -44,6 +44,11 @@ def name(player: Player, words: Words) -> str:
     return plain(clip(player.shown_name(words), _LONGEST_NAME))
 
 
+def listed_name(player: Player, words: Words) -> str:
+    """Give a player's name for a board, where it is told from any namesake's."""
+    return plain(player.listed_name(words, clip(player.shown_name(words), _LONGEST_NAME)))
+
+
 def person_name(person: Player | Account, words: Words) -> str:
     """Give the escaped name of a player, or of a member who may never have played."""
     return name(person, words) if isinstance(person, Player) else plain(person.name)
@@ -61,7 +66,8 @@ def marked(label: str, player: Player, words: Words) -> str:
 
 def flagged_name(player: Player, words: Words) -> str:
     """Give a player's name after their country's flag, if they have one."""
-    return join(" ", player.country and countries.flag(player.country), name(player, words))
+    flag = player.country and countries.flag(player.country)
+    return join(" ", flag, listed_name(player, words))
 
 
 def join(separator: str, *parts: str | None) -> str:

@@ -46,13 +46,18 @@ async def check_start(db: Db, ladder: Ladder, name: str) -> Season:
     """Check that a season called `name` can start, and return the one that it would close."""
     ladders.require_active(ladder)
     known = await seasons.of_ladder(db, ladder.id)
+    check_name(known, name)
+    return known[-1]
+
+
+def check_name(known: list[Season], name: str) -> None:
+    """Refuse a name that is blank, or that one of the `known` seasons has."""
     if not name:
         raise UserError("error.blank_name")
     for season in known:
         taken = [name_key(season.name)] if season.name else _keys_by_number(season)
         if name_key(name) in taken:
             raise UserError("season.name_taken", name=name)
-    return known[-1]
 
 
 async def count_unsettled(store: Store, ladder: Ladder) -> int:

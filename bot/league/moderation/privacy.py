@@ -17,7 +17,7 @@ from bot.store.ladders import ladders
 from bot.store.matches import imports, matches, queue
 from bot.store.matches.records import StoredMatch
 from bot.store.players import bans, erasure, players
-from bot.store.players.records import Player
+from bot.store.players.records import STORED_FIELDS, Player
 from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import Store
 from bot.store.staff import audit, drafts
@@ -37,7 +37,9 @@ async def export(db: Db, server_id: int, user_id: int) -> bytes:
     people = await players.by_ids(db, (p for m in played for p in (m.player1, m.player2)))
     ladder_names = {ladder.id: ladder.name for ladder in await ladders.of_server(db, server_id)}
     data = {
-        "profiles": [asdict(member) for member in family.values()],
+        "profiles": [
+            {key: getattr(member, key) for key in STORED_FIELDS} for member in family.values()
+        ],
         "banned": await bans.holds(db, server_id, user_id, player.id),
         "matches": [_match(match, ladder_names[match.ladder_id], people) for match in played],
         "events": [event.name for event in await events.entered_by(db, player.id)],

@@ -11,11 +11,13 @@ from bot.store.players import bans, players
 from bot.store.players.records import Player
 from bot.store.sqlite.db import DAWN, Db
 from bot.store.sqlite.store import Store
-from bot.store.standings import standings, world_tables
+from bot.store.standings import pool_rows, standings, world_tables
 from bot.store.standings.records import Standing, WorldRow
 from bot.store.standings.standings import View
 from bot.store.standings.world_tables import WorldView
 from ratings.systems import Running, shared_ranks
+
+_LONGEST_SERVER_NAME = 32
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,7 +106,24 @@ async def world_view(db: Db, ladder: Ladder, linked: bool = False) -> WorldView:
     if not ladder.pool_id:
         raise UserError("link.not_linked")
     hidden = await bans.banned_players(db, ladder.server_id, ladder.pool_id)
+    if hidden:
+        hidden = hidden.union(await pool_rows.listed_as(db, ladder.pool_id, hidden))
     return WorldView(pool_id=ladder.pool_id, hidden=hidden)
+
+
+async def linked_people(db: Db, view: WorldView, ids: list[int]) -> dict[int, Player]:
+    """Fetch players of a pool's table with only what a link shares, told from their namesakes."""
+    people = {
+        player.id: Player(player.id, player.user_id, player.name, player.country, None, None, None)
+        for player in (await players.by_ids(db, ids)).values()
+    }
+    for clash in await pool_rows.clashes(db, view, people):
+        people[clash.player_id] = replace(
+            people[clash.player_id],
+            namesake=bool(clash.at_home),
+            server_name=clash.server_name[:_LONGEST_SERVER_NAME] if clash.abroad else None,
+        )
+    return people
 
 
 async def world_page(
@@ -118,7 +137,8 @@ async def world_page(
     db = store.reader
     shown = Page.nearest(number, await world_tables.count(db, view, country))
     rows = await world_tables.page(db, view, shown.size, shown.offset, country)
-    people = await players.by_ids(db, (row.player_id for row in rows))
+    ids = [row.player_id for row in rows]
+    people = await (linked_people(db, view, ids) if view.pool_id else players.by_ids(db, ids))
     places = [(row, people[row.player_id]) for row in rows if row.player_id in people]
     own = await world_row(db, view, viewer)
     built_at = await world_tables.built_at(db, view.owner)
@@ -138,13 +158,15 @@ async def own_world_page(
 async def world_row(db: Db, view: WorldView, player: Player | None) -> WorldRow | None:
     """Find a player's row in a World Ranking.
 
-    In a pool's table, a member may be listed under their player id from another server.
+    In a pool's table, someone may be listed under their player id from another server.
     """
     if not player:
         return None
     ids = [player.id]
     if view.pool_id and player.user_id:
         ids = await links.players_of_account(db, view.pool_id, player.user_id)
+    if view.pool_id:
+        ids += await pool_rows.listed_as(db, view.pool_id, [player.id])
     for player_id in ids:
         if row := await world_tables.row(db, view, player_id):
             return row

@@ -1,98 +1,186 @@
 """The matches of linked ladders as one history."""
 
-from collections import deque
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime, time, timedelta
+from typing import NamedTuple
 
-from bot.store.ladders import links
-from bot.store.matches import timeline
-from bot.store.sqlite.db import Db
+from bot.league.standings.pool_people import People
+from bot.store.ladders import links, pooled, seasons, servers
+from bot.store.sqlite.db import Db, from_micros
 from ratings import Match
 
 REPORTED_TWICE_WITHIN = timedelta(minutes=30)
+_MIDNIGHT = time()
 
-# A match as one of its players saw it: who, their score, the other score.
-_View = tuple[int, int, int]
+
+class History(NamedTuple):
+    """A pool's matches, oldest first, and the players who appear in them under another id."""
+
+    matches: list[Match[int]]
+    aliases: dict[int, int]
+
+
+class _Version(NamedTuple):
+    """A match as it stands or as first entered. `clock` is its own server's local time."""
+
+    at: datetime
+    clock: datetime
+    day_only: bool
+    scores: tuple[int, int]
 
 
 @dataclass(slots=True)
-class _Counted:
+class _Report:
     match: Match[int]
+    versions: list[_Version]
+    imported: bool
     ladders: set[int]
 
 
-class _Recent:
-    """Counted matches that may still be reported again, oldest first."""
+class _Twin(NamedTuple):
+    """A counted report that another may repeat, with its players in that other's order."""
 
-    def __init__(self) -> None:
-        self._in_order: deque[_Counted] = deque()
-        self._by_view: dict[_View, list[_Counted]] = {}
-
-    def add(self, counted: _Counted) -> None:
-        self._in_order.append(counted)
-        for view in _views(counted.match):
-            self._by_view.setdefault(view, []).append(counted)
-
-    def forget_before(self, moment: datetime) -> None:
-        while self._in_order and self._in_order[0].match.played_at < moment:
-            for view in _views(self._in_order.popleft().match):
-                del self._by_view[view][0]
-                if not self._by_view[view]:
-                    del self._by_view[view]
-
-    def like(self, match: Match[int]) -> Iterator[_Counted]:
-        for view in _views(match):
-            yield from self._by_view.get(view, ())
+    doubt: tuple[bool, bool, timedelta]
+    report: _Report
+    players: tuple[int, int]
 
 
-async def results(db: Db, pool_id: int) -> list[Match[int]]:
-    """List a pool's matches, oldest first.
-
-    A person appears as the oldest of their player ids, and a match reported twice once.
-    """
-    oldest: dict[int | str, int] = {}
-    person: dict[int, int] = {}
-    erased = set()
-    for player_id, identity, is_erased in await links.people(db, pool_id):
-        person[player_id] = oldest.setdefault(identity, player_id)
-        if is_erased:
-            erased.add(player_id)
-    reports = [
-        _Counted(m._replace(player1=person[m.player1], player2=person[m.player2]), {link.ladder_id})
-        for link in await links.of_pool(db, pool_id)
-        for m in await timeline.results(db, link.ladder_id)
-    ]
-    reports.sort(key=lambda report: report.match.played_at)
-    return list(_once_each(reports, erased))
+# Who (an account's player, or a name), their score, the other score, and the day in UTC.
+_Key = tuple[int | str, int, int, int]
 
 
-def _once_each(reports: list[_Counted], erased: set[int]) -> Iterator[Match[int]]:
-    recent = _Recent()
-    for report in reports:
-        match = report.match
-        recent.forget_before(match.played_at - REPORTED_TWICE_WITHIN)
-        twins = (
-            earlier
-            for earlier in recent.like(match)
-            if report.ladders.isdisjoint(earlier.ladders)
-            and _same_pair(earlier.match, match, erased)
-        )
-        if twin := next(twins, None):
-            twin.ladders |= report.ladders
-        else:
-            recent.add(report)
-            yield match
+class _Counted:
+    """The reports that count so far, indexed by how each of their players saw them."""
+
+    def __init__(self, people: People) -> None:
+        self._people = people
+        self._index: defaultdict[_Key, list[tuple[_Report, _Version, int]]] = defaultdict(list)
+
+    def add(self, report: _Report) -> None:
+        for version in report.versions:
+            day = version.at.toordinal()
+            for side, who, own, other in self._views(report, version):
+                self._index[who, own, other, day].append((report, version, side))
+
+    def twins(self, report: _Report) -> Iterator[_Twin]:
+        ours = report.match.player1, report.match.player2
+        for version, earlier, theirs, crossed in self._near(report):
+            by_name = report.imported or earlier.imported
+            if (gap := _gap(version, theirs, by_name)) is None:
+                continue
+            one, two = earlier.match.player1, earlier.match.player2
+            pair = (two, one) if crossed else (one, two)
+            if all(self._may_be(a, b, by_name) for a, b in zip(ours, pair, strict=True)):
+                guessed = not self._people.erased.isdisjoint(set(ours) ^ set(pair))
+                outdated = version is not report.versions[0] or theirs is not earlier.versions[0]
+                yield _Twin((guessed, outdated, gap), earlier, pair)
+
+    def _near(self, report: _Report) -> Iterator[tuple[_Version, _Report, _Version, bool]]:
+        for version in report.versions:
+            today = version.at.toordinal()
+            for side, who, own, other in self._views(report, version):
+                # One date, in two far-apart zones, spreads over three days in UTC.
+                for day in range(today - 2, today + 3):
+                    for earlier, theirs, their_side in self._index.get((who, own, other, day), ()):
+                        if report.ladders.isdisjoint(earlier.ladders):
+                            yield version, earlier, theirs, side != their_side
+
+    def _views(
+        self, report: _Report, version: _Version
+    ) -> Iterator[tuple[int, int | str, int, int]]:
+        for side, player in enumerate((report.match.player1, report.match.player2)):
+            own, other = version.scores[side], version.scores[1 - side]
+            yield side, player, own, other
+            for name in self._people.names[player]:
+                yield side, name, own, other
+
+    def _may_be(self, one: int, two: int, by_name: bool) -> bool:
+        """Tell whether two players may be one. Someone erased in one server may be anyone."""
+        people = self._people
+        if one == two or one in people.erased or two in people.erased:
+            return True
+        return by_name and not people.names[one].isdisjoint(people.names[two])
 
 
-def _views(match: Match[int]) -> tuple[_View, _View]:
-    return (match.player1, match.score1, match.score2), (match.player2, match.score2, match.score1)
+async def history(db: Db, pool_id: int) -> History:
+    """Gather a pool's matches, with each person under one id and each match once."""
+    members = await links.of_pool(db, pool_id)
+    names = [pair for link in members for pair in await pooled.name_keys(db, link.server_id)]
+    people = People(await links.people(db, pool_id), names)
+    counted = _Counted(people)
+    kept: list[_Report] = []
+    for link in members:
+        fresh = []
+        for report in await _reports(db, link, people):
+            if twin := min(counted.twins(report), key=lambda each: each.doubt, default=None):
+                _absorb(twin, report, people)
+            else:
+                fresh.append(report)
+        kept += fresh
+        # Only the ladders still to come will look for twins.
+        if link is not members[-1]:
+            for report in fresh:
+                counted.add(report)
+    aliases = people.aliases()
+    matches = []
+    for report in kept:
+        at, one, two, *result = report.match
+        one, two = aliases.get(one, one), aliases.get(two, two)
+        if one != two:
+            matches.append(Match(at, one, two, *result))
+    matches.sort(key=lambda match: match.played_at)
+    return History(matches, aliases)
 
 
-def _same_pair(first: Match[int], second: Match[int], erased: set[int]) -> bool:
-    """Tell whether two matches may have the same players.
+def _absorb(twin: _Twin, report: _Report, people: People) -> None:
+    # A ladder repeats a match at most once, so its second like it is a rematch.
+    twin.report.ladders |= report.ladders
+    people.join(report.match.player1, twin.players[0])
+    people.join(report.match.player2, twin.players[1])
+    if len(report.versions) > len(twin.report.versions):
+        _take_correction(twin, report.match)
 
-    Someone erased in one server may be anyone in another.
-    """
-    strangers = {first.player1, first.player2} ^ {second.player1, second.player2}
-    return not strangers or not strangers.isdisjoint(erased)
+
+def _take_correction(twin: _Twin, corrected: Match[int]) -> None:
+    kept = twin.report.match
+    scores = corrected.score1, corrected.score2
+    score1, score2 = scores if twin.players[0] == kept.player1 else scores[::-1]
+    twin.report.match = corrected._replace(
+        player1=kept.player1, player2=kept.player2, score1=score1, score2=score2
+    )
+
+
+def _gap(one: _Version, two: _Version, imported: bool) -> timedelta | None:
+    """Say how far apart two records are, or None if too far to be of one match."""
+    apart = abs(one.at - two.at)
+    if imported:
+        # Each server read the file's dates in its own zone.
+        on_the_clock = abs(one.clock - two.clock)
+        same_day = one.clock.date() == two.clock.date()
+        if not on_the_clock or (same_day and (one.day_only or two.day_only)):
+            return min(apart, on_the_clock)
+    return apart if apart <= REPORTED_TWICE_WITHIN else None
+
+
+async def _reports(db: Db, link: links.Link, people: People) -> list[_Report]:
+    zone = (await servers.get(db, link.server_id)).zone
+    # A row with only a day is stored at midnight, or at the start of a season begun that day.
+    starts = {season.started_at for season in await seasons.of_ladder(db, link.ladder_id)}
+
+    def version(micros: int, scores: tuple[int, int]) -> _Version:
+        at = from_micros(micros)
+        clock = at.astimezone(zone).replace(tzinfo=None)
+        return _Version(at, clock, clock.time() == _MIDNIGHT or at in starts, scores)
+
+    reports = []
+    async for rows in pooled.matches(db, link.ladder_id):
+        for at, one, two, score1, score2, first_to, entered_at, was1, was2, imported in rows:
+            versions = [version(at, (score1, score2))]
+            if (entered_at, was1, was2) != (at, score1, score2):
+                versions.append(version(entered_at, (was1, was2)))
+            pair = people.account[one], people.account[two]
+            match = Match(versions[0].at, *pair, score1, score2, first_to)
+            reports.append(_Report(match, versions, bool(imported), {link.ladder_id}))
+    return reports

@@ -12,7 +12,7 @@ from bot.store.ladders.records import Ladder
 from bot.store.matches import timeline
 from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import Store
-from bot.store.standings import world_tables
+from bot.store.standings import pool_rows, world_tables
 from bot.store.standings.records import WorldRow
 from bot.store.standings.world_tables import Owner
 from ratings import Match
@@ -59,11 +59,12 @@ async def rebuild_pool(
     store: Store, workers: Workers, pool_id: int, now: datetime
 ) -> datetime | None:
     """Rebuild a pool's table, and return when it is next due."""
-    members, rows = await workers.read(_pool_table, pool_id, now)
+    members, rows, aliases = await workers.read(_pool_table, pool_id, now)
     async with store.write() as db:
         # A server that left meanwhile must not come back with this table.
-        if members and members == await links.of_pool(db, pool_id):
-            await _swap(db, Owner(pool_id=pool_id), rows, now)
+        unchanged = members and members == await links.of_pool(db, pool_id)
+        if unchanged and await _swap(db, Owner(pool_id=pool_id), rows, now):
+            await pool_rows.save_aliases(db, pool_id, aliases)
     return now + _DAY if members else None
 
 
@@ -106,9 +107,9 @@ async def ladder_table(db: Db, ladder_id: int, as_of: datetime) -> list[WorldRow
 
 async def _pool_table(
     db: Db, pool_id: int, as_of: datetime
-) -> tuple[list[links.Link], list[WorldRow]]:
-    matches = _none_later_than(as_of, await pooling.results(db, pool_id))
-    return await links.of_pool(db, pool_id), table(matches, as_of)
+) -> tuple[list[links.Link], list[WorldRow], dict[int, int]]:
+    matches, aliases = await pooling.history(db, pool_id)
+    return await links.of_pool(db, pool_id), table(_none_later_than(as_of, matches), as_of), aliases
 
 
 async def _current_table(db: Db, ladder_id: int, now: datetime) -> list[WorldRow]:
@@ -132,7 +133,10 @@ def table(matches: Sequence[Match[int]], as_of: datetime) -> list[WorldRow]:
     ]
 
 
-async def _swap(db: Db, owner: Owner, rows: list[WorldRow], as_of: datetime) -> None:
-    if (await world_tables.built_at(db, owner) or as_of) <= as_of:
-        await world_tables.drop_current(db, owner)
-        await world_tables.add(db, owner, as_of, rows, past=False)
+async def _swap(db: Db, owner: Owner, rows: list[WorldRow], as_of: datetime) -> bool:
+    """Make these rows the current table. False if there is already a newer one."""
+    if (await world_tables.built_at(db, owner) or as_of) > as_of:
+        return False
+    await world_tables.drop_current(db, owner)
+    await world_tables.add(db, owner, as_of, rows, past=False)
+    return True

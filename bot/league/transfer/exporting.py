@@ -91,4 +91,4 @@ def _standing(
 ) -> tuple[object, ...]:
     running = (getattr(now, system) if now else None for system in RUNNING)
     in_world = row.rank, row.lower, row.rating, row.upper
-    return player.shown_name(words), player.country, *running, *in_world, played[player.id]
+    return player.listed_name(words), player.country, *running, *in_world, played[player.id]

@@ -124,9 +124,8 @@ async def undo(store: Store, request: Request, import_id: int) -> Done:
 async def undo_warnings(db: Db, record: Import) -> list[Note]:
     """Warn of each closed season that undoing an import would change."""
     known = await seasons.of_ladder(db, record.ladder_id)
-    # The seasons that the file itself brought go with it.
-    brought = len(record.seasons) - 1 if record.rules_before else 0
-    closed = [s for s in known[brought:] if s.closed and await imports.touches(db, record.id, s)]
+    lasting = season_setup.closed_after_undo(known, record)
+    closed = [season for season in lasting if await imports.touches(db, record.id, season)]
     return season_dates.warnings(closed)
 
 

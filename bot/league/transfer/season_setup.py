@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import datetime, timedelta
+from itertools import pairwise
 from typing import Any
 
 from pydantic import AwareDatetime, BaseModel, Field, TypeAdapter, ValidationError
@@ -26,7 +27,7 @@ class _SeasonSetup(BaseModel):
 
 def describe_seasons(known: Sequence[Season]) -> str | None:
     """Write the seasons and rules that an export needs to give the same ratings elsewhere."""
-    if len(known) == 1 and known[0].rules == DEFAULT_RULES:
+    if len(known) == 1 and known[0].rules == DEFAULT_RULES and not known[0].name:
         return None
     return json.dumps([_describe(season) for season in known], ensure_ascii=False)
 
@@ -68,6 +69,8 @@ async def adopt_seasons(db: Db, ladder: Ladder, staged: Import) -> Rules | None:
         raise UserError("import.expired")
     first = await seasons.current(db, ladder.id)
     await seasons.set_rules(db, first.id, Rules(**staged.seasons[0]["rules"]))
+    if not first.by_staff:
+        await seasons.rename(db, first.id, staged.seasons[0]["name"])
     for season in staged.seasons[1:]:
         start = datetime.fromisoformat(season["started_at"])
         await seasons.add(db, ladder.id, season["name"], Rules(**season["rules"]), start)
@@ -75,15 +78,36 @@ async def adopt_seasons(db: Db, ladder: Ladder, staged: Import) -> Rules | None:
 
 
 async def drop_seasons(db: Db, applied: Import) -> None:
-    """Remove the seasons that an import brought, and put back the rules that it replaced."""
-    if applied.rules_before:
-        first, *later = await seasons.of_ladder(db, applied.ladder_id)
-        brought = later[: len(applied.seasons) - 1]
-        # Staff can only have changed the rules of the last of them, and their change stands.
-        last = [first, *brought][-1]
-        untouched = last.rules == Rules(**applied.seasons[-1]["rules"])
-        await seasons.set_rules(db, first.id, applied.rules_before if untouched else last.rules)
-        if last.idle_days is not None:
-            await seasons.set_idle_days(db, first.id, last.idle_days)
-        for season in brought:
-            await seasons.remove(db, season.id)
+    """Remove the seasons that an import brought, and put back the rules that it replaced.
+
+    What staff have since added, renamed or changed stands.
+    """
+    if not applied.rules_before:
+        return
+    heir, *later = await seasons.of_ladder(db, applied.ladder_id)
+    brought = _brought(later, applied)
+    if heir.rules == Rules(**applied.seasons[0]["rules"]):
+        await seasons.set_rules(db, heir.id, applied.rules_before)
+    if not heir.by_staff:
+        await seasons.rename(db, heir.id, None)
+    for season in later:
+        if season.id not in brought:
+            heir = season
+            continue
+        if season.rules != brought[season.id]:
+            await seasons.set_rules(db, heir.id, season.rules)
+        await seasons.set_idle_days(db, heir.id, season.idle_days)
+        await seasons.remove(db, season.id)
+
+
+def closed_after_undo(known: Sequence[Season], applied: Import) -> list[Season]:
+    """List the closed seasons whose end does not go with an import."""
+    brought = _brought(known[1:], applied)
+    return [season for season, following in pairwise(known) if following.id not in brought]
+
+
+def _brought(later: Sequence[Season], applied: Import) -> dict[int, Rules]:
+    """Map the id of each season that is still an import's own to the rules that it came with."""
+    in_file = applied.seasons if applied.rules_before else []
+    came = {datetime.fromisoformat(it["started_at"]): Rules(**it["rules"]) for it in in_file}
+    return {s.id: came[s.started_at] for s in later if s.started_at in came and not s.by_staff}

@@ -59,6 +59,7 @@ class Season:
     number: int
     closed: bool
     idle_days: int | None
+    by_staff: bool = False
 
     def holds(self, moment: datetime) -> bool:
         """Tell whether a match played at `moment` belongs to this season."""

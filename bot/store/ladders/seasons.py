@@ -19,7 +19,7 @@ async def of_ladder(db: Db, ladder_id: int) -> list[Season]:
             lead(started_at, 1, ?2) OVER in_order AS "ended_at [INSTANT]",
             row_number() OVER in_order,
             lead(id) OVER in_order IS NOT NULL AS "closed [FLAG]",
-            idle_days
+            idle_days, by_staff
         FROM seasons WHERE ladder_id = ?1 WINDOW in_order AS (ORDER BY started_at)
         ORDER BY started_at
         """,
@@ -38,14 +38,23 @@ async def at(db: Db, ladder_id: int, moment: datetime) -> Season:
     return next(season for season in await of_ladder(db, ladder_id) if moment < season.ended_at)
 
 
-async def add(db: Db, ladder_id: int, name: str | None, rules: Rules, start: datetime) -> None:
+async def add(
+    db: Db,
+    ladder_id: int,
+    name: str | None,
+    rules: Rules,
+    start: datetime,
+    *,
+    by_staff: bool = False,
+) -> None:
     """Begin a season at `start`, which ends the one before it."""
     await db.run(
-        "INSERT INTO seasons (ladder_id, name, rules, started_at) VALUES (?, ?, ?, ?)",
+        "INSERT INTO seasons (ladder_id, name, rules, started_at, by_staff) VALUES (?, ?, ?, ?, ?)",
         ladder_id,
         name,
         rules,
         start,
+        by_staff,
     )
 
 
@@ -59,6 +68,24 @@ async def remove(db: Db, season_id: int) -> None:
     await db.run("DELETE FROM seasons WHERE id = ?", season_id)
 
 
-async def set_idle_days(db: Db, season_id: int, days: int) -> None:
-    """Fix the idle limit of a season's boards, whatever the server's setting becomes."""
+async def set_idle_days(db: Db, season_id: int, days: int | None) -> None:
+    """Fix the idle limit of a season's boards, or with None let it follow the server's."""
     await db.run("UPDATE seasons SET idle_days = ? WHERE id = ?", days, season_id)
+
+
+async def rename(db: Db, season_id: int, name: str | None, *, by_staff: bool = False) -> None:
+    """Change a season's name, noting whether it is staff's choice or a file's."""
+    sql = "UPDATE seasons SET name = ?, by_staff = ? WHERE id = ?"
+    await db.run(sql, name, by_staff, season_id)
+
+
+async def count_matches(db: Db, ladder_id: int, start: datetime, end: datetime) -> int:
+    """Count a ladder's counted matches from `start` up to `end`."""
+    total: int = await db.value(
+        "SELECT count(*) FROM matches"
+        " WHERE ladder_id = ? AND counted = 1 AND played_at >= ? AND played_at < ?",
+        ladder_id,
+        start,
+        end,
+    )
+    return total

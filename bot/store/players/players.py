@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple
 
-from bot.store.players.records import Account, Enrolled, Player
-from bot.store.sqlite.db import Db, columns
+from bot.store.players.records import STORED_FIELDS, Account, Enrolled, Player
+from bot.store.sqlite.db import Db
 from bot.text.names import name_key
 
 # With a player's id, the identity of one who was erased. No name key has capitals.
@@ -16,10 +16,22 @@ _AMONG = {
     "unclaimed": "counts_as IS NULL AND user_id IS NULL",
     "merged": "counts_as IS NOT NULL",
 }
-_SELECT = f"SELECT {columns(Player)} FROM players"
+_SELECT = f"SELECT {', '.join(STORED_FIELDS)} FROM players"
 _SELECT_ROOT = f"""
-    SELECT DISTINCT {columns(Player, "root")}
+    SELECT DISTINCT {", ".join(f"root.{name}" for name in STORED_FIELDS)}
     FROM players p JOIN players root ON root.id = coalesce(p.counts_as, p.id)
+"""
+# A namesake who has neither played nor entered an event is on no board.
+_HAS_NAMESAKE = """
+    EXISTS (
+        SELECT 1 FROM players twin
+        WHERE twin.server_id = p.server_id AND twin.name_key = p.name_key
+            AND twin.counts_as IS NULL AND p.counts_as IS NULL
+            AND (twin.user_id IS NULL) != (p.user_id IS NULL)
+            AND (EXISTS (SELECT 1 FROM matches WHERE player1 = twin.id AND counted = 1)
+                OR EXISTS (SELECT 1 FROM matches WHERE player2 = twin.id AND counted = 1)
+                OR EXISTS (SELECT 1 FROM participants WHERE player_id = twin.id)
+                OR EXISTS (SELECT 1 FROM finishes WHERE player_id = twin.id)))
 """
 
 
@@ -37,9 +49,12 @@ def root_of(player_id: str) -> str:
 
 
 async def by_ids(db: Db, ids: Iterable[int]) -> dict[int, Player]:
-    """Fetch these very players, merged or not, by id."""
+    """Fetch these very players, merged or not, by id, noting who has a namesake."""
     found = await db.all(
-        Player, f"{_SELECT} WHERE id IN (SELECT value FROM json_each(?))", set(ids)
+        Player,
+        f'SELECT {", ".join(STORED_FIELDS)}, {_HAS_NAMESAKE} AS "namesake [FLAG]"'
+        " FROM players p WHERE id IN (SELECT value FROM json_each(?))",
+        set(ids),
     )
     return {player.id: player for player in found}
 

@@ -1,7 +1,7 @@
 """Accounts and players."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, fields
 from typing import NamedTuple
 
 from bot.notes import Note
@@ -26,15 +26,35 @@ class Player:
     game_name: str | None
     x_handle: str | None
     comment: str | None
+    # Not stored, but worked out for a board: whether a member and an unclaimed player share this
+    # name, and the player's server if someone from another shares it.
+    namesake: bool = field(default=False, compare=False)
+    server_name: str | None = field(default=None, compare=False)
 
     def shown_name(self, words: Callable[..., str]) -> str:
         """Write the player's name, or an anonymous one if it was erased."""
         return self.name or words("player.anonymous", id=self.id)
 
+    def listed_name(self, words: Callable[..., str], shortened: str | None = None) -> str:
+        """Write the name, or a `shortened` one, with whatever tells it from a namesake's."""
+        name = shortened or self.shown_name(words)
+        if self.namesake and not self.user_id:
+            name = words("player.imported", name=name)
+        if self.server_name:
+            name = words("linked.with_server", name=name, server=self.server_name)
+        return name
+
+    def drawn_name(self, words: Callable[..., str]) -> str:
+        """Write `listed_name` for a picture. That may cut its end off, so a member gets an @."""
+        return ("@" if self.namesake and self.user_id else "") + self.listed_name(words)
+
     @property
     def label(self) -> str | Note:
         """Give `shown_name` for a message whose language is not yet known."""
         return self.name or Note("player.anonymous", id=self.id)
+
+
+STORED_FIELDS = [each.name for each in fields(Player) if each.compare]
 
 
 class Enrolled(NamedTuple):

@@ -1,0 +1,80 @@
+"""Who is who in a pool's current table."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from bot.store.sqlite.db import Db
+from bot.store.standings.world_tables import WorldView
+
+_TABLE = "(SELECT id FROM world_tables WHERE ladder_id IS NULL AND pool_id = ?1 AND past = 0)"
+_SERVERS = "(SELECT server_id FROM links JOIN ladders ON ladders.id = ladder_id WHERE pool_id = ?1)"
+_ROWS = f"""
+    SELECT p.id FROM world_rows CROSS JOIN players p ON p.id = player_id
+    WHERE table_id = {_TABLE} AND p.id NOT IN (SELECT value FROM json_each(?2))
+"""
+
+
+class Clash(NamedTuple):
+    """A player whose name is also on a row of another server, or of their own."""
+
+    player_id: int
+    server_name: str
+    abroad: bool
+    at_home: bool
+
+
+async def save_aliases(db: Db, pool_id: int, listed_as: Mapping[int, int]) -> None:
+    """Note, for the current table, under whom each of these players is listed."""
+    await db.run_many(
+        f"INSERT OR REPLACE INTO world_aliases VALUES ({_TABLE}, ?2, ?3)",
+        [(pool_id, *pair) for pair in listed_as.items()],
+    )
+
+
+async def listed_as(db: Db, pool_id: int, player_ids: Iterable[int]) -> list[int]:
+    """List the other ids under which these players appear."""
+    return await db.values(
+        f"SELECT listed_as FROM world_aliases WHERE table_id = {_TABLE}"
+        " AND player_id IN (SELECT value FROM json_each(?2))",
+        pool_id,
+        set(player_ids),
+    )
+
+
+async def clashes(db: Db, view: WorldView, player_ids: Iterable[int]) -> list[Clash]:
+    """Find those of these players who share their name with another row that is shown."""
+    return await db.all(
+        Clash,
+        f"""
+        SELECT p.id, (SELECT name FROM servers WHERE id = p.server_id),
+            max(twin.server_id != p.server_id),
+            max(twin.server_id = p.server_id AND (twin.user_id IS NULL) != (p.user_id IS NULL))
+        FROM json_each(?3) CROSS JOIN players p ON p.id = value
+        CROSS JOIN players twin INDEXED BY players_by_name
+        WHERE twin.server_id IN {_SERVERS} AND twin.name_key = p.name_key AND twin.id != p.id
+            AND twin.id NOT IN (SELECT value FROM json_each(?2))
+            AND EXISTS (SELECT 1 FROM world_rows INDEXED BY world_rows_by_player
+                WHERE table_id = {_TABLE} AND player_id = twin.id)
+        GROUP BY p.id
+        """,
+        view.pool_id,
+        view.hidden,
+        set(player_ids),
+    )
+
+
+async def search(db: Db, view: WorldView, server_id: int, key: str, limit: int) -> list[int]:
+    """List the players whose name holds `key`, but not those whom a server has by that name."""
+    sql = f"""
+        {_ROWS} AND instr(p.name_key, ?3) AND p.server_id != ?4 AND NOT EXISTS (
+            SELECT 1 FROM players own CROSS JOIN world_aliases alias
+            WHERE own.server_id = ?4 AND own.name_key = p.name_key
+                AND alias.table_id = {_TABLE} AND alias.player_id = own.id AND listed_as = p.id)
+        ORDER BY position LIMIT ?5
+    """
+    return await db.values(sql, view.pool_id, view.hidden, key, server_id, limit)
+
+
+async def beginning(db: Db, view: WorldView, key: str) -> list[int]:
+    """List the players with whose name `key` begins."""
+    return await db.values(f"{_ROWS} AND instr(?3, p.name_key) = 1", view.pool_id, view.hidden, key)
