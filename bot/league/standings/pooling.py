@@ -8,11 +8,13 @@ from typing import NamedTuple
 
 from bot.league.standings.pool_people import People
 from bot.store.ladders import links, pooled, seasons, servers
+from bot.store.matches import editions
 from bot.store.sqlite.db import Db, from_micros
 from ratings import Match
 
 REPORTED_TWICE_WITHIN = timedelta(minutes=30)
 _MIDNIGHT = time()
+_WIDEST_OFFSET = timedelta(hours=14)
 
 
 class History(NamedTuple):
@@ -23,7 +25,7 @@ class History(NamedTuple):
 
 
 class _Version(NamedTuple):
-    """A match as it stands or as first entered. `clock` is its own server's local time."""
+    """A match as it stands or once stood. `clock` is its time as written, or else local."""
 
     at: datetime
     clock: datetime
@@ -169,17 +171,29 @@ async def _reports(db: Db, link: links.Link, people: People) -> list[_Report]:
     # A row with only a day is stored at midnight, or at the start of a season begun that day.
     starts = {season.started_at for season in await seasons.of_ladder(db, link.ladder_id)}
 
-    def version(micros: int, scores: tuple[int, int]) -> _Version:
-        at = from_micros(micros)
-        clock = at.astimezone(zone).replace(tzinfo=None)
+    former: defaultdict[int, list[editions.Edition]] = defaultdict(list)
+    for edition in await editions.former(db, link.ladder_id):
+        former[edition.id].append(edition)
+
+    def version(micros: int, entered: int, scores: tuple[int, int], imported: bool) -> _Version:
+        at, written = from_micros(micros), from_micros(entered)
+        # The time as a file wrote it holds even if the server has since changed zone.
+        as_written = imported and (written != at or written.time() == _MIDNIGHT)
+        local = (
+            written if as_written and abs(written - at) <= _WIDEST_OFFSET else at.astimezone(zone)
+        )
+        clock = local.replace(tzinfo=None)
         return _Version(at, clock, clock.time() == _MIDNIGHT or at in starts, scores)
 
     reports = []
     async for rows in pooled.matches(db, link.ladder_id):
-        for at, one, two, score1, score2, first_to, entered_at, was1, was2, imported in rows:
-            versions = [version(at, (score1, score2))]
-            if (entered_at, was1, was2) != (at, score1, score2):
-                versions.append(version(entered_at, (was1, was2)))
+        for match_id, at, entered, one, two, score1, score2, first_to, imported in rows:
+            versions = [version(at, entered, (score1, score2), imported)]
+            for old in former.get(match_id, ()):
+                scores = (
+                    (old.score1, old.score2) if old.player1 == one else (old.score2, old.score1)
+                )
+                versions.append(version(old.played_micros, old.entered_at, scores, imported))
             pair = people.account[one], people.account[two]
             match = Match(versions[0].at, *pair, score1, score2, first_to)
             reports.append(_Report(match, versions, bool(imported), {link.ladder_id}))

@@ -56,10 +56,17 @@ async def test_a_history_on_both_sides_counts_once(club, other):
     await other("admin", "/mod edit 3 score:30-28 reason:typo")
     assert "Ren 30-28 Mio" in other.results()
     assert await pooled(club) == [(30, 20), (30, 20), (30, 28)]
-    await other("admin", "/mod ban Ren reason:cheating", "wait 5m")
-    assert "Ren" not in await other("bob", LINKED) and "Ren" in await club("bob", LINKED)
+    await other("admin", "/mod ban @alice", "wait 5m")
+    assert "alice" not in await other("bob", LINKED) and "alice" in await club("bob", LINKED)
     await other("alice", "/privacy delete", "click Delete")
     assert len(await pooled(club)) == 3
+
+
+async def test_a_change_of_zone_doubles_nothing_and_a_rematch_on_one_side_counts(club, other):
+    await other("admin", "/admin setup timezone:Pacific/Honolulu")
+    assert len(await pooled(club)) == 3
+    await other.load(other.file(*ROWS, ROWS[0]))
+    assert len(other.results()) == len(await pooled(club)) == 4
 
 
 async def test_different_people_of_one_name_show_their_server(club, other):
