@@ -30,7 +30,7 @@ class Club:
         shown = []
         for line in lines:
             shown.append(await self.console.run(line))
-            if line.startswith(("/", "click", "fill")):
+            if line.startswith(("/", "click", "choose", "fill")):
                 assert self.console.last.acknowledged, f"{line} was never answered"
         return "\n\n".join(filter(None, shown))
 
@@ -63,7 +63,7 @@ class Club:
     async def press(self, member, message, label):
         """Press a button as it was on a message, even if it has gone or was never theirs to see."""
         [button] = [
-            b for row in message.components for b in row["components"] if b["label"] == label
+            b for row in message.components for b in row["components"] if b.get("label") == label
         ]
         return await self.send_click(member, button["custom_id"])
 

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from bot.league import drafts
 from bot.league.matches import confirmation, matchmaking
 from bot.league.standings import world
-from bot.league.transfer import importing
+from bot.league.transfer import importing, uploading
 from bot.runtime.scheduler import Handler
 from bot.runtime.workers import Workers
 from bot.store.jobs import jobs
@@ -37,6 +37,7 @@ def handlers(store: Store, workers: Workers) -> dict[Task, Handler]:
         Task.CLOSE_REPORT: lambda job, now: confirmation.close(store, job.subject, now),
         Task.PAIR_QUEUE: lambda job, now: matchmaking.pair_up(store, job.subject, now),
         Task.DROP_PREVIEW: lambda job, now: importing.expire(store, job.subject),
+        Task.DROP_UPLOAD: lambda job, now: uploading.expire(store, job.subject),
     }
 
 

@@ -46,7 +46,7 @@ class _Verbs(click.Group):
         try:
             return super().invoke(ctx)
         except UserError as error:
-            click.echo(ctx.obj(error.key, **error.values), err=True)
+            click.echo(error.note.worded(ctx.obj), err=True)
             sys.exit(1)
 
 

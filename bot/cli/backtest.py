@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from bot.cli.reading import file_options, read_file
+from bot.cli.reading import file_options, files_argument, read_files
 from bot.errors import UserError
 from bot.text.i18n import Words
 from ratings import Match
@@ -19,7 +19,7 @@ _COLUMNS = ("model", "matches", "log_loss", "accuracy")
 
 
 @click.command()
-@click.argument("file", type=click.Path(path_type=Path))
+@files_argument
 @click.option(
     "--format",
     "output",
@@ -30,13 +30,13 @@ _COLUMNS = ("model", "matches", "log_loss", "accuracy")
 )
 @file_options
 @click.pass_obj
-def backtest(words: Words, /, file: Path, output: str, **how: Any) -> None:
+def backtest(words: Words, /, files: Sequence[Path], output: str, **how: Any) -> None:
     """Each day in the last 30% of FILE is predicted from earlier days only, by the forecast that
     /simulate shows, by Puyo Park and by Elo.
     """
     matches = [
         Match(e.played_at, e.player1, e.player2, e.score1, e.score2, e.first_to)
-        for e in read_file(file, words, **how).entries
+        for e in read_files(files, words, **how).entries
     ]
     from ratings.backtest import backtest as score_models
 

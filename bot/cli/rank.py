@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import click
 
-from bot.cli.reading import file_options, read_file
+from bot.cli.reading import file_options, files_argument, read_files
 from bot.errors import UserError
 from bot.files.entries import Entrant, Entry
 from bot.text.dates import parse_moment
@@ -27,7 +27,7 @@ class _Place(NamedTuple):
 
 
 @click.command()
-@click.argument("file", type=click.Path(path_type=Path))
+@files_argument
 @click.option(
     "--system",
     type=click.Choice(list(DECIMALS_SHOWN), case_sensitive=False),
@@ -50,18 +50,19 @@ class _Place(NamedTuple):
 def rank(
     words: Words,
     /,
-    file: Path,
+    files: Sequence[Path],
     system: System,
     as_of: str | None,
     exact: bool,
     output: str,
     **how: Any,
 ) -> None:
-    """FILE is a CSV of date,player1,player2,score1,score2[,format], an Excel workbook, or a list in
-    Hiku's text format. Other usual headers work too.
+    """FILE is a CSV of date,player1,player2,score1,score2[,format], an Excel workbook, a cross
+    table, Challonge's or start.gg's JSON, or a list in Hiku's text format. Other usual headers work
+    too, and --columns names the rest. Several files are read as one.
     """
     until = None if as_of is None else parse_moment(as_of, UTC, end_of_day=True)
-    entries = read_file(file, words, **how).entries
+    entries = read_files(files, words, **how).entries
     until = until or datetime.now(UTC)
     matches = _played_by(until, entries)
     places = _world(matches, until, exact) if system == "world" else _running(matches, system)

@@ -1,9 +1,9 @@
 """Reading a result file for a verb: the options that all such verbs share, and the reporting."""
 
-from collections.abc import Callable
-from datetime import UTC, datetime, tzinfo
+from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import click
 
@@ -14,7 +14,20 @@ from bot.text.i18n import Words
 
 Verb = TypeVar("Verb", bound=Callable[..., object])
 
+files_argument = click.argument(
+    "files", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path)
+)
+
 _OPTIONS = (
+    click.option(
+        "--columns",
+        metavar="ROLE=COLUMN,...",
+        help="Which column holds what, by header or by position from 1, as in"
+        ' "date=when,player1=us,score1=4". The roles are date, time, year, player1, player2,'
+        " score1, score2, score, winner, loser, winner_score, loser_score, format, event and state.",
+    ),
+    click.option("--date", metavar="DATE", help="The day of the matches, if the file has none."),
+    click.option("--event", metavar="NAME", help="The event that the matches belong to."),
     click.option(
         "--date-order",
         type=click.Choice(DATE_ORDERS, case_sensitive=False),
@@ -26,28 +39,40 @@ _OPTIONS = (
 
 
 def file_options(verb: Verb) -> Verb:
-    """Give a verb `date_order`, `encoding` and `skip_bad_rows`, to be passed to `read_file`."""
+    """Give a verb the options that say how to read its files, to be passed to `read_files`."""
     for option in reversed(_OPTIONS):
         verb = option(verb)
     return verb
 
 
-def read_file(
-    path: Path,
+def read_files(paths: Sequence[Path], words: Words, **how: Any) -> Sheet:
+    """Open files and read them as one, as `read_contents` does."""
+    return read_contents(load(paths), words, **how)
+
+
+def load(paths: Sequence[Path]) -> list[bytes]:
+    """Fetch each file's bytes, refusing more in all than one file may hold."""
+    from bot.files.limits import check_size
+
+    contents = []
+    for path in paths:
+        contents.append(_contents(path))
+        check_size(sum(map(len, contents)))
+    return contents
+
+
+def read_contents(
+    contents: Sequence[bytes],
     words: Words,
     *,
-    zone: tzinfo = UTC,
-    date_order: str | None = None,
-    encoding: str | None = None,
     skip_bad_rows: bool = False,
     placings_suffice: bool = False,
+    **how: Any,
 ) -> Sheet:
-    """Read a file that has at least one match, and list on stderr what was left out."""
+    """Read files that have at least one match, and say on stderr what to check or was left out."""
     from bot.files.reader import read_sheet
 
-    sheet = read_sheet(
-        _contents(path), now=datetime.now(UTC), zone=zone, date_order=date_order, encoding=encoding
-    )
+    sheet = read_sheet(*contents, now=datetime.now(UTC), **how)
     _report(sheet, words)
     if not skip_bad_rows and (bad := sum(row.bad for row in sheet.left_out)):
         raise UserError("sheet.stopped", count=bad)
@@ -70,6 +95,10 @@ def _contents(path: Path) -> bytes:
 def _report(sheet: Sheet, words: Words) -> None:
     if sheet.encoding and not sheet.encoding.startswith("utf"):
         click.echo(words("sheet.read_as", encoding=sheet.encoding), err=True)
-    for line, cause, bad in sheet.left_out:
-        key = "sheet.bad_line" if bad else "sheet.skipped_line"
-        click.echo(words(key, line=line, cause=words(cause.key, **cause.values)), err=True)
+    for row in sheet.left_out:
+        key = "sheet.bad_line" if row.bad else "sheet.skipped_line"
+        line = words(key, line=row.line, cause=row.cause.note.worded(words))
+        placed = words("columns.in_place", place=row.place, row=line) if row.place else line
+        click.echo(placed, err=True)
+    for notice in sheet.notices:
+        click.echo(notice.worded(words), err=True)

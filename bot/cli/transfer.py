@@ -1,6 +1,7 @@
 """puyorank import and puyorank export."""
 
 import sys
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, get_args
@@ -8,12 +9,13 @@ from typing import Any, get_args
 import click
 
 from bot.app.config import Settings
-from bot.cli.reading import file_options, read_file
+from bot.cli.reading import file_options, files_argument, load, read_contents
 from bot.cli.verbs import SERVER_ID, open_existing, with_settings
 from bot.errors import UserError
+from bot.files.reader import read_header
 from bot.league.ladders import ladders, servers
 from bot.league.request import OPERATOR, Request
-from bot.league.transfer import import_plan, result_files
+from bot.league.transfer import column_choices, import_plan, result_files
 from bot.league.transfer.row_verdicts import Verdict
 from bot.store.ladders.records import Ladder, Server
 from bot.store.sqlite.db import Db
@@ -27,7 +29,7 @@ _ladder = click.option("--ladder", metavar="NAME", help="The ladder, if not the 
 
 
 @click.command("import")
-@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@files_argument
 @_server
 @_ladder
 @file_options
@@ -43,27 +45,33 @@ async def import_file(
     words: Words,
     settings: Settings,
     /,
-    file: Path,
+    files: Sequence[Path],
     server: int | None,
     ladder: str | None,
     doubtful: import_plan.Reading,
     dry_run: bool,
+    columns: str | None,
     **reading: Any,
 ) -> None:
     """Stop the bot first."""
     async with open_existing(settings) as store:
         where, chosen = await _choose(store.reader, server, ladder, words)
-        sheet, now = (
-            read_file(file, words, zone=where.zone, placings_suffice=True, **reading),
-            datetime.now(UTC),
-        )
+        contents = load(files)
+        header = read_header(*contents, encoding=reading["encoding"])
+        choice = await column_choices.settle(store.reader, chosen, header, columns)
+        if choice.recalled:
+            click.echo(words("columns.recalled"), err=True)
+        reading |= {"zone": where.zone, "columns": choice.columns}
+        sheet = read_contents(contents, words, placings_suffice=True, **reading)
+        now = datetime.now(UTC)
         plan = await result_files.plan_import(store, chosen, sheet, now)
         _print_findings(plan, words)
         if not dry_run:
             if sys.stdin.isatty() and any(finding.kind == "closed" for finding in plan.findings):
                 click.confirm(words("operator.go_ahead"), abort=True)
             request = Request(where.id, 0, OPERATOR, now)
-            await result_files.import_plan_at_once(store, request, chosen, plan, doubtful)
+            origin = result_files.origin_of((file.name for file in files), choice)
+            await result_files.import_plan_at_once(store, request, chosen, plan, doubtful, origin)
     added, corrected = plan.added(doubtful), plan.corrected(doubtful)
     known = plan.verdicts.total() - added - corrected
     key = "operator.would_import" if dry_run else "operator.imported"

@@ -9,7 +9,7 @@ from simcord.backend.errors import BackendError
 
 from bot.demo import commands
 from bot.demo.sandbox import Guild, Sandbox
-from bot.demo.screen import Screen, buttons
+from bot.demo.screen import Screen, buttons, menus
 from bot.errors import UserError
 from bot.text.i18n import Words
 
@@ -41,6 +41,7 @@ class Console:
             "as": self._become,
             "in": self._move,
             "click": self._click,
+            "choose": self._choose,
             "fill": self._fill,
             "suggest": self._suggest,
             "wait": self._wait,
@@ -97,6 +98,22 @@ class Console:
                         return self._words("demo.form", label=form["components"][0]["label"])
                     return None
         raise UserError("demo.no_button", name=self.member.name, label=label)
+
+    async def _choose(self, label: str) -> str | None:
+        wanted = label.strip("\"'").casefold()
+        for message in reversed(self.screen.messages()):
+            found = [
+                (len(option["label"]), option["value"], menu["custom_id"])
+                for menu in menus(message)
+                for option in menu["options"]
+                if option["label"].casefold().startswith(wanted)
+            ]
+            if found and message.visible_to(self.member.id):
+                _, value, menu_id = min(found)
+                shown = simcord.ResponseMessage(self.sandbox.env, message)
+                self.last = await self.member.select(shown, [value], custom_id=menu_id)
+                return None
+        raise UserError("demo.no_option", name=self.member.name, label=label)
 
     async def _fill(self, text: str) -> str | None:
         if not self.last or not (form := self.last.modal):

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from discord import ComponentType
 from simcord import Env
 from simcord.backend.models import Message
 
@@ -54,6 +55,9 @@ class Screen:
             yield self._plain(message.content)
         for embed in message.embeds:
             yield from (f"│ {line}".rstrip() for line in self._embed(embed).splitlines())
+        for menu in menus(message):
+            chosen = (option["label"] for option in menu["options"] if option.get("default"))
+            yield words("demo.menu", label=next(chosen, menu["placeholder"]))
         if labels := [f"[{button['label']}]" for button in buttons(message)]:
             yield " ".join(labels)
         for attachment in message.attachments:
@@ -89,4 +93,14 @@ class Screen:
 
 def buttons(message: Message) -> list[dict[str, Any]]:
     """List a message's buttons that can be pressed."""
-    return [b for row in message.components for b in row["components"] if not b.get("disabled")]
+    return _usable(message, ComponentType.button)
+
+
+def menus(message: Message) -> list[dict[str, Any]]:
+    """List a message's select menus that can be used."""
+    return _usable(message, ComponentType.select)
+
+
+def _usable(message: Message, kind: ComponentType) -> list[dict[str, Any]]:
+    parts = (part for row in message.components for part in row["components"])
+    return [part for part in parts if part["type"] == kind.value and not part.get("disabled")]

@@ -1,51 +1,22 @@
-"""/admin import, /admin imports and /admin export."""
-
-from typing import Literal
+"""Applying, listing and undoing imports, and /admin export."""
 
 import discord
 from discord import app_commands
 
-from bot.files.limits import check_size
-from bot.league.ladders import ladders
 from bot.league.transfer import importing, result_files
 from bot.league.transfer.import_plan import Reading
 from bot.text.i18n import Words
 from cogs.core import attachments
 from cogs.core.call import Call
 from cogs.core.declare import button, open_to
-from cogs.core.options import LadderOption, Text
+from cogs.core.options import LadderOption
 from cogs.core.progress import ImportProgress
 from cogs.core.responder import Interaction
-from cogs.render import import_preview, text
+from cogs.render import text
 from cogs.render.reply import Button, Reply, cancel_button, custom_id, embed
 
-
-@app_commands.command(name="import")
-@open_to("admin")
-async def preview(
-    interaction: Interaction,
-    file: discord.Attachment,
-    date_order: Literal["dmy", "mdy", "ymd"] | None = None,
-    encoding: Text | None = None,
-    ladder: LadderOption | None = None,
-) -> None:
-    call = Call.of(interaction)
-    check_size(file.size)
-    words = call.words
-    ladder = ladder or await call.default_ladder()
-    ladders.require_active(ladder)
-    await call.defer()
-    upload = result_files.Upload(await file.read(), call.server.zone, date_order, encoding)
-    preview = await call.bot.workers.read(result_files.preview, ladder, upload, words, call.now)
-    reply = Reply(embed=import_preview.show(preview, ladder, call.server, words))
-    attached = {"left-out.csv": preview.left_out_csv} if preview.left_out else {}
-    attached |= {"details.csv": preview.findings_csv} if preview.findings_csv else {}
-    reply.files = await attachments.fitted(call, attached)
-    if readings := preview.plan.readings():
-        import_id = await importing.stage(call.store, ladder, preview.plan, call.now)
-        cancel = Button(words("button.cancel"), custom_id("import_cancel", import_id))
-        reply.buttons = [*(_import_button(import_id, each, words) for each in readings), cancel]
-    await call.send(reply)
+_NAMES_LENGTH = 60
+_DESCRIPTION_LENGTH = 4096
 
 
 @button("import", "admin")
@@ -71,15 +42,17 @@ async def cancel(call: Call, import_id: int) -> None:
 async def imports(interaction: Interaction) -> None:
     call = Call.of(interaction)
     words, rows, buttons = call.words, [], []
-    for number, each in enumerate(await importing.recent(call.store, call.guild.id), 1):
+    for each in await importing.recent(call.store, call.guild.id):
         day = text.day(each.applied_at or call.now, call.server)
-        row = words("import.listed", number=number, day=day, count=each.matches)
+        row = words("import.listed", number=each.number, day=day, count=each.matches)
         if each.corrected:
             row += " · " + words("import.corrections", count=each.corrected)
-        rows.append(text.titled(row, await call.ladder_by_id(each.ladder_id)))
-        label = words("button.undo_numbered", number=number)
+        names = text.plain(text.clip(words("list_separator").join(each.file_names), _NAMES_LENGTH))
+        rows.append(text.titled(row, await call.ladder_by_id(each.ladder_id), names))
+        label = words("button.undo_numbered", number=each.number)
         buttons.append(Button(label, custom_id("import_undo_ask", each.id)))
-    listing = embed(words("import.list"), text.lines(rows) or words("import.none_yet"))
+    listed = text.within(rows, _DESCRIPTION_LENGTH, words)
+    listing = embed(words("import.list"), listed or words("import.none_yet"))
     await call.send(Reply(embed=listing, buttons=buttons))
 
 
@@ -124,11 +97,6 @@ async def export(interaction: Interaction, ladder: LadderOption | None = None) -
         result_files.export_files, ladder, call.server.zone, call.words, call.now
     )
     await attachments.send(call, call.words("export.done"), exported)
-
-
-def _import_button(import_id: int, reading: Reading, words: Words) -> Button:
-    style = discord.ButtonStyle.success if reading == "shown" else discord.ButtonStyle.secondary
-    return Button(words(f"button.import_{reading}"), custom_id("import", import_id, reading), style)
 
 
 def _summary(key: str, done: importing.Done, words: Words) -> str:

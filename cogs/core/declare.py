@@ -1,4 +1,4 @@
-"""The decorators that go beside discord.py's own: a command's access, a button and a job."""
+"""The decorators that go beside discord.py's own: a command's access, a button, a menu, a job."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -47,6 +47,11 @@ def button(
 ) -> Callable[[Function], Function]:
     """Handle the buttons with the id `custom_id(name, *arguments)`, as `(call, *arguments)`."""
     return _marking("handles_button", (name, Gate(access, opens_form=opens_form)))
+
+
+def menu(name: str, access: Access = "anyone") -> Callable[[Function], Function]:
+    """Handle the menus with the id `custom_id(name, *arguments)`, as `(call, *arguments, pick)`."""
+    return button(name, access)
 
 
 def job(task: Task) -> Callable[[Function], Function]:

@@ -1,4 +1,4 @@
-"""The cog that sends each press of our buttons to its handler, and answers failed commands."""
+"""The cog that sends our buttons and menus to their handlers, and answers failed commands."""
 
 import logging
 import re
@@ -31,14 +31,14 @@ class Dispatch(Cog):
 
     @commands.Cog.listener()
     async def on_interaction(self, interaction: Interaction) -> None:
-        """Send a press of one of our buttons to its handler, or say that it is stale."""
+        """Send a use of one of our buttons or menus to its handler, or say that it is stale."""
         data: Any = interaction.data or {}
         pressed = data.get("custom_id", "")
         if not (ours := _OUR_ID.fullmatch(pressed)) or forms.is_open(pressed):
             return
         is_form = interaction.type is InteractionType.modal_submit
         if not is_form and (handler := self.bot.components.get(ours["name"])):
-            await handler(interaction, ours["arguments"])
+            await handler(interaction, ours["arguments"], *data.get("values", ()))
         else:
             await failures.tell(Call.of(interaction), UserError("error.stale_button"))
 

@@ -2,19 +2,22 @@
 
 import discord
 
+from bot.files.entries import LeftOut
 from bot.league.transfer import result_files
 from bot.league.transfer.import_findings import Finding
 from bot.store.ladders.records import Ladder, Server
 from bot.text.i18n import Words
 from cogs.render import text
-from cogs.render.reply import AMBER, GREEN, embed
+from cogs.render.reply import AMBER, FIELD_LENGTH, GREEN, embed
+
+_NOTICE_LENGTH = 400
 
 
 def show(
     preview: result_files.Preview, ladder: Ladder, server: Server, words: Words
 ) -> discord.Embed:
     """Lay out what a file would add, what is doubtful in it and how it was read."""
-    plan, sheet = preview.plan, preview.sheet
+    plan, sheet, choice = preview.plan, preview.sheet, preview.choice
     summary = [
         words("import.new_matches", count=plan.new_matches),
         words("import.known_matches", count=plan.known_matches) if plan.known_matches else None,
@@ -27,6 +30,7 @@ def show(
         words("import.seasons", count=len(plan.seasons)) if plan.seasons else None,
     ]
     read_as = [
+        *(words(f"sheet.kind.{kind}") for kind in sheet.kinds),
         *(
             words(
                 "labelled",
@@ -35,30 +39,38 @@ def show(
             )
             for role, header in sheet.columns.items()
         ),
-        words("import.hiku") if plan.verdicts and not sheet.columns else None,
+        words("columns.recalled") if choice.recalled else None,
+        words("columns.will_remember") if choice.header_key and not choice.recalled else None,
         sheet.date_order and words("import.order", order=words(f"sheet.order.{sheet.date_order}")),
         words("import.zone", zone=text.plain(server.timezone)),
         sheet.encoding and words("import.encoding", encoding=text.plain(sheet.encoding)),
     ]
-    left_out = [
-        words(
-            "sheet.bad_line",
-            line=row.line,
-            cause=text.clip(text.explain(row.cause.note, words), 180),
-        )
-        for row in sheet.left_out
-    ]
+    left_out = [_left_out(row, words) for row in sheet.left_out]
+    notices = [text.clip(text.explain(notice, words), _NOTICE_LENGTH) for notice in sheet.notices]
+    doubtful = (
+        notices
+        or any(row.bad for row in sheet.left_out)
+        or any(finding.kind != "newcomers" for finding in plan.findings)
+    )
     return embed(
         text.titled(words("import.title"), ladder),
         text.lines(summary),
         [
+            (words("columns.notices"), text.within(notices, FIELD_LENGTH, words)),
             *(_finding(finding, words) for finding in plan.findings),
             (words("import.read_as"), text.lines(read_as)),
             (words("import.left_out", count=preview.left_out), text.lines(left_out)),
         ],
         words("import.nothing_yet" if plan.changes_anything("shown") else "import.nothing_new"),
-        AMBER if preview.left_out or any(f.kind != "newcomers" for f in plan.findings) else GREEN,
+        AMBER if doubtful else GREEN,
     )
+
+
+def _left_out(row: LeftOut, words: Words) -> str:
+    cause = text.clip(text.explain(row.cause.note, words), 180)
+    line = words("sheet.bad_line", line=row.line, cause=cause)
+    place = text.plain(text.clip(row.place, 30))
+    return words("columns.in_place", place=place, row=line) if place else line
 
 
 def _finding(finding: Finding, words: Words) -> tuple[str, str]:

@@ -18,7 +18,9 @@ AMBER = discord.Colour(0xE8A33D)
 GREY = discord.Colour(0x80848E)
 CHART = "chart.png"
 FIELD_LENGTH = 1024
+MENU_OPTIONS = 25
 _EMBED_LENGTH = 6000
+_OPTION_LENGTH = 100
 
 
 def custom_id(handler: str, *args: object) -> str:
@@ -34,6 +36,22 @@ class Button:
     disabled: bool = False
 
 
+@dataclass(frozen=True)
+class Option:
+    label: str
+    value: str
+    chosen: bool = False
+
+
+@dataclass(frozen=True)
+class Menu:
+    """A select menu, from which one option is picked. It fills one of a message's five rows."""
+
+    placeholder: str
+    custom_id: str
+    options: Sequence[Option]
+
+
 @dataclass
 class Reply:
     """Only the users and roles in `ping` are ever notified."""
@@ -43,6 +61,7 @@ class Reply:
     buttons: Sequence[Button] = ()
     files: dict[str, bytes] = field(default_factory=dict)
     ping: Sequence[int] = ()
+    menus: Sequence[Menu] = ()
 
     def with_chart(self, png: bytes | None) -> "Reply":
         """Attach a chart, if there is one, as the embed's image, and return this reply."""
@@ -69,9 +88,17 @@ class Reply:
         }
 
     def _view(self) -> discord.ui.View | None:
-        if not self.buttons:
+        if not self.buttons and not self.menus:
             return None
         view = discord.ui.View(timeout=None)
+        for menu in self.menus:
+            select: discord.ui.Select[discord.ui.View] = discord.ui.Select(
+                custom_id=menu.custom_id, placeholder=menu.placeholder
+            )
+            for option in menu.options:
+                label = clip(option.label, _OPTION_LENGTH)
+                select.add_option(label=label, value=option.value, default=option.chosen)
+            view.add_item(select)
         for button in self.buttons:
             view.add_item(discord.ui.Button(**vars(button)))
         # Clicks are routed by custom id; a stopped view is only a layout, and is not kept.

@@ -23,6 +23,7 @@ from bot.store.ladders import seasons
 from bot.store.ladders.records import Ladder
 from bot.store.matches import editions, imports, matches
 from bot.store.matches.imports import Import as Import
+from bot.store.matches.imports import Origin as Origin
 from bot.store.players import players
 from bot.store.sqlite.db import DAWN, Db
 from bot.store.sqlite.store import Store
@@ -37,7 +38,7 @@ class Done:
     moved: Moved
 
 
-async def stage(store: Store, ladder: Ladder, plan: Plan, now: datetime) -> int:
+async def stage(store: Store, ladder: Ladder, plan: Plan, now: datetime, origin: Origin) -> int:
     """Keep a plan until it is applied or expires. Returns the import's id."""
     ladders.require_active(ladder)
     async with store.write() as db:
@@ -51,6 +52,7 @@ async def stage(store: Store, ladder: Ladder, plan: Plan, now: datetime) -> int:
             plan.first,
             plan.seasons,
             plan.seen_number,
+            origin,
         )
         for kind, batches in plan.batches.items():
             await imports.stage(db, import_id, kind, batches)
@@ -93,6 +95,7 @@ async def apply(
             corrected=writer.corrected,
             applied_at=request.now,
             rules_before=rules_before,
+            number=await imports.next_number(db, request.server_id),
         )
         await imports.mark_applied(db, record)
         return await _conclude(db, request, "import", ladder, record, writer.since)

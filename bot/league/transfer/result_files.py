@@ -1,32 +1,39 @@
 """Where files meet the league. These run in the worker, or straight from the command line."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from bot.errors import UserError
 from bot.files import export
-from bot.files.entries import Sheet
-from bot.files.reader import read_sheet
+from bot.files.entries import LeftOut, Sheet
+from bot.files.limits import excerpt
+from bot.files.reader import read_header, read_sheet
 from bot.league.request import Request
 from bot.league.standings.replay import Moved
-from bot.league.transfer import exporting, import_plan, importing
+from bot.league.transfer import column_choices, exporting, import_plan, importing, uploading
+from bot.league.transfer.column_choices import Choice
 from bot.league.transfer.import_findings import Finding
+from bot.league.transfer.uploading import KeptUpload, Upload
+from bot.notes import Note
 from bot.store.ladders.records import Ladder
+from bot.store.matches.uploads import Positions
 from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import Store, snapshot
 from bot.text.i18n import Words
 
 _ROWS_SHOWN = 5
 _NEWCOMERS_SHOWN = 20
+_LONGEST_FILE_NAME = 100
 
 
 @dataclass(frozen=True, slots=True)
-class Upload:
-    data: bytes
-    zone: ZoneInfo
-    date_order: str | None
-    encoding: str | None
+class Refusal:
+    """Why a file with this header cannot be read, unless staff choose other columns."""
+
+    cause: Note
+    header: list[str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,30 +48,73 @@ class Preview:
     left_out: int
     left_out_csv: bytes
     findings_csv: bytes | None
+    header: list[str]
+    choice: Choice
+    positions: Positions
+    origin: importing.Origin
 
 
-async def preview(db: Db, ladder: Ladder, upload: Upload, words: Words, now: datetime) -> Preview:
-    """Read an uploaded file and plan its import, cut down to what a message can show."""
-    sheet = read_sheet(
-        upload.data,
-        now=now,
-        zone=upload.zone,
-        date_order=upload.date_order,
-        encoding=upload.encoding,
-    )
-    causes = ((row.line, words(row.cause.key, **row.cause.values)) for row in sheet.left_out)
-    if not sheet.entries and not sheet.placings:
-        line, cause = next(causes, (None, None))
-        raise UserError("import.no_matches" if line else "sheet.empty", line=line, cause=cause)
+async def preview(
+    db: Db, ladder: Ladder, upload: Upload, zone: ZoneInfo, words: Words, now: datetime
+) -> Preview | Refusal:
+    """Read an upload and plan its import, cut down to what a message can show."""
+    contents = [file.data for file in upload.files]
+    header = read_header(*contents, encoding=upload.options.encoding)
+    choice = await column_choices.settle(db, ladder, header, upload.options.columns)
+    options = replace(upload.options, columns=choice.columns)
+    try:
+        sheet = read_sheet(*contents, now=now, zone=zone, **asdict(options))
+        _require_results(sheet)
+    except UserError as error:
+        mendable = error.key.startswith(("sheet.columns.", "import.no_matches"))
+        if header and (mendable or choice.columns):
+            return Refusal(error.note, header)
+        raise
     plan = await import_plan.plan(db, ladder, sheet, now)
     shown = [_shortened(finding) for finding in plan.findings]
+    # Bad rows first, so that routine forfeits never hide one.
+    left_out = sorted(sheet.left_out, key=lambda row: not row.bad)[:_ROWS_SHOWN]
     return Preview(
         replace(plan, findings=shown),
-        replace(sheet, entries=[], placings=(), left_out=sheet.left_out[:_ROWS_SHOWN]),
+        replace(sheet, entries=[], placings=(), left_out=left_out),
         len(sheet.left_out),
-        export.table_csv((words("import.line"), words("import.cause")), causes),
+        _left_out_csv(sheet.left_out, words),
         None if shown == plan.findings else _findings_csv(plan.findings, words),
+        header,
+        choice,
+        column_choices.as_read(choice, sheet.positions),
+        origin_of((file.name for file in upload.files), choice),
     )
+
+
+async def preview_kept(
+    db: Db, ladder: Ladder, kept: KeptUpload, zone: ZoneInfo, words: Words, now: datetime
+) -> Preview | Refusal:
+    """Preview a stored upload, whose files then never pass through the bot's own process."""
+    return await preview(db, ladder, await uploading.load(db, kept), zone, words, now)
+
+
+def origin_of(file_names: Iterable[str], choice: Choice) -> importing.Origin:
+    """Say what an import should record of its files."""
+    names = tuple(excerpt(name, _LONGEST_FILE_NAME) for name in file_names)
+    return importing.Origin(names, choice.columns, choice.header_key)
+
+
+def _require_results(sheet: Sheet) -> None:
+    if sheet.entries or sheet.placings:
+        return
+    if not sheet.left_out:
+        raise UserError("sheet.empty")
+    row = max(sheet.left_out, key=lambda row: row.bad)
+    raise UserError("import.no_matches", line=row.line, cause=row.cause.note)
+
+
+def _left_out_csv(rows: Sequence[LeftOut], words: Words) -> bytes:
+    header = [words("import.line"), words("import.cause")]
+    if any(row.place for row in rows):
+        header.append(words("columns.place"))
+    cells = ((row.line, row.cause.note.worded(words), row.place)[: len(header)] for row in rows)
+    return export.table_csv(header, cells)
 
 
 def _shortened(finding: Finding) -> Finding:
@@ -95,18 +145,19 @@ async def import_plan_at_once(
     ladder: Ladder,
     plan: import_plan.Plan,
     reading: import_plan.Reading,
+    origin: importing.Origin,
 ) -> importing.Done:
     """Carry a plan out where there is no button to wait for."""
     if not plan.changes_anything(reading):
         return importing.Done(0, 0, Moved())
-    import_id = await importing.stage(store, ladder, plan, request.now)
+    import_id = await importing.stage(store, ladder, plan, request.now, origin)
     return await importing.apply(store, request, import_id, reading)
 
 
 async def import_sheet(store: Store, request: Request, ladder: Ladder, sheet: Sheet) -> None:
     """Import a sheet as its preview would show it, without asking."""
     plan = await plan_import(store, ladder, sheet, request.now)
-    await import_plan_at_once(store, request, ladder, plan, "shown")
+    await import_plan_at_once(store, request, ladder, plan, "shown", importing.Origin())
 
 
 async def export_files(

@@ -18,6 +18,7 @@ class Task(StrEnum):
     SYNC_ROLES = "sync_roles"
     CLOSE_REPORT = "close_report"
     DROP_PREVIEW = "drop_preview"
+    DROP_UPLOAD = "drop_upload"
     PAIR_QUEUE = "pair_queue"
     EDIT_RECEIPT = "edit_receipt"
     COPY_TO_LOG = "copy_to_log"
@@ -48,6 +49,7 @@ _LANES = {
     Task.SYNC_ROLES: "roles",
     Task.CLOSE_REPORT: "deadlines",
     Task.DROP_PREVIEW: "deadlines",
+    Task.DROP_UPLOAD: "deadlines",
     Task.DROP_DRAFT: "deadlines",
     Task.PAIR_QUEUE: "deadlines",
     Task.SCRUB: "scrub",

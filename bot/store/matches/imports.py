@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import Any, Literal
 
 from bot.store.ladders.records import Season
+from bot.store.matches import uploads
 from bot.store.sqlite.db import Db, columns
 from ratings.park import Rules
 
@@ -26,6 +27,17 @@ class Import:
     known: int
     corrected: int
     seen_number: int | None
+    number: int | None
+    file_names: list[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """An import's files, and any columns that staff named for the header with this key."""
+
+    file_names: tuple[str, ...] = ()
+    named_columns: str | None = None
+    header_key: str | None = None
 
 
 _SELECT = f"SELECT {columns(Import)} FROM imports WHERE {_OF_SERVER}"
@@ -39,17 +51,21 @@ async def add(
     since: datetime,
     seasons: list[dict[str, Any]],
     seen_number: int,
+    origin: Origin,
 ) -> int:
     """Store an import as a preview, and return its id."""
     import_id: int = await db.value(
-        "INSERT INTO imports (ladder_id, matches, known, since, seasons, seen_number)"
-        " VALUES (?, ?, ?, ?, ?, ?) RETURNING id",
+        "INSERT INTO imports (ladder_id, matches, known, since, seasons, seen_number,"
+        " file_names, named_columns, header_key) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
         ladder_id,
         matches,
         known,
         since,
         seasons,
         seen_number,
+        list(origin.file_names),
+        origin.named_columns,
+        origin.header_key,
     )
     return import_id
 
@@ -85,16 +101,35 @@ async def applied_ids(db: Db, server_id: int) -> list[int]:
     return [each.id for each in await applied(db, server_id, limit=-1)]
 
 
+async def named_columns(db: Db, ladder_id: int, header_key: str) -> str | None:
+    """Find the columns named for a header by a ladder's latest import that still stands."""
+    named: str | None = await db.value(
+        "SELECT named_columns FROM imports WHERE ladder_id = ? AND header_key = ?"
+        " AND state = 'applied' ORDER BY id DESC LIMIT 1",
+        ladder_id,
+        header_key,
+    )
+    return named
+
+
+async def next_number(db: Db, server_id: int) -> int:
+    """Give the number of a server's next import. That of an undone one is not used again."""
+    return 1 + int(
+        await db.value(f"SELECT max(number) FROM imports WHERE {_OF_SERVER}", server_id) or 0
+    )
+
+
 async def mark_applied(db: Db, done: Import) -> None:
     """Record what an import did, and drop its staged batches."""
     await db.run("DELETE FROM import_batches WHERE import_id = ?", done.id)
     await db.run(
         "UPDATE imports SET state = 'applied', matches = ?, corrected = ?, applied_at = ?,"
-        " rules_before = ? WHERE id = ?",
+        " rules_before = ?, number = ? WHERE id = ?",
         done.matches,
         done.corrected,
         done.applied_at,
         done.rules_before,
+        done.number,
         done.id,
     )
 
@@ -140,10 +175,11 @@ async def take_back(db: Db, undone: Import) -> set[int]:
 
 
 async def drop_preview(db: Db, import_id: int) -> None:
-    """Delete an import if it is still a preview."""
+    """Delete an import, with its upload, if it is still a preview."""
     await db.run("DELETE FROM imports WHERE id = ? AND state = 'preview'", import_id)
 
 
 async def drop_previews(db: Db, server_id: int) -> None:
-    """Delete all of a server's previews."""
+    """Delete all of a server's previews, and the uploads that wait for one."""
+    await uploads.drop_all(db, server_id)
     await db.run(f"DELETE FROM imports WHERE {_OF_SERVER} AND state = 'preview'", server_id)

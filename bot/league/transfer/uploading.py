@@ -1,0 +1,103 @@
+"""Keeping an upload between its preview and the choice of its columns."""
+
+from dataclasses import asdict, dataclass, replace
+from datetime import datetime
+
+from bot.errors import UserError
+from bot.league.transfer import column_choices
+from bot.league.transfer.importing import PREVIEW_LASTS
+from bot.store.jobs import jobs
+from bot.store.jobs.records import Task
+from bot.store.ladders.records import Ladder
+from bot.store.matches import imports, uploads
+from bot.store.matches.uploads import File as File
+from bot.store.matches.uploads import KeptUpload as KeptUpload
+from bot.store.matches.uploads import Positions
+from bot.store.sqlite.db import Db
+from bot.store.sqlite.store import Store
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    """What staff said about how to read their files, named as `read_sheet` takes it."""
+
+    date_order: str | None = None
+    encoding: str | None = None
+    date: str | None = None
+    event: str | None = None
+    columns: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Upload:
+    files: list[File]
+    options: Options
+
+
+async def keep(
+    store: Store, ladder: Ladder, upload: Upload, header: list[str], now: datetime
+) -> int:
+    """Store an upload for as long as a preview lasts, and return its id."""
+    async with store.write() as db:
+        upload_id = await uploads.add(db, ladder.id, upload.files, asdict(upload.options), header)
+        await jobs.schedule(db, Task.DROP_UPLOAD, upload_id, ladder.server_id, now + PREVIEW_LASTS)
+    return upload_id
+
+
+async def waiting(db: Db, server_id: int, upload_id: int) -> KeptUpload:
+    """Fetch an upload without its files, refusing one that has gone."""
+    if kept := await uploads.find(db, server_id, upload_id):
+        return kept
+    raise UserError("import.expired")
+
+
+async def load(db: Db, kept: KeptUpload) -> Upload:
+    """Fetch an upload's files, to be read with the columns chosen so far."""
+    if files := await uploads.files(db, kept.id):
+        return Upload(files, Options(**kept.options))
+    raise UserError("import.expired")
+
+
+async def note_reading(
+    store: Store, server_id: int, upload_id: int, import_id: int | None, positions: Positions | None
+) -> None:
+    """Replace an upload's preview and, unless it was refused, the columns that its menus show."""
+    async with store.write() as db:
+        kept = await uploads.find(db, server_id, upload_id)
+        # Whatever dropped the upload while it was being read outdates this preview too.
+        outdated = kept.import_id if kept else import_id
+        if kept and (not import_id or await imports.find(db, server_id, import_id)):
+            shown = kept.positions if positions is None else positions
+            await uploads.update(db, replace(kept, import_id=import_id, positions=shown))
+        if outdated:
+            await imports.drop_preview(db, outdated)
+    if not kept:
+        raise UserError("import.expired")
+
+
+async def choose(
+    store: Store, server_id: int, upload_id: int, role: str, position: int | None
+) -> KeptUpload:
+    """Give a role a column, or none, for an upload's next preview."""
+    async with store.write() as db:
+        kept = await waiting(db, server_id, upload_id)
+        positions = column_choices.assigned(kept.positions, role, position)
+        options = kept.options | {"columns": column_choices.written(positions)}
+        kept = replace(kept, positions=positions, options=options)
+        await uploads.update(db, kept)
+    return kept
+
+
+async def cancel(store: Store, server_id: int, upload_id: int) -> None:
+    """Drop an upload and its preview at staff's wish."""
+    async with store.write() as db:
+        kept = await waiting(db, server_id, upload_id)
+        await uploads.drop(db, kept.id)
+        if kept.import_id:
+            await imports.drop_preview(db, kept.import_id)
+
+
+async def expire(store: Store, upload_id: int) -> None:
+    """Drop an upload whose time is up."""
+    async with store.write() as db:
+        await uploads.drop(db, upload_id)

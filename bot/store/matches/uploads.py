@@ -1,0 +1,78 @@
+"""Uploaded files, kept while staff may still choose their columns."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from bot.store.sqlite.db import Db, columns
+
+# Each role's column, from 0. None is "not used", and a role that is absent is left to the reader.
+Positions = dict[str, int | None]
+
+_OF_SERVER = "ladder_id IN (SELECT id FROM ladders WHERE server_id = ?)"
+
+
+class File(NamedTuple):
+    name: str
+    data: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class KeptUpload:
+    id: int
+    ladder_id: int
+    import_id: int | None
+    options: dict[str, str | None]
+    header: list[str]
+    positions: Positions
+
+
+async def add(
+    db: Db, ladder_id: int, files: Iterable[File], options: dict[str, str | None], header: list[str]
+) -> int:
+    """Store an upload, and return its id."""
+    upload_id: int = await db.value(
+        "INSERT INTO uploads (ladder_id, options, header, positions)"
+        " VALUES (?, ?, ?, '{}') RETURNING id",
+        ladder_id,
+        options,
+        header,
+    )
+    await db.run_many(
+        "INSERT INTO upload_files (upload_id, name, data) VALUES (?, ?, ?)",
+        [(upload_id, *file) for file in files],
+    )
+    return upload_id
+
+
+async def find(db: Db, server_id: int, upload_id: int) -> KeptUpload | None:
+    """Find one of a server's uploads."""
+    sql = f"SELECT {columns(KeptUpload)} FROM uploads WHERE {_OF_SERVER} AND id = ?"
+    return await db.one(KeptUpload, sql, server_id, upload_id)
+
+
+async def files(db: Db, upload_id: int) -> list[File]:
+    """Fetch an upload's files, in the order sent."""
+    sql = "SELECT name, data FROM upload_files WHERE upload_id = ? ORDER BY id"
+    return await db.all(File, sql, upload_id)
+
+
+async def update(db: Db, upload: KeptUpload) -> None:
+    """Store an upload's latest preview, options and columns."""
+    await db.run(
+        "UPDATE uploads SET import_id = ?, options = ?, positions = ? WHERE id = ?",
+        upload.import_id,
+        upload.options,
+        upload.positions,
+        upload.id,
+    )
+
+
+async def drop(db: Db, upload_id: int) -> None:
+    """Delete an upload."""
+    await db.run("DELETE FROM uploads WHERE id = ?", upload_id)
+
+
+async def drop_all(db: Db, server_id: int) -> None:
+    """Delete all of a server's uploads."""
+    await db.run(f"DELETE FROM uploads WHERE {_OF_SERVER}", server_id)

@@ -1,0 +1,133 @@
+"""/admin import, up to its preview: reading the upload, and choosing its columns."""
+
+from pathlib import PurePath
+from typing import Literal
+
+import discord
+from discord import app_commands
+
+from bot.files.limits import check_size
+from bot.league.ladders import ladders
+from bot.league.transfer import importing, result_files, uploading
+from bot.league.transfer.import_plan import Reading
+from bot.league.transfer.result_files import Preview, Refusal
+from bot.store.ladders.records import Ladder
+from bot.text.i18n import Words
+from cogs.core import attachments
+from cogs.core.call import Call
+from cogs.core.declare import button, menu, open_to
+from cogs.core.options import LadderOption, Text
+from cogs.core.responder import Interaction
+from cogs.render import column_menus, import_preview, text
+from cogs.render.reply import Button, Reply, custom_id
+
+
+@app_commands.command(name="import")
+@open_to("admin")
+async def preview(
+    interaction: Interaction,
+    file: discord.Attachment,
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None,
+    encoding: Text | None = None,
+    ladder: LadderOption | None = None,
+    file2: discord.Attachment | None = None,
+    date: Text | None = None,
+    event: Text | None = None,
+    columns: app_commands.Range[str, 1, 1000] | None = None,
+) -> None:
+    call = Call.of(interaction)
+    sent = [file, file2] if file2 else [file]
+    check_size(sum(each.size for each in sent))
+    ladder = ladder or await call.default_ladder()
+    ladders.require_active(ladder)
+    await call.defer()
+    upload = uploading.Upload(
+        [uploading.File(_name_of(each), await each.read()) for each in sent],
+        uploading.Options(date_order, encoding, date, event, columns),
+    )
+    read = await call.bot.workers.read(
+        result_files.preview, ladder, upload, call.server.zone, call.words, call.now
+    )
+    upload_id = None
+    if read.header:
+        upload_id = await uploading.keep(call.store, ladder, upload, read.header, call.now)
+    await call.send(await _offer(call, ladder, read, upload_id))
+
+
+@button("columns", "admin")
+async def show_menus(call: Call, upload_id: int, step: int = 0) -> None:
+    """Show one step of the menus for an upload's columns."""
+    kept = await uploading.waiting(call.store.reader, call.guild.id, upload_id)
+    await call.update(column_menus.show(kept, step, 0, call.words))
+
+
+@menu("column", "admin")
+async def choose(call: Call, upload_id: int, step: int, start: int, role: str, *picks: str) -> None:
+    """Note the column picked for a role, or offer more columns."""
+    kept = await uploading.waiting(call.store.reader, call.guild.id, upload_id)
+    [pick] = picks
+    if pick == column_menus.MORE:
+        start = column_menus.further(kept, start)
+    else:
+        position = None if pick == column_menus.UNUSED else int(pick)
+        kept = await uploading.choose(call.store, call.guild.id, upload_id, role, position)
+    await call.update(column_menus.show(kept, step, start, call.words))
+
+
+@button("columns_preview", "admin")
+async def preview_again(call: Call, upload_id: int) -> None:
+    """Read an upload again, with the columns chosen."""
+    kept = await uploading.waiting(call.store.reader, call.guild.id, upload_id)
+    ladder = await call.ladder_by_id(kept.ladder_id)
+    ladders.require_active(ladder)
+    await call.defer()
+    read = await call.bot.workers.read(
+        result_files.preview_kept, ladder, kept, call.server.zone, call.words, call.now
+    )
+    await call.update(await _offer(call, ladder, read, upload_id))
+
+
+@button("upload_cancel", "admin")
+async def cancel(call: Call, upload_id: int) -> None:
+    """Drop an upload, and any preview of it."""
+    await uploading.cancel(call.store, call.guild.id, upload_id)
+    await call.update(Reply(call.words("cancelled")))
+
+
+async def _offer(
+    call: Call, ladder: Ladder, read: Preview | Refusal, upload_id: int | None
+) -> Reply:
+    """Stage what was read, and lay it out with the buttons for what may come next."""
+    words, import_id, positions = call.words, None, None
+    buttons: list[Button] = []
+    if isinstance(read, Refusal):
+        reply = Reply(text.explain(read.cause, words))
+    else:
+        reply = Reply(embed=import_preview.show(read, ladder, call.server, words))
+        attached = {"left-out.csv": read.left_out_csv} if read.left_out else {}
+        attached |= {"details.csv": read.findings_csv} if read.findings_csv else {}
+        reply.files = await attachments.fitted(call, attached)
+        positions = read.positions
+        if readings := read.plan.readings():
+            import_id = await importing.stage(call.store, ladder, read.plan, call.now, read.origin)
+            buttons += (_import_button(import_id, each, words) for each in readings)
+    if upload_id:
+        await uploading.note_reading(call.store, call.guild.id, upload_id, import_id, positions)
+        buttons.append(column_menus.open_button(upload_id, words))
+    if import_id:
+        buttons.append(Button(words("button.cancel"), custom_id("import_cancel", import_id)))
+    elif upload_id:
+        buttons.append(column_menus.cancel_button(upload_id, words))
+    reply.buttons = buttons
+    return reply
+
+
+def _import_button(import_id: int, reading: Reading, words: Words) -> Button:
+    style = discord.ButtonStyle.success if reading == "shown" else discord.ButtonStyle.secondary
+    return Button(words(f"button.import_{reading}"), custom_id("import", import_id, reading), style)
+
+
+def _name_of(file: discord.Attachment) -> str:
+    """Give a file's own name. Discord strips Japanese from `filename`, and keeps it in `title`."""
+    suffix = PurePath(file.filename).suffix
+    return file.title.removesuffix(suffix) + suffix if file.title else file.filename
