@@ -114,9 +114,8 @@ async def named_columns(db: Db, ladder_id: int, header_key: str) -> str | None:
 
 async def next_number(db: Db, server_id: int) -> int:
     """Give the number of a server's next import. That of an undone one is not used again."""
-    return 1 + int(
-        await db.value(f"SELECT max(number) FROM imports WHERE {_OF_SERVER}", server_id) or 0
-    )
+    last = await db.value(f"SELECT max(number) FROM imports WHERE {_OF_SERVER}", server_id)
+    return int(last or 0) + 1
 
 
 async def mark_applied(db: Db, done: Import) -> None:
