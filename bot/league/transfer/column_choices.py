@@ -6,6 +6,8 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from bot.files.formats.columns import is_position, parse_named
+from bot.files.formats.headers import letters_of
 from bot.store.ladders.records import Ladder
 from bot.store.matches import imports
 from bot.store.matches.uploads import Positions
@@ -18,12 +20,8 @@ _RIVALS = {
     "score1": ("score", *_BY_OUTCOME),
     "score2": ("score", *_BY_OUTCOME),
 }
-_ROLES = {
-    *("date", "time", "year", "player1", "player2", "winner", "loser", "format", "event", "state"),
-    *_RIVALS,
-    *_BY_OUTCOME,
-}
-_UNUSED = re.compile(r"(?:^|,)\s*(\w+)\s*=\s*(?=,|$)")
+_WITH_DIGITS = ("date", *_RIVALS, *_BY_OUTCOME)
+_LONGEST_TITLE = 60
 
 
 class Choice(NamedTuple):
@@ -48,9 +46,8 @@ async def settle(db: Db, ladder: Ladder, header: Sequence[str], named: str | Non
 
 def as_read(choice: Choice, used: Mapping[str, int]) -> Positions:
     """Give the columns that a reading used, and the roles that it was told to leave unused."""
-    positions: Positions = dict.fromkeys(_UNUSED.findall((choice.columns or "").lower()))
-    positions.update(used)
-    return {role: position for role, position in positions.items() if role in _ROLES}
+    unused = (role for role, column in parse_named(choice.columns).items() if not column)
+    return {**dict.fromkeys(unused), **used}
 
 
 def assigned(positions: Positions, role: str, position: int | None) -> Positions:
@@ -61,7 +58,24 @@ def assigned(positions: Positions, role: str, position: int | None) -> Positions
     return kept | dict.fromkeys(_RIVALS.get(role, ())) | {role: position}
 
 
-def written(positions: Positions) -> str | None:
-    """Write positions as the reader's `columns`."""
-    parts = (f"{role}={'' if at is None else at + 1}" for role, at in positions.items())
+def written(positions: Positions, header: Sequence[str]) -> str | None:
+    """Write positions as the reader's `columns`.
+
+    A title is used where it can be, since a second sheet may have its columns in another order.
+    """
+    titles = [letters_of(cell) for cell in header] if _has_titles(positions, header) else []
+
+    def column(at: int) -> str:
+        title = titles[at] if at < len(titles) else ""
+        is_clear = title.isalnum() and titles.count(title) == 1 and not is_position(title)
+        return title if is_clear and len(title) <= _LONGEST_TITLE else str(at + 1)
+
+    parts = (f"{role}={'' if at is None else column(at)}" for role, at in positions.items())
     return ",".join(parts) or None
+
+
+def _has_titles(positions: Positions, header: Sequence[str]) -> bool:
+    """Tell a header from the first match of a file that has none, by its date and scores."""
+    chosen = {positions.get(role) for role in _WITH_DIGITS}
+    cells = [cell for at, cell in enumerate(header) if at in chosen]
+    return bool(cells) and not any(re.search(r"^\W*\d|\d\D+\d", cell) for cell in cells)

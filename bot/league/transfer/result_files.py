@@ -26,6 +26,7 @@ from bot.text.i18n import Words
 _ROWS_SHOWN = 5
 _NEWCOMERS_SHOWN = 20
 _LONGEST_FILE_NAME = 100
+_FAULTS_OF_COLUMNS = ("sheet.columns.", "sheet.no_dates", "sheet.no_years", "import.no_matches")
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +42,7 @@ class Preview:
     """`sheet` keeps no entries and only its first few left-out rows; the CSV lists them all.
 
     Likewise the plan keeps the first few lines of each finding, and `findings_csv` has the rest.
+    `header` is empty if there are no columns to choose, as in a cross table.
     """
 
     plan: import_plan.Plan
@@ -66,8 +68,7 @@ async def preview(
         sheet = read_sheet(*contents, now=now, zone=zone, **asdict(options))
         _require_results(sheet)
     except UserError as error:
-        mendable = error.key.startswith(("sheet.columns.", "import.no_matches"))
-        if header and (mendable or choice.columns):
+        if header and (error.key.startswith(_FAULTS_OF_COLUMNS) or choice.columns):
             return Refusal(error.note, header)
         raise
     plan = await import_plan.plan(db, ladder, sheet, now)
@@ -80,7 +81,7 @@ async def preview(
         len(sheet.left_out),
         _left_out_csv(sheet.left_out, words),
         None if shown == plan.findings else _findings_csv(plan.findings, words),
-        header,
+        header if sheet.columns else [],
         choice,
         column_choices.as_read(choice, sheet.positions),
         origin_of((file.name for file in upload.files), choice),

@@ -82,7 +82,7 @@ async def choose(
     async with store.write() as db:
         kept = await waiting(db, server_id, upload_id)
         positions = column_choices.assigned(kept.positions, role, position)
-        options = kept.options | {"columns": column_choices.written(positions)}
+        options = kept.options | {"columns": column_choices.written(positions, kept.header)}
         kept = replace(kept, positions=positions, options=options)
         await uploads.update(db, kept)
     return kept

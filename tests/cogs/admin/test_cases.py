@@ -36,7 +36,7 @@ CASES = {
     "history.csv": Case([*HISTORY, "Aoi 30-12 ゆうた"]),
     "history-corrected.csv": Case([*HISTORY, "Aoi 30-21 ゆうた"], after="history.csv"),
     "slow-name.csv": Case([f"1{'mary' * 24}! 2-1 Ren"]),
-    "bom.csv": Case([f"1{'㎃ry' * 32}! 2-1 Ren"]),
+    "bom.csv": Case([f"'1{'㎃ry' * 32}! 2-1 Ren"]),
     "forfeit.csv": Case(["Aoi 2-1 Ren"], 2),
     "winner-no-score.csv": Case(["Aoi 1-0 Ren", "Aoi 1-0 Mio"], said="1-0"),
     "set-lists.csv": Case(["Aoi 2-1 Ren", "Mio 2-0 Ren"]),

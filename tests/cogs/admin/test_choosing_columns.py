@@ -39,7 +39,8 @@ async def test_a_refused_file_comes_in_by_its_menus_across_restarts(club):
     refusal = await club("admin", f"/admin import {odd_file(club)}")
     assert "[Choose columns]" in refusal and "[Import]" not in refusal
     await club("admin", "restart", *BY_MENU[:2], "restart", *BY_MENU[2:])
-    assert "is remembered" in await club("admin", "click Preview")
+    shown = await club("admin", "click Preview")
+    assert "is remembered" in shown and "left out" not in shown and "Date: alpha" in shown
     await club("admin", "click Import")
     assert club.results() == ["Aoi 3-1 Ren"]
     assert not kept(club)
@@ -74,6 +75,21 @@ async def test_winners_and_losers_can_be_chosen_as_players(club):
     await club("admin", "choose Player 1: winner", "choose Player 2: loser", *BY_MENU[4:])
     await club("admin", "click Preview", "click Import")
     assert club.results() == ["Aoi 3-1 Ren"]
+
+
+async def test_a_file_with_no_header_keeps_its_first_match(club):
+    file = club.file("2026-03-15,Mio,Ren,3-2", header="2026-03-14,Aoi,Ren,3-1")
+    await club("admin", f"/admin import {file}", "click Choose columns", "choose Date: 2026")
+    await club("admin", "choose Player 1: Aoi", "choose Player 2: Ren", "click Next")
+    await club("admin", "choose Score: 3-1", "click Preview", "click Import")
+    assert club.results() == ["Aoi 3-1 Ren", "Mio 3-2 Ren"]
+
+
+async def test_a_choice_follows_its_titles_into_a_second_file(club):
+    two = club.file("2026-03-15,Ren,Mio,2,3", name="b.csv", header="alpha,gamma,beta,epsilon,delta")
+    await club("admin", f"/admin import {odd_file(club)} file2:{two}", *BY_MENU)
+    await club("admin", "click Preview", "click Import")
+    assert club.results() == ["Aoi 3-1 Ren", "Mio 3-2 Ren"]
 
 
 async def test_a_wrong_choice_can_be_mended(club):
