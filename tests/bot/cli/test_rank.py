@@ -105,8 +105,8 @@ def test_the_table_is_aligned_and_names_stay_text(results):
 def test_bad_rows_stop_the_ranking_unless_skipped():
     stopped = run(SAMPLES / "bracket.csv", "--system", "park")
     assert (stopped.exit_code, stopped.stdout) == (1, "")
-    assert "Line 9: The score is missing." in stopped.stderr
-    assert "3 rows are bad" in stopped.stderr
+    assert "Line 9 (skipped): The match has no result." in stopped.stderr
+    assert "1 row is bad" in stopped.stderr
     skipped = ranking(SAMPLES / "bracket.csv", "--system", "park", "--skip-bad-rows")
     assert skipped == ranking(SAMPLES / "clean.csv", "--system", "park")
 

@@ -13,7 +13,7 @@ LONG = 1_000_000
 
 
 def test_a_name_full_of_months_is_read_and_exported():
-    sheet = read((SAMPLES / "slow-name.csv").read_bytes())
+    sheet = read((SAMPLES / "cases/slow-name.csv").read_bytes())
     assert results(sheet) == [("1" + "mary" * 24 + "!", "Ren", 2, 1)]
     assert results(read(matches_csv(sheet.entries, UTC, None))) == results(sheet)
 

@@ -34,7 +34,7 @@ def ods(more_rows=""):
     )
 
 
-@pytest.mark.parametrize("name", ["thin-prefixed.xlsx", "thin-reordered.xlsx"])
+@pytest.mark.parametrize("name", ["cases/thin-prefixed.xlsx", "cases/thin-reordered.xlsx"])
 def test_a_stray_cell_far_away_is_refused_however_its_xml_is_spelled(name):
     assert refusal((SAMPLES / name).read_bytes()).key == "sheet.too_heavy"
 

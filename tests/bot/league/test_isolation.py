@@ -4,7 +4,7 @@ import re
 
 from simcord.interactions import command_leaves
 
-from bot.demo.screen import buttons
+from bot.demo.screen import buttons, menus
 from tests.club import SAMPLES
 from tests.cogs.core.test_platform import add_hidden_channel
 
@@ -20,6 +20,7 @@ async def fill(club, tmp_path):
         for line in lines:
             await club(member, line)
             seen.update(b["custom_id"] for message in club.messages for b in buttons(message))
+            seen.update(m["custom_id"] for message in club.messages for m in menus(message))
             if form := club.console.last and club.console.last.modal:
                 seen.add(form["custom_id"])
 
@@ -50,7 +51,10 @@ async def fill(club, tmp_path):
     seen.update(button["custom_id"] for button in buttons(third.messages[-1]))
     await third("admin", "click Agree and join")
     await do("admin", "wait 5m")
+    await do("admin", "/admin season add Past 2020-01-01", "/admin season rename 1 First")
+    await do("admin", "click Add season", "/admin season remove Past")
     await use_events(do)
+    await do("admin", f"/admin import {file}", "click Choose columns")
     return seen
 
 
@@ -107,6 +111,8 @@ async def test_nothing_crosses_to_another_server(club, tmp_path):
         "match": "1",
         "score": "5-0",
         "ladder": "Main",
+        "start": "2020-01-01",
+        "season": "1",
         "style": "single",
         "names": "alice,bob",
         "event": "Cup",

@@ -4,7 +4,7 @@ import pytest
 
 from tests.club import SAMPLES
 
-HISTORY, CORRECTED = SAMPLES / "history.csv", SAMPLES / "history-corrected.csv"
+HISTORY, CORRECTED = SAMPLES / "cases/history.csv", SAMPLES / "cases/history-corrected.csv"
 FOUR = ["Aoi 30-25 Ren", "Aoi 30-12 ゆうた", "Ren 30-28 ゆうた", "Kai 30-20 Ren"]
 
 

@@ -42,7 +42,7 @@ CREATE TABLE bans (
     player_id INTEGER NOT NULL,
     PRIMARY KEY (server_id, account_hash)
 ) WITHOUT ROWID;
-INSERT INTO "bans" VALUES(1577655572889600014,'ac829a8c495175964c9abbe7fdaca75d24ec23ee123b0144750d65b83826ab83',16);
+INSERT INTO "bans" VALUES(1577655572889600014,'ff0d5a293bf98f488d1b8b4f58ffb468bc08c5c2004d4603192da4866e70a691',16);
 CREATE TABLE busy_pairs (
     player1 INTEGER NOT NULL REFERENCES players ON DELETE CASCADE,
     player2 INTEGER NOT NULL REFERENCES players ON DELETE CASCADE,
@@ -68,7 +68,7 @@ CREATE TABLE drafts (
     kind TEXT NOT NULL,
     content TEXT NOT NULL
 );
-INSERT INTO "drafts" VALUES(1,1577655572889600014,'Join','{"player":{"id":37,"user_id":null,"name":"Ali","country":null,"game_name":null,"x_handle":null,"comment":null},"into":{"id":10,"user_id":1577655572889600020,"name":"alice","country":"JP","game_name":"アリス","x_handle":"alice_1","comment":"hello"},"reason":null}');
+INSERT INTO "drafts" VALUES(1,1577655572889600014,'Join','{"player":{"id":37,"user_id":null,"name":"Ali","country":null,"game_name":null,"x_handle":null,"comment":null,"namesake":false,"server_name":null},"into":{"id":10,"user_id":1577655572889600020,"name":"alice","country":"JP","game_name":"アリス","x_handle":"alice_1","comment":"hello","namesake":false,"server_name":null},"reason":null}');
 CREATE TABLE duplicates (
     match_id INTEGER PRIMARY KEY REFERENCES matches ON DELETE CASCADE,
     original_id INTEGER NOT NULL,
@@ -164,9 +164,9 @@ CREATE TABLE imports (
     -- What the file's seasons replaced, for undo.
     rules_before RULES TEXT,
     seasons JSON TEXT NOT NULL
-, known INTEGER NOT NULL DEFAULT 0, corrected INTEGER NOT NULL DEFAULT 0, seen_number INTEGER);
-INSERT INTO "imports" VALUES(1,1,'applied',6,1772290800000000,1796212800005000,NULL,'[]',0,0,0);
-INSERT INTO "imports" VALUES(2,1,'applied',1,1796655600000000,1796742360045000,NULL,'[]',0,0,11);
+, known INTEGER NOT NULL DEFAULT 0, corrected INTEGER NOT NULL DEFAULT 0, seen_number INTEGER, number INTEGER, file_names JSON TEXT NOT NULL DEFAULT '[]', named_columns TEXT, header_key TEXT);
+INSERT INTO "imports" VALUES(1,1,'applied',6,1772290800000000,1796212800005000,NULL,'[]',0,0,0,1,'["clean.csv"]',NULL,NULL);
+INSERT INTO "imports" VALUES(2,1,'applied',1,1796655600000000,1796742360045000,NULL,'[]',0,0,11,2,'["sheet.csv"]',NULL,NULL);
 CREATE TABLE invitations (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     code_hash TEXT NOT NULL UNIQUE,
@@ -176,7 +176,7 @@ CREATE TABLE invitations (
     applicant_id INTEGER REFERENCES ladders ON DELETE CASCADE,
     applicant_channel_id INTEGER
 );
-INSERT INTO "invitations" VALUES(2,'f1ca89c639a00a46cd9b216de8a5bf99e65b416547d1a77db6a07b2bb244edb3',1,1577655572889600017,1796828760049000,NULL,NULL);
+INSERT INTO "invitations" VALUES(2,'3fccbfc2a942cf5b436c050961b1dbce21f69cc710394e591c6da993f7745206',1,1577655572889600017,1796828760049000,NULL,NULL);
 CREATE TABLE jobs (
     task TASK TEXT NOT NULL,
     subject INTEGER NOT NULL,
@@ -193,6 +193,7 @@ INSERT INTO "jobs" VALUES('backup',0,0,'heavy',1796817600000000,0,0,'{}');
 INSERT INTO "jobs" VALUES('close_report',12,1577655572889600014,'deadlines',1796913300041000,0,0,'{}');
 INSERT INTO "jobs" VALUES('drop_draft',1,1577655572889600014,'deadlines',1796745960047000,0,0,'{}');
 INSERT INTO "jobs" VALUES('drop_preview',2,1577655572889600014,'deadlines',1796828760044000,0,0,'{}');
+INSERT INTO "jobs" VALUES('drop_upload',2,1577655572889600014,'deadlines',1796828760044000,0,0,'{}');
 INSERT INTO "jobs" VALUES('pair_queue',1,1577655572889600014,'deadlines',1796744160051000,0,0,'{}');
 INSERT INTO "jobs" VALUES('rebuild',1,1577655572889600014,'heavy',1796742420046000,0,2,'{}');
 INSERT INTO "jobs" VALUES('rebuild',3,1577686778632994819,'heavy',1796825100034000,0,0,'{}');
@@ -264,8 +265,8 @@ INSERT INTO "matches" VALUES(11,1577686778632994819,1,3,1796220240034000,30,31,1
 INSERT INTO "matches" VALUES(12,1577655572889600014,11,1,1796740500041000,11,10,10,3,1,'open',1796740500041000,1579868907282366464,NULL,1796740500041000,11,10,10,3,5005,4995,5,10.0,-10.0,10.0,0,NULL);
 INSERT INTO "matches" VALUES(13,1577655572889600014,12,1,1796655600000000,11,10,10,3,1,'duplicate',1796742360045000,NULL,2,1796688000000000,36,37,10,3,5005,4995,5,10.0,-10.0,10.0,0,NULL);
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
-INSERT INTO "meta" VALUES('ban_salt','157C87A74BC2E3C09A14225AF9B26664');
-INSERT INTO "meta" VALUES('commands','0e65cfd7fc40283a3ab53519b1bea204ec0c98b10f3bb78516b3307ff19d7eb0');
+INSERT INTO "meta" VALUES('ban_salt','D78780A74F63488E870CA3C1D368F2A6');
+INSERT INTO "meta" VALUES('commands','1bd329d60959dd3e99abb0329f9d1274d821661860e80b517455d418ecb1f8d9');
 CREATE TABLE pairing_posts (
     pairing_id INTEGER NOT NULL REFERENCES pairings ON DELETE CASCADE,
     channel_id INTEGER NOT NULL,
@@ -318,7 +319,7 @@ INSERT INTO "players" VALUES(8,1577655572889600014,NULL,'428','428',NULL,NULL,NU
 INSERT INTO "players" VALUES(10,1577655572889600014,1577655572889600020,'alice','alice','JP','アリス','alice_1','hello',NULL,NULL,NULL,0);
 INSERT INTO "players" VALUES(11,1577655572889600014,1577655572910571522,'bob','bob',NULL,NULL,NULL,NULL,NULL,NULL,NULL,0);
 INSERT INTO "players" VALUES(13,1577655572889600014,1577663374328594432,'ちはる','ちはる',NULL,NULL,NULL,NULL,NULL,NULL,NULL,0);
-INSERT INTO "players" VALUES(14,1577655572889600014,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,'dacb7b92eab49bdd',0);
+INSERT INTO "players" VALUES(14,1577655572889600014,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,'5a1d3a266225ce34',0);
 INSERT INTO "players" VALUES(16,1577655572889600014,1577678977164640256,'cheat','cheat',NULL,NULL,NULL,NULL,NULL,NULL,NULL,0);
 INSERT INTO "players" VALUES(28,1577686778632994819,1577655572889600021,'admin','admin',NULL,NULL,NULL,NULL,NULL,NULL,NULL,0);
 INSERT INTO "players" VALUES(30,1577686778632994819,1577655572889600020,'alice','alice',NULL,NULL,NULL,NULL,NULL,NULL,NULL,0);
@@ -380,13 +381,13 @@ CREATE TABLE seasons (
     ladder_id INTEGER NOT NULL REFERENCES ladders ON DELETE CASCADE,
     name TEXT,
     rules RULES TEXT NOT NULL,
-    started_at INSTANT INTEGER NOT NULL, idle_days INTEGER,
+    started_at INSTANT INTEGER NOT NULL, idle_days INTEGER, by_staff FLAG INTEGER NOT NULL DEFAULT 0,
     UNIQUE (ladder_id, started_at)
 );
-INSERT INTO "seasons" VALUES(1,1,NULL,'{"spread": 2000, "base": 5.0, "credit": 0.3, "multiplier": "log", "winner_may_lose": true}',-62135596800000000,90);
-INSERT INTO "seasons" VALUES(2,2,NULL,'{"spread": 2000, "base": 100, "credit": 0.3, "multiplier": "log", "winner_may_lose": true}',-62135596800000000,NULL);
-INSERT INTO "seasons" VALUES(3,1,'Winter','{"spread": 2000, "base": 5.0, "credit": 0.3, "multiplier": "log", "winner_may_lose": true}',1796220240029001,NULL);
-INSERT INTO "seasons" VALUES(4,3,NULL,'{"spread": 2000, "base": 100, "credit": 0.3, "multiplier": "log", "winner_may_lose": true}',-62135596800000000,NULL);
+INSERT INTO "seasons" VALUES(1,1,NULL,'{"spread": 2000, "base": 5.0, "credit": 0.3, "multiplier": "log", "winner_may_lose": true}',-62135596800000000,90,0);
+INSERT INTO "seasons" VALUES(2,2,NULL,'{"spread": 2000, "base": 100, "credit": 0.3, "multiplier": "log", "winner_may_lose": true}',-62135596800000000,NULL,0);
+INSERT INTO "seasons" VALUES(3,1,'Winter','{"spread": 2000, "base": 5.0, "credit": 0.3, "multiplier": "log", "winner_may_lose": true}',1796220240029001,NULL,0);
+INSERT INTO "seasons" VALUES(4,3,NULL,'{"spread": 2000, "base": 100, "credit": 0.3, "multiplier": "log", "winner_may_lose": true}',-62135596800000000,NULL,0);
 CREATE TABLE servers (
     id INTEGER PRIMARY KEY,
     name TEXT NOT NULL,
@@ -430,6 +431,29 @@ CREATE TABLE troubles (
     action TEXT NOT NULL,
     PRIMARY KEY (server_id, subject, action)
 ) WITHOUT ROWID;
+CREATE TABLE upload_files (
+    id INTEGER PRIMARY KEY,
+    upload_id INTEGER NOT NULL REFERENCES uploads ON DELETE CASCADE,
+    name TEXT NOT NULL,
+    data BLOB NOT NULL
+);
+CREATE TABLE uploads (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    ladder_id INTEGER NOT NULL REFERENCES ladders ON DELETE CASCADE,
+    -- Its latest preview. Dropping that drops the upload.
+    import_id INTEGER REFERENCES imports ON DELETE CASCADE,
+    options JSON TEXT NOT NULL,
+    header JSON TEXT NOT NULL,
+    positions JSON TEXT NOT NULL
+);
+CREATE TABLE world_aliases (
+    table_id INTEGER NOT NULL REFERENCES world_tables ON DELETE CASCADE,
+    player_id INTEGER NOT NULL,
+    listed_as INTEGER NOT NULL,
+    PRIMARY KEY (table_id, player_id)
+) WITHOUT ROWID;
+INSERT INTO "world_aliases" VALUES(74,28,1);
+INSERT INTO "world_aliases" VALUES(74,30,10);
 CREATE TABLE world_rows (
     table_id INTEGER NOT NULL REFERENCES world_tables ON DELETE CASCADE,
     position INTEGER NOT NULL,
@@ -623,6 +647,7 @@ INSERT INTO "sqlite_sequence" VALUES('ladders',3);
 INSERT INTO "sqlite_sequence" VALUES('seasons',4);
 INSERT INTO "sqlite_sequence" VALUES('players',42);
 INSERT INTO "sqlite_sequence" VALUES('audit',22);
+INSERT INTO "sqlite_sequence" VALUES('uploads',2);
 INSERT INTO "sqlite_sequence" VALUES('imports',2);
 INSERT INTO "sqlite_sequence" VALUES('matches',13);
 INSERT INTO "sqlite_sequence" VALUES('world_tables',74);
