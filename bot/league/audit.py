@@ -40,11 +40,23 @@ async def record(
 
     `details` are fields of AuditEntry. An alert reaches staff even with no log channel.
     """
-    actor_id = None
-    if request.account != OPERATOR:
-        actor_id = (await players.enrol(db, request.server_id, request.account)).id
-    entry = AuditEntry(request.now, action, actor_id, **details)
+    entry = AuditEntry(request.now, action, await _actor(db, request), **details)
     await tell(db, request.server_id, entry, request.channel_id if alert else None)
+
+
+async def record_quietly(
+    db: Db, request: Request, action: str, player_id: int, other_id: int
+) -> None:
+    """Log one of a request's many steps, with no copy to the log channel."""
+    actor_id = await _actor(db, request)
+    entry = AuditEntry(request.now, action, actor_id, player_id=player_id, other_id=other_id)
+    await audit.add(db, request.server_id, entry)
+
+
+async def _actor(db: Db, request: Request) -> int | None:
+    if request.account == OPERATOR:
+        return None
+    return (await players.enrol(db, request.server_id, request.account)).id
 
 
 def about(match: StoredMatch) -> dict[str, Any]:

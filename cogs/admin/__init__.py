@@ -4,7 +4,18 @@ from discord import Permissions, app_commands
 
 from bot.app.client import Bot
 from bot.text import zones
-from cogs.admin import imports, ladders, links, roles, rules, seasons, settings, weekly
+from cogs.admin import (
+    imports,
+    ladders,
+    links,
+    names,
+    roles,
+    rules,
+    seasons,
+    settings,
+    similar,
+    weekly,
+)
 from cogs.core.cog import GroupOwner
 from cogs.core.descriptions import about_group
 
@@ -15,7 +26,7 @@ class Admin(GroupOwner):
         description=about_group("admin"),
         default_permissions=Permissions(manage_guild=True),
     )
-    features = (settings, weekly, imports, ladders, seasons, rules, roles, links)
+    features = (settings, weekly, imports, names, similar, ladders, seasons, rules, roles, links)
 
 
 async def setup(bot: Bot) -> None:

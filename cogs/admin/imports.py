@@ -16,7 +16,7 @@ from cogs.core.declare import button, open_to
 from cogs.core.options import LadderOption, Text
 from cogs.core.progress import ImportProgress
 from cogs.core.responder import Interaction
-from cogs.render import import_preview, text
+from cogs.render import import_preview, names, text
 from cogs.render.reply import Button, Reply, cancel_button, custom_id, embed
 
 
@@ -45,6 +45,8 @@ async def preview(
         import_id = await importing.stage(call.store, ladder, preview.plan, call.now)
         cancel = Button(words("button.cancel"), custom_id("import_cancel", import_id))
         reply.buttons = [*(_import_button(import_id, each, words) for each in readings), cancel]
+        if preview.plan.has_similar_names and "shown" in readings:
+            reply.buttons = [*reply.buttons, names.similar_button(words, import_id)]
     await call.send(reply)
 
 
@@ -56,7 +58,12 @@ async def apply(call: Call, import_id: int, reading: Reading = "shown") -> None:
     async with progress:
         done = await importing.apply(call.store, call.request, import_id, reading, progress.note)
     undo = Button(call.words("button.undo_import"), custom_id("import_undo_ask", import_id))
-    await call.update(Reply(_summary("import.done", done, call.words), buttons=[undo]))
+    await call.update(
+        Reply(
+            _summary("import.done", done, call.words),
+            buttons=[undo, names.similar_button(call.words)],
+        )
+    )
 
 
 @button("import_cancel", "admin")
@@ -133,7 +140,9 @@ def _import_button(import_id: int, reading: Reading, words: Words) -> Button:
 
 def _summary(key: str, done: importing.Done, words: Words) -> str:
     headline = words(key, count=done.matches) if done.matches else None
-    if not done.matches and not done.corrected:
+    if done.tied:
+        headline = text.lines([headline, words(f"{key}_ties", count=done.tied)])
+    elif not done.matches and not done.corrected:
         return words(f"{key}_placings")
     corrections = words(f"{key}_corrections", count=done.corrected) if done.corrected else None
     return text.lines([headline, corrections, text.moved(done.moved, words)])

@@ -6,6 +6,7 @@ from discord import ButtonStyle, app_commands
 
 from bot.app.client import Bot
 from bot.league import audit
+from bot.league.moderation import claim_review
 from bot.store.jobs.records import Job, Task
 from bot.store.staff.records import AuditEntry
 from bot.text.i18n import Words
@@ -14,7 +15,7 @@ from cogs.core.call import Call
 from cogs.core.declare import button, job, open_to
 from cogs.core.options import MatchOption
 from cogs.core.responder import Interaction
-from cogs.render import log_entry, text
+from cogs.render import log_entry, names, text
 from cogs.render.reply import Button, Reply, custom_id, decision_buttons, embed, page_label, pager
 
 
@@ -82,6 +83,12 @@ async def copy_to_log(bot: Bot, job: Job, now: datetime) -> None:
         staff = [server.staff_role] if alert_channel and server.staff_role else []
         lines = [f"<@&{role}>" for role in staff]
         lines.append(log_entry.show(entry, log.people, server, words))
+        if entry.action == "claim" and (
+            found := await claim_review.one(
+                bot.store.reader, server.id, entry.player_id, entry.other_id
+            )
+        ):
+            lines.append(names.claim_facts(*found, server, words))
         reply = Reply(text.lines(lines), buttons=_decision(entry, words), ping=staff)
         await channels.announce(bot, reply, f"log-{job.subject}", server.log_channel, alert_channel)
 

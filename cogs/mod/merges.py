@@ -6,24 +6,32 @@ from bot.errors import Doubt
 from bot.league import drafts
 from bot.league.moderation import claiming, merging
 from bot.league.moderation.merging import ApproveClaim, Join, Separate
+from bot.league.moderation.regrouping import TwinsFound
 from bot.text.i18n import Words
 from cogs.core import doubts
 from cogs.core.call import Call
 from cogs.core.declare import button, open_to
 from cogs.core.options import MergedNameOption, PersonOption, Reason
 from cogs.core.responder import Interaction
-from cogs.render import text
+from cogs.render import names, text
 from cogs.render.reply import Reply
 
 
 @button("claim", "staff")
-async def decide(call: Call, player_id: int, claimant: int, approve: bool) -> None:
-    """Approve a claim, which merges its two players, or reject it."""
+async def decide(
+    call: Call, player_id: int, claimant: int, approve: bool, page: int | None = None
+) -> None:
+    """Approve a claim, which merges its two players, or reject it. `page` is of /mod claims."""
+    words = call.public if page is None else call.words
     if not approve:
         await claiming.reject(call.store, call.request, player_id, claimant)
-        await call.update(Reply(call.public("claim.rejected")))
+        reply = Reply(words("claim.rejected"))
     elif done := await _attempt(call, ApproveClaim(player_id, claimant)):
-        await call.update(_summary("merge.done", done, call.public))
+        reply = _summary("merge.done", done, words)
+    else:
+        return
+    reply.buttons = [] if page is None else [names.claims_button(words, page)]
+    await call.update(reply)
 
 
 @app_commands.command()
@@ -61,7 +69,7 @@ async def _attempt(call: Call, change: merging.Change) -> merging.Merge | None:
     """Carry a change out, or else ask staff about its warnings and return None."""
     try:
         return await merging.carry_out(call.store, call.request, change)
-    except merging.TwinsFound as doubt:
+    except TwinsFound as doubt:
         await doubts.ask(call, doubt, change, "merge", ("count_once", "different_matches"))
     except Doubt as doubt:
         await doubts.ask(call, doubt, change, "merge")

@@ -15,9 +15,16 @@ from cogs.render import text
 class Claims(Cog):
     @app_commands.command()
     @open_to("anyone")
-    async def claim(self, interaction: Interaction, name: UnclaimedOption) -> None:
+    async def claim(
+        self, interaction: Interaction, name: UnclaimedOption, keep_name: bool | None = None
+    ) -> None:
         call = Call.of(interaction)
-        await claiming.ask(self.store, call.request, name)
+        if name == await call.player(call.request.account):
+            typed = interaction.namespace.name
+            own, matches = await claiming.choose_name(self.store, call.request, typed, keep_name)
+            await call.say("claims.yours", name=text.name(own, call.words), count=matches)
+            return
+        await claiming.ask(self.store, call.request, name, bool(keep_name))
         await call.say("claim.asked", name=text.name(name, call.words))
 
 

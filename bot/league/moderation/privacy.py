@@ -16,7 +16,7 @@ from bot.store.jobs.records import Task
 from bot.store.ladders import ladders
 from bot.store.matches import imports, matches, queue
 from bot.store.matches.records import StoredMatch
-from bot.store.players import bans, erasure, players
+from bot.store.players import bans, claims, erasure, kept_names, players
 from bot.store.players.records import Player
 from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import Store
@@ -38,6 +38,8 @@ async def export(db: Db, server_id: int, user_id: int) -> bytes:
     ladder_names = {ladder.id: ladder.name for ladder in await ladders.of_server(db, server_id)}
     data = {
         "profiles": [asdict(member) for member in family.values()],
+        "discord_name": await kept_names.discord_name(db, player.id) or player.name,
+        "claims": [asdict(claim) for claim in await claims.made_by(db, set(family))],
         "banned": await bans.holds(db, server_id, user_id, player.id),
         "matches": [_match(match, ladder_names[match.ladder_id], people) for match in played],
         "events": [event.name for event in await events.entered_by(db, player.id)],
@@ -66,7 +68,11 @@ async def erase(store: Store, request: Request, everywhere: bool) -> list[Grant]
 async def _erase_in(db: Db, request: Request, server_id: int, mark: str) -> list[Grant]:
     player = await players.by_account(db, server_id, request.account.id)
     assert player, "the caller found this account in this server"
-    family = await players.by_ids(db, await players.family(db, player.id))
+    kin = await players.family(db, player.id)
+    # So that the log's reasons are searched for their names in Discord too.
+    for player_id in kin:
+        await kept_names.give_up(db, player_id)
+    family = await players.by_ids(db, kin)
     held = await roles.held_by(db, set(family))
     await erasure.erase_players(db, set(family), mark)
     await erasure.erase_reasons_about(db, server_id, set(family))

@@ -10,8 +10,9 @@ from bot.store.ladders import seasons
 from bot.store.ladders.records import Ladder, Server
 from bot.store.matches import sides
 from bot.store.matches.records import Side
-from bot.store.players import players
+from bot.store.players import careers, players
 from bot.store.players.records import Player
+from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import Store
 from bot.store.standings import posts, world_tables
 from bot.store.standings.posts import Ranks
@@ -60,7 +61,7 @@ async def compile_digest(
         tables["linked"] = await boards.world_view(db, ladder, linked=True)
     post, before = await posts.get(db, ladder.id), await posts.posted_ranks(db, ladder.id)
     leaders = {
-        scope: _leaders(await world_tables.page(db, table, _TOP), before.get(scope))
+        scope: await _leaders(db, await world_tables.page(db, table, _TOP), before.get(scope))
         for scope, table in tables.items()
     }
     start = _period_start(post.posted_at, now)
@@ -100,11 +101,25 @@ def _period_start(last_post: datetime | None, now: datetime) -> datetime:
     return now - weekly.WEEK
 
 
-def _leaders(rows: list[WorldRow], before: dict[str, int] | None) -> list[Leader]:
+async def _leaders(db: Db, rows: list[WorldRow], before: dict[str, int] | None) -> list[Leader]:
     """Give each ranked row its climb. A first post has nothing to compare with, so shows none."""
+    ranks = {int(player_id): rank for player_id, rank in (before or {}).items()}
+    who = await _identities(db, [*ranks, *(row.player_id for row in rows)])
+    # Someone who has since been merged, as by a claim, passes their rank on.
+    best = {who.get(player): ranks[player] for player in sorted(ranks, key=lambda p: -ranks[p])}
     leaders = []
     for row in rows:
         if row.rank:
-            earlier = row.rank if before is None else before.get(str(row.player_id))
+            earlier = row.rank if before is None else best.get(who.get(row.player_id, (0, 0)))
             leaders.append(Leader(row, earlier - row.rank if earlier else None))
     return leaders
+
+
+async def _identities(db: Db, player_ids: list[int]) -> dict[int, tuple[int, int]]:
+    """Map players to who they now are: an account, which linked servers share, or else a player."""
+    roots = await careers.roots(db, player_ids)
+    people = await players.by_ids(db, roots.values())
+    return {
+        player_id: (account, 0) if (account := people[root].user_id) else (0, root)
+        for player_id, root in roots.items()
+    }

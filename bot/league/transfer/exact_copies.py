@@ -24,7 +24,7 @@ class _Row(NamedTuple):
     """`fingerprints` are those that the row may have, the surest first."""
 
     position: int
-    fingerprints: tuple[int, int]
+    fingerprints: tuple[int, ...]
 
 
 class _Matching:
@@ -98,8 +98,18 @@ def recognise(
         scores = entry.score1, entry.score2
         as_written = _fingerprint(to_micros(entry.written_at), one.id, two.id, *scores)
         as_played = _fingerprint(to_micros(entry.played_at), one.root, two.root, *scores)
-        matching.place(_Row(position, (as_written, as_played)), asked=set())
+        fingerprints: tuple[int, ...] = as_written, as_played
+        if entry.player1.account or entry.player2.account:
+            named = _by_name(entry.player1, one, known), _by_name(entry.player2, two, known)
+            fingerprints += (_fingerprint(to_micros(entry.written_at), *named, *scores),)
+        matching.place(_Row(position, fingerprints), asked=set())
     return matching.match_of_row
+
+
+def _by_name(entrant: Entrant, player: Enrolled, known: dict[int | str, Enrolled]) -> int:
+    """Give the id under which a file entered a player before it gave their account."""
+    named = known.get(entrant.key)
+    return named.id if named and named.root == player.root else player.id
 
 
 def _fingerprints_of(match: Edition, erased: set[int]) -> set[int]:

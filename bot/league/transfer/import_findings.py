@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bot.files.entries import Entrant, Entry
 from bot.league.ladders import season_dates
 from bot.league.matches.receipts import USUAL_SCORE
-from bot.league.transfer.lookalikes import Acquaintance
+from bot.league.transfer.lookalikes import Acquaintance, alike_among
 from bot.league.transfer.row_verdicts import Comparison, Verdict
 from bot.notes import Note
 from bot.store.ladders.records import Season, Server
@@ -15,7 +15,9 @@ from bot.store.matches.records import State
 from bot.store.players import players
 from bot.store.players.records import Player
 from bot.store.sqlite.db import Db
+from bot.store.standings import standings
 
+_SPELLINGS_SHOWN = 6
 _SECTIONS = {
     Verdict.TWIN: "twins",
     Verdict.CORRECTION: "corrections",
@@ -53,8 +55,14 @@ async def findings(
     ]
     moments = [row.entry.played_at for row in written]
     moments += [r.match.played_at for r in written if r.match and r.verdict is Verdict.CORRECTION]
+    closed = list(season_dates.closed_holding(known_seasons, moments))
+    if tied := [tie.player_id for tie in comparison.ties]:
+        others = (season for season in known_seasons if season.closed and season not in closed)
+        closed += [season for season in others if await standings.of_players(db, season.id, tied)]
     found: dict[str, list[Note]] = {
-        "closed": season_dates.warnings(season_dates.closed_holding(known_seasons, moments)),
+        "closed": season_dates.warnings(closed),
+        "ties": [Note("import.tie", name=it.name, account=it.account) for it in comparison.ties],
+        "not_tied": comparison.not_tied,
         **{kind: [] for kind in _SECTIONS.values()},
         "dropped": [_match(match, stored, server) for match in comparison.dropped],
         "unusual": [
@@ -66,6 +74,10 @@ async def findings(
             Note("import.resembles", name=entrant.name, player=_marked(stored[player]))
             for entrant in newcomers
             for player in people.resembled(entrant)
+        ],
+        "alike": [
+            Note("import.newcomer", name=" ≈ ".join(it.name for it in group[:_SPELLINGS_SHOWN]))
+            for group in alike_among(newcomers)
         ],
         "newcomers": [Note("import.newcomer", name=entrant.name) for entrant in newcomers],
     }

@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from datetime import datetime
 from itertools import islice
 from typing import Any, Literal, NamedTuple
@@ -64,8 +64,14 @@ class Plan:
     seen_number: int
     events: int
     placings: int
-    # By kind: players, events, matches and placings.
+    # By kind: players, events, matches, placings and ties.
     batches: dict[str, list[str]]
+    ties: int = 0
+
+    @property
+    def has_similar_names(self) -> bool:
+        """Tell whether the file brings names that may be worth joining."""
+        return any(finding.kind in ("alike", "resembling") for finding in self.findings)
 
     @property
     def new_matches(self) -> int:
@@ -101,8 +107,8 @@ class Plan:
         ]
 
     def changes_anything(self, reading: Reading) -> bool:
-        """Tell whether a reading adds or corrects any match."""
-        return bool(self.added(reading) or self.corrected(reading) or self.placings)
+        """Tell whether a reading adds, corrects or ties anything."""
+        return bool(self.added(reading) or self.corrected(reading) or self.placings or self.ties)
 
 
 async def plan(db: Db, ladder: Ladder, sheet: Sheet, now: datetime) -> Plan:
@@ -141,7 +147,9 @@ async def plan(db: Db, ladder: Ladder, sheet: Sheet, now: datetime) -> Plan:
             "events": _batches(event_positions),
             "matches": _batches(_staged(row, staged, event_positions) for row in rows),
             "placings": _batches(placings),
+            "ties": _batches(map(astuple, comparison.ties)),
         },
+        ties=len(comparison.ties),
     )
 
 

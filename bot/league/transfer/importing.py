@@ -10,7 +10,7 @@ from bot.league.matches import twins
 from bot.league.request import Request
 from bot.league.standings import world
 from bot.league.standings.replay import Moved, replay
-from bot.league.transfer import season_setup
+from bot.league.transfer import account_ties, season_setup
 from bot.league.transfer.import_plan import Plan, Reading
 from bot.league.transfer.imported_events import EventBook
 from bot.league.transfer.row_writer import Progress, RowWriter, note_change
@@ -35,6 +35,7 @@ class Done:
     matches: int
     corrected: int
     moved: Moved
+    tied: int = 0
 
 
 async def stage(store: Store, ladder: Ladder, plan: Plan, now: datetime) -> int:
@@ -113,12 +114,13 @@ async def undo(store: Store, request: Request, import_id: int) -> Done:
                 await note_change(db, request, "import_revert", match)
                 reverted += 1
         record = replace(record, corrected=reverted)
+        untied = await account_ties.undo(db, request, record.id)
         await twins.release(db, request.server_id, request.now)
         await season_setup.drop_seasons(db, record)
         # From the very beginning, since staff may have backdated one of its matches.
         done = await _conclude(db, request, "import_undo", ladder, record, DAWN)
         await players.remove_unused(db, named)
-        return done
+        return replace(done, tied=untied)
 
 
 async def undo_warnings(db: Db, record: Import) -> list[Note]:
@@ -127,7 +129,8 @@ async def undo_warnings(db: Db, record: Import) -> list[Note]:
     # The seasons that the file itself brought go with it.
     brought = len(record.seasons) - 1 if record.rules_before else 0
     closed = [s for s in known[brought:] if s.closed and await imports.touches(db, record.id, s)]
-    return season_dates.warnings(closed)
+    tied = await account_ties.count(db, record.id)
+    return season_dates.warnings(closed) + [Note("import.ask_untie", count=tied)] * bool(tied)
 
 
 async def recent(store: Store, server_id: int) -> list[Import]:
@@ -161,4 +164,4 @@ async def _conclude(
     if record.corrected:
         after["corrected"] = record.corrected
     await audit.record(db, request, action, subject=ladder.name, after=after)
-    return Done(record.matches, record.corrected, moved)
+    return Done(record.matches, record.corrected, moved, await account_ties.count(db, record.id))

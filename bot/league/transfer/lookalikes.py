@@ -24,7 +24,7 @@ class Acquaintance:
 
     def __init__(self, known: dict[int | str, Enrolled], by_likeness: dict[str, set[int]]) -> None:
         self.known = known
-        self._by_likeness = by_likeness
+        self._by_likeness = {key: sorted(it)[:_MOST_NAMESAKES] for key, it in by_likeness.items()}
         self._resembled: dict[Entrant, list[int]] = {}
 
     @classmethod
@@ -40,13 +40,33 @@ class Acquaintance:
         player = self.known.get(identity(entrant))
         return player.root if player else None
 
+    def suppose_tied(self, player_of_account: dict[int, int]) -> dict[int, int]:
+        """Take accounts for these imported players. Returns the same mapping by member's id."""
+        known = self.known
+        moved = {known[it].root: player for it, player in player_of_account.items() if it in known}
+        for account, player in player_of_account.items():
+            known.setdefault(account, Enrolled(player, player))
+        known |= {
+            key: Enrolled(it.id, moved[it.root]) for key, it in known.items() if it.root in moved
+        }
+        return moved
+
     def resembled(self, entrant: Entrant) -> list[int]:
         """List the players whom an entrant may be, first the one whom they are taken for."""
         if entrant not in self._resembled:
-            alike = sorted(self._by_likeness.get(likeness_key(entrant.name), ()))
-            found = filter(None, [self.counts_as(entrant), *alike[:_MOST_NAMESAKES]])
+            alike = self._by_likeness.get(likeness_key(entrant.name), ())
+            found = filter(None, [self.counts_as(entrant), *alike])
             self._resembled[entrant] = list(dict.fromkeys(found))
         return self._resembled[entrant]
+
+
+def alike_among(entrants: Iterable[Entrant]) -> list[list[Entrant]]:
+    """Group the entrants whose names are nearly alike, unless all of them have accounts."""
+    by_likeness = defaultdict(list)
+    for entrant in entrants:
+        by_likeness[likeness_key(entrant.name)].append(entrant)
+    groups = (group for group in by_likeness.values() if len(group) > 1)
+    return [group for group in groups if not all(entrant.account for entrant in group)]
 
 
 class MatchIndex:

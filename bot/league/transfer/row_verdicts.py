@@ -2,12 +2,15 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 
 from bot.files.entries import Entry
+from bot.league.moderation.name_sheets import Tie
+from bot.league.transfer import account_ties
 from bot.league.transfer.exact_copies import nameless, recognise
 from bot.league.transfer.lookalikes import Acquaintance, MatchIndex, SameDayTwins, sides
+from bot.notes import Note
 from bot.store.ladders.records import Ladder, Server
 from bot.store.matches import editions, imports
 from bot.store.matches.editions import Edition
@@ -40,10 +43,15 @@ class Row:
 
 @dataclass(frozen=True, slots=True)
 class Comparison:
-    """`dropped` are matches of the file's earlier editions that this one lacks."""
+    """`dropped` are matches of the file's earlier editions that this one lacks.
+
+    The rows are judged as if `ties` were made. `not_tied` says why others cannot be.
+    """
 
     rows: list[Row]
     dropped: list[Edition]
+    ties: list[Tie] = field(default_factory=list)
+    not_tied: list[Note] = field(default_factory=list)
 
 
 async def compare(
@@ -55,6 +63,12 @@ async def compare(
     if not held or not rows:
         return Comparison(rows, [])
     former, erased = await editions.former(db, ladder.id), await players.erased(db, server.id)
+    ties, not_tied = await account_ties.find(
+        db, server.id, entries, list(held.values()), former, people
+    )
+    if ties and (moved := people.suppose_tied({tie.account: tie.player_id for tie in ties})):
+        held = {match.id: _regrouped(match, moved) for match in held.values()}
+        former = [_regrouped(edition, moved) for edition in former]
     copies = recognise(entries, list(held.values()), former, people.known, erased)
     for row, match_id in zip(rows, copies, strict=True):
         if match_id:
@@ -70,7 +84,12 @@ async def compare(
     comparer.find_outdated({edition.id for edition in former})
     comparer.keep_erased_nameless()
     dropped = [m for m in comparer.unaccounted() if m.import_id and m.import_id in sources]
-    return Comparison(rows, dropped)
+    return Comparison(rows, dropped, ties, not_tied)
+
+
+def _regrouped(match: Edition, moved: dict[int, int]) -> Edition:
+    one, two = match.player1, match.player2
+    return match._replace(player1=moved.get(one, one), player2=moved.get(two, two))
 
 
 class _Comparer:

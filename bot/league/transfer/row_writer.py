@@ -6,7 +6,8 @@ from bot.errors import UserError
 from bot.files.entries import Entrant
 from bot.league.matches import correcting, receipts
 from bot.league.request import Request
-from bot.league.transfer import exact_copies
+from bot.league.standings.replay import replay_each
+from bot.league.transfer import account_ties, exact_copies
 from bot.league.transfer.import_plan import ADDED, REPLACING, Reading, StagedRow
 from bot.league.transfer.imported_events import EventBook
 from bot.league.transfer.lookalikes import Acquaintance, SameDayTwins
@@ -44,6 +45,7 @@ class RowWriter:
     async def write(self, reading: Reading, progress: Progress) -> None:
         """Add and correct the staged rows as `reading` takes them, a batch at a time."""
         db, staged = self._db, self._staged
+        tied = await account_ties.make(db, self._request, staged.id)
         late = await self._reported_since_preview()
         self._known = await players.identities(db, self._ladder.server_id)
         async for batch in imports.staged(db, staged.id, "players"):
@@ -62,6 +64,11 @@ class RowWriter:
             progress(self.added, max(self.added, staged.matches))
         await self._add_placings()
         await events.date_by_matches(db, self._events.used)
+        if tied:
+            earliest = await tied.settle()
+            # The import replays its own ladder.
+            self.since = min(self.since, earliest.pop(self._ladder.id, DUSK))
+            await replay_each(db, earliest, self._request.now)
 
     async def _add_placings(self) -> None:
         """Give each placing to the player of that name in its event's matches, if there is one."""

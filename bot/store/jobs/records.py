@@ -24,6 +24,7 @@ class Task(StrEnum):
     POST_PAIRING = "post_pairing"
     POST_SEASON = "post_season"
     DROP_DRAFT = "drop_draft"
+    TELL_VERDICT = "tell_verdict"
     SCRUB = "scrub"
     POST_EVENT = "post_event"
 

@@ -1,0 +1,128 @@
+"""Tying imported names to Discord accounts from a sheet."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from bot.errors import UserError
+from bot.files.limits import excerpt
+from bot.files.name_sheet import NameRow, read_names
+from bot.league.moderation.regrouping import Regrouping
+from bot.league.request import Request
+from bot.notes import Note
+from bot.store.players import bans, careers, players, ties
+from bot.store.players.records import Player
+from bot.store.sqlite.db import Db
+from bot.store.sqlite.store import Store
+
+
+@dataclass(frozen=True, slots=True)
+class Tie:
+    player_id: int
+    name: str
+    account: int
+
+
+@dataclass(frozen=True, slots=True)
+class TieNames:
+    ties: list[Tie]
+
+
+@dataclass(frozen=True, slots=True)
+class Preview:
+    """`matches` go with `ties`, one count each. `already` counts the rows that are already so."""
+
+    ties: list[Tie]
+    matches: list[int]
+    already: int
+    left_out: list[tuple[int, Note]]
+
+
+async def preview(db: Db, server_id: int, data: bytes, encoding: str | None) -> Preview:
+    """Work out, in the worker, what a sheet would tie and which rows it would leave out."""
+    left_out, already = [], 0
+    wanted: dict[int, list[tuple[int, Tie]]] = defaultdict(list)
+    for row in read_names(data, encoding):
+        try:
+            if tie := await _tie_of(db, server_id, row):
+                wanted[tie.player_id].append((row.line, tie))
+            else:
+                already += 1
+        except UserError as problem:
+            left_out.append((row.line, problem.note))
+    accepted: list[Tie] = []
+    names_of: dict[int, list[int]] = defaultdict(list)
+    for rows in wanted.values():
+        (line, tie), *repeats = rows
+        if any(other.account != tie.account for _, other in repeats):
+            left_out += [(at, Note("names.row.two_ids", name=it.name)) for at, it in rows]
+            continue
+        left_out += [(at, Note("names.row.repeat", name=it.name, line=line)) for at, it in repeats]
+        if cause := await obstacle(db, server_id, tie, names_of[tie.account]):
+            left_out.append((line, cause))
+        else:
+            accepted.append(tie)
+            names_of[tie.account].append(tie.player_id)
+    counts = [(await careers.of_player(db, tie.player_id)).matches for tie in accepted]
+    return Preview(accepted, counts, already, sorted(left_out, key=lambda row: row[0]))
+
+
+async def obstacle(db: Db, server_id: int, tie: Tie, also: list[int]) -> Note | None:
+    """Say why a name cannot go to an account that is `also` getting these players, if it cannot."""
+    player = await players.by_id(db, server_id, tie.player_id)
+    if not player or not player.name or player.user_id or player.id != tie.player_id:
+        return Note("names.row.taken", name=tie.name)
+    member = await players.by_account(db, server_id, tie.account)
+    if await bans.holds(db, server_id, None, player.id) or await bans.holds(
+        db, server_id, tie.account, member.id if member else None
+    ):
+        return Note("names.row.banned", name=tie.name)
+    if await careers.meetings(db, [player.id, *also, *([member.id] if member else [])]):
+        return Note("names.row.met", name=tie.name)
+    return None
+
+
+async def make(db: Db, server_id: int, regrouping: Regrouping, tie: Tie, stale: str) -> None:
+    """Merge a name into its account's player, or raise `stale` if that can no longer be done.
+
+    A member who is new to the bot goes by that name until they use it.
+    """
+    if await obstacle(db, server_id, tie, []):
+        raise UserError(stale)
+    member = await players.by_account(db, server_id, tie.account)
+    member_id = member.id if member else await players.add(db, server_id, tie.name, tie.account)
+    await regrouping.join(tie.player_id, member_id)
+
+
+async def apply(db: Db, request: Request, regrouping: Regrouping, wanted: list[Tie]) -> int:
+    """Make a previewed sheet's ties, and return the id by which it is undone."""
+    sheet_id = await ties.add_sheet(db, request.server_id, request.now)
+    for tie in wanted:
+        await make(db, request.server_id, regrouping, tie, "names.expired")
+        await ties.add(db, tie.player_id, sheet_id=sheet_id)
+    return sheet_id
+
+
+async def standing(store: Store, server_id: int) -> list[ties.NameSheet]:
+    """List a server's last 25 sheets that have not been undone."""
+    return (await ties.sheets(store.reader, server_id))[:25]
+
+
+async def _tie_of(db: Db, server_id: int, row: NameRow) -> Tie | None:
+    """Find the tie that a row asks for. None if it is already made."""
+    name = excerpt(row.name)
+    if not row.name or not row.written:
+        raise UserError("names.row.blank")
+    member = await players.by_account(db, server_id, row.account) if row.account else None
+    if row.rounded and not member:
+        raise UserError("names.row.rounded", text=excerpt(row.written))
+    if not row.account:
+        raise UserError("names.row.bad_id", text=excerpt(row.written))
+    found: list[Player] = await players.by_name(db, server_id, row.name, members=False)
+    found = found or await players.by_name(db, server_id, row.name, members=True)
+    if member in found:
+        return None
+    if not found:
+        raise UserError("names.row.unknown", name=name)
+    if found[0].user_id:
+        raise UserError("names.row.taken", name=name)
+    return Tie(found[0].id, found[0].name or name, row.account)

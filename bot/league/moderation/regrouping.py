@@ -1,0 +1,144 @@
+"""The steps of any number of merges and unmerges, which share one replay."""
+
+from datetime import datetime
+
+from bot.errors import Doubt, UserError
+from bot.league import audit
+from bot.league.events import entries
+from bot.league.ladders import season_dates
+from bot.league.matches import receipts, twins
+from bot.league.matches.twins import Twins
+from bot.league.moderation import claiming
+from bot.league.request import Request
+from bot.league.standings import roles
+from bot.league.standings.replay import Moved, earliest_of, replay_each
+from bot.notes import Note
+from bot.store.ladders import seasons, servers
+from bot.store.ladders.records import Season
+from bot.store.matches import imports, matches, queue
+from bot.store.players import careers, kept_names, players, ties
+from bot.store.players.records import Player
+from bot.store.sqlite.db import Db
+from bot.store.standings import standings
+
+_TWINS_SHOWN = 8
+
+
+class TwinsFound(Doubt):
+    """A merge would bring two records of what may be one match together."""
+
+
+class Regrouping:
+    """Join and separate players, then `finish`, all in the caller's transaction.
+
+    With `keep_twins`, matches that look like one match are taken to be different ones.
+    """
+
+    def __init__(self, db: Db, request: Request, *, keep_twins: bool = False) -> None:
+        self._db, self._request, self._keep_twins = db, request, keep_twins
+        self._earliest: dict[int, datetime] = {}
+        self._closed: dict[int, Season] = {}
+        self._steps: list[tuple[str, int, int]] = []
+        self.doubled: list[Twins] = []
+
+    async def join(self, one: int, two: int) -> tuple[Player, Player]:
+        """Merge two unmerged players, and return who was absorbed and who stays.
+
+        The second stays, unless only the first is a member.
+        """
+        db, now = self._db, self._request.now
+        found = await players.by_ids(db, (one, two))
+        absorbed, kept = found[one], found[two]
+        if not (absorbed.name and kept.name):
+            raise UserError("merge.erased")
+        if absorbed.user_id and not kept.user_id:
+            absorbed, kept = kept, absorbed
+        server = await servers.get(db, self._request.server_id)
+        doubled = [] if self._keep_twins else await twins.joined_by_merge(db, server, one, two)
+        for member in await players.family(db, absorbed.id):
+            await players.update(db, member, {"counts_as": kept.id})
+        await players.update(db, absorbed.id, {"merged_into": kept.id})
+        await queue.leave(db, absorbed.id)
+        await self._reassign(absorbed.id)
+        await twins.count_once(db, doubled, now)
+        self.doubled += doubled
+        self._replay_from(earliest_of(copy for _, copy in doubled))
+        for match in await matches.posted_against_self(db, kept.id):
+            await receipts.note_changed(db, match, now, by_staff=True)
+        self._steps.append(("merge", absorbed.id, kept.id))
+        return absorbed, kept
+
+    async def separate(self, player_id: int) -> int:
+        """Take a merged player, and all merged into them, out again. Returns whom they left."""
+        db = self._db
+        root_id = (await careers.roots(db, [player_id]))[player_id]
+        for member in _descendants(await players.family(db, root_id), player_id):
+            await players.update(db, member, {"counts_as": player_id})
+        await players.update(db, player_id, {"merged_into": None, "counts_as": None})
+        await ties.forget(db, player_id)
+        for match in await matches.posted_against_self(db, root_id):
+            await receipts.note_changed(db, match, self._request.now)
+        await self._reassign(root_id)
+        self._steps.append(("unmerge", player_id, root_id))
+        return root_id
+
+    async def require_agreement(self) -> None:
+        """Raise a Doubt about twin matches and closed seasons, unless staff have agreed."""
+        if self._request.agreed:
+            return
+        warnings = season_dates.warnings(list(self._closed.values()))
+        if self.doubled:
+            raise TwinsFound(*await self._describe_twins(), *warnings)
+        if warnings:
+            raise Doubt(*warnings)
+
+    async def settle(self) -> dict[int, datetime]:
+        """Bring all but the ratings into step. Returns, by ladder, where the replay must begin."""
+        db, server_id, now = self._db, self._request.server_id, self._request.now
+        await roles.mark_server_changed(db, server_id, now)
+        await claiming.settle_overtaken(db, server_id, now)
+        await entries.review_fields(db, server_id, now)
+        if any(action == "unmerge" for action, _, _ in self._steps):
+            await kept_names.give_up_lost(db, server_id)
+            self._replay_from(earliest_of(await twins.release(db, server_id, now)))
+        return self._earliest
+
+    async def finish(self) -> Moved:
+        """Ask about any doubts, then settle everything and rate again."""
+        await self.require_agreement()
+        await imports.drop_previews(self._db, self._request.server_id)
+        return await replay_each(self._db, await self.settle(), self._request.now)
+
+    async def log(self, action: str) -> None:
+        """Log every step, but send the log channel only one line for them all."""
+        for step, player_id, other_id in self._steps:
+            await audit.record_quietly(self._db, self._request, step, player_id, other_id)
+        await audit.record(self._db, self._request, action, subject=str(len(self._steps)))
+
+    async def _reassign(self, player_id: int) -> None:
+        earliest = await matches.reassign(self._db, player_id)
+        self._replay_from(earliest)
+        for ladder_id, since in earliest.items():
+            for season in await seasons.of_ladder(self._db, ladder_id):
+                changes = season.closed and since < season.ended_at
+                if changes and await standings.of_players(self._db, season.id, [player_id]):
+                    self._closed[season.id] = season
+
+    def _replay_from(self, earliest: dict[int, datetime]) -> None:
+        for ladder_id, since in earliest.items():
+            self._earliest[ladder_id] = min(since, self._earliest.get(ladder_id, since))
+
+    async def _describe_twins(self) -> list[Note]:
+        server = await servers.get(self._db, self._request.server_id)
+        notes = [Note("merge.twins", count=len(self.doubled))]
+        for original, copy in self.doubled[:_TWINS_SHOWN]:
+            match = await receipts.summary(self._db, original, server)
+            notes.append(Note("merge.twin", match=match, number=copy.number))
+        return notes
+
+
+def _descendants(parents: dict[int, int | None], ancestor: int) -> list[int]:
+    found = [ancestor]
+    for member in found:
+        found += [child for child, parent in parents.items() if parent == member]
+    return found[1:]

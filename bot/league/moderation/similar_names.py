@@ -1,0 +1,71 @@
+"""Players whose names are nearly alike, and who may be one person."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from bot.league.paging import Page
+from bot.store.players import bans, careers, players
+from bot.store.players.careers import Career
+from bot.store.players.records import Player
+from bot.store.sqlite.db import Db
+from bot.text.names import likeness_key
+
+_PAGE_SIZE = 5
+# As many ids as fit a button. The rest of a group is offered once these are joined.
+_LARGEST_GROUP = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    """The first of each group is the one who would stay."""
+
+    groups: list[list[tuple[Player, Career]]]
+    page: Page
+
+
+async def listing(db: Db, server_id: int, number: int) -> Listing:
+    """Fetch a page of the groups. It reads every name, so run it in the worker."""
+    found = await groups(db, server_id)
+    page = Page.nearest(number, len(found), _PAGE_SIZE)
+    shown = []
+    for group in found[page.offset : page.offset + page.size]:
+        people = (await players.by_ids(db, group)).values()
+        rows = [(player, await careers.of_player(db, player.id)) for player in people]
+        shown.append(sorted(rows, key=lambda it: (not it[0].user_id, -it[1].matches, it[0].id)))
+    return Listing(shown, page)
+
+
+async def groups(db: Db, server_id: int) -> list[list[int]]:
+    """Group players by likeness. None has two members, two who have met, or anyone banned."""
+    spellings = await players.spellings(db, server_id)
+    members = {each.root for each in spellings if each.user_id}
+    banned = await bans.banned_players(db, server_id)
+    by_likeness = defaultdict(set)
+    for each in spellings:
+        if each.root not in banned:
+            by_likeness[likeness_key(each.name)].add(each.root)
+    # Of several members with one name, nothing says whose the imported spellings are.
+    alike = [
+        roots - members if len(roots & members) > 1 else roots
+        for _, roots in sorted(by_likeness.items())
+        if len(roots) > 1
+    ]
+    met = await careers.meetings(db, (player for roots in alike for player in roots))
+    found = (tuple(group) for roots in alike for group in _strangers(sorted(roots), met))
+    return [list(group) for group in dict.fromkeys(found) if len(group) > 1]
+
+
+def _strangers(player_ids: list[int], met: set[frozenset[int]]) -> list[list[int]]:
+    """Split players into groups within which nobody has met."""
+    found: list[list[int]] = []
+    for player in player_ids:
+        # Looking only so far back keeps the work linear when thousands share a name.
+        for group in found[-_LARGEST_GROUP:]:
+            if len(group) < _LARGEST_GROUP and met.isdisjoint(
+                frozenset((player, other)) for other in group
+            ):
+                group.append(player)
+                break
+        else:
+            found.append([player])
+    return found

@@ -1,0 +1,93 @@
+"""Imported players whom a later edition of their file gives a Discord account."""
+
+from collections import Counter
+
+from bot.files.entries import Entry
+from bot.files.name_sheet import may_be_rounded
+from bot.league.moderation import name_sheets
+from bot.league.moderation.name_sheets import Tie
+from bot.league.moderation.regrouping import Regrouping
+from bot.league.request import Request
+from bot.league.standings.replay import replay_each
+from bot.league.transfer.exact_copies import recognise
+from bot.league.transfer.lookalikes import Acquaintance
+from bot.notes import Note
+from bot.store.matches import imports
+from bot.store.matches.editions import Edition
+from bot.store.players import players, ties
+from bot.store.sqlite.db import Db
+
+
+async def find(
+    db: Db,
+    server_id: int,
+    entries: list[Entry],
+    held: list[Edition],
+    former: list[Edition],
+    people: Acquaintance,
+) -> tuple[list[Tie], list[Note]]:
+    """List the ties that a file shows, and why any others cannot be made.
+
+    A shared name is not enough: a row with the account must repeat a match stored under the name.
+    """
+    known = people.known
+    named = {
+        entrant: (entrant.account, player)
+        for entry in entries
+        for entrant in (entry.player1, entry.player2)
+        if entrant.account
+        and (player := known.get(entrant.key))
+        and player.root != people.counts_as(entrant)
+    }
+    if not named:
+        return [], []
+    erased = await players.erased(db, server_id)
+    copies = recognise(entries, held, former, known, erased)
+    rest, taken = [it for it, copy in zip(entries, copies, strict=True) if not copy], set(copies)
+    held, former = ([it for it in each if it.id not in taken] for each in (held, former))
+    copies = recognise(rest, held, former, known | dict(named.values()), erased)
+    repeating = (entry for entry, copy in zip(rest, copies, strict=True) if copy)
+    proven = dict.fromkeys(p for it in repeating for p in (it.player1, it.player2) if p in named)
+    wanted = [Tie(named[it][1].root, it.name, named[it][0]) for it in proven]
+    accounts = Counter(tie.player_id for tie in wanted)
+    found, refused = [], []
+    for tie in wanted:
+        if accounts[tie.player_id] > 1:
+            refused.append(Note("names.row.two_ids", name=tie.name))
+        elif tie.account not in known and may_be_rounded(tie.account):
+            refused.append(Note("names.row.rounded", text=str(tie.account)))
+        elif cause := await name_sheets.obstacle(db, server_id, tie, []):
+            refused.append(cause)
+        else:
+            found.append(tie)
+    return found, refused
+
+
+async def make(db: Db, request: Request, import_id: int) -> Regrouping | None:
+    """Make a previewed import's ties, if it has any. The caller settles and replays them."""
+    wanted = [Tie(*row) async for batch in imports.staged(db, import_id, "ties") for row in batch]
+    if not wanted:
+        return None
+    regrouping = Regrouping(db, request)
+    for tie in wanted:
+        await name_sheets.make(db, request.server_id, regrouping, tie, "import.expired")
+        await ties.add(db, tie.player_id, import_id=import_id)
+    await regrouping.log("names_tie")
+    return regrouping
+
+
+async def count(db: Db, import_id: int) -> int:
+    """Count an import's ties that still stand."""
+    return len(await ties.made_by(db, import_id=import_id))
+
+
+async def undo(db: Db, request: Request, import_id: int) -> int:
+    """Separate the players whom an import tied, and count them."""
+    tied = await ties.made_by(db, import_id=import_id)
+    if tied:
+        regrouping = Regrouping(db, request)
+        for player_id in tied:
+            await regrouping.separate(player_id)
+        await replay_each(db, await regrouping.settle(), request.now)
+        await regrouping.log("names_undo")
+    return len(tied)

@@ -1,0 +1,29 @@
+"""Carrying out many merges from a button, asking first if there are warnings."""
+
+from bot.errors import Doubt
+from bot.league.moderation import bulk_merging
+from bot.league.moderation.regrouping import TwinsFound
+from cogs.core import doubts
+from cogs.core.call import Call
+from cogs.render import names
+
+
+async def attempt(call: Call, change: bulk_merging.Change, handler: str) -> None:
+    """Carry a change out, or else ask about it. The button `handler` should call `go_ahead`."""
+    await call.defer()
+    try:
+        done = await bulk_merging.carry_out(call.store, call.request, change)
+    except TwinsFound as doubt:
+        await doubts.ask(call, doubt, change, handler, ("count_once", "different_matches"))
+    except Doubt as doubt:
+        await doubts.ask(call, doubt, change, handler)
+    else:
+        await call.update(names.outcome(done, call.words))
+
+
+async def go_ahead(call: Call, change: bulk_merging.Change, answer: str) -> None:
+    """Carry a change out once its warnings have been read."""
+    await call.defer()
+    keep_twins = answer == "different_matches"
+    done = await bulk_merging.carry_out(call.store, call.agreeing, change, keep_twins=keep_twins)
+    await call.update(names.outcome(done, call.words))

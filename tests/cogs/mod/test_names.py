@@ -1,0 +1,99 @@
+import pytest
+
+ROWS = ["2026-11-01,Aoi,Ren,30-10", "2026-11-02,Aoi,Mio,30-20", "2026-11-03,Ren,Mio,30-25"]
+APART = ["Aoi 30-10 Ren", "Aoi 30-20 Mio", "Ren 30-25 Mio"]
+# Of made-up accounts that have never used the bot.
+ONE, TWO = 123456789012345678, 223456789012345678
+
+
+@pytest.fixture
+async def old(club):
+    await club.load(club.file(*ROWS))
+    return club
+
+
+async def test_uncontested_claims_are_approved_together_and_everyone_is_told(old):
+    await old("alice", "/claim Aoi keep_name:True")
+    await old("bob", "/claim Ren")
+    assert "bob claims this name too" in await old("eve", "/claim Ren")
+    assert "They also claim Ren" in await old("eve", "/claim Mio")
+    assert "2 matches, 2026-11-01 to 2026-11-02" in await old("admin", "/mod claims", "restart")
+    assert "2 matches are now yours" in await old("admin", "click Approve 1 uncontested")
+    told = await old("admin", "click Pending claims", "click Approve 1")
+    assert "Ren was approved" in told and "Ren was not approved" in told
+    assert "You go by Aoi" in await old("alice", "/claim Aoi")
+    assert "You go by alice" in await old("alice", "/claim Aoi keep_name:False")
+    await old("alice", "/claim Aoi keep_name:True")
+    await old("admin", "/mod unmerge Aoi")
+    assert old.sql("SELECT name FROM players WHERE name IN ('Aoi', 'alice') ORDER BY 1") == [
+        ("Aoi",),
+        ("alice",),
+    ]
+
+
+async def test_deletion_removes_a_kept_name_and_the_discord_name(old):
+    await old("alice", "/claim Aoi keep_name:True")
+    await old("admin", "click Approve")
+    await old("alice", "/privacy delete")
+    [delete, *_] = old.messages[-1].components[0]["components"]
+    await old("alice", f"click {delete['label']}")
+    stored = str(old.sql("SELECT * FROM players"))
+    assert "alice" not in stored and "Aoi" not in stored
+
+
+async def test_a_claimed_veteran_is_not_new(old):
+    await old("admin", "/admin setup channel:#ranking", "wait 5d")
+    await old("alice", "/claim Aoi")
+    await old("admin", "click Approve")
+    await old.play("alice 30-10 bob")
+    post = await old.wait("7d")
+    assert "alice" in post and "NEW alice" not in post and "Newcomers\n│ bob\n" in post
+
+
+async def test_a_sheet_is_previewed_applied_and_undone_whole(old):
+    await old("admin", "/mod ban Mio")
+    rows = [f"Aoi,{ONE}", f"Aoi,{ONE}", f"Ren,{ONE}", f"Mio,{TWO}", f"Who,{TWO}", "Ren,1.2E+17"]
+    sheet = old.file(*rows, name="names.csv", header="name,discord_id")
+    preview = await old("admin", f"/admin names {sheet}", "restart")
+    for line in ("Names to tie: 1", "repeats line 2", "has played", "banned", "“Who”", "rounded"):
+        assert line in preview
+    assert "Names tied to accounts: 1" in await old("admin", "click Tie names")
+    assert "Already tied: 2" in await old("admin", f"/admin names {sheet}")
+    assert "untied: 1" in await old("admin", "/admin names", "click Undo 1", "click Untie names")
+    assert not old.sql("SELECT id FROM players WHERE counts_as") and old.results() == APART
+
+
+async def test_a_stale_sheet_ties_nobody(old):
+    sheet = old.file(f"Aoi,{ONE}", f"Ren,{TWO}", name="names.csv", header="名前,Discord ID")
+    shown = await old("admin", f"/admin names {sheet}", "/mod ban Ren", "click Tie names")
+    assert "nothing was tied" in shown and not old.sql("SELECT id FROM players WHERE counts_as")
+
+
+async def test_ids_added_to_imported_rows_tie_and_double_nothing(old):
+    await old.play("alice 2-1 bob")
+    [(alice,)] = old.sql("SELECT user_id FROM players WHERE name = 'alice'")
+    ids = [f"{alice},{TWO}", f"{alice},", f"{TWO},"]
+    header = "date,player1,player2,score,player1_discord_id,player2_discord_id"
+    file = old.file(*map(",".join, zip(ROWS, ids, strict=True)), header=header)
+    before = old.results()
+    shown = await old.load(file)
+    assert "to tie to accounts" in shown and "Names tied to accounts: 2" in shown
+    assert old.results() == [result.replace("Aoi", "alice") for result in before]
+    assert "nothing new" in await old("admin", f"/admin import {file}")
+    assert "separate again: 2" in await old("admin", "click Undo import")
+    [sure, _] = old.messages[-1].components[0]["components"]
+    await old("admin", f"click {sure['label']}")
+    assert old.results() == before
+
+
+async def test_similar_names_are_joined_only_when_picked(club):
+    rows = ["2026-11-04,Aoi.,Ren,2-0", "2026-11-05,ZZ | Aoi,Mio,2-0", "2026-11-06,れん,レン,2-0"]
+    preview = await club("admin", f"/admin import {club.file(*ROWS, *rows)}")
+    assert "Aoi ≈ Aoi. ≈ ZZ | Aoi" in preview
+    listed = await club("admin", "click Import, then review similar names")
+    assert "To be joined as Aoi" in listed and "[Join 2]" not in listed
+    assert "Aoi." in await club.board()
+    await club("admin", "click Join 1")
+    assert set(await club.board()) == {"Aoi", "Ren", "Mio", "れん", "レン"}
+    await club("admin", "/mod unmerge Aoi.")
+    assert "Aoi." in await club.board()
