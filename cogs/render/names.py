@@ -7,7 +7,7 @@ from bot.league.moderation.bulk_merging import Outcome
 from bot.league.moderation.claim_review import Case, Docket
 from bot.league.moderation.similar_names import Listing
 from bot.store.ladders.records import Server
-from bot.store.players.careers import Career
+from bot.store.players.records import Career
 from bot.text.i18n import Words
 from cogs.render import text
 from cogs.render.reply import (

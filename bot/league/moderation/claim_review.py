@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from bot.league.paging import Page
 from bot.notes import Note
 from bot.store.players import bans, careers, claims, players
-from bot.store.players.careers import Career
 from bot.store.players.claims import Claim
-from bot.store.players.records import Player
+from bot.store.players.records import Career, Player
 from bot.store.sqlite.db import Db, to_micros
 
 _PAGE_SIZE = 5

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 from bot.league.paging import Page
 from bot.store.players import bans, careers, players
-from bot.store.players.careers import Career
-from bot.store.players.records import Player
+from bot.store.players.records import Career, Player
 from bot.store.sqlite.db import Db
 from bot.text.names import likeness_key
 

@@ -1,20 +1,11 @@
 """What tells whether two players may be one: their matches, and the names that they have had."""
 
 from collections.abc import Iterable
-from datetime import datetime
-from typing import NamedTuple
 
+from bot.store.players.records import Career
 from bot.store.sqlite.db import Db
 
 _AMONG = "IN (SELECT value FROM json_each(?1))"
-
-
-class Career(NamedTuple):
-    """A player's counted matches on all ladders."""
-
-    matches: int
-    first: datetime | None
-    last: datetime | None
 
 
 async def of_player(db: Db, player_id: int) -> Career:

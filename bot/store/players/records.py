@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import datetime
 from typing import NamedTuple
 
 from bot.notes import Note
@@ -42,3 +43,11 @@ class Enrolled(NamedTuple):
 
     id: int
     root: int
+
+
+class Career(NamedTuple):
+    """A player's counted matches on all ladders."""
+
+    matches: int
+    first: datetime | None
+    last: datetime | None
