@@ -51,8 +51,9 @@ async def test_a_claimed_veteran_is_not_new(old):
 
 
 async def test_a_sheet_is_previewed_applied_and_undone_whole(old):
-    await old("admin", "/mod ban Mio")
-    rows = [f"Aoi,{ONE}", f"Aoi,{ONE}", f"Ren,{ONE}", f"Mio,{TWO}", f"Who,{TWO}", "Ren,1.2E+17"]
+    await old("admin", "/mod ban @eve")
+    eve = old.guild.member("eve").id
+    rows = [f"Aoi,{ONE}", f"Aoi,{ONE}", f"Ren,{ONE}", f"Mio,<@{eve}>", f"Who,{TWO}", "Ren,1.2E+17"]
     sheet = old.file(*rows, name="names.csv", header="name,discord_id")
     preview = await old("admin", f"/admin names {sheet}", "restart")
     for line in ("Names to tie: 1", "repeats line 2", "has played", "banned", "“Who”", "rounded"):
@@ -64,8 +65,9 @@ async def test_a_sheet_is_previewed_applied_and_undone_whole(old):
 
 
 async def test_a_stale_sheet_ties_nobody(old):
-    sheet = old.file(f"Aoi,{ONE}", f"Ren,{TWO}", name="names.csv", header="名前,Discord ID")
-    shown = await old("admin", f"/admin names {sheet}", "/mod ban Ren", "click Tie names")
+    eve = old.guild.member("eve").id
+    sheet = old.file(f"Aoi,{ONE}", f"Ren,<@{eve}>", name="names.csv", header="名前,Discord ID")
+    shown = await old("admin", f"/admin names {sheet}", "/mod ban @eve", "click Tie names")
     assert "nothing was tied" in shown and not old.sql("SELECT id FROM players WHERE counts_as")
 
 
@@ -97,3 +99,14 @@ async def test_similar_names_are_joined_only_when_picked(club):
     assert set(await club.board()) == {"Aoi", "Ren", "Mio", "れん", "レン"}
     await club("admin", "/mod unmerge Aoi.")
     assert "Aoi." in await club.board()
+
+
+async def test_approving_together_asks_about_twins_and_closed_seasons(old):
+    await old("admin", "/mod report @alice Ren 30-10 date:2026-11-01", "/admin season start Next")
+    [start, *_] = old.messages[-1].components[0]["components"]
+    await old("admin", f"click {start['label']}")
+    await old("alice", "/claim Aoi")
+    asked = await old("admin", "/mod claims", "click Approve 1 uncontested")
+    assert "recorded twice" in asked and "has closed" in asked and len(old.results()) == 4
+    assert "now counts once" in await old("admin", "click Count once")
+    assert len(old.results()) == 3
