@@ -9,10 +9,12 @@ from cogs.admin import (
     imports,
     ladders,
     links,
+    names,
     roles,
     rules,
     seasons,
     settings,
+    similar,
     weekly,
 )
 from cogs.core.cog import GroupOwner
@@ -25,7 +27,19 @@ class Admin(GroupOwner):
         description=about_group("admin"),
         default_permissions=Permissions(manage_guild=True),
     )
-    features = (settings, weekly, import_previews, imports, ladders, seasons, rules, roles, links)
+    features = (
+        settings,
+        weekly,
+        import_previews,
+        imports,
+        names,
+        similar,
+        ladders,
+        seasons,
+        rules,
+        roles,
+        links,
+    )
 
 
 async def setup(bot: Bot) -> None:

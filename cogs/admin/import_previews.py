@@ -18,7 +18,7 @@ from cogs.core.call import Call
 from cogs.core.declare import button, menu, open_to
 from cogs.core.options import LadderOption, Text
 from cogs.core.responder import Interaction
-from cogs.render import column_menus, import_preview, text
+from cogs.render import column_menus, import_preview, names, text
 from cogs.render.reply import Button, Reply, custom_id
 
 
@@ -111,6 +111,8 @@ async def _offer(
         if readings := read.plan.readings():
             import_id = await importing.stage(call.store, ladder, read.plan, call.now, read.origin)
             buttons += (_import_button(import_id, each, words) for each in readings)
+            if read.plan.has_similar_names and "shown" in readings:
+                buttons.append(names.similar_button(words, import_id))
     if upload_id:
         await uploading.note_reading(call.store, call.guild.id, upload_id, import_id, positions)
         buttons.append(column_menus.open_button(upload_id, words))

@@ -12,7 +12,7 @@ from cogs.core.declare import button, open_to
 from cogs.core.options import LadderOption
 from cogs.core.progress import ImportProgress
 from cogs.core.responder import Interaction
-from cogs.render import text
+from cogs.render import names, text
 from cogs.render.reply import Button, Reply, cancel_button, custom_id, embed
 
 _NAMES_LENGTH = 60
@@ -27,7 +27,12 @@ async def apply(call: Call, import_id: int, reading: Reading = "shown") -> None:
     async with progress:
         done = await importing.apply(call.store, call.request, import_id, reading, progress.note)
     undo = Button(call.words("button.undo_import"), custom_id("import_undo_ask", import_id))
-    await call.update(Reply(_summary("import.done", done, call.words), buttons=[undo]))
+    await call.update(
+        Reply(
+            _summary("import.done", done, call.words),
+            buttons=[undo, names.similar_button(call.words)],
+        )
+    )
 
 
 @button("import_cancel", "admin")
@@ -101,7 +106,9 @@ async def export(interaction: Interaction, ladder: LadderOption | None = None) -
 
 def _summary(key: str, done: importing.Done, words: Words) -> str:
     headline = words(key, count=done.matches) if done.matches else None
-    if not done.matches and not done.corrected:
+    if done.tied:
+        headline = text.lines([headline, words(f"{key}_ties", count=done.tied)])
+    elif not done.matches and not done.corrected:
         return words(f"{key}_placings")
     corrections = words(f"{key}_corrections", count=done.corrected) if done.corrected else None
     return text.lines([headline, corrections, text.moved(done.moved, words)])

@@ -10,7 +10,7 @@ from bot.league.matches import twins
 from bot.league.request import Request
 from bot.league.standings import world
 from bot.league.standings.replay import Moved, replay
-from bot.league.transfer import season_setup
+from bot.league.transfer import account_ties, season_setup
 from bot.league.transfer.import_plan import Plan, Reading
 from bot.league.transfer.imported_events import EventBook
 from bot.league.transfer.row_writer import Progress, RowWriter, note_change
@@ -36,6 +36,7 @@ class Done:
     matches: int
     corrected: int
     moved: Moved
+    tied: int = 0
 
 
 async def stage(store: Store, ladder: Ladder, plan: Plan, now: datetime, origin: Origin) -> int:
@@ -116,12 +117,13 @@ async def undo(store: Store, request: Request, import_id: int) -> Done:
                 await note_change(db, request, "import_revert", match)
                 reverted += 1
         record = replace(record, corrected=reverted)
+        untied = await account_ties.undo(db, request, record.id)
         await twins.release(db, request.server_id, request.now)
         await season_setup.drop_seasons(db, record)
         # From the very beginning, since staff may have backdated one of its matches.
         done = await _conclude(db, request, "import_undo", ladder, record, DAWN)
         await players.remove_unused(db, named)
-        return done
+        return replace(done, tied=untied)
 
 
 async def undo_warnings(db: Db, record: Import) -> list[Note]:
@@ -129,7 +131,8 @@ async def undo_warnings(db: Db, record: Import) -> list[Note]:
     known = await seasons.of_ladder(db, record.ladder_id)
     lasting = season_setup.closed_after_undo(known, record)
     closed = [season for season in lasting if await imports.touches(db, record.id, season)]
-    return season_dates.warnings(closed)
+    tied = await account_ties.count(db, record.id)
+    return season_dates.warnings(closed) + [Note("import.ask_untie", count=tied)] * bool(tied)
 
 
 async def recent(store: Store, server_id: int) -> list[Import]:
@@ -163,4 +166,4 @@ async def _conclude(
     if record.corrected:
         after["corrected"] = record.corrected
     await audit.record(db, request, action, subject=ladder.name, after=after)
-    return Done(record.matches, record.corrected, moved)
+    return Done(record.matches, record.corrected, moved, await account_ties.count(db, record.id))

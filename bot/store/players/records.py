@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
+from datetime import datetime
 from typing import NamedTuple
 
 from bot.notes import Note
@@ -62,3 +63,11 @@ class Enrolled(NamedTuple):
 
     id: int
     root: int
+
+
+class Career(NamedTuple):
+    """A player's counted matches on all ladders."""
+
+    matches: int
+    first: datetime | None
+    last: datetime | None

@@ -54,8 +54,23 @@ async def fill(club, tmp_path):
     await do("admin", "/admin season add Past 2020-01-01", "/admin season rename 1 First")
     await do("admin", "click Add season", "/admin season remove Past")
     await use_events(do)
+    await use_names(club, do)
     await do("admin", f"/admin import {file}", "click Choose columns")
     return seen
+
+
+async def use_names(club, do):
+    rows = [f"2026-11-01,secretA,secret{name},2-0" for name in ("B", "B.", "C", "D", "E")]
+    await do(
+        "admin", f"/admin import {club.file(*rows)}", "click Import, then review similar names"
+    )
+    await do("admin", "/admin season add Late 2026-11-15", "click Add season")
+    await do("bob", "/claim secretC")
+    await do("admin", "/mod claims", "click Reject 1", "/mod claims", "click Approve 1 uncontested")
+    names = club.file("secretE,123456789012345678", header="name,discord_id")
+    await do(
+        "admin", f"/admin names {names}", "click Tie names", "click Go ahead", "click Undo sheet"
+    )
 
 
 async def use_events(do):

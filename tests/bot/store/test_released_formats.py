@@ -73,5 +73,5 @@ async def test_a_claim_that_format_1_left_open_can_still_be_answered(tmp_path):
         connection.commit()
     async with open_store(tmp_path / "old.db", A_WEDNESDAY):
         pass
-    claims = rows(tmp_path / "old.db", "SELECT * FROM claims")
+    claims = rows(tmp_path / "old.db", "SELECT player_id, claimant_id, asked_at, state FROM claims")
     assert claims == [(6, 11, 5, "pending"), (7, 11, 5, "rejected")]
