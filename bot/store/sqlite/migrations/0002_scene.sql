@@ -287,3 +287,21 @@ CREATE TABLE ties (
     import_id INTEGER
 );
 CREATE INDEX ties_by_sheet ON ties (sheet_id);
+
+-- A server's public site. Its folder's name is kept while it is off, so that links work again.
+CREATE TABLE sites (
+    server_id INTEGER PRIMARY KEY REFERENCES servers ON DELETE CASCADE,
+    folder TEXT NOT NULL UNIQUE,
+    published FLAG INTEGER NOT NULL
+);
+
+-- Shown on the site as anonymous.
+ALTER TABLE players ADD COLUMN private FLAG INTEGER NOT NULL DEFAULT 0;
+
+-- Each weekly post's figures, with players by id, so that names follow later changes.
+CREATE TABLE post_archive (
+    ladder_id INTEGER NOT NULL REFERENCES ladders ON DELETE CASCADE,
+    serial INTEGER NOT NULL,
+    content TEXT NOT NULL,
+    PRIMARY KEY (ladder_id, serial)
+) WITHOUT ROWID;

@@ -1,0 +1,31 @@
+"""Where each page is, from the site's root. No address holds a name or a Discord id."""
+
+
+def section(ladder_id: int, first_ladder_id: int, language: str) -> str:
+    """Give the folder of a ladder's pages in one language. The oldest ladder's are at the root."""
+    ladder = "" if ladder_id == first_ladder_id else f"ladder-{ladder_id}/"
+    return ladder + ("" if language == "en" else f"{language}/")
+
+
+def ranking_page(board: str, closed_season_id: int | None = None) -> str:
+    """Name the page of a system's ranking, or of the `linked` one."""
+    if closed_season_id:
+        return f"seasons/{closed_season_id}-{board}.html"
+    return "index.html" if board == "world" else f"{board}.html"
+
+
+def player_page(key: int | str) -> str:
+    return f"players/{key}.html"
+
+
+def event_page(key: int | str) -> str:
+    return f"events/{key}.html"
+
+
+def post_page(serial: int) -> str:
+    return f"weeks/{serial}.html"
+
+
+def continued(page: str, number: int) -> str:
+    """Name a long list's further pages, from 1."""
+    return page.replace(".html", f"_{number}.html") if number else page
