@@ -16,6 +16,7 @@ _VERBS = {
     "demo": ("demo:demo", "Try the bot in an offline simulated server."),
     "rank": ("rank:rank", "Rank the players in a file of results."),
     "backtest": ("backtest:backtest", "Score the forecasts on a file of results."),
+    "site": ("site:site", "Build the public ranking site."),
     "import": ("transfer:import_file", "Add a file's matches to a server."),
     "export": ("transfer:export", "Write a server's matches and standings as CSV."),
     "backup": ("database:backup", "Copy the database, even while the bot runs."),

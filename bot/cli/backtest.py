@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from bot.cli.progress import tracked
 from bot.cli.reading import file_options, files_argument, read_files
 from bot.errors import UserError
 from bot.text.i18n import Words
@@ -40,20 +41,13 @@ def backtest(words: Words, /, files: Sequence[Path], output: str, **how: Any) ->
     ]
     from ratings.backtest import backtest as score_models
 
-    scores = score_models(matches, partial(_tracked, words("cli_backtest.progress")))
+    scores = score_models(matches, partial(tracked, words("cli_backtest.progress")))
     if not scores:
         raise UserError("cli_backtest.nothing_to_predict")
     if output == "csv":
         _print_csv(scores)
     else:
         _print_table(scores, words)
-
-
-def _tracked(label: str, days: Sequence[int]) -> Iterable[int]:
-    from rich.console import Console
-    from rich.progress import track
-
-    return track(days, label, console=Console(stderr=True)) if days else days
 
 
 def _print_csv(scores: Iterable["Score"]) -> None:

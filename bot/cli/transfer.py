@@ -10,10 +10,10 @@ import click
 
 from bot.app.config import Settings
 from bot.cli.reading import file_options, files_argument, load, read_contents
-from bot.cli.verbs import SERVER_ID, open_existing, with_settings
+from bot.cli.verbs import SERVER_ID, choose_server, open_existing, with_settings
 from bot.errors import UserError
 from bot.files.reader import read_header
-from bot.league.ladders import ladders, servers
+from bot.league.ladders import ladders
 from bot.league.request import OPERATOR, Request
 from bot.league.transfer import column_choices, import_plan, result_files
 from bot.league.transfer.row_verdicts import Verdict
@@ -123,12 +123,7 @@ def _write(folder: Path, files: dict[str, bytes], words: Words) -> None:
 async def _choose(
     db: Db, server_id: int | None, name: str | None, words: Words
 ) -> tuple[Server, Ladder]:
-    known = await servers.every(db)
-    chosen = [server for server in known if server_id in (None, server.id)]
-    if len(chosen) != 1:
-        listing = ", ".join(f"{server.id} ({server.name})" for server in known)
-        raise UserError("operator.which_server" if known else "operator.no_server", known=listing)
-    [server] = chosen
+    server = await choose_server(db, server_id)
     ladder = await ladders.choose(db, server.id, 0, name)
     if not ladder.sole:
         click.echo(words("operator.ladder", name=ladder.name))

@@ -11,6 +11,9 @@ import click
 
 from bot.app.config import Settings, load_settings
 from bot.errors import UserError
+from bot.league.ladders import servers
+from bot.store.ladders.records import Server
+from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import Store, open_store
 from bot.text.i18n import Words
 
@@ -37,3 +40,14 @@ def open_existing(settings: Settings) -> AbstractAsyncContextManager[Store]:
     if not path.is_file():
         raise UserError("operator.no_database", path=path)
     return open_store(path, datetime.now(UTC), settings.puyorank_backups_kept)
+
+
+async def choose_server(db: Db, server_id: int | None) -> Server:
+    """Find the server with this id, or the only one."""
+    known = await servers.every(db)
+    chosen = [server for server in known if server_id in (None, server.id)]
+    if len(chosen) != 1:
+        listing = ", ".join(f"{server.id} ({server.name})" for server in known)
+        raise UserError("operator.which_server" if known else "operator.no_server", known=listing)
+    [server] = chosen
+    return server

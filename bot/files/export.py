@@ -29,8 +29,9 @@ def placings_csv(placings: Iterable[Placed]) -> bytes:
 
 def table_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
     """Write any table as CSV. Strings stay text in a spreadsheet, so pass numbers as numbers."""
-    guarded = ([guard(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
-    return _csv(header, guarded)
+    guarded = cache(guard)
+    safe = ([guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+    return _csv(header, safe)
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:

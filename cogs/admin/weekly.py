@@ -12,7 +12,7 @@ from bot.app.client import Bot
 from bot.errors import UserError
 from bot.league import audit
 from bot.league.ladders import ladders
-from bot.league.standings import boards, weekly
+from bot.league.standings import archive, boards, weekly
 from bot.league.standings.digest import Digest, compile_digest
 from bot.store.jobs.records import Job, Task
 from bot.store.ladders.records import Ladder, Server
@@ -98,6 +98,7 @@ async def _post(
     can_attach = channel.permissions_for(channel.guild.me).attach_files
     reply = await _render(bot, digest, server, words, can_attach)
     await bot.pace()
+    await archive.keep(bot.store, digest)
     await weekly.begin(bot.store, ladder, channel.id, digest.ranks, now)
     try:
         message = await channel.send(**reply.as_new(), nonce=post.mark(ladder.id, digest.serial))

@@ -6,7 +6,7 @@ from discord import app_commands
 
 from bot.app.client import Bot
 from bot.errors import UserError
-from bot.league.events import choosing, viewing
+from bot.league.events import choosing, event_parts, viewing
 from bot.league.events.viewing import EventView
 from bot.league.paging import Page
 from bot.text.i18n import Words
@@ -15,7 +15,7 @@ from cogs.core.call import Call
 from cogs.core.declare import button, open_to
 from cogs.core.options import EventOption
 from cogs.core.responder import Interaction
-from cogs.render import event_notices, event_overview, event_parts, text
+from cogs.render import event_notices, event_overview, text
 from cogs.render.reply import Reply, page_label, pager
 
 

@@ -4,6 +4,7 @@ from discord import ButtonStyle
 
 from bot.league.events import challenges
 from bot.league.events.challenges import Challenge
+from bot.league.events.rounds import round_name
 from bot.league.events.seeding import Seeding
 from bot.league.events.viewing import USUAL_FORMAT, EventPage, EventView
 from bot.league.paging import Page
@@ -62,8 +63,8 @@ def call_to_play(
             chance1=event_wording.chance(chance),
             chance2=event_wording.chance(1 - chance),
         )
-        round_name = event_wording.round_name(event, meeting.fixture, words)
-        fields.append((text.join(" · ", round_name, f"ft{first_to}" if first_to else None), line))
+        stage = round_name(event, meeting.fixture, words)
+        fields.append((text.join(" · ", stage, f"ft{first_to}" if first_to else None), line))
         accounts += [player.user_id for player in (one, two) if player.user_id]
     form = custom_id("fixture_form", event.id, [meeting.fixture.number for meeting in meetings])
     report = Button(words("button.report_score"), form, ButtonStyle.primary)

@@ -1,24 +1,10 @@
-"""The names of an event's rounds, terms and results."""
+"""An event's terms and results, in words."""
 
+from bot.league.events.rounds import round_name
 from bot.league.events.viewing import EventView
-from bot.store.events.records import Event
 from bot.text.i18n import Words
 from cogs.render import text
-from ratings.events.layout import Fixture, Half
 from ratings.events.progress import NOBODY, Meeting
-
-_NAMED_ROUNDS = ("final", "semi_final", "quarter_final")
-
-
-def round_name(event: Event, fixture: Fixture, words: Words) -> str:
-    if fixture.half not in (Half.WINNERS, Half.LOSERS):
-        return words(f"round.{fixture.half}")
-    if event.style == "double":
-        key = "final" if fixture.is_final else "numbered"
-        return words(f"round.{fixture.half}.{key}", number=fixture.round)
-    if fixture.rounds_left < len(_NAMED_ROUNDS):
-        return words(f"round.{_NAMED_ROUNDS[fixture.rounds_left]}")
-    return words("round.numbered", number=fixture.round)
 
 
 def title(view: EventView) -> str:

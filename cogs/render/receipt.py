@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from discord import ButtonStyle
 
+from bot.league.events.rounds import round_name
 from bot.league.matches.receipts import USUAL_SCORE, Receipt
 from bot.store.matches.records import State
 from bot.text.i18n import Words
-from cogs.render import event_wording, text
+from cogs.render import text
 from cogs.render.reply import AMBER, GREEN, GREY, Button, Reply, custom_id, embed
 from ratings import park
 from ratings.score import Result
@@ -77,7 +78,7 @@ def _remarks(receipt: Receipt, words: Words) -> Iterator[str]:
         yield words("receipt.unusual", limit=USUAL_SCORE)
     if (tag := receipt.event) and not match.state.taken_back:
         name = text.plain(tag.event.name)
-        in_round = tag.fixture and event_wording.round_name(tag.event, tag.fixture, words)
+        in_round = tag.fixture and round_name(tag.event, tag.fixture, words)
         yield words("receipt.event", event=text.join(" · ", f"**{name}**", in_round))
     if tag and tag.awaits_staff:
         yield words("receipt.bracket_stands")

@@ -1,6 +1,6 @@
 """Keeping World Ranking tables current: computed in the worker, swapped in whole."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, time, timedelta
 
 from bot.league.standings import pooling
@@ -47,7 +47,7 @@ async def reset_pool(db: Db, pool_id: int, now: datetime) -> None:
 
 async def rebuild(store: Store, workers: Workers, ladder_id: int, now: datetime) -> datetime | None:
     """Rebuild a ladder's table, and return when it is next due, as its matches age."""
-    rows = await workers.read(_current_table, ladder_id, now)
+    rows = await workers.read(current_table, ladder_id, now)
     async with store.write() as db:
         await _swap(db, Owner(ladder_id), rows, now)
         ladder = await ladders.get(db, ladder_id)
@@ -118,7 +118,8 @@ async def _pool_table(
     return await links.of_pool(db, pool_id), table(_none_later_than(as_of, matches), as_of), aliases
 
 
-async def _current_table(db: Db, ladder_id: int, now: datetime) -> list[WorldRow]:
+async def current_table(db: Db, ladder_id: int, now: datetime) -> list[WorldRow]:
+    """Rank a ladder with all its matches. Run it in the worker."""
     return table(_none_later_than(now, await timeline.results(db, ladder_id)), now)
 
 
@@ -137,6 +138,13 @@ def table(matches: Sequence[Match[int]], as_of: datetime) -> list[WorldRow]:
         )
         for row in world_ranking(matches, as_of)
     ]
+
+
+def without(banned: frozenset[int], rows: list[WorldRow]) -> Iterator[WorldRow]:
+    """Leave players out of a table, giving their ranks to those below."""
+    shown = (row for row in rows if row.player_id not in banned)
+    for place, row in enumerate(shown, 1):
+        yield row._replace(rank=place) if row.rank and row.rank != place else row
 
 
 async def _swap(db: Db, owner: Owner, rows: list[WorldRow], as_of: datetime) -> bool:

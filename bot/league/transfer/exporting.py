@@ -66,19 +66,13 @@ async def export(db: Db, ladder: Ladder, words: Words, now: datetime) -> Export:
         season_setup.describe_seasons(known_seasons),
         [
             _standing(row, people[row.player_id], rated.get(row.player_id), played, words)
-            for row in _without(banned, world.table(matches, as_of))
+            for row in world.without(banned, world.table(matches, as_of))
         ],
         [
             Placed(event_names[it.event_id], it.place, entrants[it.player_id], it.wins, it.losses)
             for it in finishes
         ],
     )
-
-
-def _without(banned: frozenset[int], table: list[WorldRow]) -> Iterator[WorldRow]:
-    shown = (row for row in table if row.player_id not in banned)
-    for place, row in enumerate(shown, 1):
-        yield row._replace(rank=place) if row.rank else row
 
 
 def _entrant(player: Player, words: Words) -> Entrant:

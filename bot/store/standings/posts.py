@@ -79,3 +79,17 @@ async def forget_dates(db: Db, ladder_id: int) -> None:
         " sending_since = NULL WHERE ladder_id = ?",
         ladder_id,
     )
+
+
+async def archive(db: Db, ladder_id: int, serial: int, content: str) -> None:
+    """Store a post's contents, in place of those of an attempt that failed."""
+    await db.run("INSERT OR REPLACE INTO post_archive VALUES (?, ?, ?)", ladder_id, serial, content)
+
+
+async def archived(db: Db, ladder_id: int) -> list[str]:
+    """List the contents of the posts that went out, the newest first."""
+    sql = """
+        SELECT content FROM post_archive kept JOIN posts USING (ladder_id)
+        WHERE ladder_id = ? AND kept.serial <= posts.serial ORDER BY kept.serial DESC
+    """
+    return await db.values(sql, ladder_id)

@@ -1,6 +1,7 @@
 """No command, button or autocomplete reads or changes another server's data."""
 
 import re
+import shutil
 
 from simcord.interactions import command_leaves
 
@@ -110,6 +111,7 @@ async def test_nothing_crosses_to_another_server(club, tmp_path):
     handlers = {each.split(":")[0] for each in custom_ids} - {"form"}
     assert handlers == set(club.sandbox.bot.components) - TAKE_FORMS
     before = contents(club)
+    shutil.rmtree(tmp_path / "downloads")
     [(player_id,)] = club.sql("SELECT id FROM players WHERE name = 'secret1'")
     other = await club.neighbour("Other")
     shown = [await other("admin", "/help")]
@@ -149,5 +151,6 @@ async def test_nothing_crosses_to_another_server(club, tmp_path):
     files = (
         path for path in (tmp_path / "downloads").rglob("*") if path.suffix in (".csv", ".json")
     )
-    assert not any(SECRET in text for text in [*shown, *(f.read_text("utf-8") for f in files)])
+    texts = [*shown, *(file.read_text("utf-8") for file in files)]
+    assert [text for text in texts if SECRET in text] == []
     assert before <= contents(club)

@@ -7,9 +7,9 @@ from itertools import groupby
 
 from bot.charts.brackets import Box, Column, Seat, Section, bracket_chart
 from bot.charts.cross_table import Cell, TableRow, cross_table_chart
+from bot.league.events.rounds import round_name
 from bot.league.events.viewing import EventView
 from bot.text.i18n import Words
-from cogs.render import event_wording
 from ratings.events.layout import Half
 from ratings.events.progress import Meeting, Status
 
@@ -100,7 +100,7 @@ def _stack(sections: Iterator[Rounds]) -> Iterator[list[Rounds]]:
 
 
 def _column(view: EventView, meetings: list[Meeting], words: Words) -> Column:
-    names = {event_wording.round_name(view.event, meeting.fixture, words) for meeting in meetings}
+    names = {round_name(view.event, meeting.fixture, words) for meeting in meetings}
     heading = names.pop() if len(names) == 1 else words("round.both_finals")
     boxes = [_box(view, meeting, words) for meeting in meetings]
     return Column(heading if any(boxes) else "", boxes)

@@ -1,0 +1,77 @@
+"""A server's whole site, from its ladders to its files. Run it in a worker."""
+
+import pickle
+from collections.abc import Iterator
+from dataclasses import asdict
+from datetime import datetime
+from functools import partial
+from hashlib import blake2b
+from itertools import chain
+from pathlib import Path
+
+from bot.files import export
+from bot.files.collector import uncollected
+from bot.site import addresses, download, event_pages, folder, player_pages, scene, week_pages
+from bot.site.folder import File
+from bot.site.pages import Page
+from bot.site.people import public_text
+from bot.site.ranking_pages import Rankings
+from bot.site.rendering import STATIC, Renderer, design
+from bot.site.scene import Origin, Scene
+from bot.store.ladders import ladders, servers
+from bot.store.ladders.records import Ladder
+from bot.store.sqlite.db import Db
+from bot.text.i18n import LANGUAGES
+
+_FROM_THE_BOT = Origin()
+
+
+async def refresh(db: Db, server_id: int, where: Path, now: datetime) -> int:
+    """Bring a server's site in a folder up to date, and return how many files were written."""
+    return folder.update(where, await files(db, server_id, now))
+
+
+async def as_zip(db: Db, server_id: int, now: datetime) -> bytes:
+    """Build a server's site as one zip."""
+    return export.zipped({it.path: it.make() for it in await files(db, server_id, now)})
+
+
+async def files(
+    db: Db, server_id: int, now: datetime, origin: Origin = _FROM_THE_BOT
+) -> list[File]:
+    """List every file of a server's site, none of them made yet."""
+    server = await servers.get(db, server_id)
+    every = sorted(await ladders.of_server(db, server_id), key=lambda ladder: ladder.id)
+    found = [File(path.name, design(), path.read_bytes) for path in STATIC]
+    with uncollected():
+        for ladder in every:
+            found += _ladder_files(await scene.load(db, server, ladder, now, origin), every)
+    return found
+
+
+def _ladder_files(shown: Scene, every: list[Ladder]) -> Iterator[File]:
+    def sections(ladder: Ladder) -> dict[str, str]:
+        return {it: addresses.section(ladder.id, every[0].id, it) for it in LANGUAGES}
+
+    own = sections(shown.ladder)
+    site = {
+        "title": public_text(shown.server.name),
+        "ladder": public_text(shown.ladder.name) if len(every) > 1 else None,
+        "ladders": [(public_text(it.name), sections(it)) for it in every if len(every) > 1],
+        "has_events": bool(shown.events),
+        "has_weeks": bool(shown.weeks),
+    }
+    renderers = [Renderer(language, own, site) for language in LANGUAGES]
+    rankings = Rankings(shown)
+    about = Page("about.html", "about.html", {"rules": asdict(shown.seasons[-1].rules)})
+    pages = rankings.pages(), player_pages.pages(shown, rankings), event_pages.pages(shown)
+    for page in chain(*pages, week_pages.pages(shown), [about]):
+        stamp = _stamp(pickle.dumps((design(), site, page.facts)))
+        for renderer in renderers:
+            yield File(renderer.section + page.path, stamp, partial(renderer.render, page))
+    results = download.results_csv(shown)
+    yield File(f"{own['en']}results.csv", _stamp(results), lambda: results)
+
+
+def _stamp(data: bytes) -> str:
+    return blake2b(data, digest_size=8).hexdigest()

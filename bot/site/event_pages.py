@@ -1,0 +1,83 @@
+"""A page for each event, and their list."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import NamedTuple
+
+from bot.league.events import event_parts
+from bot.league.events.viewing import EventView
+from bot.site.pages import Link, Page, paged
+from bot.site.people import Who
+from bot.site.scene import Scene
+from bot.text.i18n import Words
+
+_ROWS_A_PAGE = 1000
+
+
+class Result(NamedTuple):
+    day: str
+    one: Who
+    score1: int
+    score2: int
+    two: Who
+
+
+class Summary(NamedTuple):
+    link: Link
+    style: str | None
+    stage: str
+    day: date | None
+    players: int
+    champions: list[Who]
+
+
+@dataclass(frozen=True)
+class Pictures:
+    """An event's bracket or cross table, in as many parts as it needs."""
+
+    view: EventView
+
+    def svgs(self, words: Words) -> list[str]:
+        return [part.chart() for part in event_parts.parts(self.view, words)]
+
+
+def pages(scene: Scene) -> Iterator[Page]:
+    played, cast, summaries = _results(scene), scene.cast, []
+    for view in scene.events:
+        event, results = view.event, played.get(view.event.id, [])
+        entrants = [each.root for each in view.state.field]
+        in_matches = {player for result in results for player in (result.one, result.two)}
+        moment = event.finished_at or event.started_at
+        summary = Summary(
+            Link(event.name, scene.event_pages[event.id]),
+            event.style,
+            event.stage,
+            scene.server.day_of(moment) if moment else None,
+            len(entrants) or len(view.finishes) or len(in_matches),
+            [cast[finish.player_id] for finish in view.finishes if finish.place == 1],
+        )
+        summaries.append(summary)
+        # With only its own players, so that nobody else's change of name redraws it.
+        own = replace(view, people={player_id: view.people[player_id] for player_id in entrants})
+        yield from paged(
+            summary.link.page,
+            "event.html",
+            results,
+            _ROWS_A_PAGE,
+            event=summary,
+            pictures=Pictures(own),
+            entrants=[] if view.finishes else [cast[player_id] for player_id in entrants],
+            placings=[(finish, cast[finish.player_id]) for finish in view.finishes],
+        )
+    yield from paged("events.html", "events.html", summaries, _ROWS_A_PAGE)
+
+
+def _results(scene: Scene) -> dict[int, list[Result]]:
+    found, cast = defaultdict(list), scene.cast
+    for it, day in zip(scene.matches, scene.days, strict=True):
+        if it.event_id:
+            result = Result(day, cast[it.player1], it.score1, it.score2, cast[it.player2])
+            found[it.event_id].append(result)
+    return found

@@ -1,0 +1,115 @@
+"""Keeping a site's files in a folder that may also hold someone else's."""
+
+import json
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from bot.errors import UserError
+
+# Lists the files that we made, each with the stamp of what it was made from.
+MANIFEST = ".puyorank-site.json"
+_UNFINISHED = ".puyorank-site.tmp"
+_OUR_PATH = re.compile(r"(?:[\w-]+/)*[\w-]+\.\w+", re.ASCII)
+
+
+class File(NamedTuple):
+    """`make` gives the same bytes for as long as `stamp` is the same."""
+
+    path: str
+    stamp: str
+    make: Callable[[], bytes]
+
+
+def is_site(folder: Path) -> bool:
+    return (folder / MANIFEST).is_file()
+
+
+def update(
+    folder: Path, files: Sequence[File], tracked: Callable[[Sequence[File]], Iterable[File]] = iter
+) -> int:
+    """Write the files that changed, delete ours that are no longer wanted, and count the written.
+
+    If someone else's file is in the way, nothing is changed.
+    """
+    with _explained(folder):
+        made = _manifest(folder)
+        for file in files:
+            if file.path not in made:
+                _require_free(folder, file.path)
+        due = [
+            it for it in files if made.get(it.path) != it.stamp or not (folder / it.path).exists()
+        ]
+        wanted = {file.path: file.stamp for file in files}
+        if not due and made == wanted:
+            return 0
+        # Claimed before they are written, so that after a crash they are still known as ours.
+        _save_manifest(folder, made | {file.path: "" for file in due})
+        # What must no longer be public goes first.
+        _delete(folder, made.keys() - wanted.keys())
+        written = sum(_write(folder, file.path, file.make()) for file in tracked(due))
+        _save_manifest(folder, wanted)
+    return written
+
+
+def remove(folder: Path) -> None:
+    """Delete the files that we made, and the folder too if nothing else is in it."""
+    if is_site(folder):
+        with _explained(folder):
+            _delete(folder, [*_manifest(folder), _UNFINISHED])
+            (folder / MANIFEST).unlink()
+        with suppress(OSError):
+            folder.rmdir()
+
+
+@contextmanager
+def _explained(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise UserError("operator.cannot_write", path=folder, cause=error.strerror) from None
+
+
+def _manifest(folder: Path) -> dict[str, str]:
+    if not is_site(folder):
+        return {}
+    try:
+        made: dict[str, str] = dict(json.loads((folder / MANIFEST).read_bytes()))
+        if all(map(_OUR_PATH.fullmatch, made)):
+            return made
+    except (ValueError, TypeError):
+        pass
+    raise UserError("site.damaged", path=folder / MANIFEST)
+
+
+def _require_free(folder: Path, path: str) -> None:
+    if os.path.lexists(folder / path):
+        raise UserError("site.in_the_way", path=folder / path)
+
+
+def _save_manifest(folder: Path, stamps: dict[str, str]) -> None:
+    _write(folder, MANIFEST, json.dumps(stamps).encode())
+
+
+def _write(folder: Path, path: str, data: bytes) -> bool:
+    """Replace a file in one step, so that no reader meets half of it. False if it is the same."""
+    target, unfinished = folder / path, folder / _UNFINISHED
+    if target.is_file() and target.read_bytes() == data:
+        return False
+    target.parent.mkdir(parents=True, exist_ok=True)
+    unfinished.write_bytes(data)
+    unfinished.replace(target)
+    return True
+
+
+def _delete(folder: Path, paths: Iterable[str]) -> None:
+    parents: set[Path] = set()
+    for path in paths:
+        (folder / path).unlink(missing_ok=True)
+        parents.update(Path(path).parents[:-1])
+    for parent in sorted(parents, reverse=True):
+        with suppress(OSError):  # It holds something else.
+            (folder / parent).rmdir()

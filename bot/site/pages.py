@@ -1,0 +1,32 @@
+"""A page before it is rendered: plain data, the same for every language."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+from bot.site import addresses
+
+T = TypeVar("T")
+
+
+class Page(NamedTuple):
+    """`path` is within a ladder's section. A page is rendered again only if its `facts` change."""
+
+    path: str
+    template: str
+    facts: dict[str, Any]
+
+
+class Link(NamedTuple):
+    name: str
+    page: str
+
+
+def paged(path: str, template: str, rows: Sequence[T], size: int, **facts: Any) -> Iterator[Page]:
+    """Make a page for each `size` rows, with the `previous` and `further` ones' paths."""
+    paths = [addresses.continued(path, n) for n in range(max(1, math.ceil(len(rows) / size)))]
+    for number, own in enumerate(paths):
+        place = {"previous": paths[number - 1] if number else None, "further": paths[number + 1 :]}
+        yield Page(
+            own, template, {**facts, **place, "rows": rows[number * size : (number + 1) * size]}
+        )

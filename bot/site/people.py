@@ -1,0 +1,58 @@
+"""Players as the public may see them. Every page gets its names from here."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from typing import Any
+
+from bot.store.players.records import Player
+from bot.text import countries
+from bot.text.i18n import LANGUAGES, Words
+
+# A mention, or a bare number as long as a Discord id.
+_DISCORD_ID = re.compile(r"<(?:@[!&]?|#|a?:\w+:)\d+>|\d{17,}")
+
+
+@dataclass(frozen=True, eq=False)
+class Who:
+    """A player's name in each language. An anonymous one has no page and no country."""
+
+    names: dict[str, str]
+    page: str | None = None
+    country: str | None = None
+    flag: str = ""
+
+
+def public_text(text: str) -> str:
+    """Take Discord ids out of what someone typed."""
+    return _DISCORD_ID.sub("…", text)
+
+
+class Masks:
+    """Gives each hidden player a number of its own, which tells nothing of who they are."""
+
+    def __init__(self, hidden: Collection[int]) -> None:
+        self._hidden = hidden
+        self._count = 0
+
+    def hides(self, player: Player) -> bool:
+        return player.id in self._hidden or not player.name
+
+    def public(self, player: Player) -> Player:
+        """Give a player with only what may be shown. Ask once for each, in a steady order."""
+        if self.hides(player):
+            self._count += 1
+            return Player(self._count, None, None, None, None, None, None)
+        texts: dict[str, Any] = {
+            key: public_text(text)
+            for key in ("name", "game_name", "x_handle", "comment", "server_name")
+            if (text := getattr(player, key))
+        }
+        return replace(player, **texts)
+
+
+def who(player: Player, page: str | None) -> Who:
+    """Put a public player in the form that templates take."""
+    names = {language: player.listed_name(Words(language)) for language in LANGUAGES}
+    flag = countries.flag(player.country) if player.country else ""
+    return Who(names, page, player.country, flag)

@@ -1,0 +1,190 @@
+"""The ranking under each system, the linked one, and those of past seasons."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from bot.league.standings import boards
+from bot.site import addresses, standings
+from bot.site.pages import Page, paged
+from bot.site.people import Who, public_text
+from bot.site.scene import Scene
+from bot.site.standings import Tally
+from bot.store.ladders.records import Season
+from bot.store.standings.records import WorldRow
+from ratings.systems import RUNNING, Running, shown
+
+# Keeps a page under 150 KB compressed.
+_ROWS_A_PAGE = 2000
+_WEEK = timedelta(weeks=1)
+_USUAL_IDLE_DAYS = 90
+
+
+class Bounds(NamedTuple):
+    """A World rating as it is written, and where its bar lies, in hundredths of the scale."""
+
+    lower: str
+    rating: str
+    upper: str
+    bar: tuple[int, int, int]
+
+
+class Line(NamedTuple):
+    """`climb` is in places, and None for someone who had no rank before."""
+
+    rank: int | None
+    who: Who
+    climb: int | None
+    world: Bounds | None
+    park: str = ""
+    elo: str = ""
+    record: Tally | None = None
+    last_day: str = ""
+    idle: bool = False
+
+
+class Rankings:
+    """One ladder's tables, which its ranking pages and its players' pages share."""
+
+    def __init__(self, scene: Scene) -> None:
+        self._scene, self._season = scene, scene.seasons[-1]
+        self.careers = standings.tallies(scene.matches)
+        is_first = len(scene.seasons) == 1
+        self.current = self.careers if is_first else standings.in_season(scene, self._season)
+        self.ranks = {
+            system: standings.ranks(scene, self._season, self.current, system, scene.now)
+            for system in RUNNING
+        }
+        self.world = {row.player_id: row for row in scene.world.current}
+        self._bounds = _bounds_on(scene.world.current)
+        earlier = (moment for moment in scene.world.past if moment <= scene.now - _WEEK)
+        self._compared_with = max(earlier, default=None)
+
+    def pages(self) -> Iterator[Page]:
+        scene = self._scene
+        yield from self._board("world", self._world_lines())
+        for system in RUNNING:
+            yield from self._board(system, self._running_lines(system, self._season, self.current))
+        for season in scene.seasons[:-1]:
+            held = standings.in_season(scene, season)
+            for system in RUNNING:
+                yield from self._board(system, self._running_lines(system, season, held), season)
+        if scene.linked is not None:
+            bounds = _bounds_on([row for row, _ in scene.linked])
+            lines = [Line(row.rank, player, 0, bounds(row)) for row, player in scene.linked]
+            yield from self._board("linked", lines)
+
+    def _board(self, board: str, lines: list[Line], closed: Season | None = None) -> Iterator[Page]:
+        scene, since = self._scene, self._compared_with
+        has_movement = since and not closed and board != "linked"
+        return paged(
+            addresses.ranking_page(board, closed.id if closed else None),
+            "ranking.html",
+            lines,
+            _ROWS_A_PAGE,
+            board=board,
+            season=_described(closed or self._season),
+            seasons=list(map(_described, reversed(scene.seasons))),
+            has_linked=scene.linked is not None,
+            leaders=[line for line in lines[:3] if line.rank],
+            countries_listed=sorted({line.who.country for line in lines if line.who.country}),
+            players=len(lines),
+            matches=sum(map(closed.holds, self._moments())) if closed else len(scene.matches),
+            day=scene.server.day_of(closed.ended_at if closed else scene.now),
+            since=scene.server.day_of(since) if since and has_movement else None,
+        )
+
+    def _moments(self) -> Iterator[datetime]:
+        return (match.played_at for match in self._scene.matches)
+
+    def _world_lines(self) -> list[Line]:
+        since, before = self._compared_with, None
+        if since:
+            before = {row.player_id: row.rank for row in self._scene.world.past[since] if row.rank}
+        return [
+            self._line(
+                player_id, row.rank, before, self.careers[player_id], self._season, self.current
+            )
+            for player_id, row in self.world.items()
+            if player_id in self.careers
+        ]
+
+    def _running_lines(
+        self, system: Running, season: Season, held: Mapping[int, Tally]
+    ) -> list[Line]:
+        scene, since, before = self._scene, self._compared_with, None
+        ranks = standings.ranks(scene, season, held, system, scene.now)
+        if since and not season.closed:
+            before = standings.ranks(
+                scene, season, standings.in_season(scene, season, since), system, since
+            )
+        idle = [each for each in held if each not in ranks and each not in scene.banned]
+        idle.sort(key=lambda player_id: -getattr(held[player_id], system))
+        return [
+            self._line(player_id, ranks.get(player_id), before, held[player_id], season, held)
+            for player_id in [*ranks, *idle]
+        ]
+
+    def _line(
+        self,
+        player_id: int,
+        rank: int | None,
+        ranks_before: Mapping[int, int] | None,
+        record: Tally,
+        season: Season,
+        held: Mapping[int, Tally],
+    ) -> Line:
+        climb: int | None = 0
+        if rank and ranks_before:
+            climb = ranks_before[player_id] - rank if player_id in ranks_before else None
+        row, rated = None if season.closed else self.world.get(player_id), held.get(player_id)
+        return Line(
+            rank,
+            self._scene.cast[player_id],
+            climb,
+            self._bounds(row) if row else None,
+            shown("park", rated.park) if rated else "",
+            shown("elo", rated.elo) if rated else "",
+            record,
+            self._scene.server.day_of(record.last_played).isoformat(),
+            record.last_played < self._active_since(season),
+        )
+
+    def _active_since(self, season: Season) -> datetime:
+        """Where nobody leaves the boards for being idle, go by the ladder's own last match."""
+        scene = self._scene
+        if days := boards.idle_days(scene.server, season):
+            return min(scene.now, season.ended_at) - timedelta(days=days)
+        return min(scene.matches[-1].played_at, season.ended_at) - timedelta(days=_USUAL_IDLE_DAYS)
+
+
+class SeasonName(NamedTuple):
+    """`closed_id` is None for the present season."""
+
+    name: str | None
+    number: int
+    closed_id: int | None
+
+
+def _described(season: Season) -> SeasonName:
+    name = season.name and public_text(season.name)
+    return SeasonName(name, season.number, season.id if season.closed else None)
+
+
+def _bounds_on(table: Sequence[WorldRow]) -> Callable[[WorldRow], Bounds]:
+    """Lay bars on one scale of ratios, which the least certain tenth of a table may run off."""
+    ranked = [row for row in table if row.rank] or table
+    lowers = sorted(row.lower for row in ranked) or [1.0]
+    low = max(lowers[len(lowers) // 10], 1e-9)
+    high = max([row.rating * 1.2 for row in ranked] + [low * 2])
+
+    def place(rating: float) -> int:
+        return round(100 * math.log(min(max(rating, low), high) / low, high / low))
+
+    def bounds(row: WorldRow) -> Bounds:
+        figures = row.lower, row.rating, row.upper
+        lower, rating, upper = (shown("world", figure) for figure in figures)
+        return Bounds(lower, rating, upper, (place(row.lower), place(row.rating), place(row.upper)))
+
+    return bounds

@@ -1,0 +1,84 @@
+"""Turning pages into HTML. Jinja escapes every value; only our own SVG is marked safe."""
+
+from functools import cache
+from hashlib import blake2b
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from bot.site import addresses
+from bot.site.pages import Page
+from bot.site.people import Who
+from bot.site.standings import Tally
+from bot.text import countries
+from bot.text.i18n import LANGUAGES, Words, catalogue
+from ratings.systems import shown
+
+_HERE = Path(__file__).parent
+STATIC = sorted((_HERE / "static").iterdir())
+
+
+@cache
+def design() -> str:
+    """Sum up how pages are made, so that another release renders them all again."""
+    files = [*sorted((_HERE / "templates").iterdir()), *STATIC]
+    messages = [sorted(catalogue(language).items()) for language in LANGUAGES]
+    parts = [version("puyorank"), messages, *(file.read_bytes() for file in files)]
+    return blake2b(repr(parts).encode(), digest_size=4).hexdigest()
+
+
+class Renderer:
+    """Renders one ladder's pages in one language. `site` is what they all show of the whole."""
+
+    def __init__(self, language: str, sections: dict[str, str], site: dict[str, Any]) -> None:
+        self._words, self.section = Words(language), sections[language]
+        self._shared = {"site": site, "sections": sections, "language": language}
+        self._links: dict[tuple[Who, str], Markup] = {}
+
+    def render(self, page: Page) -> bytes:
+        base = "../" * page.path.count("/")
+        html = (
+            _environment()
+            .get_template(page.template)
+            .render(
+                **page.facts,
+                **self._shared,
+                path=page.path,
+                base=base,
+                root=base + "../" * self.section.count("/"),
+                words=self._words,
+                link=lambda player: self._links.get((player, base)) or self._link(player, base),
+                tally=self._tally,
+            )
+        )
+        return html.encode()
+
+    def _link(self, player: Who, base: str) -> Markup:
+        name = Markup("<bdi>{}</bdi>").format(player.names[self._words.language])
+        if player.page:
+            name = Markup('<a href="{}">{}</a>').format(base + player.page, name)
+        self._links[player, base] = name
+        return name
+
+    def _tally(self, record: Tally) -> str:
+        key = "record.with_draws" if record.draws else "record.plain"
+        return self._words(key, w=record.wins, l=record.losses, d=record.draws)
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(_HERE / "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.globals.update(
+        shown=shown, ranking_page=addresses.ranking_page, countries=countries, design=design()
+    )
+    return environment

@@ -1,0 +1,143 @@
+"""All that one ladder's pages are made from, read from the database in one go."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import cached_property
+from hashlib import blake2b
+
+from bot.league.events.state import EventState
+from bot.league.events.viewing import EventView
+from bot.league.standings import archive, boards
+from bot.site import addresses
+from bot.site.people import Masks, Who, public_text, who
+from bot.site.world_history import Work, WorldHistory, world_history
+from bot.store.events import events, participants
+from bot.store.ladders import links, seasons
+from bot.store.ladders.records import Ladder, Season, Server
+from bot.store.players import bans, players
+from bot.store.players.records import Player
+from bot.store.sqlite.db import Db
+from bot.store.standings import pool_rows, publishing, world_tables
+from bot.store.standings.publishing import Rated
+from bot.store.standings.records import WorldRow
+from bot.text.names import name_key
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a site is from. A file's ids change with its rows, so its addresses go by names.
+
+    With `computing`, World tables that the bot has not stored are worked out.
+    """
+
+    is_file: bool = False
+    computing: Work | None = None
+
+
+@dataclass(frozen=True)
+class Scene:
+    """`people` and `cast` have every player by their real id, with those who are hidden masked."""
+
+    server: Server
+    ladder: Ladder
+    now: datetime
+    seasons: list[Season]
+    matches: list[Rated]
+    world: WorldHistory
+    linked: list[tuple[WorldRow, Who]] | None
+    events: list[EventView]
+    event_pages: dict[int, str]
+    weeks: list[archive.Week]
+    people: dict[int, Player]
+    cast: dict[int, Who]
+    roots: dict[int, int]
+    banned: frozenset[int]
+
+    @cached_property
+    def days(self) -> list[str]:
+        """List each match's day in the server's zone."""
+        zone = self.server.zone
+        return [match.played_at.astimezone(zone).date().isoformat() for match in self.matches]
+
+
+async def load(db: Db, server: Server, ladder: Ladder, now: datetime, origin: Origin) -> Scene:
+    """Read a ladder, masking whoever opted out, deleted their data or is banned."""
+    matches = await publishing.rated_matches(db, ladder.id)
+    roots = await publishing.roots(db, server.id)
+    stored = await players.by_ids(db, roots.values())
+    banned = await bans.banned_players(db, server.id)
+    masks = Masks(banned | await publishing.private_players(db, [server.id]))
+    people = {player_id: masks.public(stored[player_id]) for player_id in sorted(stored)}
+    held = await _events(db, ladder, people)
+    listed = {player for match in matches for player in (match.player1, match.player2)}
+    listed.update(finish.player_id for view in held for finish in view.finishes)
+    pages = {
+        player_id: addresses.player_page(_key(stored[player_id], origin))
+        for player_id in listed
+        if not masks.hides(stored[player_id])
+    }
+    cast = {player_id: who(it, pages.get(player_id)) for player_id, it in people.items()}
+    event_keys = {
+        it.event.id: _digest(name_key(it.event.name)) if origin.is_file else it.event.id
+        for it in held
+    }
+    return Scene(
+        server,
+        ladder,
+        now,
+        await seasons.of_ladder(db, ladder.id),
+        matches,
+        await world_history(db, ladder, banned, now, origin.computing),
+        await _linked(db, ladder, cast),
+        held,
+        {event_id: addresses.event_page(key) for event_id, key in event_keys.items()},
+        await archive.weeks(db, ladder.id),
+        people,
+        cast,
+        roots,
+        banned,
+    )
+
+
+def _key(player: Player, origin: Origin) -> int | str:
+    return (
+        _digest(str(player.user_id or name_key(player.name or ""))) if origin.is_file else player.id
+    )
+
+
+def _digest(text: str) -> str:
+    # Shorter than a Discord id, so that one cannot be worked back from it.
+    return blake2b(text.encode(), digest_size=6).hexdigest()
+
+
+async def _events(db: Db, ladder: Ladder, people: dict[int, Player]) -> list[EventView]:
+    """List the events that were not cancelled: the open ones, then the latest to finish."""
+    held = [it for it in await events.of_ladder(db, ladder.id) if it.stage != "cancelled"]
+    views = []
+    for event in sorted(held[::-1], key=lambda event: event.stage == "finished"):
+        state = await EventState.load(db, replace(event, name=public_text(event.name)))
+        views.append(EventView(state, ladder, await participants.finishes(db, [event.id]), people))
+    return views
+
+
+async def _linked(
+    db: Db, ladder: Ladder, cast: dict[int, Who]
+) -> list[tuple[WorldRow, Who]] | None:
+    """Read the linked ranking, if every server in it publishes. Each one's bans and wishes hold."""
+    server_ids = {link.server_id for link in await links.of_pool(db, ladder.pool_id)}
+    if not ladder.pool_id or not await publishing.all_publish(db, server_ids):
+        return None
+    view = await boards.world_view(db, ladder, linked=True)
+    rows = await world_tables.page(db, view)
+    hidden = await publishing.private_players(db, server_ids)
+    for server_id in server_ids:
+        hidden |= await bans.banned_players(db, server_id, ladder.pool_id)
+    hidden.update(await pool_rows.listed_as(db, ladder.pool_id, hidden))
+    masks = Masks(hidden)
+    people = await boards.linked_people(db, view, [row.player_id for row in rows])
+    found = []
+    for row in rows:
+        if player := people.get(row.player_id):
+            at_home = None if masks.hides(player) else cast.get(player.id)
+            found.append((row, who(masks.public(player), at_home.page if at_home else None)))
+    return found

@@ -1,0 +1,63 @@
+"""Each player's ratings, ranks and record over a stretch of a ladder's matches."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from bot.league.standings import boards
+from bot.site.scene import Scene
+from bot.store.ladders.records import Season
+from bot.store.sqlite.db import DAWN
+from bot.store.standings.publishing import Rated
+from ratings.systems import Running, shared_ranks
+
+
+@dataclass(slots=True)
+class Tally:
+    """A player's record, and their ratings after the last match in it."""
+
+    wins: int = 0
+    losses: int = 0
+    draws: int = 0
+    park: int = 0
+    elo: float = 0
+    last_played: datetime = DAWN
+
+    def count(self, own: int, other: int) -> None:
+        self.wins += own > other
+        self.losses += own < other
+        self.draws += own == other
+
+
+def tallies(matches: Iterable[Rated]) -> dict[int, Tally]:
+    """Add up matches that are in played order."""
+    found: defaultdict[int, Tally] = defaultdict(Tally)
+    for match in matches:
+        one, two = found[match.player1], found[match.player2]
+        one.count(match.score1, match.score2)
+        two.count(match.score2, match.score1)
+        one.park, one.elo, one.last_played = match.park1, match.elo1, match.played_at
+        two.park, two.elo, two.last_played = match.park2, match.elo2, match.played_at
+    return dict(found)
+
+
+def in_season(scene: Scene, season: Season, until: datetime | None = None) -> dict[int, Tally]:
+    """Add up a season's matches, or those of them before `until`."""
+    end = min(until or season.ended_at, season.ended_at)
+    return tallies(it for it in scene.matches if season.started_at <= it.played_at < end)
+
+
+def ranks(
+    scene: Scene, season: Season, held: Mapping[int, Tally], system: Running, at: datetime
+) -> dict[int, int]:
+    """Rank a season's players as its board in Discord does: without the idle and the banned."""
+    days = boards.idle_days(scene.server, season)
+    since = min(at, season.ended_at) - timedelta(days=days) if days else DAWN
+    ratings = {
+        player_id: getattr(tally, system)
+        for player_id, tally in held.items()
+        if tally.last_played >= since and player_id not in scene.banned
+    }
+    order = sorted(ratings, key=lambda player_id: (-ratings[player_id], player_id))
+    return dict(zip(order, shared_ranks(map(ratings.get, order)), strict=True))

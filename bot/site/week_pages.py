@@ -1,0 +1,47 @@
+"""The archive of weekly posts."""
+
+from collections.abc import Iterator
+
+from bot.site import addresses
+from bot.site.pages import Link, Page
+from bot.site.people import Who
+from bot.site.scene import Scene
+
+
+def pages(scene: Scene) -> Iterator[Page]:
+    """Make a page for each post, with its players as they are known now, and their list."""
+
+    def known(player_id: int) -> Who | None:
+        """None for a player who has gone with an undone import, or is banned."""
+        root = scene.roots.get(player_id)
+        return scene.cast[root] if root and root not in scene.banned else None
+
+    events = {
+        it.event.id: Link(it.event.name, scene.event_pages[it.event.id]) for it in scene.events
+    }
+    listed = []
+    for week in scene.weeks:
+        upset = week.upset
+        heading = {
+            "path": addresses.post_page(week.serial),
+            "start": scene.server.day_of(week.start),
+            "end": scene.server.day_of(week.end),
+            "matches": week.matches,
+            "players": week.players,
+        }
+        facts = {
+            "week": heading,
+            "world": [(it, who) for it in week.world if (who := known(it.row.player_id))],
+            "park": [(it, who) for it in week.park if (who := known(it.player_id))],
+            "climbers": [(it, who) for it in week.climbers if (who := known(it.player_id))],
+            "newcomers": list(filter(None, map(known, week.newcomers))),
+            "titles": [
+                (events[it.event_id], who)
+                for it in week.titles
+                if it.event_id in events and (who := known(it.player_id))
+            ],
+            "upset": upset and (upset, known(upset.player_id), known(upset.opponent)),
+        }
+        listed.append(heading)
+        yield Page(addresses.post_page(week.serial), "week.html", facts)
+    yield Page("weeks.html", "weeks.html", {"weeks": listed})

@@ -1,0 +1,49 @@
+"""A ladder's World Ranking now and in the past, for its table, movement and charts."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from bot.league.standings import world
+from bot.store.jobs import jobs
+from bot.store.jobs.records import Task
+from bot.store.ladders.records import Ladder
+from bot.store.matches import timeline
+from bot.store.sqlite.db import Db
+from bot.store.standings import publishing, world_tables
+from bot.store.standings.records import WorldRow
+from bot.store.standings.world_tables import WorldView
+
+# Passes on the instants that need a table, and may show the progress through them.
+Work = Callable[[Sequence[datetime]], Iterable[datetime]]
+
+
+@dataclass(frozen=True, slots=True)
+class WorldHistory:
+    """`past` is by instant, oldest first. No table has banned players."""
+
+    as_of: datetime
+    current: list[WorldRow]
+    past: dict[datetime, list[WorldRow]]
+
+
+async def world_history(
+    db: Db, ladder: Ladder, banned: frozenset[int], now: datetime, computing: Work | None
+) -> WorldHistory:
+    """Read the stored tables. With `computing`, also work out those that are missing or due."""
+    view = WorldView(ladder.id)
+    as_of = await world_tables.built_at(db, view.owner) or now
+    current = await world_tables.page(db, view)
+    past = await publishing.world_history(db, ladder.id)
+    if computing and (span := await timeline.span(db, ladder.id)):
+        is_due = await jobs.is_due_by(db, Task.REBUILD, ladder.id, now + world.REBUILD_DELAY)
+        missing = sorted(world.checkpoints(span.first, now) - past.keys())
+        matches = await timeline.results(db, ladder.id) if missing else []
+        past |= {moment: world.table(matches, moment) for moment in computing(missing)}
+        if is_due or not current:
+            as_of, current = now, await world.current_table(db, ladder.id, now)
+    return WorldHistory(
+        as_of,
+        list(world.without(banned, current)),
+        {moment: list(world.without(banned, past[moment])) for moment in sorted(past)},
+    )

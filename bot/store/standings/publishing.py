@@ -1,0 +1,74 @@
+"""A whole ladder at once, as its public site needs it."""
+
+from collections.abc import Collection
+from datetime import datetime
+from typing import NamedTuple
+
+from bot.store.sqlite.db import Db, from_micros
+from bot.store.standings.records import WorldRow
+
+
+class Rated(NamedTuple):
+    """A counted match, with both players' ratings after it and player 1's changes."""
+
+    played_at: datetime
+    player1: int
+    player2: int
+    score1: int
+    score2: int
+    first_to: int
+    event_id: int | None
+    park1: int
+    park2: int
+    park_change: int
+    elo1: float
+    elo2: float
+    elo_change: float
+
+
+async def rated_matches(db: Db, ladder_id: int) -> list[Rated]:
+    """List a ladder's counted matches in played order."""
+    sql = f"""
+        SELECT +{", ".join(Rated._fields)} FROM matches
+        WHERE ladder_id = ? AND counted = 1 ORDER BY played_at, id
+    """
+    return [Rated(from_micros(micros), *rest) for micros, *rest in await db.run(sql, ladder_id)]
+
+
+async def world_history(db: Db, ladder_id: int) -> dict[datetime, list[WorldRow]]:
+    """Fetch a ladder's past World tables, by the instant that each ranks as of."""
+    sql = (
+        f"SELECT {', '.join(WorldRow._fields)} FROM world_rows WHERE table_id = ? ORDER BY position"
+    )
+    tables = await db.run(
+        "SELECT id, as_of FROM world_tables WHERE ladder_id = ? AND past", ladder_id
+    )
+    return {as_of: await db.all(WorldRow, sql, table_id) for table_id, as_of in tables}
+
+
+async def roots(db: Db, server_id: int) -> dict[int, int]:
+    """Map each of a server's players to the one whom they count as."""
+    sql = "SELECT id, coalesce(counts_as, id) FROM players WHERE server_id = ?"
+    return dict(await db.run(sql, server_id))
+
+
+async def private_players(db: Db, server_ids: Collection[int]) -> set[int]:
+    """Find every id, in these servers, of those who asked any of them not to be named."""
+    found = await db.values(
+        """
+        WITH here AS (SELECT * FROM players WHERE server_id IN (SELECT value FROM json_each(?)))
+        SELECT coalesce(counts_as, id) FROM here
+        WHERE private OR user_id IN (SELECT user_id FROM here WHERE private)
+        """,
+        set(server_ids),
+    )
+    return set(found)
+
+
+async def all_publish(db: Db, server_ids: Collection[int]) -> bool:
+    """Tell whether each of these servers has the bot and has switched its site on."""
+    sql = """
+        SELECT count(*) FROM sites JOIN servers ON id = server_id
+        WHERE published AND left_at IS NULL AND server_id IN (SELECT value FROM json_each(?))
+    """
+    return bool(await db.value(sql, set(server_ids)) == len(set(server_ids)))
