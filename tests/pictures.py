@@ -1,6 +1,6 @@
 """Redraws the README's pictures from the simulated server, whose players are made up.
 
-uv run --with playwright python -m tests.pictures
+uv run python -m tests.pictures
 """
 
 import asyncio
@@ -11,6 +11,7 @@ from pathlib import Path
 from playwright.async_api import async_playwright
 
 from bot.demo.league import populate
+from tests.bot.site.sites import build
 from tests.club import open_club
 
 FOLDER = Path(__file__).parents[1] / "docs" / "pictures"
@@ -48,6 +49,10 @@ async def main(folder):
         await club.play("carol 30-24 ft30 ゆうた", "れんさ王 30-12 ft30 Mateo")
         await club.wait("7d")
         await photograph(club, browser, "weekly.png", "ranking")
+        await build(club)
+        page = await browser.new_page(viewport={"width": 1100, "height": 760})
+        await page.goto((folder / "site" / "index.html").as_uri())
+        await page.screenshot(path=FOLDER / "site.png")
 
 
 if __name__ == "__main__":

@@ -64,6 +64,10 @@ async def test_an_installed_copy_works(tmp_path, source, install):
     code, table = await puyorank(tmp_path, "rank", SAMPLE, "--format", "csv", command=command)
     assert code == 0 and table.startswith("rank,player,lower,rating,upper,matches")
 
+    code, _ = await puyorank(tmp_path, "site", "www", "--file", SAMPLE, command=command)
+    assert code == 0 and "ゆうた" in (tmp_path / "www" / "ja" / "index.html").read_text("utf-8")
+    assert (tmp_path / "www" / "site.css").is_file()
+
     await check_run(tmp_path, scripts / "python")
 
     code, advice = await puyorank(tmp_path, "demo", command=command)

@@ -16,7 +16,7 @@ from bot.store.ladders import links, seasons
 from bot.store.ladders.records import Ladder, Season, Server
 from bot.store.players import bans, players
 from bot.store.players.records import Player
-from bot.store.sqlite.db import Db
+from bot.store.sqlite.db import DUSK, Db
 from bot.store.standings import pool_rows, publishing, world_tables
 from bot.store.standings.publishing import Rated
 from bot.store.standings.records import WorldRow
@@ -114,7 +114,7 @@ async def _events(db: Db, ladder: Ladder, people: dict[int, Player]) -> list[Eve
     """List the events that were not cancelled: the open ones, then the latest to finish."""
     held = [it for it in await events.of_ladder(db, ladder.id) if it.stage != "cancelled"]
     views = []
-    for event in sorted(held[::-1], key=lambda event: event.stage == "finished"):
+    for event in sorted(held, key=lambda event: event.finished_at or DUSK, reverse=True):
         state = await EventState.load(db, replace(event, name=public_text(event.name)))
         views.append(EventView(state, ladder, await participants.finishes(db, [event.id]), people))
     return views

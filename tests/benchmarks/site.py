@@ -1,0 +1,51 @@
+"""Times the site's build and its refresh after one report, on a fresh made-up league.
+
+uv run python -m tests.benchmarks.site [MATCHES] [PLAYERS]
+"""
+
+import asyncio
+import gzip
+import random
+import sys
+import tempfile
+import time
+from datetime import timedelta
+from pathlib import Path
+
+from bot.site import building
+from bot.store.sqlite.store import snapshot
+from tests.club import A_WEDNESDAY, open_club
+
+
+def made_up_rows(matches, players, chance):
+    skills = [chance.lognormvariate(0, 0.6) for _ in range(players)]
+    for number in range(matches):
+        one, two = chance.sample(range(players), 2)
+        wins = sum(chance.random() < skills[one] / (skills[one] + skills[two]) for _ in range(9))
+        moment = A_WEDNESDAY - timedelta(days=1000) * (1 - number / matches)
+        yield f"{moment:%Y-%m-%d %H:%M},p{one},p{two},{wins}-{9 - wins}"
+
+
+async def timed_refresh(club, folder, label):
+    start = time.perf_counter()
+    async with snapshot(club.database) as db:
+        written = await building.refresh(db, club.guild.handle.id, folder, club.sandbox.env.now())
+    print(f"{label}: {time.perf_counter() - start:.1f} s, {written:,} files written")
+
+
+async def main(scratch, matches=100_000, players=5000):
+    seed = random.randrange(10**6)
+    print(f"{matches:,} matches, {players:,} players, seed {seed}")
+    async with open_club(scratch) as club:
+        await club.load(club.file(*made_up_rows(matches, players, random.Random(seed))))
+        await club.wait("10m")
+        await timed_refresh(club, scratch / "site", "Build")
+        await club("admin", "/mod report p0 p1 5-4", "wait 2m")
+        await timed_refresh(club, scratch / "site", "Refresh after one report")
+    front = gzip.compress((scratch / "site" / "index.html").read_bytes())
+    print(f"Front page: {len(front) / 1000:.0f} KB compressed")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as temporary:
+        asyncio.run(main(Path(temporary), *map(int, sys.argv[1:])))

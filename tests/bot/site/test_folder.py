@@ -1,0 +1,49 @@
+"""The site's folder, which may hold someone else's files."""
+
+import pytest
+
+from bot.errors import UserError
+from bot.site import folder
+from bot.site.folder import File
+
+
+def files(**texts):
+    return [File(f"a/{name}.html", text, text.encode) for name, text in texts.items()]
+
+
+def contents(path):
+    return {it.name: it.read_text() for it in path.rglob("*.html")}
+
+
+def test_only_our_own_files_are_deleted(tmp_path):
+    folder.update(tmp_path, files(one="1", two="2"))
+    (tmp_path / "a" / "mine.html").write_text("mine")
+    assert folder.update(tmp_path, files(one="1")) == 0
+    assert contents(tmp_path) == {"one.html": "1", "mine.html": "mine"}
+    folder.remove(tmp_path)
+    assert contents(tmp_path) == {"mine.html": "mine"} and not folder.is_site(tmp_path)
+
+
+def test_a_file_in_the_way_changes_nothing(tmp_path):
+    folder.update(tmp_path, files(one="1"))
+    (tmp_path / "a" / "two.html").write_text("mine")
+    with pytest.raises(UserError, match="in_the_way"):
+        folder.update(tmp_path, files(one="new", two="2"))
+    assert contents(tmp_path) == {"one.html": "1", "two.html": "mine"}
+
+
+def test_an_interrupted_build_is_finished_by_the_next(tmp_path):
+    with pytest.raises(ZeroDivisionError):
+        folder.update(tmp_path, [*files(one="1"), File("a/two.html", "2", lambda: 1 / 0)])
+    folder.update(tmp_path, files(two="2"))
+    assert contents(tmp_path) == {"two.html": "2"}
+
+
+@pytest.mark.parametrize("manifest", ['{"../outside.html": ""}', "[1]", "{"])
+def test_a_damaged_list_of_files_is_not_acted_on(tmp_path, manifest):
+    (tmp_path / "outside.html").write_text("mine")
+    (tmp_path / "site").mkdir()
+    (tmp_path / "site" / folder.MANIFEST).write_text(manifest)
+    with pytest.raises(UserError, match="damaged"):
+        folder.update(tmp_path / "site", [])
+    assert contents(tmp_path) == {"outside.html": "mine"}
