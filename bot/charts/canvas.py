@@ -118,7 +118,7 @@ class Canvas:
         )
 
 
-def _spans(runs: list[lettering.Run], left: float, size: int) -> Iterator[str]:
+def _spans(runs: Iterable[lettering.Run], left: float, size: int) -> Iterator[str]:
     """Each run is given its own place, or resvg swaps their fonts and misplaces accents."""
     for run in runs:
         yield f'<tspan x="{left:.1f}" {_family(run.typeface)}>{escape(run.text)}</tspan>'

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
@@ -10,6 +11,8 @@ from typing import NamedTuple
 from bot.charts.typefaces import Typeface, ems
 
 _LONGEST_TEXT = 200
+# A site draws thousands of charts, whose axes have the same few labels.
+_remembered = lru_cache(maxsize=2048)
 
 
 class Run(NamedTuple):
@@ -17,13 +20,15 @@ class Run(NamedTuple):
     text: str
 
 
+@_remembered
 def drawable(text: str) -> str:
     """`text` on one line, without what the fonts cannot draw."""
     composed = unicodedata.normalize("NFC", text[:_LONGEST_TEXT])
     return " ".join("".join(map(_drawable_form, composed)).split())
 
 
-def runs(text: str) -> list[Run]:
+@_remembered
+def runs(text: str) -> Sequence[Run]:
     """Splits drawable text by typeface, keeping the line or each word in one if it can."""
     if text and (whole := _typeface_of(text)):
         return [Run(whole, text)]
@@ -33,6 +38,7 @@ def runs(text: str) -> list[Run]:
     ]
 
 
+@_remembered
 def width(text: str, size: float) -> float:
     """How many pixels `text` takes when drawn."""
     return size * sum(ems(run.typeface, run.text) for run in runs(drawable(text)))

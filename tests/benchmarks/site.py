@@ -1,4 +1,4 @@
-"""Times the site's build and its refresh after one report, on a fresh made-up league.
+"""Times the site's build and its refresh after one report, on a fresh made-up league and a real one.
 
 uv run python -m tests.benchmarks.site [MATCHES] [PLAYERS]
 """
@@ -11,10 +11,13 @@ import tempfile
 import time
 from datetime import timedelta
 from pathlib import Path
+from subprocess import DEVNULL
 
 from bot.site import building
 from bot.store.sqlite.store import snapshot
 from tests.club import A_WEDNESDAY, open_club
+
+PUYO = Path(__file__).parents[3] / "shared" / "data" / "puyo-matches.csv"
 
 
 def made_up_rows(matches, players, chance):
@@ -33,17 +36,32 @@ async def timed_refresh(club, folder, label):
     print(f"{label}: {time.perf_counter() - start:.1f} s, {written:,} files written")
 
 
-async def main(scratch, matches=100_000, players=5000):
-    seed = random.randrange(10**6)
-    print(f"{matches:,} matches, {players:,} players, seed {seed}")
+async def measure(scratch, file, reporting):
+    scratch.mkdir()
     async with open_club(scratch) as club:
-        await club.load(club.file(*made_up_rows(matches, players, random.Random(seed))))
+        await club.load(file)
         await club.wait("10m")
         await timed_refresh(club, scratch / "site", "Build")
-        await club("admin", "/mod report p0 p1 5-4", "wait 2m")
+        await club("admin", f"/mod report {reporting} 5-4", "wait 2m")
         await timed_refresh(club, scratch / "site", "Refresh after one report")
     front = gzip.compress((scratch / "site" / "index.html").read_bytes())
     print(f"Front page: {len(front) / 1000:.0f} KB compressed")
+    command = [Path(sys.executable).with_name("puyorank"), "site", scratch / "own", "--file", file]
+    start = time.perf_counter()
+    process = await asyncio.create_subprocess_exec(*command, stdout=DEVNULL, stderr=DEVNULL)
+    assert await process.wait() == 0
+    print(f"puyorank site --file: {time.perf_counter() - start:.1f} s")
+
+
+async def main(scratch, matches=100_000, players=5000):
+    if PUYO.exists():
+        print("Puyo Puyo")
+        await measure(scratch / "real", PUYO, "momoken delta")
+    seed = random.randrange(10**6)
+    print(f"{matches:,} matches, {players:,} players, seed {seed}")
+    rows = made_up_rows(matches, players, random.Random(seed))
+    (scratch / "league.csv").write_text("\n".join(["date,player1,player2,score", *rows]))
+    await measure(scratch / "made-up", scratch / "league.csv", "p0 p1")
 
 
 if __name__ == "__main__":
