@@ -1,4 +1,4 @@
-"""Times the site's build and its refresh after one report, on a fresh made-up league and a real one.
+"""Times the site's build, and its refresh after one report, on a real and a made-up league.
 
 uv run python -m tests.benchmarks.site [MATCHES] [PLAYERS]
 """
@@ -16,8 +16,9 @@ from subprocess import DEVNULL
 from bot.site import building
 from bot.store.sqlite.store import snapshot
 from tests.club import A_WEDNESDAY, open_club
+from tests.shared_data import SHARED
 
-PUYO = Path(__file__).parents[3] / "shared" / "data" / "puyo-matches.csv"
+PUYO = SHARED / "data" / "puyo-matches.csv"
 
 
 def made_up_rows(matches, players, chance):
