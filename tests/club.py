@@ -132,9 +132,11 @@ def _is_place(row):
 
 
 @asynccontextmanager
-async def open_club(folder, now=A_WEDNESDAY):
+async def open_club(folder, now=A_WEDNESDAY, hosting=None):
     # Threads share the compiled ranking code between tests; tests/process uses real workers.
-    async with open_sandbox(folder, now, new_executor=lambda: ThreadPoolExecutor(1)) as sandbox:
+    async with open_sandbox(
+        folder, now, new_executor=lambda: ThreadPoolExecutor(1), hosting=hosting
+    ) as sandbox:
         yield Club(sandbox, await sandbox.add_guild("Puyo club"))
 
 

@@ -18,6 +18,8 @@ from discord.ext import commands
 from discord.utils import utcnow
 
 from bot.app import upkeep
+from bot.app.config import Hosting
+from bot.app.publisher import Publisher
 from bot.league.health import wrong_clock
 from bot.league.ladders import servers
 from bot.runtime.scheduler import Scheduler
@@ -66,6 +68,7 @@ class Bot(commands.AutoShardedBot):
         workers: Workers,
         shard_count: int | None = None,
         privacy_url: str | None = None,
+        hosting: Hosting | None = None,
     ) -> None:
         super().__init__(
             command_prefix=commands.when_mentioned,
@@ -82,8 +85,9 @@ class Bot(commands.AutoShardedBot):
         self._privacy_url = privacy_url
         self.store = store
         self.workers = workers
+        self.publisher = Publisher(store, workers, hosting)
         self.scheduler = Scheduler(store, partial(wrong_clock.recover, store))
-        self.scheduler.handlers.update(upkeep.handlers(store, workers))
+        self.scheduler.handlers.update(upkeep.handlers(store, workers, self.publisher))
         # Handlers of our buttons, by the first part of their custom id.
         self.components: dict[str, Callable[..., Awaitable[None]]] = {}
         # One for each interaction in hand, so that stopping can wait for them.
@@ -109,12 +113,13 @@ class Bot(commands.AutoShardedBot):
                 await self.load_extension(module.name)
 
     async def setup_hook(self) -> None:
-        """Load the cogs, bring Discord's command list up to date and book the daily backup."""
+        """Load the cogs, bring Discord's command list up to date and book the backup and sites."""
         await self.load_cogs()
         translator = Translator()
         await self.tree.set_translator(translator)
         await self._sync_if_changed(translator)
         await upkeep.begin_backups(self.store, utcnow())
+        await self.publisher.begin(utcnow())
         log.info("Invite the bot with %s", self.invite_link())
         if not self.privacy_url:
             log.info("Discord asks for a privacy policy: set PUYORANK_PRIVACY_URL")

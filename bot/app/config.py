@@ -1,11 +1,22 @@
 """The operator's settings, from the environment or a `.env` file."""
 
+from dataclasses import dataclass
 from pathlib import Path
 
-from pydantic import Field, HttpUrl, SecretStr, ValidationError
+from pydantic import Field, HttpUrl, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from bot.errors import UserError
+
+_LONGEST_SITE_URL = 400
+
+
+@dataclass(frozen=True, slots=True)
+class Hosting:
+    """The folder that holds each server's site, and the address at which it is served."""
+
+    folder: Path
+    url: str
 
 
 class Settings(BaseSettings):
@@ -21,15 +32,36 @@ class Settings(BaseSettings):
     puyorank_database: Path = Path("puyorank.db")
     puyorank_backups_kept: int = Field(default=14, ge=1)
     puyorank_privacy_url: HttpUrl | None = None
+    puyorank_site_dir: Path | None = None
+    puyorank_site_url: HttpUrl | None = None
+
+    @field_validator("puyorank_site_url")
+    @classmethod
+    def _is_a_prefix(cls, url: HttpUrl | None) -> HttpUrl | None:
+        if url and (url.query is not None or url.fragment is not None or url.username):
+            raise ValueError("it must have no query, fragment or user name")
+        # A page's address is added to it, and Discord refuses a link of over 512 characters.
+        if len(str(url)) > _LONGEST_SITE_URL:
+            raise ValueError(f"it must have at most {_LONGEST_SITE_URL} characters")
+        return url
+
+    @property
+    def hosting(self) -> Hosting | None:
+        """Give the place of the sites, if the operator hosts them."""
+        folder, url = self.puyorank_site_dir, self.puyorank_site_url
+        return Hosting(folder, str(url)) if folder and url else None
 
 
 def load_settings() -> Settings:
     """Read the settings, and raise the first bad one as a UserError."""
     try:
-        return Settings()
+        settings = Settings()
     except ValidationError as error:
         problem = error.errors()[0]
         name = str(problem["loc"][0]).upper()
         raise UserError("operator.bad_setting", name=name, cause=problem["msg"]) from None
     except UnicodeDecodeError:
         raise UserError("operator.env_not_utf8") from None
+    if bool(settings.puyorank_site_dir) != bool(settings.puyorank_site_url):
+        raise UserError("publishing.both_settings")
+    return settings

@@ -31,7 +31,7 @@ async def serve(settings: Settings) -> None:
     stopping = _on_signals()
     async with open_store(path, utcnow(), settings.puyorank_backups_kept) as store:
         with closing(Workers(path)) as workers:
-            async with Bot(store, workers, privacy_url=policy) as bot:
+            async with Bot(store, workers, privacy_url=policy, hosting=settings.hosting) as bot:
                 running = asyncio.create_task(_connect(bot, token))
                 await asyncio.wait((running, stopping), return_when=asyncio.FIRST_COMPLETED)
                 if running.done():

@@ -2,6 +2,7 @@
 
 from datetime import datetime, timedelta
 
+from bot.app.publisher import Publisher
 from bot.league import drafts
 from bot.league.matches import confirmation, matchmaking
 from bot.league.standings import world
@@ -17,7 +18,7 @@ _DAY = timedelta(days=1)
 _SCRUB_AGAIN_AFTER = timedelta(seconds=5)
 
 
-def handlers(store: Store, workers: Workers) -> dict[Task, Handler]:
+def handlers(store: Store, workers: Workers, publisher: Publisher) -> dict[Task, Handler]:
     """Map each task that needs no Discord to its handler."""
 
     async def back_up(job: Job, now: datetime) -> datetime:
@@ -30,6 +31,8 @@ def handlers(store: Store, workers: Workers) -> dict[Task, Handler]:
     return {
         Task.SCRUB: scrub,
         Task.DROP_DRAFT: lambda job, now: drafts.expire(store, job.subject),
+        Task.REFRESH_SITE: publisher.refresh,
+        Task.SWEEP_SITES: publisher.sweep,
         Task.BACKUP: back_up,
         Task.REBUILD: lambda job, now: world.rebuild(store, workers, job.subject, now),
         Task.REBUILD_POOL: lambda job, now: world.rebuild_pool(store, workers, job.subject, now),

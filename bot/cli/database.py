@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from bot.app import sweeping
 from bot.app.config import Settings
 from bot.cli.verbs import SERVER_ID, open_existing, with_settings
 from bot.errors import UserError
@@ -75,7 +76,11 @@ async def purge(words: Words, settings: Settings, server_ids: tuple[int, ...], y
         if not yes:
             click.confirm(words("operator.ask_purge", servers=named), abort=True)
         await servers.purge(store, list(server_ids), datetime.now(UTC))
-    click.echo(words("operator.purged", servers=named))
+        click.echo(words("operator.purged", servers=named))
+        if settings.hosting:
+            failures = await sweeping.sweep(store.reader, settings.hosting.folder)
+            if failures:
+                raise next(iter(failures.values()))
 
 
 async def _list_departed(words: Words, settings: Settings) -> None:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from bot.demo.events import Organiser
 from bot.demo.sandbox import Guild, Sandbox
 from bot.files.entries import Entrant, Entry, Sheet
-from bot.league.ladders import ladders, servers
+from bot.league.ladders import ladders, servers, sites
 from bot.league.players import people
 from bot.league.request import Request
 from bot.league.transfer import result_files
@@ -72,6 +72,14 @@ async def populate(sandbox: Sandbox, guild: Guild, language: str) -> None:
     general = sandbox.bot.get_partial_messageable(admin.channel_id)
     for post in [post async for post in general.history()]:
         await post.delete()
+
+
+async def publish(sandbox: Sandbox, guild: Guild) -> None:
+    """Switch the server's site on as its admin, and wait until it is built."""
+    admin = Account(guild.member("admin").id, "admin")
+    request = Request(guild.handle.id, guild.channels["general"].id, admin, sandbox.env.now())
+    await sites.switch_on(sandbox.bot.store, request)
+    await sandbox.wait(timedelta(seconds=1))
 
 
 def _matches(entrants: list[Entrant], now: datetime) -> Iterator[Entry]:

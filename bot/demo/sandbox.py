@@ -13,6 +13,7 @@ import simcord
 from simcord import interactions
 
 from bot.app.client import Bot
+from bot.app.config import Hosting
 from bot.runtime.workers import Workers, spawn_process
 from bot.store.sqlite.store import open_store
 
@@ -64,8 +65,11 @@ class Sandbox:
     bot: Bot
     env: simcord.Env
 
-    def __init__(self, folder: Path, workers: Workers, locale: str) -> None:
+    def __init__(
+        self, folder: Path, workers: Workers, locale: str, hosting: Hosting | None
+    ) -> None:
         self.folder = folder
+        self.hosting = hosting
         self.locale = locale
         self._workers = workers
         self._users: dict[str, simcord.UserHandle] = {}
@@ -107,7 +111,7 @@ class Sandbox:
 
     async def _new_bot(self, now: datetime) -> Bot:
         store = await self._running.enter_async_context(open_store(self.folder / "demo.db", now))
-        self.bot = Bot(store, self._workers, shard_count=1)
+        self.bot = Bot(store, self._workers, shard_count=1, hosting=self.hosting)
         sleep = self.bot.scheduler.sleep
         # Declared to simcord, the scheduler's sleep ends by the simulated clock.
         self.bot.scheduler.sleep = lambda alarm, seconds: self.env.external_wait(  # type: ignore[method-assign]
@@ -126,10 +130,11 @@ async def open_sandbox(
     now: datetime,
     locale: str = "en-US",
     new_executor: Callable[[], Executor] = spawn_process,
+    hosting: Hosting | None = None,
 ) -> AsyncIterator[Sandbox]:
     """Run a sandbox for the length of a block, with its database in `folder`."""
     workers = Workers(folder / "demo.db", new_executor)
-    sandbox = Sandbox(folder, workers, locale)
+    sandbox = Sandbox(folder, workers, locale, hosting)
     simcord_payload = interactions.base_payload
 
     # simcord has no setting for a member's locale, and its clock stands still between commands.

@@ -60,6 +60,9 @@ class Screen:
             yield words("demo.menu", label=next(chosen, menu["placeholder"]))
         if labels := [f"[{button['label']}]" for button in buttons(message)]:
             yield " ".join(labels)
+        for link in _usable(message, ComponentType.button):
+            if link.get("url"):
+                yield f"{link['label']}: {link['url']}"
         for attachment in message.attachments:
             yield words("demo.saved", path=self._save(attachment))
 
@@ -92,8 +95,8 @@ class Screen:
 
 
 def buttons(message: Message) -> list[dict[str, Any]]:
-    """List a message's buttons that can be pressed."""
-    return _usable(message, ComponentType.button)
+    """List a message's buttons that can be pressed, which a link's cannot."""
+    return [each for each in _usable(message, ComponentType.button) if not each.get("url")]
 
 
 def menus(message: Message) -> list[dict[str, Any]]:

@@ -4,28 +4,30 @@ import asyncio
 import sys
 import tempfile
 from collections.abc import AsyncIterator, Iterator
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
 import click
 
+from bot.app.config import Hosting
 from bot.demo.console import Console
-from bot.demo.league import populate
+from bot.demo.league import populate, publish
 from bot.demo.sandbox import open_sandbox
 from bot.errors import UserError
+from bot.site.serving import serve
 from bot.text.i18n import Words
 
 _WEB_MEMBERS = ("alice", "bob", "admin")
 
 
-def in_terminal(words: Words, empty: bool) -> None:
+def in_terminal(words: Words, empty: bool, site: bool) -> None:
     """Run the demo on typed or piped lines, until they end."""
     # The loop rests while a line is typed, so Ctrl-C and line editing work as usual.
     with asyncio.Runner() as runner:
         running = AsyncExitStack()
         try:
-            console = runner.run(running.enter_async_context(open_demo(words, empty)))
+            console = runner.run(running.enter_async_context(open_demo(words, empty, site)))
             click.echo(words("demo.welcome"))
             for line in _lines(console):
                 try:
@@ -38,9 +40,9 @@ def in_terminal(words: Words, empty: bool) -> None:
             runner.run(running.aclose())
 
 
-async def on_web(words: Words, empty: bool) -> None:
+async def on_web(words: Words, empty: bool, site: bool) -> None:
     """Serve the demo as a page on loopback, until it is closed."""
-    async with open_demo(words, empty) as console:
+    async with open_demo(words, empty, site) as console:
         viewers = [console.guild.member(name) for name in _WEB_MEMBERS]
         sandbox = console.sandbox
         page = sandbox.env.preview(
@@ -52,18 +54,35 @@ async def on_web(words: Words, empty: bool) -> None:
 
 
 @asynccontextmanager
-async def open_demo(words: Words, empty: bool) -> AsyncIterator[Console]:
-    """Set up a temporary server, with the made-up league unless `empty`, and yield its console."""
+async def open_demo(words: Words, empty: bool, site: bool = False) -> AsyncIterator[Console]:
+    """Set up a temporary server, with the made-up league unless `empty`, and yield its console.
+
+    With `site`, the server's site is switched on and served on loopback.
+    """
     click.echo(words("demo.starting"), err=True)
     locale = "ja" if words.language == "ja" else "en-US"
     # Attachments outlive the demo, so that they can be opened afterwards; its database does not.
     downloads = Path(tempfile.mkdtemp(prefix="puyorank-demo-"))
-    with tempfile.TemporaryDirectory() as folder:
-        async with open_sandbox(Path(folder), datetime.now(UTC), locale) as sandbox:
+    with tempfile.TemporaryDirectory() as folder, ExitStack() as served:
+        hosting = served.enter_context(_host(Path(folder) / "sites")) if site else None
+        async with open_sandbox(
+            Path(folder), datetime.now(UTC), locale, hosting=hosting
+        ) as sandbox:
             guild = await sandbox.add_guild("Simulated server")
             if not empty:
                 await populate(sandbox, guild, words.language)
+            if site:
+                await publish(sandbox, guild)
+                url = await sandbox.bot.publisher.address(guild.handle.id)
+                click.echo(words("publishing.demo", url=url))
             yield Console(sandbox, guild, words, downloads)
+
+
+@contextmanager
+def _host(folder: Path) -> Iterator[Hosting]:
+    folder.mkdir()
+    with serve(folder) as url:
+        yield Hosting(folder, url)
 
 
 def _lines(console: Console) -> Iterator[str]:

@@ -26,7 +26,7 @@ def spawn_process() -> Executor:
 
 
 class Workers:
-    """One worker computes and another draws, so that a chart never waits for a rebuild."""
+    """One worker computes, one draws and one builds sites, so that none waits for another."""
 
     def __init__(self, database: Path, new_executor: Callable[[], Executor] = spawn_process):
         self._database = database
@@ -39,6 +39,17 @@ class Workers:
         """Run `work` in the worker, on its own snapshot of the database."""
         return await self._submit("compute", _on_snapshot, self._database, work, args, kwargs)
 
+    async def build(
+        self, work: Callable[Concatenate[Db, P], Awaitable[T]], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """Run `work` as `read` does, but in the worker for sites, which may take a minute."""
+        return await self._submit("sites", _on_snapshot, self._database, work, args, kwargs)
+
+    def dismiss_builder(self) -> None:
+        """Let the worker for sites end once it is idle. The next build starts another."""
+        if executor := self._executors.pop("sites", None):
+            executor.shutdown(wait=False)
+
     async def draw(self, chart: Callable[P, str], *args: P.args, **kwargs: P.kwargs) -> bytes:
         """Run a function of bot.charts in the drawing worker, and give its picture as a PNG."""
         return await self.quickly(_draw, partial(chart, *args, **kwargs))
@@ -49,7 +60,8 @@ class Workers:
 
     def close(self) -> None:
         """Kill the workers without waiting for them."""
-        # Workers only read, so there is nothing to let them finish.
+        # Workers only read the database, and a site is refreshed at each start, so there
+        # is nothing to let them finish.
         for executor in self._executors.values():
             executor.shutdown(wait=False, cancel_futures=True)
         for process in multiprocessing.active_children():

@@ -15,6 +15,7 @@ from cogs.admin import (
     seasons,
     settings,
     similar,
+    site,
     weekly,
 )
 from cogs.core.cog import GroupOwner
@@ -39,6 +40,7 @@ class Admin(GroupOwner):
         rules,
         roles,
         links,
+        site,
     )
 
 

@@ -11,13 +11,13 @@ from discord import app_commands
 from bot.app.client import Bot
 from bot.errors import UserError
 from bot.league import audit
-from bot.league.ladders import ladders
+from bot.league.ladders import ladders, sites
 from bot.league.standings import boards, weekly
 from bot.league.standings.digest import Digest, compile_digest
 from bot.store.jobs.records import Job, Task
 from bot.store.ladders.records import Ladder, Server
 from bot.text.i18n import Words
-from cogs.core import channels, pictures
+from cogs.core import channels, pictures, site_links
 from cogs.core.call import Call
 from cogs.core.declare import button, job, open_to
 from cogs.core.options import LadderOption
@@ -97,6 +97,7 @@ async def _post(
     digest = await compile_digest(bot.store, bot.workers, server, ladder, now)
     can_attach = channel.permissions_for(channel.guild.me).attach_files
     reply = await _render(bot, digest, server, words, can_attach)
+    await site_links.to_post(bot, reply, ladder, digest.serial, words)
     await bot.pace()
     await weekly.begin(bot.store, ladder, channel.id, digest.ranks, now)
     try:
@@ -106,6 +107,8 @@ async def _post(
         return False
     await _publish(bot, channel, message)
     await weekly.complete(bot.store, server, ladder)
+    # The post links to a page that is only made once it has gone out.
+    await sites.hurry(bot.store, server.id, now)
     return True
 
 

@@ -10,7 +10,7 @@ from bot.league.events import choosing, viewing
 from bot.league.events.viewing import EventView
 from bot.league.paging import Page
 from bot.text.i18n import Words
-from cogs.core import pictures
+from cogs.core import pictures, site_links
 from cogs.core.call import Call
 from cogs.core.declare import button, open_to
 from cogs.core.options import EventOption
@@ -35,6 +35,7 @@ async def turn(call: Call, event_id: int, part: int | None) -> None:
     seeds = view.state.seeds_of(me.id) if me else []
     can_attach = bool(view.state.meetings) and await pictures.ready_to_draw(call)
     reply = await pictured(call.bot, view, call.public, call.now, can_attach, part, seeds)
+    await site_links.to_event(call, reply, view.ladder, view.event)
     await call.browse(reply)
 
 

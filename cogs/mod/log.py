@@ -18,6 +18,8 @@ from cogs.core.responder import Interaction
 from cogs.render import log_entry, names, text
 from cogs.render.reply import Button, Reply, custom_id, decision_buttons, embed, page_label, pager
 
+_ALERTS_FROM_NO_CHANNEL = ("erase_review", "site_failed", "site_stuck")
+
 
 @app_commands.command()
 @open_to("staff")
@@ -78,7 +80,7 @@ async def copy_to_log(bot: Bot, job: Job, now: datetime) -> None:
     guild, server, words = await channels.reach(bot, job.server_id)
     alert_channel, log = job.payload["channel"], await audit.one(bot.store, job.subject)
     for entry in log.entries:
-        if entry.action == "erase_review":
+        if entry.action in _ALERTS_FROM_NO_CHANNEL:
             alert_channel = channels.for_alerts(guild)
         staff = [server.staff_role] if alert_channel and server.staff_role else []
         lines = [f"<@&{role}>" for role in staff]

@@ -12,7 +12,7 @@ from bot.league.standings import boards
 from bot.store.ladders.records import Ladder, Season
 from bot.text import countries
 from bot.text.i18n import Words
-from cogs.core import pictures
+from cogs.core import pictures, site_links
 from cogs.core.call import Call
 from cogs.core.cog import Cog
 from cogs.core.declare import button, open_to
@@ -102,7 +102,9 @@ class Leaderboard(Cog):
             else None
         )
         body = text.lines(rows) or words(_why_empty(choice, season, board.idle))
-        return _reply(title, body, idle, board.page, choice, words)
+        reply = _reply(title, body, idle, board.page, choice, words)
+        await site_links.to_ranking(call, reply, ladder, choice.system, season)
+        return reply
 
     async def _world_board(
         self, call: Call, ladder: Ladder, choice: WhichBoard, page: int | None
@@ -124,6 +126,10 @@ class Leaderboard(Cog):
         reply = _reply(title, body, note, board.page, choice, words)
         if reply.embed:
             reply.embed.timestamp = board.built_at
+        if choice.linked:
+            await site_links.to_linked_ranking(call, reply, ladder)
+        else:
+            await site_links.to_ranking(call, reply, ladder, "world")
         if board.page.number == 0 and rows and await pictures.ready_to_draw(call):
             reply.with_chart(await pictures.range_chart(self.bot, board.places, words))
         return reply

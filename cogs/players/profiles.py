@@ -9,6 +9,7 @@ from discord.app_commands import Range
 
 from bot.app.client import Bot
 from bot.errors import UserError
+from bot.league.ladders import sites
 from bot.league.players import people
 from bot.store.players.records import Player
 from bot.text import countries
@@ -40,6 +41,7 @@ class Profiles(Cog):
         comment: Range[str, 1, 200] | None = None,
         clear: Literal["country", "name", "x", "comment", "all"] | None = None,
         player: PersonOption | None = None,
+        public: bool | None = None,
     ) -> None:
         call = Call.of(interaction)
         person = player or call.request.account
@@ -54,15 +56,30 @@ class Profiles(Cog):
         cleared = {field: None for option, field in _FIELDS.items() if clear in (option, "all")}
         if stored and stored.user_id == call.member.id:
             person = call.request.account
-        if person != call.request.account and given:
+        if person != call.request.account and (given or public is not None):
             raise UserError("profile.only_your_own")
         if person != call.request.account and cleared:
             call.require("staff")
+        # First, so that a banned player can opt out even if the rest is refused.
+        if public is not None:
+            stored = await people.set_public(self.store, call.request, public)
         if given or cleared:
             stored = await people.edit_profile(self.store, call.request, person, cleared | given)
         if stored and person != call.request.account and await self._hidden(call, stored):
             stored = None
-        await call.send(_show(stored, call.words))
+        reply = _show(stored, call.words)
+        if person == call.request.account:
+            reply.text = text.lines([reply.text, await self._visibility(call, stored, public)])
+        await call.send(reply)
+
+    async def _visibility(self, call: Call, own: Player | None, public: bool | None) -> str | None:
+        """Say how the site shows the caller, unless there is no site and they never asked."""
+        if own and await people.is_private(self.store, own):
+            key = "publishing.other_account" if public else "publishing.you_are_private"
+            return call.words(key)
+        if public or await sites.published(self.store, call.guild.id):
+            return call.words("publishing.you_are_public")
+        return None
 
     async def _hidden(self, call: Call, player: Player) -> bool:
         """Tell whether to hide a profile: only staff see what a banned player wrote."""

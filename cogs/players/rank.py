@@ -12,7 +12,7 @@ from bot.league.standings.cards import Card
 from bot.league.standings.linked_players import LinkedCard
 from bot.store.ladders.records import Ladder
 from bot.store.players.records import Player
-from cogs.core import pictures
+from cogs.core import pictures, site_links
 from cogs.core.call import Call
 from cogs.core.cog import Cog
 from cogs.core.declare import button, open_to
@@ -64,6 +64,7 @@ class Rank(Cog):
         if not card:
             return None
         reply = card_view.show(card, system, call.server, call.public)
+        await site_links.to_player(call, reply, ladder, card.player)
         if await pictures.ready_to_draw(call):
             reply.with_chart(await self._chart(call, card, system))
         return reply

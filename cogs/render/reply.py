@@ -37,6 +37,12 @@ class Button:
 
 
 @dataclass(frozen=True)
+class LinkButton:
+    label: str
+    url: str
+
+
+@dataclass(frozen=True)
 class Option:
     label: str
     value: str
@@ -62,6 +68,7 @@ class Reply:
     files: dict[str, bytes] = field(default_factory=dict)
     ping: Sequence[int] = ()
     menus: Sequence[Menu] = ()
+    link: LinkButton | None = None
 
     def with_chart(self, png: bytes | None) -> "Reply":
         """Attach a chart, if there is one, as the embed's image, and return this reply."""
@@ -69,6 +76,12 @@ class Reply:
             self.embed.set_image(url=f"attachment://{CHART}")
             self.files[CHART] = png
         return self
+
+    def link_to(self, url: str, label: str) -> None:
+        """Make the embed's title a link, and add a button that opens it too."""
+        self.link = LinkButton(label, url)
+        if self.embed:
+            self.embed.url = url
 
     def as_new(self) -> dict[str, Any]:
         """Give discord.py's arguments for sending this as a new message."""
@@ -88,7 +101,7 @@ class Reply:
         }
 
     def _view(self) -> discord.ui.View | None:
-        if not self.buttons and not self.menus:
+        if not (self.buttons or self.menus or self.link):
             return None
         view = discord.ui.View(timeout=None)
         for menu in self.menus:
@@ -101,6 +114,8 @@ class Reply:
             view.add_item(select)
         for button in self.buttons:
             view.add_item(discord.ui.Button(**vars(button)))
+        if self.link:
+            view.add_item(discord.ui.Button(**vars(self.link)))
         # Clicks are routed by custom id; a stopped view is only a layout, and is not kept.
         view.stop()
         return view

@@ -110,3 +110,8 @@ def _free_name(known: list[Ladder], typed: str) -> str:
     if _named(known, name):
         raise UserError("ladder.name_taken", name=name)
     return name
+
+
+async def first_id(store: Store, server_id: int) -> int:
+    """Find the id of a server's oldest ladder, archived or not."""
+    return min(ladder.id for ladder in await ladders.of_server(store.reader, server_id))

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from bot.errors import UserError
 from bot.league import audit
-from bot.league.ladders import ladders, linking
+from bot.league.ladders import ladders, linking, sites
 from bot.league.request import Request
 from bot.league.standings import roles, weekly, world
 from bot.store.jobs import jobs
@@ -86,11 +86,12 @@ async def take_roll(store: Store, present: set[int], now: datetime) -> None:
 
 
 async def depart(store: Store, server_id: int, now: datetime) -> None:
-    """Note that a server removed the bot, and have its pools ranked without it."""
+    """Note that a server removed the bot, take its site down and rank its pools without it."""
     server = await servers.find(store.reader, server_id)
     if server and not server.left_at:
         async with store.write() as db:
             await servers.update(db, server_id, {"left_at": now})
+            await sites.take_down_soon(db, server_id, now)
             await _reset_pools(db, server_id, now)
 
 

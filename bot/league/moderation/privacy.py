@@ -16,7 +16,7 @@ from bot.store.jobs.records import Task
 from bot.store.ladders import ladders
 from bot.store.matches import imports, matches, queue
 from bot.store.matches.records import StoredMatch
-from bot.store.players import bans, claims, erasure, kept_names, players
+from bot.store.players import bans, claims, erasure, kept_names, players, visibility
 from bot.store.players.records import STORED_FIELDS, Player
 from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import Store
@@ -42,6 +42,7 @@ async def export(db: Db, server_id: int, user_id: int) -> bytes:
         ],
         "discord_name": await kept_names.discord_name(db, player.id) or player.name,
         "claims": [asdict(claim) for claim in await claims.made_by(db, set(family))],
+        "public": not await visibility.is_private(db, player.id),
         "banned": await bans.holds(db, server_id, user_id, player.id),
         "matches": [_match(match, ladder_names[match.ladder_id], people) for match in played],
         "events": [event.name for event in await events.entered_by(db, player.id)],

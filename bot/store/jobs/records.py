@@ -28,6 +28,8 @@ class Task(StrEnum):
     TELL_VERDICT = "tell_verdict"
     SCRUB = "scrub"
     POST_EVENT = "post_event"
+    REFRESH_SITE = "refresh_site"
+    SWEEP_SITES = "sweep_sites"
 
     @property
     def lane(self) -> str:
@@ -56,6 +58,9 @@ _LANES = {
     Task.SCRUB: "scrub",
     Task.POST_EVENT: "events",
     Task.EDIT_RECEIPT: "receipts",
+    # One lane, so that a site is never written and removed at once.
+    Task.REFRESH_SITE: "sites",
+    Task.SWEEP_SITES: "sites",
 }
 
 

@@ -1,0 +1,44 @@
+"""Taking down the sites that should no longer be online."""
+
+import asyncio
+from pathlib import Path
+
+from bot.errors import UserError
+from bot.league.ladders.sites import FOLDER_NAME
+from bot.site import folder
+from bot.store.ladders import sites
+from bot.store.sqlite.db import Db
+
+
+async def leftovers(db: Db, root: Path) -> list[Path]:
+    """List the sites that the bot made under `root`, and that belong to no published server."""
+    found = await asyncio.to_thread(_sites_in, root)
+    in_use = await sites.folders_in_use(db)
+    return [path for path in found if path.name not in in_use]
+
+
+async def sweep(db: Db, root: Path) -> dict[Path, UserError]:
+    """Remove every leftover site that can be removed, and return why the others could not."""
+    failures = {}
+    for path in await leftovers(db, root):
+        try:
+            await asyncio.to_thread(folder.remove, path)
+        except UserError as error:
+            failures[path] = error
+        except OSError as error:
+            failures[path] = _unwritable(path, error)
+    return failures
+
+
+def _sites_in(root: Path) -> list[Path]:
+    try:
+        named = [path for path in root.iterdir() if FOLDER_NAME.fullmatch(path.name)]
+        return sorted(path for path in named if folder.is_site(path))
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+    except OSError as error:
+        raise _unwritable(root, error) from error
+
+
+def _unwritable(path: Path, error: OSError) -> UserError:
+    return UserError("operator.cannot_write", path=path, cause=error.strerror)

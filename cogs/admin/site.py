@@ -1,0 +1,63 @@
+"""/admin site: the server's ranking on the web."""
+
+from discord import ButtonStyle, app_commands
+
+from bot.errors import UserError
+from bot.league.ladders import sites
+from cogs.core import attachments
+from cogs.core.call import Call
+from cogs.core.declare import button, open_to
+from cogs.core.responder import Interaction
+from cogs.render.reply import Button, Reply, cancel_button, custom_id
+
+
+@app_commands.command()
+@open_to("admin")
+async def site(interaction: Interaction) -> None:
+    call = Call.of(interaction)
+    is_on = await sites.published(call.store, call.guild.id)
+    await call.send(await _status(call) if is_on else _terms(call))
+
+
+@button("site_on", "admin")
+async def switch_on(call: Call) -> None:
+    """Publish the site, once the admin has agreed to the terms."""
+    await sites.switch_on(call.store, call.request)
+    await call.update(await _status(call))
+
+
+@button("site_off", "admin")
+async def switch_off(call: Call) -> None:
+    """Withdraw the site."""
+    await sites.switch_off(call.store, call.request)
+    key = "publishing.off" if call.bot.publisher.hosts else "publishing.off_unhosted"
+    await call.update(Reply(call.words(key)))
+
+
+@button("site_zip", "admin")
+async def send_zip(call: Call) -> None:
+    """Send the whole site as a zip."""
+    await call.defer()
+    packed = await call.bot.publisher.as_zip(call.guild.id, call.now)
+    # Zipping it again would gain nothing, and the usual advice is about exports.
+    if len(packed) > (limit := call.interaction.filesize_limit):
+        raise UserError("publishing.too_big", megabytes=limit // 2**20, server=call.guild.id)
+    await attachments.send(call, call.words("publishing.zipped"), {"site.zip": packed})
+
+
+def _terms(call: Call) -> Reply:
+    words = call.words
+    where = words("publishing.hosted" if call.bot.publisher.hosts else "publishing.unhosted")
+    agree = Button(words("button.agree_to_publish"), custom_id("site_on"), ButtonStyle.primary)
+    return Reply(f"{words('publishing.terms')}\n\n{where}", buttons=[agree, cancel_button(words)])
+
+
+async def _status(call: Call) -> Reply:
+    words = call.words
+    buttons = [
+        Button(words("button.site_zip"), custom_id("site_zip")),
+        Button(words("button.site_off"), custom_id("site_off"), ButtonStyle.danger),
+    ]
+    if url := await call.bot.publisher.address(call.guild.id):
+        return Reply(words("publishing.on", url=url), buttons=buttons)
+    return Reply(words("publishing.on_unhosted"), buttons=buttons)
