@@ -25,8 +25,6 @@ async def sweep(db: Db, root: Path) -> dict[Path, UserError]:
             await asyncio.to_thread(folder.remove, path)
         except UserError as error:
             failures[path] = error
-        except OSError as error:
-            failures[path] = _unwritable(path, error)
     return failures
 
 
@@ -37,8 +35,4 @@ def _sites_in(root: Path) -> list[Path]:
     except (FileNotFoundError, NotADirectoryError):
         return []
     except OSError as error:
-        raise _unwritable(root, error) from error
-
-
-def _unwritable(path: Path, error: OSError) -> UserError:
-    return UserError("operator.cannot_write", path=path, cause=error.strerror)
+        raise UserError("operator.cannot_write", path=root, cause=error.strerror) from None

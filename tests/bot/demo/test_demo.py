@@ -38,6 +38,17 @@ def test_a_piped_session_echoes_lines_and_leaves_no_database(tmp_path):
     assert "Traceback" not in done.stderr and not list(tmp_path.rglob("*.db"))
 
 
+@pytest.mark.slow
+def test_the_site_is_served_on_loopback(tmp_path):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([*DEMO, "--site"], **pipes, env=environment(tmp_path)) as demo:
+        url = re.search(rb"http://127\.0\.0\.1:\S+", demo.stdout.readline())[0].decode()
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(url) as page:
+            assert "れんさ王" in page.read().decode()
+        shown, _ = demo.communicate(b"/rank\n")
+    assert f"{url}players/".encode() in shown and not list(tmp_path.rglob("*.html"))
+
+
 def test_the_web_page_is_served_on_loopback(tmp_path):
     with subprocess.Popen(
         [*DEMO, "--web", "--empty"], stdout=subprocess.PIPE, text=True, env=environment(tmp_path)

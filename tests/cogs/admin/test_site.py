@@ -12,7 +12,7 @@ from click.testing import CliRunner
 from bot.app.config import Hosting, load_settings
 from bot.cli import main
 from bot.errors import UserError
-from bot.site import building
+from bot.site import building, folder
 from tests.club import link, open_club
 
 URL = "https://example.org/rankings/"
@@ -47,10 +47,6 @@ def linked_file(club, shown):
 
 def site_jobs(club):
     return club.sql("SELECT task FROM jobs WHERE lane = 'sites'")
-
-
-async def leave(club):
-    await club.sandbox.bot.on_guild_remove(club.sandbox.bot.get_guild(club.guild.handle.id))
 
 
 async def test_nothing_is_published_or_scheduled_before_an_admin_agrees(club, tmp_path):
@@ -128,7 +124,7 @@ async def test_switching_off_removes_only_our_files_and_keeps_the_address(club):
 
 async def test_the_site_leaves_and_returns_with_the_bot(club):
     site = await publish(club)
-    await leave(club)
+    club.sandbox.env.backend.emit("GUILD_DELETE", {"id": str(club.guild.handle.id)})
     await club.wait("1m")
     assert not site.exists()
     await club("bob", "/help", "wait 5m")
@@ -181,6 +177,17 @@ async def test_staff_hear_of_a_failure_once_and_the_site_recovers(club, tmp_path
     (tmp_path / "sites").unlink()
     await club.wait("1h")
     assert (site / "index.html").exists() and not club.sql("SELECT * FROM troubles")
+
+
+async def test_staff_hear_if_the_site_cannot_be_taken_down(club):
+    site = await publish(club)
+    manifest = (site / folder.MANIFEST).read_bytes()
+    (site / folder.MANIFEST).write_text("damaged")
+    shown = await club("admin", "/admin site", "click Switch off", "wait 1h")
+    assert shown.count("can't take") == 1
+    (site / folder.MANIFEST).write_bytes(manifest)
+    await club.wait("1h")
+    assert not site.exists()
 
 
 @pytest.mark.parametrize(("language", "section"), [("en", ""), ("ja", "ja")])
