@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping
 
 from bot.errors import UserError
 from bot.league import audit
-from bot.league.ladders import sites
 from bot.league.request import Request
 from bot.store.players import bans, players, visibility
 from bot.store.players.records import Account, Enrolled, Player
@@ -160,5 +159,4 @@ async def set_public(store: Store, request: Request, public: bool) -> Player:
     async with store.write() as db:
         player_id = (await enrol(db, request.server_id, request.account)).root
         await visibility.set_private(db, player_id, request.account.id, not public)
-        await sites.refresh_soon(db, request.server_id, request.now)
         return (await players.by_ids(db, [player_id]))[player_id]
