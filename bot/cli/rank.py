@@ -2,10 +2,10 @@
 
 import codecs
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
-from itertools import chain
+from itertools import count
 from operator import attrgetter
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,6 +16,7 @@ from bot.cli.reading import file_options, files_argument, read_files
 from bot.errors import UserError
 from bot.files.collector import uncollected
 from bot.files.entries import Entrant, Entry
+from bot.files.records import quick_maker
 from bot.text.dates import parse_moment
 from bot.text.i18n import Words
 from ratings import Match
@@ -68,8 +69,8 @@ def rank(
     until = None if as_of is None else parse_moment(as_of, UTC, end_of_day=True)
     entries = read_files(files, words, **how).entries
     until = until or datetime.now(UTC)
-    matches = _played_by(until, entries)
-    places = _world(matches, until, exact) if system == "world" else _running(matches, system)
+    played = _played_by(until, entries)
+    places = _world(played, until, exact) if system == "world" else _running(played, system)
     figures = ("lower", "rating", "upper") if system == "world" else ("rating",)
     header = ("rank", "player", *figures, "matches")
     if output == "csv":
@@ -78,35 +79,44 @@ def rank(
         _print_table(header, list(places), system, words)
 
 
-def _played_by(until: datetime, entries: Sequence[Entry]) -> list[Match[Entrant]]:
-    fields_of = attrgetter(*Match._fields)
-    matches: list[Match[Entrant]] = [
-        Match._make(fields_of(entry)) for entry in entries if entry.played_at <= until
-    ]
-    if not matches:
+def _played_by(until: datetime, entries: Sequence[Entry]) -> list[Entry]:
+    played = [entry for entry in entries if entry.played_at <= until]
+    if not played:
         first = min(entry.played_at for entry in entries)
         raise UserError("cli_rank.too_early", as_of=until.date(), first=first.date())
-    return matches
+    return played
 
 
-def _world(matches: list[Match[Entrant]], as_of: datetime, exact: bool) -> Iterator[_Place]:
+def _world(entries: list[Entry], as_of: datetime, exact: bool) -> Iterator[_Place]:
     from ratings.world import world_ranking
 
+    fields = map(attrgetter(*Match._fields), entries)
+    matches: list[Match[Entrant]] = list(map(quick_maker(Match), fields))
     for row in world_ranking(matches, as_of, exact):
         yield _Place(row.rank, row.player.name, (row.lower, row.rating, row.upper), row.matches)
 
 
-def _running(matches: list[Match[Entrant]], system: str) -> Iterator[_Place]:
+def _running(entries: list[Entry], system: str) -> Iterator[_Place]:
     """Rank the players by Puyo Park or Elo. Equal ratings share a rank."""
     from ratings.replay import elo_ratings, park_ratings
 
-    matches.sort(key=attrgetter("played_at"))
-    ratings = park_ratings(matches) if system == "park" else elo_ratings(matches)
-    played = Counter(chain.from_iterable(map(attrgetter("player1", "player2"), matches)))
+    entries.sort(key=attrgetter("played_at"))
+    # A replay looks each player up over and over, which is quicker by number.
+    numbers: defaultdict[Entrant, int] = defaultdict(count().__next__)
+    firsts = [numbers[entry.player1] for entry in entries]
+    seconds = [numbers[entry.player2] for entry in entries]
+    make_match = quick_maker(Match)
+    matches = (
+        make_match((it.played_at, one, two, it.score1, it.score2, it.first_to))
+        for it, one, two in zip(entries, firsts, seconds, strict=True)
+    )
+    by_number = park_ratings(matches) if system == "park" else elo_ratings(matches)
+    ratings = {player: by_number[number] for player, number in numbers.items()}
+    played = Counter(firsts + seconds)
     order = sorted(ratings, key=lambda player: (-ratings[player], player.key))
     ranks = shared_ranks(round(ratings[player], 9) for player in order)
     for shared, player in zip(ranks, order, strict=True):
-        yield _Place(shared, player.name, (ratings[player],), played[player])
+        yield _Place(shared, player.name, (ratings[player],), played[numbers[player]])
 
 
 def _print_csv(header: Sequence[str], places: list[_Place]) -> None:

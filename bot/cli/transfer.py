@@ -72,10 +72,20 @@ async def import_file(
             request = Request(where.id, 0, OPERATOR, now)
             origin = result_files.origin_of((file.name for file in files), choice)
             await result_files.import_plan_at_once(store, request, chosen, plan, doubtful, origin)
+    _print_summary(plan, doubtful, dry_run, words)
+
+
+def _print_summary(
+    plan: import_plan.Plan, doubtful: import_plan.Reading, dry_run: bool, words: Words
+) -> None:
     added, corrected = plan.added(doubtful), plan.corrected(doubtful)
     known = plan.verdicts.total() - added - corrected
     key = "operator.would_import" if dry_run else "operator.imported"
-    click.echo(words(key, new=added, known=known))
+    summary = words(key, new=added, known=known)
+    if plan.ties:
+        key = "operator.would_tie" if dry_run else "operator.tied"
+        summary = words(key, summary=summary, count=plan.ties)
+    click.echo(summary)
     if plan.placings:
         click.echo(words("import.placings", count=plan.placings))
     if corrected:

@@ -1,7 +1,7 @@
 """Reading one source's dates. The order of day and month is settled when it first matters."""
 
 from collections.abc import Iterator
-from datetime import UTC, datetime, time, tzinfo
+from datetime import UTC, datetime, tzinfo
 
 from bot.errors import UserError
 from bot.files.limits import excerpt
@@ -19,6 +19,8 @@ from bot.text.dates import (
 Times = tuple[datetime, datetime, bool]
 
 _MOST_REMEMBERED = 4096
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_NAIVE_EPOCH = _EPOCH.replace(tzinfo=None)
 
 
 class Clock:
@@ -74,13 +76,13 @@ class Clock:
             played_at = written_at = written.astimezone(UTC)
             timed = True
         else:
-            # `combine` takes a third of the time that `replace` does.
-            wall = written.time()
-            played_at = written_at = datetime.combine(written, wall, UTC)
+            # Adding takes a fraction of the time that `replace` does.
+            elapsed = written - _NAIVE_EPOCH
+            played_at = written_at = _EPOCH + elapsed
             if self._zone is not UTC:
-                played_at = datetime.combine(written, wall, self._zone).astimezone(UTC)
+                played_at = datetime.combine(written, written.time(), self._zone).astimezone(UTC)
             # A spreadsheet writes a bare day as its midnight.
-            timed = wall != time.min
+            timed = elapsed.seconds > 0 or elapsed.microseconds > 0
         if played_at > self._now:
             raise UserError("date.future", text=excerpt(text))
         return played_at, written_at, timed

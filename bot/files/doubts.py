@@ -11,6 +11,7 @@ from bot.text.names import name_key
 
 _ROWS_PROBED = 20
 _MOSTLY = 0.9
+_OFTEN = 0.5
 _JOINED = re.compile(r" ?[/&+・、] ?| and ")
 
 
@@ -18,16 +19,16 @@ def once_from_both_sides(entries: list[Entry]) -> tuple[list[Entry], list[Note]]
     """Keep one row of two, if the file has its matches once from each player's side."""
     days = {entry.written_at.date() for entry in entries[:_ROWS_PROBED]}
     probed = {(it.player2, it.player1) for it in entries[:_ROWS_PROBED]}
-    if not any(
-        (it.player1, it.player2) in probed and it.written_at.date() in days for it in entries
-    ):
+    on_those_days = (it for it in entries if it.written_at.date() in days)
+    if not any((it.player1, it.player2) in probed for it in on_those_days):
         return entries, []
     kept = _without_mirrors(entries, by_day=False)
     if 2 * (len(entries) - len(kept)) >= _MOSTLY * len(entries):
         return kept, [Note("sheet.notice.both_sides", count=len(kept))]
     mirrored = len(entries) - len(_without_mirrors(entries, by_day=True))
-    is_common = 4 * mirrored >= len(entries)
-    return entries, [Note("sheet.notice.some_from_both_sides", count=mirrored)] * is_common
+    if 2 * mirrored < _OFTEN * len(entries):
+        return entries, []
+    return entries, [Note("sheet.notice.some_from_both_sides", count=mirrored)]
 
 
 def _without_mirrors(entries: list[Entry], *, by_day: bool) -> list[Entry]:
@@ -35,11 +36,11 @@ def _without_mirrors(entries: list[Entry], *, by_day: bool) -> list[Entry]:
     kept = []
     for it in entries:
         when = it.written_at.date() if by_day else it.written_at
-        mirror = when, it.player2, it.player1, it.score2, it.score1
+        mirror = when, it.event, it.player2, it.player1, it.score2, it.score1
         if unpaired.get(mirror):
             unpaired[mirror] -= 1
         else:
-            unpaired[when, it.player1, it.player2, it.score1, it.score2] += 1
+            unpaired[when, it.event, it.player1, it.player2, it.score1, it.score2] += 1
             kept.append(it)
     return kept
 
@@ -64,7 +65,7 @@ def once_across(tables: Sequence[list[Entry]]) -> tuple[list[Entry], list[Note]]
             earlier[_as_played(entry)][entry.event] += 1
         kept += fresh
     repeats = sum(map(len, tables)) - len(kept)
-    return kept, [Note("sheet.notice.repeated", count=repeats)] * bool(repeats)
+    return kept, [Note("sheet.notice.repeated", count=repeats)] if repeats else []
 
 
 def _as_played(entry: Entry) -> Hashable:
@@ -81,4 +82,4 @@ def pairs(players: Collection[Entrant]) -> list[Note]:
         for name, each in parts.items()
         if len(each) > 1 and any(appearances[part] > 1 for part in each)
     ]
-    return [Note("sheet.notice.pairs", names=listed(joined[:10]))] * bool(joined)
+    return [Note("sheet.notice.pairs", names=listed(joined[:10]))] if joined else []

@@ -11,8 +11,16 @@ from bot.files.entries import Entrant, Entry, Placed
 from bot.files.guard import guard
 
 _MATCH_HEADER = (
-    *("date", "player1", "player2", "score1", "score2", "format"),
-    *("player1_discord_id", "player2_discord_id", "ladder_setup", "event"),
+    "date",
+    "player1",
+    "player2",
+    "score1",
+    "score2",
+    "format",
+    "player1_discord_id",
+    "player2_discord_id",
+    "ladder_setup",
+    "event",
 )
 
 

@@ -4,6 +4,9 @@ from bot.errors import UserError
 
 MAX_BYTES = 100 * 1024 * 1024
 MAX_JSON_BYTES = 25 * 1024 * 1024
+# Both are more than a real download of the largest size holds.
+MAX_JSON_OBJECTS = 1_000_000
+MAX_JSON_RECORDS = 100_000
 MAX_FILES = 1000
 MAX_MATCHES = 1_000_000
 MAX_CELLS = 10_000_000

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from operator import itemgetter
 
 from bot.errors import UserError
 from bot.files.entries import Placed
@@ -21,6 +20,7 @@ from bot.notes import Note
 from bot.text.dates import readings
 
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_KINDS_IN_A_LIST = {"date", "stamp", "score", "score1", "result", "winner"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,15 +104,14 @@ def _open_text(text: str, place: str, directions: Directions, opened: Opened) ->
     else:
         # A line of Hiku's has no separators, unless a name has one.
         hiku = as_hiku(text, header)
-        crossed = (
-            None if hiku and len(header.cells) < 3 else _as_cross_table(grid, header, directions)
-        )
+        is_plainly_hiku = hiku and len(header.cells) < 3
+        crossed = None if is_plainly_hiku else _as_cross_table(grid, header, directions)
         opened.sources.append((place, crossed or hiku or _as_table(grid, header, directions)))
 
 
 def _open_workbook(data: bytes, place: str, directions: Directions, opened: Opened) -> None:
     """Open every sheet that holds results, and tell of the others."""
-    sources, problems = [], {}
+    sources, problems, likenesses = [], {}, {}
     for name, grid in _sheets(data).items():
         header = likeliest_header(grid(), directions.named)
         if placings.is_header(header):
@@ -123,12 +122,12 @@ def _open_workbook(data: bytes, place: str, directions: Directions, opened: Open
         try:
             source = _as_cross_table(grid, header, own) or _as_table(grid, header, own)
         except UserError as problem:
-            problems[name] = likeness(header), problem
+            problems[name], likenesses[name] = problem, likeness(header)
         else:
-            sources += [replace(source, tab=name)] if any(source.records()) else []
+            if any(source.records()):
+                sources.append(replace(source, tab=name))
     if not sources and problems:
-        _, likeliest = max(problems.values(), key=itemgetter(0))
-        raise likeliest
+        raise problems[max(problems, key=likenesses.__getitem__)]
     if problems:
         opened.notices.append(Note("sheet.notice.unread_sheets", names=listed(list(problems))))
     for source in sources:
@@ -143,9 +142,10 @@ def _sheets(data: bytes) -> dict[str, Grid]:
 
 
 def _as_cross_table(grid: Grid, header: Header, directions: Directions) -> Source | None:
-    if directions.named or {"player2", "loser"}.intersection(
-        map(kind_of, header.cells[:MAX_COLUMNS])
-    ):
+    kinds = set(map(kind_of, header.cells[:MAX_COLUMNS]))
+    # Either alone could be a player's name, such as Black, or a column of totals.
+    is_list = kinds & {"player2", "loser"} and kinds & _KINDS_IN_A_LIST
+    if directions.named or is_list:
         return None
     return cross_table_source(grid)
 

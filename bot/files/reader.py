@@ -39,14 +39,18 @@ def read_sheet(
     """Read result files as one. A problem with one row leaves it out; any other is a UserError."""
     if date_order and date_order not in DATE_ORDERS:
         raise UserError("sheet.unknown_order", text=excerpt(date_order))
-    date, event = _checked_date(date, date_order, zone, now), read_event_name(event or "")
-    opened = open_files(files, Directions(encoding, parse_named(columns), not date, event))
-    roster, notices, order, room = Roster(), opened.notices, None, MAX_MATCHES
+    date = _checked_date(date, date_order, zone, now)
+    event = read_event_name(event or "")
+    directions = Directions(encoding, parse_named(columns), needs_date=not date, event=event)
+    opened = open_files(files, directions)
+    roster, notices = Roster(), opened.notices
+    order, room = None, MAX_MATCHES
     tables: list[Rows] = []
     for place, source in opened.sources:
         clock = Clock(source, zone, now, date_order, date or _date_in(source.tab))
         rows = read_rows(source, roster, clock, event, room)
-        order, room = order or clock.order, room - len(rows.entries) - len(rows.left_out)
+        order = order or clock.order
+        room -= len(rows.entries) + len(rows.left_out)
         notices += [*source.notices, *_tidy(rows, source, place, len(opened.sources) > 1)]
         tables.append(rows)
     entries, repeats = doubts.once_across([rows.entries for rows in tables])

@@ -2,13 +2,23 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from functools import partial
+from typing import NamedTuple, TypeVar
 
 from bot.files.entries import LeftOut, Placed
 from bot.notes import Note
 
+Made = TypeVar("Made", bound=tuple[object, ...])
+
+
+def quick_maker(kind: type[Made]) -> Callable[[tuple[object, ...]], Made]:
+    """Give a named tuple's `_make`, at half the cost, since it does not count the fields."""
+    return partial(tuple.__new__, kind)
+
 
 class Record(NamedTuple):
+    """One row's cells, each blank if the file lacks it."""
+
     date: str = ""
     time: str = ""
     player1: str = ""

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from bot.errors import UserError
 from bot.files.limits import MAX_RESULT_LENGTH, excerpt
 from bot.files.records import Record
-from bot.files.score_texts import Score, listed_sets, named_score, sets_won
-from bot.files.unplayed import is_forfeit, is_ticked, is_unfinished
+from bot.files.score_texts import Score, headline, listed_sets, named_score, sets_won, untagged
+from bot.files.unplayed import is_blank, is_forfeit, is_ticked, is_unfinished
 from bot.text.names import name_key
 from ratings.score import ScoreError, check_result, parse_format, parse_result
 
@@ -27,6 +27,7 @@ _VERDICTS = {
 }
 _NUMBER = re.compile(r"\+?\d{1,30}(?:[.,]0{0,2}|(?:\.\d+)?e\+?\d\d?)?", re.ASCII)
 _TURNED_INTO_DATE = re.compile(r"\d+[-/]\d+[-/]\d+|\d+-[a-z]{3}|[a-z]{3}-\d+|\d+月\d+日", re.I)
+_MARKED_SCORE = re.compile(r"(?P<before>\D*?) ?(?P<score>\d+ ?[-:] ?\d+) ?(?P<after>\D*)")
 _HALF_EACH = re.compile(r"(?:1[/⁄]2|0?[.,]5) ?[-:] ?(?:1[/⁄]2|0?[.,]5)")
 
 
@@ -52,10 +53,15 @@ def read_result(record: Record) -> Outcome:
         raise _explained(error) from None
 
 
+def is_mark(cell: str) -> bool:
+    """Tell whether a cell says win, loss or draw."""
+    return name_key(cell) in _MARKS
+
+
 def _require_played(record: Record) -> None:
     if is_ticked(record.forfeit) or is_forfeit(record.state):
         raise UserError("sheet.row.marked_forfeit")
-    if is_unfinished(record.state) and record.state.strip("- "):
+    if is_unfinished(record.state):
         raise UserError("sheet.row.unfinished", text=excerpt(record.state))
 
 
@@ -65,11 +71,13 @@ def _scored(score1: str, score2: str, score: str, match_format: str) -> Outcome 
     _require_short(score1, score2, score, match_format)
     first_to = parse_format(match_format) if match_format.strip() else 1
     try:
+        if result := headline(score):
+            return Outcome(*check_result(*result, first_to))
         if len(sets := listed_sets(score)) > 1:
             return Outcome(*check_result(*sets_won(sets), first_to), assumed="sets")
-        if not _is_blank(score):
+        if not is_blank(score):
             return Outcome(*parse_result(score, match_format.strip()))
-        if _is_blank(score1) and _is_blank(score2):
+        if is_blank(score1) and is_blank(score2):
             return None
         return _two_scores(score1, score2, first_to)
     except ScoreError as error:
@@ -84,17 +92,13 @@ def _require_short(*cells: str) -> None:
         raise UserError("sheet.row.long_result", text=excerpt(max(cells, key=len)))
 
 
-def _is_blank(cell: str) -> bool:
-    return not cell.strip() or is_unfinished(cell)
-
-
 def _two_scores(score1: str, score2: str, first_to: int) -> Outcome:
-    for cell in filter(is_forfeit, (score1, score2)):
-        raise UserError("sheet.row.forfeit", text=excerpt(cell))
+    if given_up := next(filter(is_forfeit, (score1, score2)), None):
+        raise UserError("sheet.row.forfeit", text=excerpt(given_up))
     marks = [_MARKS.get(name_key(cell)) for cell in (score1, score2)]
     if set(marks) == {_WIN, _LOSS}:
         return _unscored(_WIN if marks == [_WIN, _LOSS] else _LOSS, first_to)
-    if _HALF_EACH.fullmatch(name_key(f"{score1}-{score2}")):
+    if set(marks) == {_DRAW} or _HALF_EACH.fullmatch(name_key(f"{score1}-{score2}")):
         return _unscored(_DRAW, first_to)
     return Outcome(*check_result(_number(score1), _number(score2), first_to))
 
@@ -114,6 +118,9 @@ def _told_in_words(record: Record) -> Record | None:
         return record._replace(score="{}-{}".format(*named))
     if _HALF_EACH.fullmatch(name_key(record.score)):
         return record._replace(score="", winner="draw")
+    marked = _MARKED_SCORE.fullmatch(name_key(record.score))
+    if marked and not record.winner and is_mark(mark := marked["before"] + marked["after"]):
+        return record._replace(score=marked["score"], winner=mark)
     as_winner = record._replace(score="", winner=record.score)
     if not record.winner and not record.score.strip().isdigit() and _verdict(as_winner):
         return as_winner
@@ -123,21 +130,27 @@ def _told_in_words(record: Record) -> Record | None:
 def _with_winner(record: Record, scored: Outcome | None) -> Outcome:
     _require_short(record.score1, record.score2, record.score, record.format, record.winner)
     verdict = _verdict(record)
+    if not verdict and is_forfeit(record.winner):
+        raise UserError("sheet.row.forfeit", text=excerpt(record.winner))
     if scored:
-        won, lost = verdict or _DRAW
-        if (won - lost) * (scored.score1 - scored.score2) < 0:
+        if verdict and _contradicts(verdict, scored):
             score = f"{scored.score1}-{scored.score2}"
             raise UserError("sheet.row.winner_lost", name=excerpt(record.winner), score=score)
         return scored
-    called_off = is_unfinished(record.score) and record.score.strip("- ")
+    called_off = any(map(is_unfinished, (record.score, record.score1, record.score2)))
     if verdict and not called_off:
         return _unscored(verdict, parse_format(record.format) if record.format.strip() else 1)
-    if is_forfeit(record.winner):
-        raise UserError("sheet.row.forfeit", text=excerpt(record.winner))
-    if not called_off and not _is_blank(record.winner):
+    if not called_off and not is_blank(record.winner):
         raise UserError("sheet.row.unknown_winner", name=excerpt(record.winner))
     is_nil = re.search(r"\d", record.score1 + record.score)
     raise UserError("sheet.row.no_games" if is_nil else "sheet.row.unplayed")
+
+
+def _contradicts(verdict: Score, scored: Outcome) -> bool:
+    """A level score fits any verdict, since a tie-break may have settled it."""
+    if scored.score1 == scored.score2:
+        return False
+    return verdict != (_WIN if scored.score1 > scored.score2 else _LOSS)
 
 
 def _unscored(verdict: Score, first_to: int) -> Outcome:
@@ -148,9 +161,11 @@ def _unscored(verdict: Score, first_to: int) -> Outcome:
 def _verdict(record: Record) -> Score | None:
     if record.winner == record.player1:
         return _WIN if record.winner.strip() else None
-    winner = name_key(record.winner)
-    named = {name_key(record.player1): _WIN, name_key(record.player2): _LOSS}
-    return (named.get(winner) if winner else None) or _VERDICTS.get(winner.replace(" ", ""))
+    for key in (name_key, untagged):
+        winner, one, two = map(key, (record.winner, record.player1, record.player2))
+        if winner and winner in (one, two) and (one != two or key is name_key):
+            return _WIN if winner == one else _LOSS
+    return _VERDICTS.get(name_key(record.winner).replace(" ", ""))
 
 
 def _explained(error: ScoreError) -> UserError:

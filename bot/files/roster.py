@@ -18,20 +18,32 @@ _SPREADSHEET_ERROR = re.compile(r"#(?:N/A|NAME\?|(?:REF|VALUE|DIV/0|ERROR)!)")
 
 
 class Roster:
+    """The players found so far."""
+
     def __init__(self) -> None:
         self._by_spelling: dict[str | tuple[str, str], Entrant] = {}
         self._by_identity: dict[int | str, Entrant] = {}
+        self._not_byes: set[str] = set()
 
     @property
     def players(self) -> Collection[Entrant]:
+        """List everyone who has been found."""
         return self._by_identity.values()
+
+    def is_bye(self, name: str) -> bool:
+        """Tell whether a name stands for the lack of an opponent in this file."""
+        return is_bye(name) and name_key(name[:MAX_NAME_LENGTH]) not in self._not_byes
+
+    def admit(self, name: str) -> None:
+        """Take a name such as `Bye` as a player's from now on."""
+        self._not_byes.add(name_key(name[:MAX_NAME_LENGTH]))
 
     def find(self, name: str, account: str) -> Entrant:
         """Find or add the player in these two cells: by account if there is one, else by name."""
         spelling = (name, account) if account else name
         if known := self._by_spelling.get(spelling):
             return known
-        if not account and is_bye(name):
+        if not account and self.is_bye(name):
             raise UserError("sheet.row.bye")
         shown = _read_name(name)
         new = Entrant(shown, name_key(shown), _read_account(account))

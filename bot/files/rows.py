@@ -8,37 +8,56 @@ from bot.errors import UserError
 from bot.files.clock import Clock, UnclearOrderError
 from bot.files.entries import Entry, LeftOut
 from bot.files.limits import MAX_MATCHES, excerpt
-from bot.files.records import Record, Source
+from bot.files.records import Record, Source, quick_maker
 from bot.files.results import read_result
 from bot.files.roster import Roster, read_event_name
-from bot.files.unplayed import is_bye
 from bot.text.dates import readings
 
 _ROUTINE = (
-    *("no_games", "same_player", "no_match", "unplayed", "unfinished"),
-    *("forfeit", "marked_forfeit", "bye"),
+    "no_games",
+    "same_player",
+    "no_match",
+    "unplayed",
+    "unfinished",
+    "forfeit",
+    "marked_forfeit",
+    "bye",
 )
 _NO_RESULT = {f"sheet.row.{cause}" for cause in _ROUTINE}
 _TOTAL = re.compile(r"(?:(?:grand |sub)?totals?|sum|[合総小]?計):?", re.IGNORECASE)
+_make_entry = quick_maker(Entry)
 
 
 @dataclass
 class Rows:
-    """`assumed` counts the matches by what was assumed to read them."""
+    """`assumed` counts the matches by what was assumed to read them.
+
+    `false_byes` are names that read as a bye, but turned out to be players'.
+    """
 
     entries: list[Entry] = field(default_factory=list)
     left_out: list[LeftOut] = field(default_factory=list)
     assumed: Counter[str] = field(default_factory=Counter)
     setup: str | None = None
+    false_byes: set[str] = field(default_factory=set)
 
 
 def read_rows(source: Source, roster: Roster, clock: Clock, event: str | None, room: int) -> Rows:
     """Read up to `room` records, refusing more. `event` serves those that name none."""
+    rows = _read(source, roster, clock, event, room)
+    if not rows.false_byes:
+        return rows
+    for name in rows.false_byes:
+        roster.admit(name)
+    return _read(source, roster, clock, event, room)
+
+
+def _read(source: Source, roster: Roster, clock: Clock, event: str | None, room: int) -> Rows:
     rows = Rows()
     for count, record in enumerate(source.records()):
         if count == room:
             raise UserError("sheet.too_many", limit=MAX_MATCHES)
-        if isinstance(record, LeftOut):
+        if not isinstance(record, Record):
             rows.left_out.append(record)
             continue
         if record.setup:
@@ -51,35 +70,33 @@ def read_rows(source: Source, roster: Roster, clock: Clock, event: str | None, r
                 raise UserError("sheet.row.same_player", name=excerpt(one.name))
             played_at, written_at, timed = clock.times(record.date, record.time)
         except UserError as error:
-            rows.left_out.append(_left_out(record, error))
+            rows.left_out.append(_left_out(record, error, roster))
+            if error.key == "sheet.row.bye" and _was_played(record, source):
+                rows.false_byes.update(filter(roster.is_bye, (record.player1, record.player2)))
             continue
         except UnclearOrderError as unclear:
             raise unclear.cause from None
         if assumed:
             rows.assumed[assumed] += 1
         held_in = (record.event and read_event_name(record.event)) or event
-        rows.entries.append(
-            Entry(
-                record.line,
-                played_at,
-                written_at,
-                one,
-                two,
-                score1,
-                score2,
-                first_to,
-                timed,
-                held_in,
-            )
-        )
+        line = record.line
+        fields = line, played_at, written_at, one, two, score1, score2, first_to, timed, held_in
+        rows.entries.append(_make_entry(fields))
     return rows
 
 
-def _left_out(record: Record, error: UserError) -> LeftOut:
+def _was_played(record: Record, source: Source) -> bool:
+    """Whether both sides took a game, or the row is from an export, which holds no byes."""
+    result = read_result(record)
+    both_scored = result.score1 > 0 and result.score2 > 0 and result.assumed != "unscored"
+    return both_scored or "setup" in source.columns
+
+
+def _left_out(record: Record, error: UserError, roster: Roster) -> LeftOut:
     # A fresh error, because the raised one keeps its frames alive.
     cause = UserError(error.key, **error.values)
     named = [name for name in (record.player1, record.player2) if name.strip()]
-    if any(map(is_bye, named)):
+    if any(map(roster.is_bye, named)):
         cause = UserError("sheet.row.bye")
     elif len(named) < 2 and _is_remark(record):
         cause = UserError("sheet.row.no_match")

@@ -10,17 +10,20 @@ _FORFEIT = re.compile(
     r"(?:^|\d ?- ?|- .* )-1\b| -1 - |\b(?:dq'?d?|w/o|wo|w\.o|ff|bye|ret|def|walk ?over|no.?show"
     r"|forfeit(?:ed)?|retired|disqualified|withdr[ae]wn?)\b|不戦|棄権|失格|^[□■]$"
 )
+_PLACEHOLDER = re.compile(r"[-ー−–—―:/ ?]*|n/?a|null")
 _NOT_YET = re.compile(
-    r"[-ー−–—―:/ ?]+|n/?a|null|tb[ad]|vs\.?|open|pending|scheduled|upcoming|in.?progress|live"
+    r"tb[ad]|vs\.?|open|pending|scheduled|upcoming|in.?progress|live"
     r"|active|started|called|ready|created|incomplete|un(?:played|finished)|not.?(?:played|started)"
-    r"|cancell?ed|postponed|abandoned|void(?:ed)?|no.?contest|未.*|予定|中止|延期|無効|(?:進行|試合)中"
+    r"|cancell?ed|postponed|abandoned|void(?:ed)?|no.?contest|rejected|deleted"
+    r"|却下|未.*|予定|中止|延期|無効|(?:進行|試合)中"
 )
 _FINISHED = re.compile(
     r"completed?|finished|final|done|played|closed|ended|confirmed|approved|settled|ok|ft"
     r"|(?:試合)?終了|完了|確定|承認済?み?|済み?"
 )
-_NO = {"", "false", "no", "n", "f", "0", "0.0", "-", "null", "none", "なし", "無", "いいえ"}
-BYE = r"[-(\[<* ]{0,3}(?:bye(?: ?#?\d{1,3})?|tb[ad]|不戦勝|シード)[-)\]>* ]{0,3}"
+_NO = {"false", "no", "n", "f", "0", "0.0", "none", "なし", "無", "いいえ", "×", "☐"}
+_NOBODY = r"bye(?: ?#?\d{1,3})?|tb[ad]|n/a|不戦[勝敗]|シード|休み|なし|[-−–—―]"
+BYE = rf"[-(\[<* ]{{0,3}}(?:{_NOBODY})[-)\]>* ]{{0,3}}"
 _LONGEST = 300
 
 
@@ -31,19 +34,32 @@ def is_forfeit(cell: str) -> bool:
 
 
 @lru_cache(maxsize=1024)
+def is_placeholder(cell: str) -> bool:
+    """Tell whether a cell is blank, or has only a dash or the like in place of a value."""
+    return bool(_PLACEHOLDER.fullmatch(name_key(cell[:_LONGEST])))
+
+
+@lru_cache(maxsize=1024)
 def is_unfinished(cell: str) -> bool:
     """Tell whether a score or a state says that the match has no result, or none yet."""
     return bool(_NOT_YET.fullmatch(name_key(cell[:_LONGEST])))
 
 
+def is_blank(cell: str) -> bool:
+    """Tell whether a score or a winner is absent, whether or not the cell says why."""
+    return is_placeholder(cell) or is_unfinished(cell)
+
+
 def is_known_state(cell: str) -> bool:
-    return bool(_FINISHED.fullmatch(name_key(cell))) or is_forfeit(cell) or is_unfinished(cell)
+    """Tell whether a state says clearly if its match counts."""
+    return bool(_FINISHED.fullmatch(name_key(cell))) or is_forfeit(cell) or is_blank(cell)
 
 
 def is_ticked(cell: str) -> bool:
     """Tell whether a cell in a column such as `DQ` says yes, or names who it was."""
-    return name_key(cell[:_LONGEST]) not in _NO
+    return not is_placeholder(cell) and name_key(cell[:_LONGEST]) not in _NO
 
 
 def is_bye(name: str) -> bool:
+    """Tell whether a name stands for the lack of an opponent."""
     return bool(re.fullmatch(BYE, name_key(name[:_LONGEST])))

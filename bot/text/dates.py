@@ -15,7 +15,7 @@ DATE_ORDERS = ("dmy", "mdy", "ymd")
 # What a date means under each order that can read it. It is naive unless an offset was written.
 Readings = dict[str, datetime]
 
-_YEARS = range(1800, 3000)
+_YEARS = frozenset(range(1800, 3000))
 # Some of the patterns, and NFKC itself, take quadratic time on text of any length.
 _LONGEST = 80
 _MIDNIGHT = timedelta()

@@ -34,8 +34,16 @@ class Message:
     @property
     def buttons(self):
         """Custom ids by label."""
-        rows = self.payload.get("components") or []
-        return {each["label"]: each["custom_id"] for row in rows for each in row["components"]}
+        return {each["label"]: each["custom_id"] for each in self._controls if "label" in each}
+
+    @property
+    def menus(self):
+        """Custom ids, from the top."""
+        return [each["custom_id"] for each in self._controls if "options" in each]
+
+    @property
+    def _controls(self):
+        return [each for row in self.payload.get("components") or [] for each in row["components"]]
 
 
 class Exchange:

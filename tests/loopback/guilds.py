@@ -68,6 +68,11 @@ class Member:
         data = {"custom_id": custom_id, "component_type": ComponentType.button.value}
         return await self._send(InteractionType.component, data, message=message.payload)
 
+    async def pick(self, message, custom_id, value):
+        kind = ComponentType.string_select.value
+        data = {"custom_id": custom_id, "component_type": kind, "values": [value]}
+        return await self._send(InteractionType.component, data, message=message.payload)
+
     async def submit(self, form, value, opened_from):
         [label] = form.payload["components"]
         filled = label | {"component": label["component"] | {"value": value}}

@@ -37,12 +37,14 @@ class _Match(Shape):
 
 
 def is_match(found: Found) -> bool:
+    """Tell whether an object is one of Challonge's matches."""
     return "player1_id" in found.fields and not found.fields.keys().isdisjoint(
         {"scores_csv", "winner_id"}
     )
 
 
 def is_participant(found: Found) -> bool:
+    """Tell whether an object is one of Challonge's participants."""
     if found.key == "participant":
         return True
     is_listed = found.key in ("", "participants") and "id" in found.fields

@@ -8,23 +8,26 @@ from pydantic_core import from_json
 from bot.errors import UserError
 from bot.files.brackets import challonge, startgg
 from bot.files.brackets.draws import draw_source
-from bot.files.brackets.shapes import objects
-from bot.files.limits import MAX_JSON_BYTES, excerpt
+from bot.files.brackets.shapes import Found, objects
+from bot.files.limits import MAX_JSON_BYTES, MAX_JSON_OBJECTS, MAX_JSON_RECORDS, excerpt
 from bot.files.records import Source
-
-_WANTED = (challonge.is_match, challonge.is_participant, startgg.is_set, startgg.is_standing)
 
 
 def json_sources(texts: Sequence[str], event: str | None) -> list[Source]:
     """Read JSON files together, since one may hold the matches and another the names."""
     if sum(len(text.encode(errors="replace")) for text in texts) > MAX_JSON_BYTES:
         raise UserError("sheet.json.too_big", megabytes=MAX_JSON_BYTES // 2**20)
+    # Counted before parsing, since each takes a hundred times its size in memory.
+    if sum(text.count("{") + text.count("[") for text in texts) > MAX_JSON_OBJECTS:
+        raise UserError("sheet.json.too_many")
     found = []
     for text in texts:
-        own = [it for it in objects(_parsed(text)) if any(wanted(it) for wanted in _WANTED)]
+        own = [it for it in objects(_parsed(text)) if _is_wanted(it)]
         if not own:
             raise UserError("sheet.json.unknown")
         found += own
+    if len(found) > MAX_JSON_RECORDS:
+        raise UserError("sheet.json.too_many")
     try:
         has_matches = any(map(challonge.is_match, found))
         sites = {
@@ -32,13 +35,24 @@ def json_sources(texts: Sequence[str], event: str | None) -> list[Source]:
             ("start.gg", "startgg"): startgg.draws(found),
         }
     except ValidationError as error:
-        field = ".".join(map(str, error.errors()[0]["loc"]))
+        first, *_ = error.errors()
+        field = ".".join(map(str, first["loc"]))
         raise UserError("sheet.json.bad_field", field=excerpt(field)) from None
     sources = [draw_source(draw, *site, event) for site, draws in sites.items() for draw in draws]
     if not sources:
         is_half = any(it.key == "participant" for it in found)
         raise UserError("sheet.json.no_matches" if is_half else "sheet.json.unknown")
     return sources
+
+
+def _is_wanted(it: Found) -> bool:
+    return (
+        challonge.is_match(it)
+        or challonge.is_participant(it)
+        or startgg.is_set(it)
+        or startgg.is_page(it)
+        or startgg.is_standing(it)
+    )
 
 
 def _parsed(text: str) -> object:

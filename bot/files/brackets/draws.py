@@ -11,12 +11,15 @@ from bot.files.limits import MAX_MATCHES, MAX_NAME_LENGTH, excerpt
 from bot.files.records import Record, Source
 from bot.files.roster import Roster, read_event_name
 from bot.files.score_texts import Score
+from bot.notes import Note
 from bot.text.dates import readings
 from bot.text.names import name_key
 from ratings.score import MAX_SCORE
 
 # A site's id for something, which it may write as a number or as text.
 Id = str
+# Begins the key of a bout to which the site gave no id.
+UNNUMBERED = "#"
 
 _EMAIL = re.compile(r"<?([\w.+-]{1,64})@[\w-]{1,63}(?:\.[\w-]{1,63})+>?")
 
@@ -35,16 +38,21 @@ class Bout:
 
 @dataclass
 class Draw:
-    """One event. Its bouts are kept by id, since a download may repeat them."""
+    """One event. Its bouts are kept by id, since a download may repeat them.
+
+    The site has it in `pages` pages, of which the files hold `pages_given`.
+    """
 
     name: str | None = None
     names: dict[Id, str] = field(default_factory=dict)
     places: dict[Id, int] = field(default_factory=dict)
     bouts: dict[Id, Bout] = field(default_factory=dict)
+    pages: int = 0
+    pages_given: int = 0
 
     def add(self, bout_id: Id | None, bout: Bout) -> None:
         """Keep a bout, unless another download has it further on."""
-        key = bout_id or f"#{len(self.bouts)}"
+        key = bout_id or f"{UNNUMBERED}{len(self.bouts)}"
         if key not in self.bouts or bout.no_result != "not_over":
             self.bouts[key] = bout
 
@@ -55,7 +63,12 @@ def draw_source(draw: Draw, site: str, kind: str, event: str | None) -> Source:
     event = event or draw.name or f"{site} {_first_day(draw)}".strip()
     bouts = enumerate(draw.bouts.values(), 1)
     records = [_record(number, bout, names, event) for number, bout in bouts]
-    return Source(lambda: iter(records), kind, placings=_placings(draw, names, event))
+    notices = []
+    if draw.pages_given < draw.pages:
+        notices.append(Note("sheet.notice.pages", given=draw.pages_given, total=draw.pages))
+    return Source(
+        lambda: iter(records), kind, notices=notices, placings=_placings(draw, names, event)
+    )
 
 
 def _shown_names(written: dict[Id, str]) -> dict[Id, str]:
@@ -95,7 +108,9 @@ def _record(number: int, bout: Bout, names: dict[Id, str], event: str) -> Record
         return LeftOut(number, UserError(f"sheet.row.{no_result}"), bad=False, place=pair)
     winner = {bout.one: one, bout.two: two}.get(bout.winner, "")
     score = "{}-{}".format(*bout.score) if bout.score else ""
-    return Record(bout.when, "", one, two, score=score, winner=winner, event=event, line=number)
+    return Record(
+        bout.when, player1=one, player2=two, score=score, winner=winner, event=event, line=number
+    )
 
 
 def _placings(draw: Draw, names: dict[Id, str], event: str) -> list[Placed]:
@@ -103,7 +118,8 @@ def _placings(draw: Draw, names: dict[Id, str], event: str) -> list[Placed]:
     wins = Counter(bout.winner for bout in decided)
     played = Counter(entrant for bout in decided for entrant in (bout.one, bout.two))
     roster, placings, title = Roster(), [], read_event_name(event)
-    for entrant, place in sorted(draw.places.items(), key=lambda item: item[1]):
+    for entrant in sorted(draw.places, key=draw.places.__getitem__):
+        place = draw.places[entrant]
         try:
             player = roster.find(names.get(entrant, ""), "")
         except UserError:

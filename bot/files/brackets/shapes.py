@@ -21,23 +21,24 @@ class Found(NamedTuple):
 
 
 _CONTAINERS = ("tournament", "event")
+_NESTING = (list, dict)
 
 
-def objects(
-    value: Any, key: str = "", around: dict[str, dict[str, Any]] | None = None
-) -> Iterator[Found]:
-    """Walk through every object. Lists and GraphQL's `nodes` pass their own key on."""
-    around = around or {}
-    if isinstance(value, list):
-        for item in value:
-            yield from objects(item, key, around)
-    elif isinstance(value, dict) and value:
-        yield Found(key, value, around)
-        if (container := key.removesuffix("s")) in _CONTAINERS:
-            around = around | {container: value}
-        for name, inner in value.items():
-            if isinstance(inner, list | dict):
-                yield from objects(inner, key if name == "nodes" else name, around)
+def objects(document: object) -> Iterator[Found]:
+    """Walk through every object in order. Lists and GraphQL's `nodes` pass their own key on."""
+    # Nested generators would hand each object up through every level above it.
+    waiting: list[tuple[str, object, dict[str, dict[str, Any]]]] = [("", document, {})]
+    while waiting:
+        key, value, around = waiting.pop()
+        if isinstance(value, list):
+            waiting += ((key, it, around) for it in reversed(value) if isinstance(it, _NESTING))
+        elif isinstance(value, dict) and value:
+            yield Found(key, value, around)
+            if (container := key.removesuffix("s")) in _CONTAINERS:
+                around = around | {container: value}
+            for name, inner in reversed(value.items()):
+                if isinstance(inner, _NESTING):
+                    waiting.append((key if name == "nodes" else name, inner, around))
 
 
 def text_of(holder: object, key: str) -> str | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from pydantic import AliasPath, Field
 
-from bot.files.brackets.draws import Bout, Draw, Id, agreeing
+from bot.files.brackets.draws import UNNUMBERED, Bout, Draw, Id, agreeing
 from bot.files.brackets.shapes import Found, Shape, text_of
 from bot.files.limits import MAX_RESULT_LENGTH
 from bot.files.score_texts import Score, named_score
@@ -24,6 +24,7 @@ class _Entrant(Shape):
 
     @property
     def key(self) -> Id:
+        """Identify the entrant, by name if the query left out ids."""
         return self.id or self.name or self.player
 
     @property
@@ -50,16 +51,27 @@ class _Set(Shape):
     started: str | None = Field(None, validation_alias="startedAt")
 
 
+class _Page(Shape):
+    total: int | None = Field(default=None, validation_alias=AliasPath("pageInfo", "totalPages"))
+
+
 class _Standing(Shape):
     placement: int | None
     entrant: _Entrant | None
 
 
 def is_set(found: Found) -> bool:
+    """Tell whether an object is a set, which is start.gg's word for a match."""
     return "slots" in found.fields
 
 
+def is_page(found: Found) -> bool:
+    """Tell whether an object is one page of sets, which says how many pages there are."""
+    return found.key == "sets" and "pageInfo" in found.fields
+
+
 def is_standing(found: Found) -> bool:
+    """Tell whether an object is an entrant's placing."""
     return found.key == "standings" and {"placement", "entrant"} <= found.fields.keys()
 
 
@@ -69,11 +81,16 @@ def draws(everything: Iterable[Found]) -> list[Draw]:
     for found in everything:
         if is_set(found):
             _add_set(_draw_of(found, by_event), found)
+        elif is_page(found):
+            draw = _draw_of(found, by_event)
+            draw.pages = max(draw.pages, _Page.model_validate(found.fields).total or 0)
+            draw.pages_given += 1
         elif is_standing(found):
             standing, draw = _Standing.model_validate(found.fields), _draw_of(found, by_event)
             if standing.entrant and standing.placement:
                 draw.names.setdefault(standing.entrant.key, standing.entrant.player)
                 draw.places[standing.entrant.key] = standing.placement
+    _drop_repeats(by_event)
     for draw in by_event.values():
         # The standings of a running event are only how far each has come.
         if any(
@@ -81,6 +98,17 @@ def draws(everything: Iterable[Found]) -> list[Draw]:
         ):
             draw.places.clear()
     return [draw for draw in by_event.values() if draw.bouts]
+
+
+def _drop_repeats(by_event: dict[str | None, Draw]) -> None:
+    """A download that names no event may repeat the sets of one that does."""
+    if not (nameless := by_event.get(None)):
+        return
+    named = [draw for draw in by_event.values() if draw is not nameless]
+    for draw in named:
+        for set_id, bout in draw.bouts.items():
+            if not set_id.startswith(UNNUMBERED) and bout.no_result != "not_over":
+                nameless.bouts.pop(set_id, None)
 
 
 def _draw_of(found: Found, by_event: defaultdict[str | None, Draw]) -> Draw:
@@ -111,9 +139,8 @@ def _add_set(draw: Draw, found: Found) -> None:
         no_result = "no_match"
     winner = played.winner if played.winner in (one, two) else None
     event_start = text_of(found.around.get("event"), "startAt")
-    when = next(
-        (it for it in (played.completed, played.started, event_start) if it and it != "0"), ""
-    )
+    times = played.completed, played.started, event_start
+    when = next((it for it in times if it and it != "0"), "")
     draw.add(played.id, Bout(one, two, winner, agreeing(winner, one, *scores), when, no_result))
 
 

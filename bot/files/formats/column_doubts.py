@@ -7,7 +7,8 @@ from bot.errors import UserError
 from bot.files.formats.columns import Columns, listed
 from bot.files.formats.headers import kind_of, letters_of
 from bot.files.limits import excerpt
-from bot.files.unplayed import is_known_state
+from bot.files.results import is_mark
+from bot.files.unplayed import is_forfeit, is_known_state
 from bot.notes import Note
 from bot.text.dates import readings
 
@@ -21,8 +22,23 @@ _TELLING_HEADER = re.compile(
     "|スコア|得点|本数|勝|敗|結果|状態|棄権|日"
 )
 _COUNTER_HEADER = re.compile(r"^(?:no|n|番号|)$|id$|round|seed|rank|number|table|week|回|順位")
-_TELLING_CELL = re.compile(r"\d{1,3} ?[-:] ?\d{1,3}|dq|w/o|forfeit|bye|不戦.|棄権", re.I)
+_SCORE = re.compile(r"\d{1,3} ?[-:] ?\d{1,3}")
 _SMALL_NUMBER = re.compile(r"\d{1,3}")
+
+
+def verdict_column(header: Sequence[str], sample: Sample, columns: Columns) -> Columns:
+    """Find a column of wins and losses beside the scores, so that each score is checked by it."""
+    spare = [
+        index
+        for index, title in enumerate(header)
+        if kind_of(title) == "result" and index not in columns.values()
+    ]
+    if "winner" in columns or len(spare) != 1:
+        return {}
+    [index] = spare
+    values = _values(sample, index)
+    are_verdicts = all(is_mark(value) or is_forfeit(value) for value in values)
+    return {"winner": index} if values and are_verdicts else {}
 
 
 def lone_numbers(header: Sequence[str], sample: Sample, columns: Columns) -> Mapping[str, str]:
@@ -31,13 +47,16 @@ def lone_numbers(header: Sequence[str], sample: Sample, columns: Columns) -> Map
     They may be chess points or the winning side. Anything else is half of a score.
     """
     values = set(_values(sample, columns["score"])) if "score" in columns else set()
+    if not values:
+        return {}
+    title = header[columns["score"]]
     if "winner" not in columns:
-        for meanings in (_CHESS_POINTS, _WINNING_SIDE):
-            is_result = values and kind_of(header[columns["score"]]) == "result"
-            if values and values <= meanings.keys() and (is_result or meanings is _CHESS_POINTS):
-                return meanings
-    if values and all(map(_SMALL_NUMBER.fullmatch, values)):
-        raise UserError("sheet.columns.half_a_score", column=excerpt(header[columns["score"]]))
+        if values <= _CHESS_POINTS.keys():
+            return _CHESS_POINTS
+        if values <= _WINNING_SIDE.keys() and kind_of(title) == "result":
+            return _WINNING_SIDE
+    if all(map(_SMALL_NUMBER.fullmatch, values)):
+        raise UserError("sheet.columns.half_a_score", column=excerpt(title))
     return {}
 
 
@@ -65,12 +84,17 @@ def _could_matter(title: str, sample: Sample, index: int, has_scores: bool) -> b
     values, letters = _values(sample, index), letters_of(title)
     if not values or kind_of(title) in ("player1", "player2", "winner", "loser"):
         return False
-    if _TELLING_HEADER.search(letters) or any(map(_TELLING_CELL.fullmatch, values)):
+    if _TELLING_HEADER.search(letters) or any(map(_is_telling, values)):
         return True
     if title.strip() and _COUNTER_HEADER.search(letters):
         return False
     could_be_games = not has_scores and all(map(_SMALL_NUMBER.fullmatch, values))
     return could_be_games or all(map(readings, values[:20]))
+
+
+def _is_telling(cell: str) -> bool:
+    """A score or a word of a forfeit. A bare -1 is more likely a change of rating."""
+    return bool(_SCORE.fullmatch(cell)) or (cell != "-1" and is_forfeit(cell))
 
 
 def _values(sample: Sample, index: int) -> list[str]:

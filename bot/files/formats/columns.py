@@ -15,9 +15,31 @@ Columns = dict[str, int]
 Named = Mapping[str, str]
 
 ROLES = (
-    *("date", "time", "year", "month", "player1", "player2", "winner", "loser"),
-    *("score1", "score2", "winner_score", "loser_score", "score", "format", "state", "forfeit"),
-    *("account1", "account2", "setup", "event"),
+    "date",
+    "time",
+    "year",
+    "month",
+    "player1",
+    "player2",
+    "winner",
+    "loser",
+    "score1",
+    "score2",
+    "winner_score",
+    "loser_score",
+    "score",
+    "format",
+    "state",
+    "forfeit",
+    "account1",
+    "account2",
+    "setup",
+    "event",
+)
+_EXPORT_ROLES = ("account1", "account2", "setup")
+# Headers that come in pairs, one for each side, without being the players.
+_NOT_PLAYERS = re.compile(
+    "game|set|round|char|elo|rat(?:e|ing)|rank|seed|dq|id.$|キャラ|レート|セット"
 )
 # A vaguer header serves only where the plainer one is absent: a form has both Timestamp and Date.
 _STAND_INS = {"date": ("stamp", "event_date", "day", "time"), "score": ("tally", "result")}
@@ -37,12 +59,14 @@ def parse_named(text: str | None) -> Named:
     for part in filter(None, re.split(r"[,;、] ?(?= ?\w+ ?=)", plain)):
         role, equals, column = (each.strip() for each in part.partition("="))
         if not equals or role.lower() not in ROLES or role.lower() in named:
-            raise UserError("sheet.bad_columns", text=excerpt(part), roles=", ".join(ROLES[:-4]))
+            offered = ", ".join(each for each in ROLES if each not in _EXPORT_ROLES)
+            raise UserError("sheet.bad_columns", text=excerpt(part), roles=offered)
         named[role.lower()] = column
     return named
 
 
 def is_position(column: str) -> bool:
+    """Tell whether the user named a column by its number."""
     return bool(re.fullmatch("[0-9]{1,4}", column))
 
 
@@ -105,7 +129,8 @@ def _pair_unknown_headers(found: defaultdict[str, list[int]], header: Sequence[s
         (index, unknown[other])
         for letters, index in unknown.items()
         for first, second in ("ab", "12")
-        if re.fullmatch(f"(?!game|set)\\D+{first}", letters)
+        if re.fullmatch(f"\\D+{first}", letters)
+        and not _NOT_PLAYERS.match(letters)
         and (other := letters[:-1] + second) in unknown
     ]
     if len(pairs) == 1:
@@ -127,7 +152,8 @@ def _share_out_scores(found: defaultdict[str, list[int]]) -> None:
 def _only(indexes: list[int], header: Sequence[str]) -> int:
     if len(indexes) > 1:
         raise UserError("sheet.columns.twice", found=listed([header[i] for i in indexes]))
-    return indexes[0]
+    [index] = indexes
+    return index
 
 
 def _lack(columns: Columns) -> str | None:

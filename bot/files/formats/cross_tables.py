@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import combinations, islice, product
+from itertools import chain, combinations, islice, product
 
 from bot.errors import UserError
 from bot.files.entries import LeftOut
+from bot.files.formats.columns import listed
 from bot.files.formats.grids import MAX_COLUMNS, MAX_TITLE_ROWS, Grid, Row, filled
 from bot.files.limits import MAX_NAME_LENGTH, excerpt
 from bot.files.records import Record, Source
-from bot.files.unplayed import is_unfinished
+from bot.files.unplayed import is_blank
 from bot.notes import Note
 from bot.text.dates import readings
 from bot.text.names import name_key
@@ -25,6 +26,12 @@ _SCORED = re.compile(
     rf"(?P<other>\d{{1,3}})\)? ?(?P<after>{_MARK})?"
 )
 _LONE_NUMBER = re.compile(r"\d{1,3}|0?[.,]5|1[/⁄]2")
+_DATE_IN_TITLE = re.compile(
+    r"(?:\d{4}|令和\d\d?)[-/.年]\d\d?[-/.月]\d\d?日?|\d\d?[-/.]\d\d?[-/.]\d{4}"
+)
+_TOTALS = re.compile(
+    r"\bw\W*l\b|record|total|games|sets|score|goals|points|[勝敗計績点]|得失|セット|本数"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +44,12 @@ class _Player:
     column: int
 
     def against(self, other: "_Player") -> str:
-        return name_key(self.cells[other.column][:80]) if other.column < len(self.cells) else ""
+        """Give this player's result against another, as written."""
+        return self.cell(other.column)
+
+    def cell(self, column: int) -> str:
+        """Give a cell of this row, in one case and width."""
+        return name_key(self.cells[column][:80]) if column < len(self.cells) else ""
 
 
 def cross_table_source(grid: Grid) -> Source | None:
@@ -48,15 +60,55 @@ def cross_table_source(grid: Grid) -> Source | None:
     if len(rows) > _MOST_ROWS:
         raise UserError("sheet.long_cross_table", limit=_MOST_ROWS)
     records: list[Record | LeftOut] = []
+    previous: list[_Player] = []
     notices, date, unread = [], "", 0
     for start, players in _tables(rows):
-        titles = (cell for _, cells in rows[unread : start + 1] for cell in cells)
-        date, unread = next(filter(readings, titles), date), start + 1 + len(players)
+        records += _stray_rows(rows[unread:start], previous)
+        date = _date_among(rows[unread : start + 1]) or date
+        _, header = rows[start]
+        if strays := _stray_columns(header, players):
+            notices.append(Note("sheet.notice.unused", columns=listed(strays)))
         if is_double := _is_home_and_away(players):
-            notices = [Note("sheet.notice.home_and_away")]
+            notices.append(Note("sheet.notice.home_and_away"))
         for one, two in combinations(players, 2):
             records += _matches(one, two, date, is_double)
+        previous, unread = players, start + 1 + len(players)
+    records += _stray_rows(rows[unread:], previous)
     return Source(lambda: iter(records), "cross_table", notices=notices)
+
+
+def _date_among(titles: list[Row]) -> str | None:
+    """Find a date that is a cell, or part of one such as `Week 2 (2026-03-21)`."""
+    cells = [_key(cell) for _, cells in titles for cell in cells if cell]
+    parts = (part for cell in cells for part in _DATE_IN_TITLE.findall(cell))
+    return next(filter(readings, chain(cells, parts)), None)
+
+
+def _stray_rows(rows: list[Row], players: list[_Player]) -> list[LeftOut]:
+    """Find rows below a table that have results against its players, but are not among them."""
+    columns = {player.column for player in players}
+    return [
+        LeftOut(line, UserError("sheet.row.not_in_table"), bad=True)
+        for line, cells in rows
+        if any(_is_result(cell) for column, cell in enumerate(cells) if column in columns)
+        and not _TOTALS.search(_key(next(filter(None, cells))))
+    ]
+
+
+def _stray_columns(header: list[str], players: list[_Player]) -> list[str]:
+    """Name the columns that hold results, but that no row belongs to."""
+    columns = {player.column for player in players}
+    return [
+        title
+        for column, title in enumerate(header)
+        if column > min(columns) and column not in columns and title.strip()
+        if not _TOTALS.search(_key(title))
+        if any(_is_result(player.cell(column)) for player in players)
+    ]
+
+
+def _is_result(cell: str) -> bool:
+    return bool(cell) and _lead(_key(cell)) is not None
 
 
 def _top(grid: Grid, count: int) -> list[Row]:
@@ -87,7 +139,8 @@ def _players(headings: dict[str, int], below: list[Row], label: int) -> list[_Pl
         if not is_name or column <= label or any(it.column == column for it in players):
             break
         player = _Player(name, line, cells, column)
-        if not _DIAGONAL.fullmatch(player.against(player)):
+        diagonal = player.against(player)
+        if not _DIAGONAL.fullmatch(diagonal) and diagonal != _key(name):
             break
         players.append(player)
     has_results = any(one.against(two) for one, two in product(players, players) if one is not two)
@@ -111,11 +164,15 @@ def _is_home_and_away(players: list[_Player]) -> bool:
 def _matches(one: _Player, two: _Player, date: str, is_double: bool) -> list[Record | LeftOut]:
     own, other = one.against(two), two.against(one)
     if _LONE_NUMBER.fullmatch(own) and _LONE_NUMBER.fullmatch(other):
-        return [Record(date, "", one.name, two.name, own, other, line=one.line)]
+        return [
+            Record(
+                date, player1=one.name, player2=two.name, score1=own, score2=other, line=one.line
+            )
+        ]
     sides = [(one, two, own), (two, one, other)]
-    told = [side for side in sides if side[-1] and not is_unfinished(side[-1])]
+    told = [(it, rival, cell) for it, rival, cell in sides if not is_blank(cell)]
     records = [
-        Record(date, "", it.name, rival.name, score=_plain(cell), line=it.line)
+        Record(date, player1=it.name, player2=rival.name, score=_plain(cell), line=it.line)
         for it, rival, cell in told
     ]
     if len(told) == 2 and not is_double and _disagree(own, other):
@@ -148,7 +205,7 @@ def _as_score(cell: str) -> tuple[int, int] | None:
     if not (found := _SCORED.fullmatch(cell)):
         return None
     own, other = int(found["own"]), int(found["other"])
-    mark = found["before"] or found["between"] or found["after"] or _DRAWN[0]
+    mark = found["before"] or found["between"] or found["after"] or "△"
     is_turned = (mark in _WON and own < other) or (mark in _LOST and own > other)
     return (other, own) if is_turned else (own, other)
 

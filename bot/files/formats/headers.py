@@ -18,7 +18,10 @@ _WINNER = "(?:(?:the|match)?winner|winningplayer|wonby|whowon|勝者|勝利者|�
 _LOSER = "(?:(?:the|match)?loser|losingplayer|wholost|敗者|敗北者|負け|負けた[人方])"
 _SELF = "(?:your?|my|me|own|reporter|自分|あなた|報告者)"
 _OPPONENT = "(?:(?:your|the)?(?:opponent|opp)|(?:対戦)?相手)"
-_NAME = "(?:[sの]?(?:(?:user|player|nick)?name|tag|お?名前|プレ[イー]ヤー?名|名))?"
+_NAME = (
+    "(?:[sの]?(?:discord|ingame|display)?"
+    "(?:(?:user|player|nick)?name|(?:gamer)?tag|ign|お?名前|プレ[イー]ヤー?名|名))?"
+)
 # How a form asks for a thing.
 _POLITENESS = re.compile(
     "^(?:what(?:is|was|s)|(?:please)?enter|howmany|numberof|no(?=of)of)(?:the)?"
@@ -42,7 +45,8 @@ _PLAYER1, _SCORE1 = _side("1|a|one|first|home|left|ホーム|先手|先攻")
 _PLAYER2, _SCORE2 = _side("2|b|two|second|away|right|アウェ[イー]|後手|後攻")
 _HEADERS = {
     "date": "(?:match|game|set|play)?(?:date|datetime|dateandtime)|played(?:at|on|date)?"
-    "|date(?:played|of(?:the)?(?:match|game|set))|when(?:didyouplay|wasitplayed|wasthematch)"
+    "|date(?:played|of(?:the)?(?:match|game|set))"
+    "|when(?:didyouplay|was(?:it|the(?:match|game|set))(?:played)?)"
     "|datum|fecha|(?:試合|対戦|開催|実施)?(?:日付|日時|年月日)|(?:試合|対戦|開催|実施)日|日にち|月日",
     "event_date": "(?:event|tourney|tournament)date|大会日",
     "stamp": "timestamp|when|(?:completed|finished|ended)(?:at)?|タイムスタンプ",
@@ -64,7 +68,7 @@ _HEADERS = {
     "loser_score": _score_of(f"(?:{_LOSER}|losing|l)"),
     "score": "(?:final|match|display|set|game)?scores?(?:csv)?|スコア",
     "tally": _SCORE,
-    "result": "(?:match)?(?:results?|outcome)|(?:試合|対戦)?結果|勝敗",
+    "result": "(?:match)?(?:results?|outcome)|wl|winloss|(?:試合|対戦)?結果|勝敗",
     "format": "(?:match)?format|ft|firstto|raceto|(?:試合|対戦)?形式|フォーマット|先取数?",
     "state": "(?:match|set)?(?:state|status)|状態|状況|ステータス",
     "forfeit": "(?:is|was)?(?:dqd?|disqualified|forfeit(?:ed)?|walkover|wo|bye)|不戦[勝敗]?|棄権",

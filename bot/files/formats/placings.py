@@ -13,6 +13,7 @@ _LARGEST_FIGURE = 1_000_000
 
 
 def is_header(header: Header) -> bool:
+    """Tell whether a header is that of a file of placings."""
     return set(map(letters_of, header.cells[:MAX_COLUMNS])) >= set(Placed._fields)
 
 

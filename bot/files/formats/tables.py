@@ -12,10 +12,12 @@ from bot.files.formats import column_doubts
 from bot.files.formats.columns import Columns, Named, find_columns, is_position
 from bot.files.formats.grids import MAX_COLUMNS, Grid, Header, Row, filled
 from bot.files.limits import excerpt
-from bot.files.records import Record, Source
+from bot.files.records import Record, Source, quick_maker
 from bot.text.dates import readings, with_year
 
 _ROWS_SAMPLED = 500
+# Where the two cells that are added to each row stand.
+_BLANK, _LINE = -2, -1
 # In a table of winners and losers, the winner is player 1.
 _STAND_INS = {
     "player1": "winner",
@@ -33,6 +35,8 @@ def table_source(grid: Grid, header: Header, named: Named, *, needs_date: bool) 
         header = Header(0, 0, [str(number + 1) for number in range(len(header.cells))])
     columns = find_columns(header.cells[:MAX_COLUMNS], named, needs_date=needs_date)
     sample = [cells for _, cells in islice(filled(_below(grid, header)), _ROWS_SAMPLED)]
+    if "winner" not in named:
+        columns |= column_doubts.verdict_column(header.cells[:MAX_COLUMNS], sample, columns)
     verdicts = column_doubts.lone_numbers(header.cells, sample, columns)
     return Source(
         partial(_records, grid, header, columns, verdicts),
@@ -54,7 +58,11 @@ def _is_a_match(header: Header, named: Named) -> bool:
 
 
 def _below(grid: Grid, header: Header) -> Iterator[Row]:
-    return dropwhile(lambda row: row[0] <= header.line, grid())
+    def is_above(row: Row) -> bool:
+        line, _ = row
+        return line <= header.line
+
+    return dropwhile(is_above, grid())
 
 
 def _records(
@@ -62,8 +70,7 @@ def _records(
 ) -> Iterator[Record | LeftOut]:
     titles, width, pick = header.cells, len(header.cells), _picker(columns)
     is_date_split = "year" in columns
-    # As Record._make, at half the cost.
-    make_record: Callable[[object], Record] = partial(tuple.__new__, Record)
+    make_record = quick_maker(Record)
     for line, cells in _below(grid, header):
         # Files that were joined end to end repeat their header.
         if cells == titles or not "".join(cells).strip():
@@ -85,5 +92,5 @@ def _records(
 def _picker(columns: Columns) -> Callable[[list[object]], tuple[object, ...]]:
     """Pick a record's fields from a row's cells, followed by a blank and the line's number."""
     stand_ins = {field: columns[role] for field, role in _STAND_INS.items() if role in columns}
-    indexes = stand_ins | columns | {"line": -1}
-    return itemgetter(*(indexes.get(field, -2) for field in Record._fields))
+    indexes = stand_ins | columns | {"line": _LINE}
+    return itemgetter(*(indexes.get(field, _BLANK) for field in Record._fields))

@@ -38,6 +38,7 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
 
 
 def is_json(text: str) -> bool:
+    """Tell whether text begins as JSON does."""
     return bool(_JSON.match(text))
 
 

@@ -34,8 +34,8 @@ class Stopwatch:
                 return await self.click(member, first, key, says=done, note=f"after {name}")
         return await self._record(name, exchange, says)
 
-    async def click(self, member, message, label_key, *, says=None, note=""):
-        label = catalogue("en")[label_key]
+    async def click(self, member, message, label_key, *, says=None, note="", **values):
+        label = catalogue("en")[label_key].format(**values)
         custom_id = message.buttons[label]
         name = f"[{label}] {custom_id.partition(':')[0]} {note}".strip()
         return await self.time(name, member.press(message, custom_id), says)

@@ -122,6 +122,16 @@ async def new_season(tour, turn):
     await tour.click(tour.admin, question, "button.start_season", says="season.started")
 
 
+async def past_season(tour, turn):
+    """A season that begins before every match, so that the whole history moves."""
+    admin = tour.admin
+    question = await tour.slash(admin, "admin season add", name="Past", start="1850-01-01")
+    await tour.click(admin, question, "button.add_season", says="season.added")
+    await tour.slash(admin, "admin season rename", season="Past", name="Old", says="season.renamed")
+    question = await tour.slash(admin, "admin season remove", season="Old")
+    await tour.click(admin, question, "button.remove_season", says="season.removed")
+
+
 async def arrange(tour, turn):
     admin, home = tour.admin, tour.home
     await tour.slash(admin, "admin roles", role=home.role, threshold=6000)
@@ -161,6 +171,7 @@ STOPS = {
     link: 2,
     erase: 1,
     new_season: 1,
+    past_season: 1,
     arrange: 1,
     vouch: 1,
 }

@@ -10,7 +10,7 @@ from discord import AppCommandOptionType as Option
 
 from bot.app.client import Bot
 from bot.runtime.workers import Workers
-from tests.benchmarks.interfaces import events, organisers, players
+from tests.benchmarks.interfaces import events, moving_in, organisers, players
 from tests.benchmarks.interfaces.meters import Stopwatch, megabytes, print_heading, watching_memory
 from tests.loopback import seeding
 
@@ -42,6 +42,7 @@ async def measure(history):
         async with watching_memory() as memory:
             await _take(tour, organisers.STOPS)
         await _take(tour, events.STOPS)
+        await _take(tour, moving_in.STOPS)
         print(
             f"\nThe bot's process: {idle:.0f} MB idle, {megabytes(bot.process.pid):.0f} MB after"
             f" the tour. Peak with its workers: {max(memory):.0f} MB."

@@ -98,6 +98,16 @@ def test_import_and_export(servers, tmp_path):
     assert "Added 0 matches; 8 were" in run("import", tmp_path / "out" / "matches.csv", server)
 
 
+def test_import_counts_the_names_that_it_ties(servers, tmp_path):
+    server, file = f"--server={servers[0]}", tmp_path / "log.csv"
+    header, row = "date,player1,player2,score", "2026-03-14,Sora,Yuki,3-1"
+    file.write_text(f"{header}\n{row}")
+    assert "tied" not in run("import", file, server)
+    file.write_text(f"{header},player1_discord_id\n{row},<@123456789012345678>")
+    assert run("import", file, server, "--dry-run").endswith("would be tied to accounts: 1.\n")
+    assert run("import", file, server).endswith("there. Names tied to accounts: 1.\n")
+
+
 async def test_export_names_the_ladder_when_there_are_several(club, monkeypatch, tmp_path):
     monkeypatch.setenv("PUYORANK_DATABASE", str(club.database))
     await club("admin", "/admin ladder add Fever")

@@ -1,5 +1,6 @@
 """Sheets as clubs keep them: other headers, named columns, forfeits, cross tables and workbooks."""
 
+import json
 from datetime import date
 
 import pytest
@@ -208,3 +209,112 @@ def test_several_files_or_their_zip_are_read_as_one():
     packed = read(zipped(files | {"__MACOSX/._a.csv": b"\0\5"}))
     assert results(together) == results(packed) == AOI_WINS
     assert [together.entries[0].event, packed.left_out[0].place] == ["Cup", "b.csv"]
+
+
+@pytest.mark.parametrize(
+    "score",
+    ["3-1 (11-5, 5-11, 11-9, 11-2)", "3-1 11-5 5-11 11-9 11-2", "3-1(2-0)", "W 3-1", "○3-1"],
+)
+def test_details_and_marks_beside_a_score_do_not_change_it(score):
+    assert results(read(f'date,player1,player2,score\n{DAY},Aoi,Ren,"{score}"')) == AOI_WINS
+
+
+@pytest.mark.parametrize(
+    ("title", "cell"),
+    [
+        ("Result", "Loss"),
+        ("W/L", "L"),
+        ("勝敗", "負け"),
+        ("Winner", "TAG | Ren"),
+        ("Winner", "draw"),
+    ],
+)
+def test_a_score_is_checked_against_any_verdict_beside_it(title, cell):
+    sheet = read(f"Date,Player,Opponent,Score,{title}\n{DAY},Aoi,Ren,3-1,{cell}")
+    assert causes(sheet) == [(2, "sheet.row.winner_lost", True)]
+
+
+@pytest.mark.parametrize(
+    "row", ["Aoi,-,2,0,", "Aoi,休み,2,0,", "Aoi,Ren,2,0,DQ", "Aoi,Ren,中止,,Aoi"]
+)
+def test_other_ways_of_saying_that_nobody_played(row):
+    sheet = read(f"date,player1,player2,score1,score2,winner\n{DAY},{row}")
+    assert (results(sheet), [row.bad for row in sheet.left_out]) == ([], [False])
+
+
+@pytest.mark.parametrize("cell", ["N/A", "—", "☐", "×"])
+def test_an_unticked_forfeit_column_loses_no_match(cell):
+    assert results(read(f"{HEADER.strip()},forfeit\n{DAY},Aoi,Ren,3,1,{cell}")) == AOI_WINS
+
+
+@pytest.mark.parametrize("remark", ["Ren no-show", "won by forfeit", "遅刻のため不戦勝"])
+def test_a_forfeit_among_the_remarks_is_pointed_out(remark):
+    assert notices(read(f"{HEADER.strip()},notes\n{DAY},Aoi,Ren,2,0,{remark}")) == ["unused"]
+
+
+def test_a_bye_who_takes_a_game_is_a_player():
+    sheet = read(f"{HEADER}{DAY},Aoi,Bye,2,0\n{DAY},Ren,bye,2,1\n{DAY},Ren,TBD,2,0")
+    assert results(sheet) == [("Aoi", "Bye", 2, 0), ("Ren", "Bye", 2, 1)]
+
+
+def test_an_export_holds_no_byes():
+    sheet = read(f"{HEADER.strip()},ladder_setup\n{DAY},Aoi,Bye,2,0,")
+    assert results(sheet) == [("Aoi", "Bye", 2, 0)]
+
+
+def test_mirrored_rows_of_two_events_are_two_matches():
+    sheet = read(f"{HEADER.strip()},event\n{DAY},Aoi,Ren,2,1,Cup\n{DAY},Ren,Aoi,1,2,Bowl")
+    assert len(sheet.entries) == 2
+
+
+@pytest.mark.parametrize("pair", ["char1,char2", "Elo A,Elo B"])
+def test_characters_and_ratings_are_not_taken_for_players(pair):
+    file = f"date,{pair},us,them,score\n{DAY},1500,1400,Aoi,Ren,3-1"
+    assert refusal(file).key == "sheet.columns.no_players"
+
+
+def test_a_forms_own_date_is_preferred_to_its_timestamp():
+    header = "Timestamp,Your Discord name,Opponent's IGN,Score,When was the match played?"
+    sheet = read(f"{header}\n3/20/2026 21:00:00,Aoi,Ren,3-1,3/14/2026")
+    assert (results(sheet), days(sheet)) == (AOI_WINS, [DAY])
+
+
+def test_a_cross_table_loses_no_row_or_column_silently():
+    top = f"{DAY}\n,Aoi,Ren,Mio,W-L\nAoi,-,3-1,3-0,2-0\nRen,1-3,-,3-0,1-1\n"
+    [unused] = read(top).notices
+    assert unused.values == {"columns": "Mio"}
+    assert causes(read(f"{top}Mio.,0-3,0-3,-,0-2")) == [(5, "sheet.row.not_in_table", True)]
+    assert len(read(f"{top}Mio,0-3,0-3,Mio,0-2").entries) == 3
+
+
+def test_each_cross_table_has_the_date_in_its_title():
+    table = ",Aoi,Ren\nAoi,-,3-1\nRen,1-3,-\n"
+    sheet = read(f"2026年3月14日 月例会\n{table}Week 2 (2026-03-21)\n{table}")
+    assert days(sheet) == [DAY, "2026-03-21"]
+
+
+def startgg_page(pages, **event):
+    slots = [{"entrant": {"id": name, "name": name}} for name in ("Aoi", "Ren")]
+    played = {"id": 1, "winnerId": "Aoi", "completedAt": 1773523800, "slots": slots}
+    sets = {"pageInfo": {"totalPages": pages}, "nodes": [played]}
+    return json.dumps({"event": event | {"sets": sets}}).encode()
+
+
+def test_missing_pages_are_pointed_out():
+    assert "pages" in notices(read(startgg_page(2)))
+    assert "pages" not in notices(read_sheet(startgg_page(2), startgg_page(2), now=NOW))
+
+
+def test_a_download_that_names_no_event_doubles_nothing():
+    sheet = read_sheet(startgg_page(1, id=7, name="Cup"), startgg_page(1), now=NOW)
+    assert [entry.event for entry in sheet.entries] == ["Cup"]
+
+
+@pytest.mark.parametrize(("item", "count"), [("{}", 1_000_001), ('{"slots":[]}', 100_001)])
+def test_json_of_too_many_tiny_objects_is_refused(item, count):
+    assert refusal(f"[{','.join([item] * count)}]").key == "sheet.json.too_many"
+
+
+def test_a_cross_table_may_have_players_named_like_headers():
+    sheet = read(",White,Black\nWhite,-,3-1\nBlack,1-3,-", date=DAY)
+    assert results(sheet) == [("White", "Black", 3, 1)]
