@@ -111,6 +111,7 @@ def _print_findings(plan: import_plan.Plan, words: Words) -> None:
 async def export(
     words: Words, settings: Settings, folder: Path, server: int | None, ladder: str | None
 ) -> None:
+    """The files go into FOLDER, or the current one. None is overwritten."""
     async with snapshot(settings.puyorank_database) as db:
         where, chosen = await _choose(db, server, ladder, words)
         files = await result_files.export_files(db, chosen, where.zone, words, datetime.now(UTC))

@@ -75,7 +75,7 @@ def _as_played(entry: Entry) -> Hashable:
 
 def pairs(players: Collection[Entrant]) -> list[Note]:
     """Tell of names such as `Aoi/Mio` that join someone who also plays alone or with another."""
-    parts = {it.name: set(_JOINED.split(name_key(it.name))) - {""} for it in players}
+    parts = {it.name: _names_in(it.name) for it in players}
     appearances = Counter(part for each in parts.values() for part in each)
     joined = [
         name
@@ -83,3 +83,8 @@ def pairs(players: Collection[Entrant]) -> list[Note]:
         if len(each) > 1 and any(appearances[part] > 1 for part in each)
     ]
     return [Note("sheet.notice.pairs", names=listed(joined[:10]))] if joined else []
+
+
+def _names_in(name: str) -> set[str]:
+    """The number in `Guest/2` tells namesakes apart, and is no partner."""
+    return {part for part in _JOINED.split(name_key(name)) if part and not part.isdigit()}

@@ -31,7 +31,9 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
     if marked:
         return _decode_as(data, codecs.lookup(marked).name)
     # A list of names is in no language, and judging it as prose takes CP932 for CP1252.
-    best = from_bytes(data, cp_isolation=_EXCEL_ENCODINGS, language_threshold=1.0).best()
+    fitting = from_bytes(data, cp_isolation=_EXCEL_ENCODINGS, language_threshold=1.0)
+    # Other encodings are hardly ever valid UTF-8 by chance, though they may look tidier.
+    best = next((it for it in fitting if "utf_8" in it.could_be_from_charset), fitting.best())
     if best is None:
         raise UserError("sheet.not_text")
     return str(best), codecs.lookup(best.encoding).name

@@ -318,3 +318,7 @@ def test_json_of_too_many_tiny_objects_is_refused(item, count):
 def test_a_cross_table_may_have_players_named_like_headers():
     sheet = read(",White,Black\nWhite,-,3-1\nBlack,1-3,-", date=DAY)
     assert results(sheet) == [("White", "Black", 3, 1)]
+
+
+def test_numbered_namesakes_are_not_pairs():
+    assert notices(read(f"{HEADER}{DAY},Guest/1,Guest/2,3,1")) == []
