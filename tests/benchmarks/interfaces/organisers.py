@@ -68,6 +68,14 @@ async def change_rules(tour, turn):
     await tour.click(tour.admin, proposal, "button.apply", says="rules.applied")
 
 
+async def publish(tour, turn):
+    admin = tour.away.member("admin")
+    question = await tour.slash(admin, "admin site")
+    published = await tour.click(admin, question, "button.agree_to_publish")
+    await tour.click(admin, published, "button.site_zip")
+    await tour.click(admin, published, "button.site_off", says="publishing.off_unhosted")
+
+
 async def announce(tour, turn):
     preview = await tour.slash(tour.admin, "admin announce")
     await tour.click(tour.admin, preview, "button.post_now", says="weekly.posted")
@@ -166,6 +174,7 @@ STOPS = {
     merge: 1,
     change_rules: 1,
     announce: 1,
+    publish: 1,
     export: 1,
     import_claim_and_undo: 1,
     link: 2,
