@@ -15,14 +15,17 @@ def ranking_page(board: str, closed_season_id: int | None = None) -> str:
 
 
 def player_page(key: int | str) -> str:
+    """Name a player's page."""
     return f"players/{key}.html"
 
 
 def event_page(key: int | str) -> str:
+    """Name an event's page."""
     return f"events/{key}.html"
 
 
 def post_page(serial: int) -> str:
+    """Name a weekly post's page."""
     return f"weeks/{serial}.html"
 
 

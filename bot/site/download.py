@@ -1,6 +1,6 @@
 """The results as a file from which anyone can work the ratings out again."""
 
-from collections import Counter
+from itertools import count
 
 from bot.files import export
 from bot.site.scene import Scene
@@ -11,14 +11,8 @@ _HEADER = ("date", "player1", "player2", "score1", "score2", "format", "event")
 
 def results_csv(scene: Scene) -> bytes:
     """Write every counted match, under the site's names. Those of namesakes are numbered."""
-    bearers: Counter[str] = Counter()
-    names = {}
-    for player_id, player in scene.cast.items():
-        name = player.names["en"]
-        bearers[name_key(name)] += 1
-        number = bearers[name_key(name)]
-        names[player_id] = name if number == 1 else f"{name} ({number})"
-    events, zone = {view.event.id: view.event.name for view in scene.events}, scene.server.zone
+    names, zone = _distinct_names(scene), scene.server.zone
+    events = {event_id: link.name for event_id, link in scene.event_links.items()}
     rows = (
         (
             it.played_at.astimezone(zone),
@@ -32,3 +26,18 @@ def results_csv(scene: Scene) -> bytes:
         for it in scene.matches
     )
     return export.table_csv(_HEADER, rows)
+
+
+def _distinct_names(scene: Scene) -> dict[int, str]:
+    """Name those who played so that a reader of the file takes no two for one."""
+    played = {player for match in scene.matches for player in (match.player1, match.player2)}
+    names = {player_id: scene.cast[player_id].names["en"] for player_id in sorted(played)}
+    reserved = set(map(name_key, names.values()))
+    seen = set()
+    for player_id, name in names.items():
+        if name_key(name) in seen:
+            numbered = (f"{name} ({number})" for number in count(2))
+            names[player_id] = next(it for it in numbered if name_key(it) not in reserved)
+            reserved.add(name_key(names[player_id]))
+        seen.add(name_key(name))
+    return names

@@ -40,23 +40,26 @@ class Pictures:
     view: EventView
 
     def svgs(self, words: Words) -> list[str]:
+        """Draw each part."""
         return [part.chart() for part in event_parts.parts(self.view, words)]
 
 
 def pages(scene: Scene) -> Iterator[Page]:
-    played, cast, summaries = _results(scene), scene.cast, []
+    """Make each event's pages, and their list."""
+    played, cast = _results(scene), scene.cast
+    summaries = []
     for view in scene.events:
         event, results = view.event, played.get(view.event.id, [])
         entrants = [each.root for each in view.state.field]
         in_matches = {player for result in results for player in (result.one, result.two)}
         moment = event.finished_at or event.started_at
         summary = Summary(
-            Link(event.name, scene.event_pages[event.id]),
-            event.style,
-            event.stage,
-            scene.server.day_of(moment) if moment else None,
-            len(entrants) or len(view.finishes) or len(in_matches),
-            [cast[finish.player_id] for finish in view.finishes if finish.place == 1],
+            link=scene.event_links[event.id],
+            style=event.style,
+            stage=event.stage,
+            day=scene.server.day_of(moment) if moment else None,
+            players=len(entrants) or len(view.finishes) or len(in_matches),
+            champions=[cast[finish.player_id] for finish in view.finishes if finish.place == 1],
         )
         summaries.append(summary)
         # With only its own players, so that nobody else's change of name redraws it.

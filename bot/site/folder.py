@@ -24,34 +24,55 @@ class File(NamedTuple):
     make: Callable[[], bytes]
 
 
+_Tracked = Callable[[Sequence[File]], Iterable[File]]
+
+
 def is_site(folder: Path) -> bool:
+    """Tell whether a site was built in a folder."""
     return (folder / MANIFEST).is_file()
 
 
-def update(
-    folder: Path, files: Sequence[File], tracked: Callable[[Sequence[File]], Iterable[File]] = iter
-) -> int:
+def update(folder: Path, files: Sequence[File], tracked: _Tracked = iter) -> int:
     """Write the files that changed, delete ours that are no longer wanted, and count the written.
 
-    If someone else's file is in the way, nothing is changed.
+    Someone else's file in the way is refused: before a first build, and after all else in a later
+    one. Neither that nor a failed write leaves an old page, which may name someone who has left.
     """
     with _explained(folder):
         made = _manifest(folder)
-        for file in files:
-            if file.path not in made:
-                _require_free(folder, file.path)
-        due = [
-            it for it in files if made.get(it.path) != it.stamp or not (folder / it.path).exists()
-        ]
-        wanted = {file.path: file.stamp for file in files}
-        if not due and made == wanted:
-            return 0
+        new = (file.path for file in files if file.path not in made)
+        obstacles = {path: found for path in new if (found := _obstacle(folder, path))}
+        written = 0
+        if made or not obstacles:
+            free = [file for file in files if file.path not in obstacles]
+            written = _bring_up_to_date(folder, made, free, tracked)
+    if obstacles:
+        raise UserError("site.in_the_way", path=min(obstacles.values()))
+    return written
+
+
+def _bring_up_to_date(
+    folder: Path, made: dict[str, str], files: Sequence[File], tracked: _Tracked
+) -> int:
+    wanted = {file.path: file.stamp for file in files}
+    due = [it for it in files if made.get(it.path) != it.stamp or not (folder / it.path).exists()]
+    if not due and made == wanted:
+        return 0
+    # What must no longer be public goes first.
+    _delete(folder, made.keys() - wanted.keys())
+    outdated = {file.path for file in due if file.path in made}
+    written = 0
+    try:
         # Claimed before they are written, so that after a crash they are still known as ours.
-        _save_manifest(folder, made | {file.path: "" for file in due})
-        # What must no longer be public goes first.
-        _delete(folder, made.keys() - wanted.keys())
-        written = sum(_write(folder, file.path, file.make()) for file in tracked(due))
-        _save_manifest(folder, wanted)
+        _save_manifest(folder, wanted | {file.path: "" for file in due})
+        for file in tracked(due):
+            written += _write(folder, file.path, file.make())
+            outdated.discard(file.path)
+    except Exception:
+        with suppress(OSError):
+            _delete(folder, [*outdated, _UNFINISHED])
+        raise
+    _save_manifest(folder, wanted)
     return written
 
 
@@ -85,9 +106,12 @@ def _manifest(folder: Path) -> dict[str, str]:
     raise UserError("site.damaged", path=folder / MANIFEST)
 
 
-def _require_free(folder: Path, path: str) -> None:
+def _obstacle(folder: Path, path: str) -> Path | None:
+    """Find what stands where a new file, or a folder on the way to it, must go."""
     if os.path.lexists(folder / path):
-        raise UserError("site.in_the_way", path=folder / path)
+        return folder / path
+    on_the_way = (folder / parent for parent in Path(path).parents)
+    return next((it for it in on_the_way if not it.is_dir() and os.path.lexists(it)), None)
 
 
 def _save_manifest(folder: Path, stamps: dict[str, str]) -> None:

@@ -23,10 +23,9 @@ class Link(NamedTuple):
 
 
 def paged(path: str, template: str, rows: Sequence[T], size: int, **facts: Any) -> Iterator[Page]:
-    """Make a page for each `size` rows, with the `previous` and `further` ones' paths."""
+    """Make a page for each `size` rows, with the `preceding` and `further` ones' paths."""
     paths = [addresses.continued(path, n) for n in range(max(1, math.ceil(len(rows) / size)))]
     for number, own in enumerate(paths):
-        place = {"previous": paths[number - 1] if number else None, "further": paths[number + 1 :]}
-        yield Page(
-            own, template, {**facts, **place, "rows": rows[number * size : (number + 1) * size]}
-        )
+        place = {"preceding": paths[:number], "further": paths[number + 1 :]}
+        shown = rows[number * size : (number + 1) * size]
+        yield Page(own, template, {**facts, **place, "rows": shown})

@@ -1,16 +1,22 @@
 """Players as the public may see them. Every page gets its names from here."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
 from bot.store.players.records import Player
 from bot.text import countries
 from bot.text.i18n import LANGUAGES, Words
+from bot.text.names import name_key
 
 # A mention, or a bare number as long as a Discord id.
 _DISCORD_ID = re.compile(r"<(?:@[!&]?|#|a?:\w+:)\d+>|\d{17,}")
+# Left open, one of these would reverse what follows a name in a title or a summary.
+_DIRECTION_CONTROL = re.compile("[\u202a-\u202e\u2066-\u2069]")
+_NOBODY = Player(
+    id=0, user_id=None, name=None, country=None, game_name=None, x_handle=None, comment=None
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,8 +30,8 @@ class Who:
 
 
 def public_text(text: str) -> str:
-    """Take Discord ids out of what someone typed."""
-    return _DISCORD_ID.sub("…", text)
+    """Take Discord ids, and overrides of the writing direction, out of what someone typed."""
+    return _DISCORD_ID.sub("…", _DIRECTION_CONTROL.sub("", text))
 
 
 class Masks:
@@ -36,19 +42,36 @@ class Masks:
         self._count = 0
 
     def hides(self, player: Player) -> bool:
+        """Tell whether a player opted out, is banned or deleted their data."""
         return player.id in self._hidden or not player.name
 
     def public(self, player: Player) -> Player:
         """Give a player with only what may be shown. Ask once for each, in a steady order."""
         if self.hides(player):
             self._count += 1
-            return Player(self._count, None, None, None, None, None, None)
+            return replace(_NOBODY, id=self._count)
         texts: dict[str, Any] = {
             key: public_text(text)
             for key in ("name", "game_name", "x_handle", "comment", "server_name")
             if (text := getattr(player, key))
         }
         return replace(player, **texts)
+
+
+def without_hidden_namesakes(people: Mapping[int, Player]) -> dict[int, Player]:
+    """Keep a namesake's mark only if the other is named too, or it would give their name away."""
+    marked = {
+        (name_key(player.name), bool(player.user_id))
+        for player in people.values()
+        if player.name and player.namesake
+    }
+
+    def checked(player: Player) -> Player:
+        if player.namesake and (name_key(player.name or ""), not player.user_id) not in marked:
+            return replace(player, namesake=False)
+        return player
+
+    return {player_id: checked(player) for player_id, player in people.items()}
 
 
 def who(player: Player, page: str | None) -> Who:

@@ -18,6 +18,7 @@ from ratings.replay import NEWCOMER
 from ratings.systems import RUNNING, System, shown
 
 _MATCHES_A_PAGE = 250
+_FEWEST_LATEST = 126
 _MOST_RIVALS = 100
 
 
@@ -63,33 +64,19 @@ class Chart:
 
     @cached_property
     def svg(self) -> str:
+        """Draw the chart."""
         return rating_chart(self.name, self.times, self.ratings, self.bounds)
 
 
 def pages(scene: Scene, rankings: Rankings) -> Iterator[Page]:
     """Make each named player's pages, and one that leads on from each who was merged into them."""
-    events = {
-        it.event.id: Link(it.event.name, scene.event_pages[it.event.id]) for it in scene.events
-    }
-    careers, trails = _careers(scene, events), _world_trails(scene)
-    placings = defaultdict(list)
-    for view in scene.events:
-        for it in view.finishes:
-            placings[it.player_id].append(
-                Placing(it.place, events[it.event_id], it.wins, it.losses)
-            )
+    careers, trails, placings = _careers(scene), _world_trails(scene), _placings(scene)
     for player_id, player in scene.cast.items():
         if not player.page:
             continue
         career, stored = careers.pop(player_id, []), scene.people[player_id]
-        # Pages are counted from the first match, so that a new one changes only the last.
-        starts = range(0, max(1, len(career) - _MATCHES_A_PAGE // 2), _MATCHES_A_PAGE)
-        paths = [addresses.continued(player.page, number) for number in range(1, len(starts))]
-        for path, start, earlier in zip(paths, starts, [None, *paths], strict=False):
-            rows = career[start : start + _MATCHES_A_PAGE][::-1]
-            yield Page(
-                path, "older_matches.html", {"who": player, "rows": rows, "earlier": earlier}
-            )
+        older = list(_older_pages(player, player.page, career))
+        yield from older
         name = stored.name or ""
         charts = [
             _world_chart(name, trails.get(player_id, [])),
@@ -103,8 +90,8 @@ def pages(scene: Scene, rankings: Rankings) -> Iterator[Page]:
             "charts": list(filter(None, charts)),
             "placings": placings.get(player_id, []),
             "rivals": _rivals(career),
-            "rows": career[starts[-1] :][::-1],
-            "earlier": paths[-1] if paths else None,
+            "rows": career[len(older) * _MATCHES_A_PAGE :][::-1],
+            "earlier": older[-1].path if older else None,
         }
         yield Page(player.page, "player.html", facts)
     for player_id, root in scene.roots.items():
@@ -112,18 +99,47 @@ def pages(scene: Scene, rankings: Rankings) -> Iterator[Page]:
             yield Page(addresses.player_page(player_id), "moved.html", {"who": scene.cast[root]})
 
 
-def _careers(scene: Scene, events: dict[int, Link]) -> dict[int, list[Played]]:
-    careers, cast, zone = defaultdict(list), scene.cast, scene.server.zone
-    for it, day in zip(scene.matches, scene.days, strict=True):
-        at, event = it.played_at.astimezone(zone).replace(tzinfo=None), events.get(it.event_id or 0)
-        first = it.score1, it.score2, it.first_to, event, it.park1, it.park_change
-        second = it.score2, it.score1, it.first_to, event, it.park2, -it.park_change
-        careers[it.player1].append(
-            Played(at, day, cast[it.player2], *first, it.elo1, it.elo_change)
-        )
-        careers[it.player2].append(
-            Played(at, day, cast[it.player1], *second, it.elo2, -it.elo_change)
-        )
+def _older_pages(player: Who, page: str, career: list[Played]) -> Iterator[Page]:
+    """Page all but the latest matches from the first on, so that a new one changes none of them."""
+    count = (len(career) - _FEWEST_LATEST) // _MATCHES_A_PAGE
+    earlier = None
+    for number in range(count):
+        path = addresses.continued(page, number + 1)
+        rows = career[number * _MATCHES_A_PAGE : (number + 1) * _MATCHES_A_PAGE][::-1]
+        yield Page(path, "older_matches.html", {"who": player, "rows": rows, "earlier": earlier})
+        earlier = path
+
+
+def _placings(scene: Scene) -> dict[int, list[Placing]]:
+    placings = defaultdict(list)
+    for view in scene.events:
+        link = scene.event_links[view.event.id]
+        for it in view.finishes:
+            placings[it.player_id].append(Placing(it.place, link, it.wins, it.losses))
+    return placings
+
+
+def _careers(scene: Scene) -> dict[int, list[Played]]:
+    careers = defaultdict(list)
+    zone = scene.server.zone
+    for match, day in zip(scene.matches, scene.days, strict=True):
+        played_at = match.played_at.astimezone(zone).replace(tzinfo=None)
+        event = scene.event_links.get(match.event_id or 0)
+        for side in (match, match.turned()):
+            played = Played(
+                played_at=played_at,
+                day=day,
+                opponent=scene.cast[side.player2],
+                own=side.score1,
+                other=side.score2,
+                first_to=side.first_to,
+                event=event,
+                park=side.park1,
+                park_change=side.park_change,
+                elo=side.elo1,
+                elo_change=side.elo_change,
+            )
+            careers[side.player1].append(played)
     return careers
 
 

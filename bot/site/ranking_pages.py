@@ -21,13 +21,21 @@ _WEEK = timedelta(weeks=1)
 _USUAL_IDLE_DAYS = 90
 
 
+class Bar(NamedTuple):
+    """Where a World rating and its bounds lie, in hundredths of the scale."""
+
+    lower: int
+    rating: int
+    upper: int
+
+
 class Bounds(NamedTuple):
-    """A World rating as it is written, and where its bar lies, in hundredths of the scale."""
+    """A World rating as it is written, and as it is drawn."""
 
     lower: str
     rating: str
     upper: str
-    bar: tuple[int, int, int]
+    bar: Bar
 
 
 class Line(NamedTuple):
@@ -62,6 +70,7 @@ class Rankings:
         self._compared_with = max(earlier, default=None)
 
     def pages(self) -> Iterator[Page]:
+        """Make the pages of each board, present and past."""
         scene = self._scene
         yield from self._board("world", self._world_lines())
         for system in RUNNING:
@@ -113,7 +122,8 @@ class Rankings:
     def _running_lines(
         self, system: Running, season: Season, held: Mapping[int, Tally]
     ) -> list[Line]:
-        scene, since, before = self._scene, self._compared_with, None
+        scene, since = self._scene, self._compared_with
+        before = None
         ranks = standings.ranks(scene, season, held, system, scene.now)
         if since and not season.closed:
             before = standings.ranks(
@@ -138,17 +148,18 @@ class Rankings:
         climb: int | None = 0
         if rank and ranks_before:
             climb = ranks_before[player_id] - rank if player_id in ranks_before else None
-        row, rated = None if season.closed else self.world.get(player_id), held.get(player_id)
+        row = None if season.closed else self.world.get(player_id)
+        rated = held.get(player_id)
         return Line(
-            rank,
-            self._scene.cast[player_id],
-            climb,
-            self._bounds(row) if row else None,
-            shown("park", rated.park) if rated else "",
-            shown("elo", rated.elo) if rated else "",
-            record,
-            self._scene.server.day_of(record.last_played).isoformat(),
-            record.last_played < self._active_since(season),
+            rank=rank,
+            who=self._scene.cast[player_id],
+            climb=climb,
+            world=self._bounds(row) if row else None,
+            park=shown("park", rated.park) if rated else "",
+            elo=shown("elo", rated.elo) if rated else "",
+            record=record,
+            last_day=self._scene.server.day_of(record.last_played).isoformat(),
+            idle=record.last_played < self._active_since(season),
         )
 
     def _active_since(self, season: Season) -> datetime:
@@ -185,6 +196,6 @@ def _bounds_on(table: Sequence[WorldRow]) -> Callable[[WorldRow], Bounds]:
     def bounds(row: WorldRow) -> Bounds:
         figures = row.lower, row.rating, row.upper
         lower, rating, upper = (shown("world", figure) for figure in figures)
-        return Bounds(lower, rating, upper, (place(row.lower), place(row.rating), place(row.upper)))
+        return Bounds(lower, rating, upper, Bar(*map(place, figures)))
 
     return bounds

@@ -39,6 +39,7 @@ class Renderer:
         self._links: dict[tuple[Who, str], Markup] = {}
 
     def render(self, page: Page) -> bytes:
+        """Write a page as HTML, with links relative to its own place."""
         base = "../" * page.path.count("/")
         html = (
             _environment()

@@ -9,7 +9,8 @@ from bot.league.events.state import EventState
 from bot.league.events.viewing import EventView
 from bot.league.standings import archive, boards
 from bot.site import addresses
-from bot.site.people import Masks, Who, public_text, who
+from bot.site.pages import Link
+from bot.site.people import Masks, Who, public_text, who, without_hidden_namesakes
 from bot.site.world_history import Work, WorldHistory, world_history
 from bot.store.events import events, participants
 from bot.store.ladders import links, seasons
@@ -46,7 +47,7 @@ class Scene:
     world: WorldHistory
     linked: list[tuple[WorldRow, Who]] | None
     events: list[EventView]
-    event_pages: dict[int, str]
+    event_links: dict[int, Link]
     weeks: list[archive.Week]
     people: dict[int, Player]
     cast: dict[int, Who]
@@ -68,6 +69,7 @@ async def load(db: Db, server: Server, ladder: Ladder, now: datetime, origin: Or
     banned = await bans.banned_players(db, server.id)
     masks = Masks(banned | await publishing.private_players(db, [server.id]))
     people = {player_id: masks.public(stored[player_id]) for player_id in sorted(stored)}
+    people = without_hidden_namesakes(people)
     held = await _events(db, ladder, people)
     listed = {player for match in matches for player in (match.player1, match.player2)}
     listed.update(finish.player_id for view in held for finish in view.finishes)
@@ -82,27 +84,30 @@ async def load(db: Db, server: Server, ladder: Ladder, now: datetime, origin: Or
         for it in held
     }
     return Scene(
-        server,
-        ladder,
-        now,
-        await seasons.of_ladder(db, ladder.id),
-        matches,
-        await world_history(db, ladder, banned, now, origin.computing),
-        await _linked(db, ladder, cast),
-        held,
-        {event_id: addresses.event_page(key) for event_id, key in event_keys.items()},
-        await archive.weeks(db, ladder.id),
-        people,
-        cast,
-        roots,
-        banned,
+        server=server,
+        ladder=ladder,
+        now=now,
+        seasons=await seasons.of_ladder(db, ladder.id),
+        matches=matches,
+        world=await world_history(db, ladder, banned, now, origin.computing),
+        linked=await _linked(db, ladder, cast),
+        events=held,
+        event_links={
+            view.event.id: Link(view.event.name, addresses.event_page(event_keys[view.event.id]))
+            for view in held
+        },
+        weeks=await archive.weeks(db, ladder.id),
+        people=people,
+        cast=cast,
+        roots=roots,
+        banned=banned,
     )
 
 
 def _key(player: Player, origin: Origin) -> int | str:
-    return (
-        _digest(str(player.user_id or name_key(player.name or ""))) if origin.is_file else player.id
-    )
+    if not origin.is_file:
+        return player.id
+    return _digest(str(player.user_id or name_key(player.name or "")))
 
 
 def _digest(text: str) -> str:
@@ -130,11 +135,16 @@ async def _linked(
     view = await boards.world_view(db, ladder, linked=True)
     rows = await world_tables.page(db, view)
     hidden = await publishing.private_players(db, server_ids)
+    present: set[int] = set()
     for server_id in server_ids:
+        present.update(await publishing.roots(db, server_id))
         hidden |= await bans.banned_players(db, server_id, ladder.pool_id)
     hidden.update(await pool_rows.listed_as(db, ladder.pool_id, hidden))
     masks = Masks(hidden)
-    people = await boards.linked_people(db, view, [row.player_id for row in rows])
+    # Until it is ranked again, the table still has the players of a server that left the link.
+    listed = {row.player_id for row in rows}
+    unnamed = view._replace(hidden=view.hidden | hidden | (listed - present))
+    people = await boards.linked_people(db, unnamed, list(listed & present))
     found = []
     for row in rows:
         if player := people.get(row.player_id):

@@ -25,6 +25,7 @@ class Tally:
     last_played: datetime = DAWN
 
     def count(self, own: int, other: int) -> None:
+        """Add a match to the record, by its score."""
         self.wins += own > other
         self.losses += own < other
         self.draws += own == other

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from bot.site import addresses
-from bot.site.pages import Link, Page
+from bot.site.pages import Page
 from bot.site.people import Who
 from bot.site.scene import Scene
+from bot.store.matches.records import Side
 
 
 def pages(scene: Scene) -> Iterator[Page]:
@@ -16,12 +17,14 @@ def pages(scene: Scene) -> Iterator[Page]:
         root = scene.roots.get(player_id)
         return scene.cast[root] if root and root not in scene.banned else None
 
-    events = {
-        it.event.id: Link(it.event.name, scene.event_pages[it.event.id]) for it in scene.events
-    }
+    def upset_of(match: Side | None) -> dict[str, object] | None:
+        if match and (winner := known(match.player_id)) and (loser := known(match.opponent)):
+            return {"match": match, "winner": winner, "loser": loser}
+        return None
+
+    events = scene.event_links
     listed = []
     for week in scene.weeks:
-        upset = week.upset
         heading = {
             "path": addresses.post_page(week.serial),
             "start": scene.server.day_of(week.start),
@@ -40,7 +43,7 @@ def pages(scene: Scene) -> Iterator[Page]:
                 for it in week.titles
                 if it.event_id in events and (who := known(it.player_id))
             ],
-            "upset": upset and (upset, known(upset.player_id), known(upset.opponent)),
+            "upset": upset_of(week.upset),
         }
         listed.append(heading)
         yield Page(addresses.post_page(week.serial), "week.html", facts)

@@ -1,4 +1,4 @@
-"""Times the site's build and its refresh after one report, on a fresh made-up league and a real one.
+"""Times the site's build and its refresh after one report, on a made-up league and a real one.
 
 uv run python -m tests.benchmarks.site [MATCHES] [PLAYERS]
 """

@@ -20,24 +20,32 @@ function figureOf(cell) {
   return /^\d{4}-\d\d-\d\d$/.test(text) ? Date.parse(text) : parseFloat(text);
 }
 
-let furtherPages;
-
-/** Bring in a long ranking's other pages, once, so that a search covers everyone. */
-function withFurtherPages() {
+/** Fetch the rows of the pages at some addresses, which are set apart by spaces. */
+async function rowsAt(addresses) {
   const rowsOf = async (address) => {
     const html = await (await fetch(address)).text();
     return [...new DOMParser().parseFromString(html, "text/html").querySelectorAll("tbody tr")];
   };
-  const addresses = table.dataset.further.split(" ").filter(Boolean);
-  furtherPages ??= Promise.all(addresses.map(rowsOf)).then(
-    (pages) => pages.forEach((rows) => table.tBodies[0].append(...rows)),
+  return (await Promise.all(addresses.split(" ").filter(Boolean).map(rowsOf))).flat();
+}
+
+let otherPages;
+
+/** Bring in a long ranking's other pages, once, so that a search covers everyone. */
+function withOtherPages() {
+  otherPages ??= Promise.all([rowsAt(table.dataset.preceding), rowsAt(table.dataset.further)]).then(
+    ([preceding, further]) => {
+      table.tBodies[0].prepend(...preceding);
+      table.tBodies[0].append(...further);
+      document.querySelector(".pager")?.remove();
+    },
     () => {}, // A page that was opened from disk cannot fetch others.
   );
-  return furtherPages;
+  return otherPages;
 }
 
 async function filter() {
-  await withFurtherPages();
+  await withOtherPages();
   const chosen = new FormData(filters);
   const [name, country] = [folded(chosen.get("name")), chosen.get("country")];
   const rows = [...table.tBodies[0].rows];
@@ -50,9 +58,10 @@ async function filter() {
   document.getElementById("none").hidden = rows.some((row) => !row.hidden);
 }
 
-async function sortBy(heading) {
-  await withFurtherPages();
-  const before = heading.getAttribute("aria-sort");
+/** Sort by a column: its usual way, or with `mayReverse` the other way if it is sorted already. */
+async function sortBy(heading, mayReverse) {
+  await withOtherPages();
+  const before = mayReverse && heading.getAttribute("aria-sort");
   const ascending = before ? before === "descending" : heading.dataset.sort !== "down";
   const sign = ascending ? 1 : -1;
   const byName = heading.dataset.sort === "name";
@@ -73,11 +82,15 @@ async function sortBy(heading) {
 if (table) {
   filters.hidden = false;
   filters.addEventListener("input", filter);
+  // A phone has no room for some columns, nor so for their headings.
+  filters.elements.order?.addEventListener("change", (event) =>
+    sortBy(document.getElementById(event.target.value), false),
+  );
   filters.addEventListener("submit", (event) => event.preventDefault());
   for (const heading of table.querySelectorAll("[data-sort]")) {
     const button = document.createElement("button");
     button.append(...heading.childNodes);
-    button.addEventListener("click", () => sortBy(heading));
+    button.addEventListener("click", () => sortBy(heading, true));
     heading.append(button);
   }
 }

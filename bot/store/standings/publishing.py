@@ -25,6 +25,24 @@ class Rated(NamedTuple):
     elo2: float
     elo_change: float
 
+    def turned(self) -> "Rated":
+        """Give the same match with the players the other way round."""
+        return Rated(
+            played_at=self.played_at,
+            player1=self.player2,
+            player2=self.player1,
+            score1=self.score2,
+            score2=self.score1,
+            first_to=self.first_to,
+            event_id=self.event_id,
+            park1=self.park2,
+            park2=self.park1,
+            park_change=-self.park_change,
+            elo1=self.elo2,
+            elo2=self.elo1,
+            elo_change=-self.elo_change,
+        )
+
 
 async def rated_matches(db: Db, ladder_id: int) -> list[Rated]:
     """List a ladder's counted matches in played order."""
@@ -53,12 +71,16 @@ async def roots(db: Db, server_id: int) -> dict[int, int]:
 
 
 async def private_players(db: Db, server_ids: Collection[int]) -> set[int]:
-    """Find every id, in these servers, of those who asked any of them not to be named."""
+    """Find every id, in these servers, merged or not, of those who asked any not to be named."""
     found = await db.values(
         """
-        WITH here AS (SELECT * FROM players WHERE server_id IN (SELECT value FROM json_each(?)))
-        SELECT coalesce(counts_as, id) FROM here
-        WHERE private OR user_id IN (SELECT user_id FROM here WHERE private)
+        WITH here AS (
+            SELECT id, coalesce(counts_as, id) AS root, user_id, private FROM players
+            WHERE server_id IN (SELECT value FROM json_each(?))
+        )
+        SELECT id FROM here WHERE root IN (
+            SELECT root FROM here WHERE private OR user_id IN (
+                SELECT user_id FROM here WHERE root IN (SELECT root FROM here WHERE private)))
         """,
         set(server_ids),
     )

@@ -51,3 +51,9 @@ async def test_the_database_is_ranked_even_if_the_bot_has_yet_to(club, tmp_path)
     database = {"PUYORANK_DATABASE": str(club.database)}
     await asyncio.to_thread(run, "site", tmp_path / "site", env=database)
     assert [row[1] for row in table(pages(tmp_path / "site")["index.html"])] == ["alice", "bob"]
+
+
+def test_a_folder_that_cannot_be_made_is_explained(tmp_path):
+    (tmp_path / "file").write_text("mine")
+    result = run("site", tmp_path / "file" / "site", "--file", CLEAN)
+    assert result.exit_code and "Not a directory" in result.stderr

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from itertools import combinations
 
 import pytest
 from axe_playwright_python.async_playwright import Axe
@@ -64,9 +65,9 @@ async def test_a_visitor_searches_sorts_and_follows_links(
     await page.get_by_role("searchbox").fill("ﾐﾄﾞﾘ")
     await expect(page.locator(NAMES)).to_have_text(["みどり"])
     await page.get_by_role("searchbox").fill("")
-    await page.get_by_role("combobox").select_option("KR")
+    await page.get_by_label(words("site.country")).select_option("KR")
     await expect(page.locator(NAMES)).to_have_text(["민준"])
-    await page.get_by_role("combobox").select_option("")
+    await page.get_by_label(words("site.country")).select_option("")
     by_rank = await page.locator(NAMES).all_inner_texts()
     await page.get_by_role("button", name=words("site.column.rank")).click()
     await expect(page.locator(NAMES)).to_have_text(by_rank[::-1])
@@ -87,6 +88,29 @@ async def test_a_visitor_searches_sorts_and_follows_links(
         )
         await assert_sound(page)
     assert faults == []
+
+
+async def test_a_phone_sorts_by_a_hidden_column_from_any_page(browser, address):
+    page = await browser.new_page(viewport={"width": 360, "height": 800})
+    await page.goto(address)
+    leader = await page.locator(NAMES).first.inner_text()
+    await page.goto(f"{address}index_1.html")
+    await page.get_by_label("Order").select_option("record")
+    await expect(page.locator("#record")).to_have_attribute("aria-sort", "descending")
+    records = await page.locator("tbody .narrow").all_inner_texts()
+    wins = [int(record.partition("W")[0]) for record in records]
+    assert wins == sorted(wins, reverse=True)
+    assert leader in await page.locator(NAMES).all_inner_texts()
+
+
+async def test_extreme_ratings_and_long_names_fit_a_phone(club, browser):
+    names = ["W" * 60, "مرحبا بالعالم", "あ" * 40, "Kai", "Mio", "Ren"]
+    await club.load(club.file(*(f"2026-11-01,{a},{b},200-0" for a, b in combinations(names, 2))))
+    await build(club)
+    page = await browser.new_page(viewport={"width": 360, "height": 800})
+    for path in ("index.html", "ja/index.html", "players/1.html"):
+        await page.goto((club.sandbox.folder / "site" / path).as_uri())
+        assert await page.evaluate("document.documentElement.scrollWidth <= innerWidth"), path
 
 
 async def test_without_scripts_the_numbers_are_the_bots(club, browser, address):

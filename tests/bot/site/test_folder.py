@@ -24,12 +24,29 @@ def test_only_our_own_files_are_deleted(tmp_path):
     assert contents(tmp_path) == {"mine.html": "mine"} and not folder.is_site(tmp_path)
 
 
-def test_a_file_in_the_way_changes_nothing(tmp_path):
-    folder.update(tmp_path, files(one="1"))
+def test_a_file_in_the_way_is_kept_and_keeps_no_old_page_up(tmp_path):
+    folder.update(tmp_path, files(one="1", gone="3"))
     (tmp_path / "a" / "two.html").write_text("mine")
+    for _ in range(2):
+        with pytest.raises(UserError, match="in_the_way"):
+            folder.update(tmp_path, files(one="new", two="2"))
+        assert contents(tmp_path) == {"one.html": "new", "two.html": "mine"}
+
+
+def test_a_file_where_a_folder_must_go_stops_a_first_build(tmp_path):
+    (tmp_path / "a").write_text("mine")
     with pytest.raises(UserError, match="in_the_way"):
-        folder.update(tmp_path, files(one="new", two="2"))
-    assert contents(tmp_path) == {"one.html": "1", "two.html": "mine"}
+        folder.update(tmp_path, files(one="1"))
+    assert [path.name for path in tmp_path.iterdir()] == ["a"]
+
+
+def test_a_failed_refresh_leaves_no_outdated_page(tmp_path):
+    folder.update(tmp_path, files(one="old", two="old", same="same"))
+    failing = File("a/one.html", "new", lambda: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        folder.update(tmp_path, [failing, *files(two="new", same="same")])
+    assert contents(tmp_path) == {"same.html": "same"}
+    assert folder.update(tmp_path, files(one="new", two="new", same="same")) == 2
 
 
 def test_an_interrupted_build_is_finished_by_the_next(tmp_path):

@@ -5,6 +5,11 @@ import re
 import pytest
 
 from bot.files.reader import read_sheet
+from bot.league.standings import boards
+from bot.site import addresses
+from bot.site.people import public_text
+from bot.store.ladders import ladders, seasons, servers
+from bot.text.names import name_key
 from tests.bot.site.sites import Tags, broken_links, build, pages, table
 from tests.club import link
 
@@ -146,3 +151,110 @@ async def test_the_linked_ranking_needs_every_servers_yes(club, site):
     assert [
         path for path, text in pages(site).items() if "stranger" in text and "linked" not in path
     ] == []
+
+
+def hide(club, name):
+    club.sql("UPDATE players SET private = 1 WHERE name = ? AND user_id IS NOT NULL", name)
+
+
+async def test_a_namesakes_mark_does_not_give_a_hidden_name_away(club, site):
+    await club.play("alice 2-0 bob")
+    await club.load(club.file("2026-11-01,Aoi,Ren,2-0"))
+    club.sql(
+        "UPDATE players SET name = 'alice', name_key = ? WHERE name = 'Aoi'", name_key("alice")
+    )
+    await build(club)
+    assert "alice (imported)" in pages(site)["elo.html"]
+    hide(club, "alice")
+    await build(club)
+    assert [path for path, text in pages(site).items() if "(imported)" in text] == []
+
+
+async def test_the_download_keeps_namesakes_apart(club, site):
+    await club.load(club.file("2026-11-01,Anonymous 1,Anonymous 1 (2),2-0"))
+    await club.play("alice 2-0 bob")
+    hide(club, "alice")
+    await build(club)
+    assert "Anonymous 1 (3),bob" in pages(site)["results.csv"]
+
+
+async def test_a_linked_table_that_is_out_of_date_names_nobody_it_should_not(club, site):
+    other, leaving = await club.neighbour("Other"), await club.neighbour("Leaving")
+    await club.play("alice 10-5 bob")
+    await other.play("alice 10-5 former", "alice 10-6 shy")
+    await leaving.play("alice 10-5 outsider")
+    await link(club, other)
+    await link(club, leaving)
+    await club.wait("10m")
+    for number, agreeing in enumerate((club, other)):
+        club.sql("INSERT INTO sites VALUES (?, ?, 1)", agreeing.guild.handle.id, f"folder{number}")
+    hide(club, "shy")
+    club.sql(
+        "UPDATE players SET counts_as = (SELECT id FROM players WHERE name = 'shy')"
+        " WHERE name = 'former'"
+    )
+    club.sql(
+        "DELETE FROM links WHERE ladder_id IN (SELECT id FROM ladders WHERE server_id = ?)",
+        leaving.guild.handle.id,
+    )
+    await build(club)
+    shown = pages(site)["linked.html"]
+    assert "bob" in shown and not re.search("former|shy|outsider", shown)
+
+
+async def test_a_refresh_gives_the_same_bytes_as_a_fresh_build(club, site):
+    await play_cup(club)
+    changes = [
+        "UPDATE players SET name = 'robert' WHERE name = 'bobby'",
+        "UPDATE players SET country = 'JP' WHERE name = 'alice'",
+        "UPDATE seasons SET name = 'Spring'",
+        "UPDATE events SET name = 'Trophy'",
+        "UPDATE servers SET timezone = 'Pacific/Kiritimati'",
+        "UPDATE players SET private = 1 WHERE name = 'robert'",
+    ]
+    await club("admin", "/admin season start Second", "click Start season")
+    await build(club)
+    for number, change in enumerate(changes):
+        club.sql(change)
+        await build(club)
+        await build(club, f"fresh{number}")
+        assert pages(site) == pages(club.sandbox.folder / f"fresh{number}"), change
+    assert [path for path, text in pages(site).items() if re.search("robert|bobby", text)] == []
+
+
+def test_a_name_cannot_reverse_the_text_after_it():
+    assert public_text("\u202eAoi\u2067") == "Aoi"
+
+
+async def test_ranks_are_the_bots_with_ties_idlers_bans_and_a_closed_season(club, site):
+    await club.load(club.file("2026-01-01,Old,Older,10-0", "2026-11-01,Aoi,Ren,10-5"))
+    await club.play("alice 10-5 bob", "carol 10-0 dave")
+    await club("admin", "/admin season start Second", "click Start season")
+    await club.play("bob 10-5 alice", "dave 10-5 carol")
+    await club("admin", "/mod ban @carol")
+    await build(club)
+    store, now = club.sandbox.bot.store, club.sandbox.env.now()
+    server = await servers.get(store.reader, club.guild.handle.id)
+    [ladder] = await ladders.of_server(store.reader, server.id)
+    for season in await seasons.of_ladder(store.reader, ladder.id):
+        for system in ("park", "elo"):
+            view = await boards.view(store, server, season, now, system)
+            board = await boards.page(store, view, 0)
+            path = addresses.ranking_page(system, season.id if season.closed else None)
+            shown = [(rank, name) for rank, name, *_ in table(pages(site)[path]) if rank != "–"]
+            assert shown == [(str(it.rank), it.player.name) for it in board.places] != []
+
+
+async def test_a_linked_name_is_not_marked_for_a_hidden_namesake(club, site):
+    other = await club.neighbour("Other")
+    await club.load(club.file("2026-11-01,shy,Ren,10-5"))
+    await other.play("alice 10-6 shy")
+    await link(club, other)
+    for number, agreeing in enumerate((club, other)):
+        club.sql("INSERT INTO sites VALUES (?, ?, 1)", agreeing.guild.handle.id, f"folder{number}")
+    await build(club)
+    assert "shy" not in [row[1] for row in table(pages(site)["linked.html"])]
+    hide(club, "shy")
+    await build(club)
+    listed = {row[1] for row in table(pages(site)["linked.html"])}
+    assert listed == {"shy", "Ren", "alice", "Anonymous 1"}
