@@ -1,4 +1,4 @@
-"""Times the site's build, and its refresh after one report, on a real and a made-up league.
+"""Times the site's build and its refresh after one report, on a made-up league and a real one.
 
 uv run python -m tests.benchmarks.site [MATCHES] [PLAYERS]
 """
