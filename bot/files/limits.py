@@ -1,5 +1,7 @@
 """How much a result file may hold."""
 
+from collections.abc import Iterable
+
 from bot.errors import UserError
 
 MAX_BYTES = 100 * 1024 * 1024
@@ -26,3 +28,8 @@ def excerpt(text: str, length: int = 40) -> str:
     """Make a file's text fit for a message: short, on one line, with no control codes."""
     shown = "".join(c if c.isprintable() else " " for c in text.strip()[: length + 1])
     return shown if len(shown) <= length else shown[: length - 1] + "…"
+
+
+def listed(cells: Iterable[str]) -> str:
+    """List a file's cells for a message, each and all cut short."""
+    return excerpt(", ".join(excerpt(cell, 24) for cell in cells if cell.strip()), 200)

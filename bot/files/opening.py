@@ -8,13 +8,13 @@ from bot.errors import UserError
 from bot.files.entries import Placed
 from bot.files.formats import placings
 from bot.files.formats.archives import unpack
-from bot.files.formats.columns import Named, listed
+from bot.files.formats.columns import Named
 from bot.files.formats.cross_tables import cross_table_source
 from bot.files.formats.grids import MAX_COLUMNS, Grid, Header, likeliest_header, likeness
 from bot.files.formats.headers import kind_of
 from bot.files.formats.tables import table_source
 from bot.files.formats.text import as_hiku, csv_table, decode, is_json
-from bot.files.limits import MAX_FILES, check_size, excerpt
+from bot.files.limits import MAX_FILES, check_size, excerpt, listed
 from bot.files.records import Source
 from bot.notes import Note
 from bot.text.dates import readings

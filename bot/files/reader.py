@@ -5,16 +5,16 @@ from collections import Counter
 from datetime import UTC, datetime, timedelta, tzinfo
 
 from bot.errors import UserError
-from bot.files import doubts
-from bot.files.clock import Clock
 from bot.files.collector import uncollected
 from bot.files.entries import Entry, LeftOut, Sheet
 from bot.files.formats.columns import parse_named
 from bot.files.limits import MAX_MATCHES, excerpt
 from bot.files.opening import Directions, first_header, open_files
+from bot.files.reading import doubts
+from bot.files.reading.clock import Clock
+from bot.files.reading.rows import Rows, read_rows
 from bot.files.records import Source
 from bot.files.roster import Roster, read_event_name
-from bot.files.rows import Rows, read_rows
 from bot.notes import Note
 from bot.text.dates import DATE_ORDERS, in_utc, parse_moment, readings
 

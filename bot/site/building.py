@@ -11,11 +11,12 @@ from pathlib import Path
 
 from bot.files import export
 from bot.files.collector import uncollected
-from bot.site import addresses, download, event_pages, folder, player_pages, scene, week_pages
+from bot.site import addresses, download, folder, scene
 from bot.site.folder import File
-from bot.site.pages import Page
+from bot.site.pages import event_pages, player_pages, week_pages
+from bot.site.pages.page import Page
+from bot.site.pages.ranking_pages import Rankings
 from bot.site.people import public_text
-from bot.site.ranking_pages import Rankings
 from bot.site.rendering import STATIC, Renderer, design
 from bot.site.scene import Origin, Scene
 from bot.store.ladders import ladders, servers

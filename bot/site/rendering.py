@@ -10,7 +10,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from bot.site import addresses
-from bot.site.pages import Page
+from bot.site.pages.page import Page
 from bot.site.people import Who
 from bot.site.standings import Tally
 from bot.text import countries

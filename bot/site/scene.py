@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 from hashlib import blake2b
+from typing import NamedTuple
 
 from bot.league.events.state import EventState
 from bot.league.events.viewing import EventView
 from bot.league.standings import archive, boards
 from bot.site import addresses
-from bot.site.pages import Link
 from bot.site.people import Masks, Who, public_text, who, without_hidden_namesakes
 from bot.site.world_history import Work, WorldHistory, world_history
 from bot.store.events import events, participants
@@ -22,6 +22,11 @@ from bot.store.standings import pool_rows, publishing, world_tables
 from bot.store.standings.publishing import Rated
 from bot.store.standings.records import WorldRow
 from bot.text.names import name_key
+
+
+class Link(NamedTuple):
+    name: str
+    page: str
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ from bot.text.i18n import Words
 from cogs.core.access import allows
 from cogs.core.call import Call
 from cogs.core.declare import button
-from cogs.render import event_notices
 from cogs.render import receipt as receipt_view
+from cogs.render.events import event_notices
 from cogs.render.reply import Reply
 
 

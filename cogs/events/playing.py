@@ -14,7 +14,8 @@ from cogs.core.call import Call
 from cogs.core.declare import button, open_to
 from cogs.core.options import EventOption, PersonOption
 from cogs.core.responder import Interaction
-from cogs.render import event_notices, event_overview, event_wording, text
+from cogs.render import text
+from cogs.render.events import event_notices, event_overview, event_wording
 from cogs.render.reply import Button, Reply, custom_id, embed
 from ratings.score import parse_result
 

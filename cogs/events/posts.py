@@ -14,7 +14,8 @@ from bot.text.i18n import Words
 from cogs.core import channels
 from cogs.core.declare import job
 from cogs.events.showing import pictured
-from cogs.render import event_notices, text
+from cogs.render import text
+from cogs.render.events import event_notices
 from cogs.render.reply import Reply
 from ratings.events.progress import Meeting
 

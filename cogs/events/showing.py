@@ -15,7 +15,8 @@ from cogs.core.call import Call
 from cogs.core.declare import button, open_to
 from cogs.core.options import EventOption
 from cogs.core.responder import Interaction
-from cogs.render import event_notices, event_overview, text
+from cogs.render import text
+from cogs.render.events import event_notices, event_overview
 from cogs.render.reply import Reply, page_label, pager
 
 

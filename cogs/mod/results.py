@@ -13,8 +13,9 @@ from cogs.core.call import Call
 from cogs.core.declare import button, open_to
 from cogs.core.options import LadderOption, MatchOption, MomentOption, PersonOption, Reason, Text
 from cogs.core.responder import Interaction
-from cogs.render import event_notices, text
 from cogs.render import receipt as receipt_view
+from cogs.render import text
+from cogs.render.events import event_notices
 from cogs.render.reply import Reply, embed, page_label, pager
 from ratings.score import parse_result
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Mapping, Sequence
 
 from bot.errors import UserError
-from bot.files.formats.columns import Columns, listed
+from bot.files.formats.columns import Columns
 from bot.files.formats.headers import kind_of, letters_of
-from bot.files.limits import excerpt
-from bot.files.results import is_mark
+from bot.files.limits import excerpt, listed
+from bot.files.reading.results import is_mark
 from bot.files.unplayed import is_forfeit, is_known_state
 from bot.notes import Note
 from bot.text.dates import readings

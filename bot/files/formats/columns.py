@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 
 from bot.errors import UserError
 from bot.files.formats.headers import kind_of, letters_of
-from bot.files.limits import excerpt
+from bot.files.limits import excerpt, listed
 
 # Each role's column number.
 Columns = dict[str, int]
@@ -181,8 +181,3 @@ def _needed(columns: Columns) -> Columns:
     if "score1" in columns or by_winner:
         spare.add("score")
     return {role: index for role, index in columns.items() if role not in spare}
-
-
-def listed(cells: Sequence[str]) -> str:
-    """List cells for a message."""
-    return excerpt(", ".join(excerpt(cell, 24) for cell in cells if cell.strip()), 200)

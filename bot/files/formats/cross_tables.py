@@ -7,9 +7,8 @@ from itertools import chain, combinations, islice, product
 
 from bot.errors import UserError
 from bot.files.entries import LeftOut
-from bot.files.formats.columns import listed
 from bot.files.formats.grids import MAX_COLUMNS, MAX_TITLE_ROWS, Grid, Row, filled
-from bot.files.limits import MAX_NAME_LENGTH, excerpt
+from bot.files.limits import MAX_NAME_LENGTH, excerpt, listed
 from bot.files.records import Record, Source
 from bot.files.unplayed import is_blank
 from bot.notes import Note

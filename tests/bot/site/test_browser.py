@@ -9,7 +9,7 @@ from axe_playwright_python.async_playwright import Axe
 from playwright.async_api import async_playwright, expect
 
 from bot.demo.league import populate
-from bot.site import ranking_pages
+from bot.site.pages import ranking_pages
 from bot.site.serving import serve
 from bot.text.i18n import Words
 from tests.bot.site.sites import broken_links, build

@@ -5,11 +5,11 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from bot.errors import UserError
-from bot.files.clock import Clock, UnclearOrderError
 from bot.files.entries import Entry, LeftOut
 from bot.files.limits import MAX_MATCHES, excerpt
+from bot.files.reading.clock import Clock, UnclearOrderError
+from bot.files.reading.results import read_result
 from bot.files.records import Record, Source, quick_maker
-from bot.files.results import read_result
 from bot.files.roster import Roster, read_event_name
 from bot.text.dates import readings
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from bot.site import addresses
-from bot.site.pages import Page
+from bot.site.pages.page import Page
 from bot.site.people import Who
 from bot.site.scene import Scene
 from bot.store.matches.records import Side

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bot.league.standings import boards
 from bot.site import addresses, standings
-from bot.site.pages import Page, paged
+from bot.site.pages.page import Page, paged
 from bot.site.people import Who, public_text
 from bot.site.scene import Scene
 from bot.site.standings import Tally

@@ -6,7 +6,8 @@ from bot.league.events import challenges
 from bot.league.events.event_parts import Part
 from bot.league.events.viewing import EventView
 from bot.text.i18n import Words
-from cogs.render import event_wording, text
+from cogs.render import text
+from cogs.render.events import event_wording
 from cogs.render.reply import FIELD_LENGTH, GREEN, GREY, Button, Reply, custom_id, embed
 from ratings.events.placings import biggest_upset, most_outdid_seed
 from ratings.events.progress import Status

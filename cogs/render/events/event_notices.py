@@ -10,7 +10,8 @@ from bot.league.events.viewing import USUAL_FORMAT, EventPage, EventView
 from bot.league.paging import Page
 from bot.store.ladders.records import Server
 from bot.text.i18n import Words
-from cogs.render import event_wording, text
+from cogs.render import text
+from cogs.render.events import event_wording
 from cogs.render.reply import (
     AMBER,
     FIELD_LENGTH,

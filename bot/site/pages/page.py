@@ -17,11 +17,6 @@ class Page(NamedTuple):
     facts: dict[str, Any]
 
 
-class Link(NamedTuple):
-    name: str
-    page: str
-
-
 def paged(path: str, template: str, rows: Sequence[T], size: int, **facts: Any) -> Iterator[Page]:
     """Make a page for each `size` rows, with the `preceding` and `further` ones' paths."""
     paths = [addresses.continued(path, n) for n in range(max(1, math.ceil(len(rows) / size)))]

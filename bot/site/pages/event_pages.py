@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from bot.league.events import event_parts
 from bot.league.events.viewing import EventView
-from bot.site.pages import Link, Page, paged
+from bot.site.pages.page import Page, paged
 from bot.site.people import Who
-from bot.site.scene import Scene
+from bot.site.scene import Link, Scene
 from bot.text.i18n import Words
 
 _ROWS_A_PAGE = 1000

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Sequence
 
 from bot.files.entries import Entrant, Entry
-from bot.files.formats.columns import listed
+from bot.files.limits import listed
 from bot.notes import Note
 from bot.text.names import name_key
 

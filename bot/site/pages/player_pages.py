@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from bot.charts.history import rating_chart
 from bot.site import addresses
-from bot.site.pages import Link, Page
+from bot.site.pages.page import Page
+from bot.site.pages.ranking_pages import Rankings
 from bot.site.people import Who
-from bot.site.ranking_pages import Rankings
-from bot.site.scene import Scene
+from bot.site.scene import Link, Scene
 from bot.site.standings import Tally
 from ratings.replay import NEWCOMER
 from ratings.systems import RUNNING, System, shown

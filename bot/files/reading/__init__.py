@@ -1,0 +1,1 @@
+"""From records, whatever their format, to matches."""

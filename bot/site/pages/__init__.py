@@ -1,0 +1,1 @@
+"""Each kind of page, as plain facts for its template."""
