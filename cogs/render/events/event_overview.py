@@ -27,7 +27,8 @@ def show(view: EventView, chances: dict[int, float], part: Part | None, words: W
         lines = [event_wording.name(view, seed, words) for seed in range(len(view.state.field))]
         lines = [words("list_separator").join(lines[n : n + 4]) for n in range(0, len(lines), 4)]
     elif event.stage == "finished":
-        lines, fields = _placings(view, words), _stories(view, words)
+        lines = _placings(view, words) or [words("event.no_placings")]
+        fields = _stories(view, words)
     elif event.stage == "cancelled":
         lines = []
     elif event.style == "league":
