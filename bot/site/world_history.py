@@ -35,13 +35,13 @@ async def world_history(
     as_of = await world_tables.built_at(db, view.owner) or now
     current = await world_tables.page(db, view)
     past = await publishing.world_history(db, ladder.id)
-    if computing and (span := await timeline.span(db, ladder.id)):
+    if computing and await timeline.span(db, ladder.id):
         is_due = await jobs.is_due_by(db, Task.REBUILD, ladder.id, now + world.REBUILD_DELAY)
-        missing = sorted(world.checkpoints(span.first, now) - past.keys())
-        matches = await timeline.results(db, ladder.id) if missing else []
-        past |= {moment: world.table(matches, moment) for moment in computing(missing)}
         if is_due or not current:
             as_of, current = now, await world.current_table(db, ladder.id, now)
+        missing = sorted(await world.wanted_moments(db, ladder.id, len(current), now) - past.keys())
+        matches = await timeline.results(db, ladder.id) if missing else []
+        past |= {moment: world.table(matches, moment) for moment in computing(missing)}
     return WorldHistory(
         as_of,
         list(world.without(banned, current)),

@@ -109,7 +109,9 @@ async def _offer(
         reply.files = await attachments.fitted(call, attached)
         positions = read.positions
         if readings := read.plan.readings():
-            import_id = await importing.stage(call.store, ladder, read.plan, call.now, read.origin)
+            import_id = await importing.stage(
+                call.store, ladder, read.plan, call.now, read.origin, upload_id
+            )
             buttons += (_import_button(import_id, each, words) for each in readings)
             if read.plan.has_similar_names and "shown" in readings:
                 buttons.append(names.similar_button(words, import_id))

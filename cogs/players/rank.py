@@ -1,6 +1,7 @@
 """/rank: a player's card."""
 
 from datetime import datetime
+from functools import cached_property
 
 from discord import app_commands
 
@@ -9,6 +10,7 @@ from bot.charts.history import rating_chart
 from bot.league.players import people
 from bot.league.standings import cards, linked_players
 from bot.league.standings.cards import Card
+from bot.league.standings.careers import Careers
 from bot.league.standings.linked_players import LinkedCard
 from bot.store.ladders.records import Ladder
 from bot.store.players.records import Player
@@ -26,6 +28,10 @@ from ratings.systems import System
 
 
 class Rank(Cog):
+    @cached_property
+    def _careers(self) -> Careers:
+        return Careers(self.store)
+
     @app_commands.command()
     @open_to("anyone", public=True)
     async def rank(
@@ -60,7 +66,9 @@ class Rank(Cog):
     async def _card(
         self, call: Call, ladder: Ladder, player: Player | None, system: System
     ) -> Reply | None:
-        card = player and await cards.card(self.store, call.server, ladder, player, call.now)
+        card = player and await cards.card(
+            self.store, self._careers, call.server, ladder, player, call.now
+        )
         if not card:
             return None
         reply = card_view.show(card, system, call.server, call.public)
@@ -87,9 +95,8 @@ class Rank(Cog):
 def _points(card: Card, system: System) -> list[tuple[datetime, float]]:
     if system == "world":
         return [(point.as_of, point.rating) for point in card.world_trail]
-    matches = card.career.during(card.season).matches
-    start = [(match.played_at, getattr(NEWCOMER, system)) for match in matches[:1]]
-    return start + [(match.played_at, getattr(match, system)) for match in matches]
+    course = card.career.courses[system]
+    return [*((first.at, getattr(NEWCOMER, system)) for first in course[:1]), *course]
 
 
 async def setup(bot: Bot) -> None:

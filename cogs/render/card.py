@@ -2,16 +2,14 @@
 
 from discord import ButtonStyle
 
-from bot.league.standings.cards import Card, Career, WorldPlace
+from bot.league.standings.cards import Card, Record, WorldPlace
 from bot.league.standings.linked_players import LinkedCard
 from bot.store.ladders.records import Ladder, Server
 from bot.text.i18n import Words
 from cogs.render import profile, text
 from cogs.render.reply import Button, Reply, custom_id, embed
-from ratings.replay import NEWCOMER
 from ratings.systems import SYSTEMS, Running, System, shown
 
-_FORM_LENGTH = 10
 _TITLES_NAMED = 3
 
 
@@ -58,13 +56,11 @@ def _season_line(card: Card, system: Running, words: Words) -> str:
     if not card.place:
         return words("card.none_this_season")
     rank = card.place.park_rank if system == "park" else card.place.elo_rank
-    this_season = card.career.during(card.season).matches
-    peak = max(getattr(each, system) for each in (NEWCOMER, *this_season))
     return text.join(
         " · ",
         f"**{shown(system, getattr(card.place.standing, system))}**",
         words("card.position", rank=rank, players=card.place.players) if rank else None,
-        words("card.peak", rating=shown(system, peak)),
+        words("card.peak", rating=shown(system, card.career.peak(system))),
     )
 
 
@@ -82,16 +78,16 @@ def _world_lines(place: WorldPlace | None, words: Words) -> str:
 
 def _record_lines(card: Card, words: Words) -> str:
     career = card.career
-    form = " ".join(words(f"outcome.{m.outcome}") for m in career.matches[-_FORM_LENGTH:])
-    streak = words(f"card.streak.{career.matches[-1].outcome}", count=career.streak)
+    form = " ".join(words(f"outcome.{m.outcome}") for m in career.form)
+    streak = words(f"card.streak.{career.form[-1].outcome}", count=career.streak)
     rival = text.listed_name(card.people[career.rival], words)
     return text.lines(
         [
-            _record(career, words),
+            _record(career.record, words),
             words("card.form", form=form),
             streak,
             _best_win(card, words),
-            words("card.rival", name=rival, record=_record(career.against(career.rival), words)),
+            words("card.rival", name=rival, record=_record(career.against_rival, words)),
         ]
     )
 
@@ -107,9 +103,8 @@ def _honours(card: Card, words: Words) -> str:
     return text.lines(lines)
 
 
-def _record(career: Career, words: Words) -> str:
-    tally = career.record
-    return text.record(tally["win"], tally["loss"], tally["draw"], words)
+def _record(record: Record, words: Words) -> str:
+    return text.record(record.wins, record.losses, record.draws, words)
 
 
 def _best_win(card: Card, words: Words) -> str | None:

@@ -1,12 +1,11 @@
 """Everything about one player: their card and their history."""
 
-from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
-from itertools import takewhile
 
 from bot.league.paging import Page
 from bot.league.standings import boards, honours
+from bot.league.standings.careers import Career, Careers, Subject
 from bot.league.standings.honours import Honour
 from bot.store.events import events
 from bot.store.events.records import Event
@@ -24,7 +23,6 @@ from bot.store.standings.records import Standing, WorldRow
 from bot.store.standings.standings import View
 from bot.store.standings.world_tables import Point, WorldView
 from ratings.forecast import Strength, helpful_opponents
-from ratings.weights import SECONDS_A_YEAR, time_weight
 
 _ACTIVE_WITHIN = timedelta(days=90)
 
@@ -43,45 +41,6 @@ class SeasonPlace:
 class WorldPlace:
     row: WorldRow
     players: int
-
-
-@dataclass(frozen=True, slots=True)
-class Career:
-    """A player's counted matches, oldest first, over all seasons."""
-
-    matches: list[Side]
-
-    @property
-    def record(self) -> Counter[str]:
-        """Count the matches by outcome."""
-        return Counter(match.outcome for match in self.matches)
-
-    @property
-    def streak(self) -> int:
-        """Count the latest matches in a row that had the same outcome."""
-        last = self.matches[-1].outcome
-        return sum(1 for _ in takewhile(lambda m: m.outcome == last, reversed(self.matches)))
-
-    @property
-    def best_win(self) -> Side | None:
-        """Find the win over the opponent whose Puyo Park rating was highest at the time."""
-        wins = (match for match in self.matches if match.own > match.other)
-        return max(wins, key=lambda match: match.opponent_park_before, default=None)
-
-    @property
-    def rival(self) -> int:
-        """Find the id of the opponent played most often."""
-        meetings = Counter(match.opponent for match in self.matches)
-        [(opponent, _)] = meetings.most_common(1)
-        return opponent
-
-    def against(self, opponent: int) -> "Career":
-        """Keep only the matches against one opponent."""
-        return Career([match for match in self.matches if match.opponent == opponent])
-
-    def during(self, season: Season) -> "Career":
-        """Keep only the matches since a season began."""
-        return Career([match for match in self.matches if match.played_at >= season.started_at])
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,19 +69,21 @@ class MatchPage:
 
 
 async def card(
-    store: Store, server: Server, ladder: Ladder, player: Player, now: datetime
+    store: Store, careers: Careers, server: Server, ladder: Ladder, player: Player, now: datetime
 ) -> Card | None:
     """Gather a player's card. None for a player with no counted match."""
     db = store.reader
-    career = Career(await sides.career(db, ladder.id, player.id))
-    if not career.matches:
-        return None
     season = await seasons.current(db, ladder.id)
     local = await boards.world_view(db, ladder)
     world, linked = await _world_place(db, local, player), None
     if ladder.pool_id:
         linked = await _world_place(db, await boards.world_view(db, ladder, linked=True), player)
-    suggested = await _suggest(db, server, local, world.row, career, now) if world else []
+    nearby = await _nearby(db, server, local, world.row, now) if world else {}
+    subject = Subject(ladder.id, player.id, season.started_at, frozenset(nearby))
+    career = await careers.read(server.id, subject, now)
+    if not career:
+        return None
+    suggested = helpful_opponents(_strength(world.row), nearby, career.pair_points) if world else []
     best_win = career.best_win
     named = [career.rival, *suggested, *([best_win.opponent] if best_win else [])]
     return Card(
@@ -181,14 +142,13 @@ async def _world_place(db: Db, view: WorldView, player: Player) -> WorldPlace | 
     return WorldPlace(row, await world_tables.count_ranked(db, view)) if row else None
 
 
-async def _suggest(
-    db: Db, server: Server, view: WorldView, row: WorldRow, career: Career, now: datetime
-) -> list[int]:
+async def _nearby(
+    db: Db, server: Server, view: WorldView, row: WorldRow, now: datetime
+) -> dict[int, Strength]:
     since = now - (timedelta(days=server.idle_days) or _ACTIVE_WITHIN)
     nearby = await world_tables.active_near(db, view, row, since)
-    played: dict[int, float] = defaultdict(float)
-    for match in career.matches:
-        age = (now - match.played_at).total_seconds() / SECONDS_A_YEAR
-        played[match.opponent] += time_weight(age) * (match.own + match.other)
-    others = {other.player_id: Strength(other.rating, other.certainty) for other in nearby}
-    return helpful_opponents(Strength(row.rating, row.certainty), others, played)
+    return {other.player_id: _strength(other) for other in nearby}
+
+
+def _strength(row: WorldRow) -> Strength:
+    return Strength(row.rating, row.certainty)

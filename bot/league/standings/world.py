@@ -14,13 +14,18 @@ from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import Store
 from bot.store.standings import pool_rows, world_tables
 from bot.store.standings.records import WorldRow
-from bot.store.standings.world_tables import Owner
+from bot.store.standings.world_tables import Owner, WorldView
 from ratings import Match
 
 # Long enough to take a burst of reports in one rebuild.
 REBUILD_DELAY = timedelta(minutes=1)
 _DAY = timedelta(days=1)
 _EVEN_CHECKPOINTS = 16
+_WEEK = timedelta(days=7)
+# Any ladder's past tables may hold this many rows, which is about 4 MB.
+_PAST_ROWS = 50_000
+# Or this many for each match beyond one a player: those who played once have no course to chart.
+_PAST_ROWS_A_MATCH = 4
 
 
 async def mark_changed(db: Db, ladder: Ladder, since: datetime, now: datetime) -> None:
@@ -79,16 +84,44 @@ async def backfill(
 ) -> datetime | None:
     """Add one of the past tables that players' charts are drawn from; due again until done."""
     rewrites = await ladders.rewrites(store.reader, ladder_id)
-    span = await timeline.span(store.reader, ladder_id)
-    wanted = checkpoints(span.first, now) if span else set()
+    players = await world_tables.count(store.reader, WorldView(ladder_id))
+    wanted = await wanted_moments(store.reader, ladder_id, players, now)
     held = set(await world_tables.past_moments(store.reader, ladder_id))
     moment = max(wanted - held, default=None)
     rows = await workers.read(ladder_table, ladder_id, moment) if moment else []
+    for surplus in held - wanted:
+        # A transaction each, so that no report waits for them all.
+        async with store.write() as db:
+            await world_tables.drop_past(db, ladder_id, [surplus])
     async with store.write() as db:
-        await world_tables.drop_past(db, ladder_id, list(held - wanted))
         if moment and rewrites == await ladders.rewrites(db, ladder_id):
             await world_tables.add(db, Owner(ladder_id), moment, rows, past=True)
     return now if moment else None
+
+
+async def wanted_moments(db: Db, ladder_id: int, players: int, now: datetime) -> set[datetime]:
+    """Choose the checkpoints whose tables, of up to `players` rows, the ladder's log justifies."""
+    span = await timeline.span(db, ladder_id)
+    moments = checkpoints(span.first, now) if span else set()
+    if players * len(moments) <= _PAST_ROWS:
+        return moments
+    return affordable(moments, players, await world_tables.count_matches(db, ladder_id), now)
+
+
+def affordable(moments: set[datetime], players: int, matches: int, now: datetime) -> set[datetime]:
+    """Thin checkpoints until their tables are in proportion to the log.
+
+    The one that a week's movement is measured from goes last.
+    """
+    rows = max(_PAST_ROWS, _PAST_ROWS_A_MATCH * (matches - players))
+    week_ago = max((moment for moment in moments if moment <= now - _WEEK), default=None)
+
+    def worth(moment: datetime) -> tuple[bool, int, int]:
+        # The days divisible by the highest powers of two are evenly spread, and stay chosen.
+        day = moment.toordinal()
+        return moment == week_ago, day & -day, day
+
+    return set(sorted(moments, key=worth, reverse=True)[: rows // players])
 
 
 def checkpoints(first_match: datetime, now: datetime) -> set[datetime]:

@@ -21,7 +21,7 @@ from bot.store.jobs.records import Task
 from bot.store.ladders import ladders as ladder_store
 from bot.store.ladders import seasons
 from bot.store.ladders.records import Ladder
-from bot.store.matches import editions, imports, matches
+from bot.store.matches import editions, imports, matches, uploads
 from bot.store.matches.imports import Import as Import
 from bot.store.matches.imports import Origin as Origin
 from bot.store.players import players
@@ -39,12 +39,22 @@ class Done:
     tied: int = 0
 
 
-async def stage(store: Store, ladder: Ladder, plan: Plan, now: datetime, origin: Origin) -> int:
-    """Keep a plan until it is applied or expires. Returns the import's id."""
+async def stage(
+    store: Store,
+    ladder: Ladder,
+    plan: Plan,
+    now: datetime,
+    origin: Origin,
+    upload_id: int | None = None,
+) -> int:
+    """Keep a plan, read from any kept upload, as its ladder's one preview. Returns its id."""
     ladders.require_active(ladder)
     async with store.write() as db:
         if plan.after_imports != await imports.applied_ids(db, ladder.server_id):
             raise UserError("import.expired")
+        if upload_id and not await uploads.find(db, ladder.server_id, upload_id):
+            raise UserError("import.expired")
+        await imports.make_way(db, ladder.id, upload_id)
         import_id = await imports.add(
             db,
             ladder.id,

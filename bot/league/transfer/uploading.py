@@ -37,8 +37,12 @@ class Upload:
 async def keep(
     store: Store, ladder: Ladder, upload: Upload, header: list[str], now: datetime
 ) -> int:
-    """Store an upload for as long as a preview lasts, and return its id."""
+    """Store an upload for as long as a preview lasts, and return its id.
+
+    It replaces any that the ladder could not preview. An open preview stays until there is another.
+    """
     async with store.write() as db:
+        await uploads.drop_unpreviewed(db, ladder.id)
         upload_id = await uploads.add(db, ladder.id, upload.files, asdict(upload.options), header)
         await jobs.schedule(db, Task.DROP_UPLOAD, upload_id, ladder.server_id, now + PREVIEW_LASTS)
     return upload_id

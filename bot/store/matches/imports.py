@@ -178,6 +178,14 @@ async def drop_preview(db: Db, import_id: int) -> None:
     await db.run("DELETE FROM imports WHERE id = ? AND state = 'preview'", import_id)
 
 
+async def make_way(db: Db, ladder_id: int, upload_id: int | None) -> None:
+    """Delete a ladder's previews and uploads, but for the upload that is being previewed anew."""
+    await db.run("DELETE FROM uploads WHERE ladder_id = ? AND id IS NOT ?", ladder_id, upload_id)
+    # Or it would go with its earlier preview.
+    await db.run("UPDATE uploads SET import_id = NULL WHERE ladder_id = ?", ladder_id)
+    await db.run("DELETE FROM imports WHERE ladder_id = ? AND state = 'preview'", ladder_id)
+
+
 async def drop_previews(db: Db, server_id: int) -> None:
     """Delete all of a server's previews, and the uploads that wait for one."""
     await uploads.drop_all(db, server_id)

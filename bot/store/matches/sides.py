@@ -59,12 +59,6 @@ async def newest(
     )
 
 
-async def career(db: Db, ladder_id: int, player_id: int) -> list[Side]:
-    """List all of a player's counted matches on a ladder, oldest first."""
-    sql = f"SELECT {columns(Side)} {_OF_PLAYER} ORDER BY played_at, match_id"
-    return await db.all(Side, sql, ladder_id, player_id, None, None)
-
-
 async def count(db: Db, ladder_id: int, player_id: int) -> int:
     """Count a player's counted matches on a ladder."""
     # Counted on the two indexes alone, which the view would not allow.

@@ -73,6 +73,11 @@ async def drop(db: Db, upload_id: int) -> None:
     await db.run("DELETE FROM uploads WHERE id = ?", upload_id)
 
 
+async def drop_unpreviewed(db: Db, ladder_id: int) -> None:
+    """Delete a ladder's uploads that have no preview."""
+    await db.run("DELETE FROM uploads WHERE ladder_id = ? AND import_id IS NULL", ladder_id)
+
+
 async def drop_all(db: Db, server_id: int) -> None:
     """Delete all of a server's uploads."""
     await db.run(f"DELETE FROM uploads WHERE {_OF_SERVER}", server_id)

@@ -92,6 +92,13 @@ async def drop_past(db: Db, ladder_id: int, moments: Sequence[datetime]) -> None
     )
 
 
+async def count_matches(db: Db, ladder_id: int) -> int:
+    """Count the matches that a ladder's tables are made from."""
+    sql = "SELECT count(*) FROM matches WHERE ladder_id = ? AND counted = 1"
+    total: int = await db.value(sql, ladder_id)
+    return total
+
+
 async def count_after(db: Db, moment: datetime) -> int:
     """Count the tables dated after `moment`, whoever's they are."""
     total: int = await db.value("SELECT count(*) FROM world_tables WHERE as_of > ?", moment)

@@ -187,3 +187,19 @@ def test_the_command_line_takes_several_files_and_remembers_columns(tmp_path, mo
     assert run(main, ["import", one, two, "--columns", NAMED]).exit_code == 0
     recalled = run(main, ["import", three])
     assert recalled.exit_code == 0 and "an earlier import" in recalled.stderr
+
+
+async def test_a_new_preview_replaces_the_ladders_older_one_and_its_upload(club):
+    await club("admin", f"/admin import {odd_file(club)} columns:{NAMED}")
+    older = club.messages[-1]
+    for day in (15, 16):
+        await club("admin", f"/admin import {odd_file(club, day)}")
+    assert len(club.sql("SELECT id FROM imports")) == 1
+    assert len(club.sql("SELECT id FROM uploads")) == 2
+    await club("admin", f"/admin import {club.file('2026-03-17,Mio,Ren,2-0')}")
+    newer = club.messages[-1]
+    assert len(club.sql("SELECT id FROM imports")) == len(club.sql("SELECT id FROM uploads")) == 1
+    for label in ("Import", "Choose columns"):
+        assert "replaced" in await club.press("admin", older, label)
+    await club.press("admin", newer, "Import")
+    assert club.results() == ["Mio 2-0 Ren"]
