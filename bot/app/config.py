@@ -7,8 +7,10 @@ from pydantic import Field, HttpUrl, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from bot.errors import UserError
+from bot.runtime.limits import DEFAULT_LIMITS, Limits
 
 _LONGEST_SITE_URL = 400
+_WEEK_SECONDS = 7 * 24 * 3600
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +36,14 @@ class Settings(BaseSettings):
     puyorank_privacy_url: HttpUrl | None = None
     puyorank_site_dir: Path | None = None
     puyorank_site_url: HttpUrl | None = None
+    puyorank_job_seconds: float = Field(default=DEFAULT_LIMITS.seconds, ge=1, le=_WEEK_SECONDS)
+    puyorank_draw_seconds: float = Field(
+        default=DEFAULT_LIMITS.draw_seconds, ge=1, le=_WEEK_SECONDS
+    )
+    puyorank_job_megabytes: int = Field(default=DEFAULT_LIMITS.megabytes, ge=64)
+    puyorank_idle_seconds: float = Field(
+        default=DEFAULT_LIMITS.idle_seconds, ge=1, le=_WEEK_SECONDS
+    )
 
     @field_validator("puyorank_site_url")
     @classmethod
@@ -44,6 +54,16 @@ class Settings(BaseSettings):
         if len(str(url)) > _LONGEST_SITE_URL:
             raise ValueError(f"it must have at most {_LONGEST_SITE_URL} characters")
         return url
+
+    @property
+    def limits(self) -> Limits:
+        """Give the workers' limits."""
+        return Limits(
+            seconds=self.puyorank_job_seconds,
+            draw_seconds=self.puyorank_draw_seconds,
+            megabytes=self.puyorank_job_megabytes,
+            idle_seconds=self.puyorank_idle_seconds,
+        )
 
     @property
     def hosting(self) -> Hosting | None:

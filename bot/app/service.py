@@ -10,6 +10,7 @@ import aiohttp
 import discord
 from discord.utils import utcnow
 
+from bot.app import heartbeat
 from bot.app.client import Bot
 from bot.app.config import Settings
 from bot.errors import UserError
@@ -30,8 +31,9 @@ async def serve(settings: Settings) -> None:
     policy = str(settings.puyorank_privacy_url) if settings.puyorank_privacy_url else None
     stopping = _on_signals()
     async with open_store(path, utcnow(), settings.puyorank_backups_kept) as store:
-        with closing(Workers(path)) as workers:
-            async with Bot(store, workers, privacy_url=policy, hosting=settings.hosting) as bot:
+        with closing(Workers(path, limits=settings.limits)) as workers:
+            bot = Bot(store, workers, privacy_url=policy, hosting=settings.hosting)
+            async with bot, heartbeat.beating(path, bot.wait_until_ready):
                 running = asyncio.create_task(_connect(bot, token))
                 await asyncio.wait((running, stopping), return_when=asyncio.FIRST_COMPLETED)
                 if running.done():

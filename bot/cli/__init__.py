@@ -21,6 +21,7 @@ _VERBS = {
     "export": ("transfer:export", "Write a server's matches and standings as CSV."),
     "backup": ("database:backup", "Copy the database, even while the bot runs."),
     "restore": ("database:restore", "Replace the database with a backup."),
+    "status": ("status:status", "Say whether the running bot is well."),
     "check": ("database:check", "Verify the database and every rating in it."),
     "purge": ("database:purge", "List or erase servers that removed the bot."),
 }

@@ -14,7 +14,8 @@ from simcord import interactions
 
 from bot.app.client import Bot
 from bot.app.config import Hosting
-from bot.runtime.workers import Workers, spawn_process
+from bot.runtime.worker import spawn_process
+from bot.runtime.workers import Workers
 from bot.store.sqlite.store import open_store
 
 # The first ranking compiles its code, and a long wait runs many jobs.

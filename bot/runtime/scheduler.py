@@ -10,6 +10,7 @@ import discord
 from discord.utils import utcnow
 
 from bot.errors import UserError
+from bot.runtime.turns import Asker, asker
 from bot.store.jobs import jobs
 from bot.store.jobs.records import Job, Task
 from bot.store.sqlite.store import Store
@@ -49,6 +50,8 @@ class Scheduler:
         # When each sleeping lane will look again; a lane that is looking has no entry.
         self._asleep_until: dict[str, datetime] = {}
         self._alarms = {task.lane: asyncio.Event() for task in Task}
+        # The servers that have had their turn this round, in the lanes whose jobs are long.
+        self._served = {task.lane: set[int]() for task in (Task.REBUILD, Task.WEEKLY_POST)}
         store.on_scheduled = self._wake
 
     def start(self) -> None:
@@ -81,6 +84,8 @@ class Scheduler:
         job, now = await jobs.first(self._store.reader, lane), utcnow()
         if not job or job.due_at > now:
             return min(job.due_at, now + _LONGEST_SLEEP) if job else now + _LONGEST_SLEEP
+        job = await self._in_turn(job, now)
+        asker.set(Asker(job.server_id, background=True))
         # The retry is booked first, so that a crash and a failure are one and the same case.
         retry = min(_FIRST_RETRY * 2 ** min(job.attempts, 10), _LAST_RETRY)
         async with self._store.write() as db:
@@ -95,6 +100,19 @@ class Scheduler:
         async with self._store.write() as db:
             await jobs.finish(db, job, version, again)
         return None
+
+    async def _in_turn(self, first: Job, now: datetime) -> Job:
+        """Choose `first`, unless its server has had a turn and another's job is due."""
+        job, served = first, self._served.get(first.task.lane)
+        if served is None:
+            return job
+        if job.server_id in served:
+            if other := await jobs.first_of_others(self._store.reader, job.task.lane, served, now):
+                job = other
+            else:
+                served.clear()
+        served.add(job.server_id)
+        return job
 
     async def _mind_the_clock(self) -> None:
         """Recover if the clock was set back, before the bot started or at any time since."""

@@ -12,6 +12,7 @@ from bot.league.ladders import ladders, servers
 from bot.league.players import people
 from bot.league.players.people import Person
 from bot.league.request import Request
+from bot.runtime.turns import Asker, asker
 from bot.store.ladders.records import Ladder, Server
 from bot.store.players.records import Account, Player
 from bot.text.i18n import Words, language_of
@@ -57,6 +58,7 @@ class Call(Responder):
     ) -> "Call":
         """Take an interaction up: see that it is answered in time, and that its user may ask."""
         call = interaction.extras["call"] = cls(interaction, private=not public)
+        asker.set(Asker(call.guild.id))
         task = asyncio.current_task()
         assert task, "discord.py runs each interaction in a task"
         call.bot.finish_before_closing(task)

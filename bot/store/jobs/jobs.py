@@ -1,11 +1,13 @@
 """What is due later. A job is stored in the same transaction as the change that calls for it."""
 
+import json
 from datetime import datetime
 
 from bot.store.jobs.records import Job, Task
 from bot.store.sqlite.db import Db, columns
 
 NO_SERVER = 0
+_NOT_DEPARTED = "(SELECT left_at FROM servers WHERE id = server_id) IS NULL"
 
 
 async def schedule(
@@ -38,11 +40,38 @@ async def first(db: Db, lane: str) -> Job | None:
     return await db.one(
         Job,
         f"""
-        SELECT {columns(Job)} FROM jobs WHERE lane = ?
-            AND (SELECT left_at FROM servers WHERE id = server_id) IS NULL
+        SELECT {columns(Job)} FROM jobs WHERE lane = ? AND {_NOT_DEPARTED}
         ORDER BY due_at LIMIT 1
         """,
         lane,
+    )
+
+
+async def first_of_others(db: Db, lane: str, servers: set[int], now: datetime) -> Job | None:
+    """Find a lane's first job that is due, leaving out those of `servers`."""
+    return await db.one(
+        Job,
+        f"""
+        SELECT {columns(Job)} FROM jobs WHERE lane = ? AND due_at <= ?
+            AND server_id NOT IN (SELECT value FROM json_each(?)) AND {_NOT_DEPARTED}
+        ORDER BY due_at LIMIT 1
+        """,
+        lane,
+        now,
+        json.dumps(list(servers)),
+    )
+
+
+async def stuck(db: Db, due_before: datetime, attempts: int) -> list[Job]:
+    """List the jobs that were due before a moment, or have been begun at least so many times."""
+    return await db.all(
+        Job,
+        f"""
+        SELECT {columns(Job)} FROM jobs WHERE (due_at < ? OR attempts >= ?) AND {_NOT_DEPARTED}
+        ORDER BY due_at
+        """,
+        due_before,
+        attempts,
     )
 
 

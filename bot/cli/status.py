@@ -1,0 +1,112 @@
+"""puyorank status."""
+
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from os import stat_result
+from pathlib import Path
+from typing import NamedTuple
+
+import click
+
+from bot.app import heartbeat
+from bot.app.config import Settings
+from bot.cli.verbs import with_settings
+from bot.errors import UserError
+from bot.league.health import backlog
+from bot.store.jobs.records import Job
+from bot.store.sqlite.store import snapshot
+from bot.text.i18n import Words
+
+_SILENT_AFTER = timedelta(minutes=2)
+_BACKUP_OLD_AFTER = timedelta(days=2)
+_JOBS_LISTED = 10
+
+
+class _Line(NamedTuple):
+    text: str
+    wrong: bool = False
+
+
+@click.command()
+@with_settings
+async def status(words: Words, settings: Settings) -> None:
+    """It exits with 1 when something is wrong, so a monitor can call it."""
+    path, now = settings.puyorank_database, datetime.now(UTC)
+    async with snapshot(path) as db:
+        stuck = await backlog.find(db, now)
+    lines = [
+        _heartbeat(words, path, now),
+        *_jobs(words, "overdue", stuck.overdue),
+        *_jobs(words, "failing", stuck.failing),
+        _backup(words, path, now),
+        *_sizes(words, path),
+    ]
+    for line in lines:
+        click.echo(f"{'!' if line.wrong else ' '} {line.text}")
+    if any(line.wrong for line in lines):
+        raise UserError("health.unwell")
+    click.echo(words("health.well"))
+
+
+def _heartbeat(words: Words, path: Path, now: datetime) -> _Line:
+    beat = heartbeat.last(path)
+    if not beat:
+        return _Line(words("health.no_heartbeat"), wrong=True)
+    if beat.stopped:
+        return _Line(words("health.stopped", time=_time(beat.at)), wrong=True)
+    if abs(now - beat.at) > _SILENT_AFTER:
+        return _Line(words("health.silent", time=_time(beat.at)), wrong=True)
+    return _Line(words("health.heartbeat", time=_time(beat.at)))
+
+
+def _jobs(words: Words, kind: str, jobs: list[Job]) -> Iterator[_Line]:
+    yield _Line(words(f"health.{kind}", jobs=len(jobs)), wrong=bool(jobs))
+    for job in jobs[:_JOBS_LISTED]:
+        about = words(
+            "health.job",
+            task=job.task.value,
+            server=str(job.server_id),
+            time=_time(job.due_at),
+            attempts=job.attempts,
+        )
+        yield _Line(f"  {about}")
+
+
+def _backup(words: Words, path: Path, now: datetime) -> _Line:
+    if not (backups := _backups(path)):
+        # The first is due after a day. If it is not made, its job is overdue or failing.
+        return _Line(words("health.no_backup"))
+    at = datetime.fromtimestamp(max(file.st_mtime for file in backups), UTC)
+    old = now - at > _BACKUP_OLD_AFTER
+    return _Line(words("health.old_backup" if old else "health.backup", time=_time(at)), old)
+
+
+def _sizes(words: Words, path: Path) -> Iterator[_Line]:
+    real = path.resolve()
+    database = sum(file.st_size for file in _stats([real, real.with_name(f"{real.name}-wal")]))
+    backups = sum(file.st_size for file in _backups(path))
+    free = shutil.disk_usage(real.parent).free
+    yield _Line(words("health.sizes", database=_mb(database), backups=_mb(backups), free=_mb(free)))
+    if free < database:
+        yield _Line(words("health.disk_full"), wrong=True)
+
+
+def _backups(path: Path) -> list[stat_result]:
+    return list(_stats((path.parent / "backups").glob(f"{path.stem}-*.db")))
+
+
+def _stats(files: Iterable[Path]) -> Iterator[stat_result]:
+    for file in files:
+        # A running bot removes old backups, and its journal comes and goes.
+        with suppress(FileNotFoundError):
+            yield file.stat()
+
+
+def _time(moment: datetime) -> str:
+    return f"{moment:%Y-%m-%d %H:%M:%S} UTC"
+
+
+def _mb(size: int) -> str:
+    return f"{size / 2**20:,.1f} MB"

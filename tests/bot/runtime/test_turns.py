@@ -1,0 +1,55 @@
+import asyncio
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from bot.runtime.scheduler import Scheduler
+from bot.runtime.turns import Asker, Turns, asker
+from bot.store.jobs import jobs
+from bot.store.jobs.records import Task
+from bot.store.sqlite.store import open_store
+
+
+async def served(*askers, cancelled=()):
+    turns, order = Turns(), []
+
+    async def ask(who):
+        asker.set(who)
+        async with turns.take():
+            order.append(who.server_id)
+            await asyncio.sleep(0)
+
+    tasks = [asyncio.create_task(ask(who)) for who in askers]
+    await asyncio.sleep(0)
+    for index in cancelled:
+        tasks[index].cancel()
+    await asyncio.gather(*tasks, return_exceptions=True)
+    assert not turns.taken
+    return order
+
+
+async def test_servers_take_turns():
+    assert await served(*map(Asker, [1, 1, 1, 2, 2, 3])) == [1, 2, 3, 1, 2, 1]
+
+
+async def test_users_go_before_background_work():
+    assert await served(Asker(1), Asker(2, background=True), Asker(3), Asker(1)) == [1, 3, 1, 2]
+
+
+async def test_a_cancelled_wait_holds_nobody_up():
+    assert await served(*map(Asker, [1, 2, 3]), cancelled=[1]) == [1, 3]
+
+
+@pytest.mark.parametrize("task", [Task.BACKFILL, Task.WEEKLY_POST])
+async def test_scheduled_jobs_take_turns_by_server(tmp_path, task):
+    now, seen = datetime.now(UTC), asyncio.Queue()
+    async with open_store(tmp_path / "bot.db", now) as store:
+        async with store.write() as db:
+            for subject, server in enumerate([1, 1, 1, 2, 2, 3]):
+                await jobs.schedule(db, task, subject, server, now - timedelta(minutes=9 - subject))
+        scheduler = Scheduler(store, lambda now: asyncio.sleep(0))
+        scheduler.handlers[task] = lambda job, now: seen.put(asker.get())
+        scheduler.start()
+        order = [await seen.get() for _ in range(6)]
+        await scheduler.stop()
+    assert order == [Asker(server, background=True) for server in [1, 2, 3, 1, 2, 1]]
