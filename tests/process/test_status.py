@@ -6,6 +6,7 @@ pytestmark = pytest.mark.slow
 
 
 async def test_status_tells_a_running_bot_from_a_stopped_one(bot, tmp_path):
+    await bot.ready()
     assert (await puyorank(tmp_path, "status"))[0] == 0
     await bot.stop()
     code, output = await puyorank(tmp_path, "status")
