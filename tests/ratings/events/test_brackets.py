@@ -50,6 +50,27 @@ def test_brackets_of_every_size_run_to_a_champion(style):
         assert [each.losses for each in others] == [lives] * (size - 1)
 
 
+@pytest.mark.parametrize("style", ["single", "double"])
+def test_brackets_of_every_size_stay_sound_through_corrections(style):
+    lives = {"single": 1, "double": 2}[style]
+    for size in range(2, 65):
+        chance, outcomes, corrections = random.Random(-size), {}, 4
+        while due := playable(meetings := derive(style, size, outcomes)):
+            seated = [seat for meeting in due for seat in (meeting.one, meeting.two)]
+            assert len(seated) == len(set(seated))
+            for it in due:
+                winner = chance.choice([it.one, it.two])
+                outcomes[it.fixture.number] = Outcome(it.one, it.two, winner, (1, 1))
+            if corrections and chance.random() < 0.5:
+                corrections -= 1
+                wrong = outcomes.pop(number := chance.choice(sorted(outcomes)))
+                if chance.random() < 0.5:
+                    one, two, winner, scores = wrong
+                    outcomes[number] = Outcome(one, two, two if winner == one else one, scores)
+        champion, *others = placings(meetings, size)
+        assert champion.losses < lives and [it.losses for it in others] == [lives] * (size - 1)
+
+
 @pytest.mark.parametrize(
     ("style", "places"),
     [
