@@ -6,6 +6,7 @@ The rules are those of the rating simulator for its tournament mode, "the simula
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from ratings.score import games_per_set
@@ -61,22 +62,36 @@ def change(
     rules: Rules = DEFAULT_RULES,
 ) -> int:
     """Compute what player 1 gains and player 2 loses."""
-    # Our choice: work from the winner's side (in a draw, the underdog's), so that the order of the
-    # players cannot sway the rounding.
-    if score1 < score2 or (score1 == score2 and rating1 > rating2):
-        return -change(rating2, rating1, score2, score1, first_to, rules)
-    if score1 == 0:
-        return 0
-    won = games_taken(score1, score2, first_to, rules)
-    games = won + games_taken(score2, score1, first_to, rules)
-    # The simulator's change: base * (share taken - share expected) * multiplier.
-    surprise = won / games - expected_share(rating1, rating2, rules)
-    unrounded = rules.base * surprise * MULTIPLIERS[rules.multiplier](games)
-    # Its rounding takes halves upward, which `round` does not, and a shut-out earns at least 1.
-    points = math.floor(unrounded + 0.5)
-    if score2 == 0:
-        return max(points, 1)
-    return points if rules.winner_may_lose else max(points, 0)
+    return changes(rules)(rating1 - rating2, score1, score2, first_to)
+
+
+@lru_cache(maxsize=16)
+def changes(rules: Rules) -> Callable[[int, int, int, int], int]:
+    """Make a fast `change` for one set of rules, which takes player 1's lead in rating."""
+
+    @lru_cache(maxsize=4096)
+    def share_and_multiplier(wins: int, losses: int, first_to: int) -> tuple[float, float]:
+        won = games_taken(wins, losses, first_to, rules)
+        games = won + games_taken(losses, wins, first_to, rules)
+        return won / games, MULTIPLIERS[rules.multiplier](games)
+
+    def change_by_lead(lead: int, score1: int, score2: int, first_to: int) -> int:
+        # Our choice: work from the winner's side (in a draw, the underdog's), so that the order of
+        # the players cannot sway the rounding.
+        if score1 < score2 or (score1 == score2 and lead > 0):
+            return -change_by_lead(-lead, score2, score1, first_to)
+        if score1 == 0:
+            return 0
+        share, multiplier = share_and_multiplier(score1, score2, first_to)
+        # The simulator's change: base * (share taken - share expected) * multiplier.
+        unrounded = rules.base * (share - expected_share(lead, 0, rules)) * multiplier
+        # Its rounding takes halves upward, which `round` does not, and a shut-out earns at least 1.
+        points = math.floor(unrounded + 0.5)
+        if score2 == 0:
+            return max(points, 1)
+        return points if rules.winner_may_lose or points > 0 else 0
+
+    return change_by_lead
 
 
 def break_even(

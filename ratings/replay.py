@@ -39,12 +39,8 @@ def park_ratings(
     in_order: Iterable[Match[Player]], rules: park.Rules = park.DEFAULT_RULES
 ) -> dict[Player, int]:
     """Compute Puyo Park alone, from matches that are already `in_played_order`."""
-
     # A change depends only on the gap between two whole numbers, so most have been seen before.
-    @lru_cache(maxsize=2**17)
-    def change(gap: int, score1: int, score2: int, first_to: int) -> int:
-        return park.change(gap, 0, score1, score2, first_to, rules)
-
+    change = lru_cache(maxsize=2**17)(park.changes(rules))
     ratings: defaultdict[Player, int] = defaultdict(lambda: park.START)
     for _, one, two, score1, score2, first_to in in_order:
         own, other = ratings[one], ratings[two]

@@ -16,7 +16,7 @@ from bot.cli.verbs import with_settings
 from bot.errors import UserError
 from bot.league.health import backlog
 from bot.store.jobs.records import Job
-from bot.store.sqlite.store import snapshot
+from bot.store.sqlite.store import as_stored
 from bot.text.i18n import Words
 
 _SILENT_AFTER = timedelta(minutes=2)
@@ -34,7 +34,7 @@ class _Line(NamedTuple):
 async def status(words: Words, settings: Settings) -> None:
     """It exits with 1 when something is wrong, so a monitor can call it."""
     path, now = settings.puyorank_database, datetime.now(UTC)
-    async with snapshot(path) as db:
+    async with as_stored(path) as db:
         stuck = await backlog.find(db, now)
     lines = [
         _heartbeat(words, path, now),

@@ -9,8 +9,8 @@ from datetime import datetime, timedelta
 import discord
 from discord.utils import utcnow
 
+from bot.asker import NOBODY, Asker, asker
 from bot.errors import UserError
-from bot.runtime.turns import Asker, asker
 from bot.store.jobs import jobs
 from bot.store.jobs.records import Job, Task
 from bot.store.sqlite.store import Store
@@ -53,6 +53,7 @@ class Scheduler:
         # The servers that have had their turn this round, in the lanes whose jobs are long.
         self._served = {task.lane: set[int]() for task in (Task.REBUILD, Task.WEEKLY_POST)}
         store.on_scheduled = self._wake
+        store.on_settled = self._wake_all
 
     def start(self) -> None:
         """Start a task for each lane, unless they have been started already."""
@@ -80,8 +81,10 @@ class Scheduler:
 
     async def _run_next(self, lane: str) -> datetime | None:
         """Run one job, or return when there will be one."""
+        asker.set(NOBODY)
         await self._mind_the_clock()
-        job, now = await jobs.first(self._store.reader, lane), utcnow()
+        # A job that had to wait for its server's long transaction would hold up the lane.
+        job, now = await jobs.first(self._store.reader, lane, self._store.busy), utcnow()
         if not job or job.due_at > now:
             return min(job.due_at, now + _LONGEST_SLEEP) if job else now + _LONGEST_SLEEP
         job = await self._in_turn(job, now)
@@ -90,6 +93,8 @@ class Scheduler:
         retry = min(_FIRST_RETRY * 2 ** min(job.attempts, 10), _LAST_RETRY)
         async with self._store.write() as db:
             version = await jobs.lease(db, job, now + retry)
+        if version is None:
+            return None
         try:
             again = await self.handlers[job.task](job, utcnow())
         except Never:
@@ -107,7 +112,8 @@ class Scheduler:
         if served is None:
             return job
         if job.server_id in served:
-            if other := await jobs.first_of_others(self._store.reader, job.task.lane, served, now):
+            other = await jobs.first(self._store.reader, job.task.lane, served | self._store.busy)
+            if other and other.due_at <= now:
                 job = other
             else:
                 served.clear()
@@ -134,6 +140,10 @@ class Scheduler:
     def _wake(self, lane: str, due: datetime) -> None:
         if due <= self._asleep_until.get(lane, due):
             self._alarms[lane].set()
+
+    def _wake_all(self) -> None:
+        for alarm in self._alarms.values():
+            alarm.set()
 
 
 def _report(what: str, error: Exception) -> None:

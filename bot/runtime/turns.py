@@ -4,22 +4,8 @@ import asyncio
 from collections import deque
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from contextvars import ContextVar
-from typing import NamedTuple
 
-from bot.store.jobs.jobs import NO_SERVER
-
-
-class Asker(NamedTuple):
-    """Whose work it is. It is `background` if no user is waiting for it."""
-
-    server_id: int = NO_SERVER
-    background: bool = False
-
-
-_NOBODY = Asker()
-# Set where an interaction or a scheduled job begins, so that use cases need not pass it on.
-asker: ContextVar[Asker] = ContextVar("asker", default=_NOBODY)
+from bot.asker import Asker, asker
 
 
 class Turns:

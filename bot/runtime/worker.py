@@ -13,9 +13,10 @@ from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
 from contextlib import suppress
 from typing import Any, TypeVar
 
+from bot.asker import asker
 from bot.errors import UserError
 from bot.runtime.limits import Limits
-from bot.runtime.turns import Turns, asker
+from bot.runtime.turns import Turns
 from bot.runtime.warden import Warden
 
 log = logging.getLogger(__name__)

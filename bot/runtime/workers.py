@@ -9,11 +9,13 @@ from functools import partial
 from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 
+from bot.asker import asker
 from bot.charts import png
 from bot.runtime.limits import DEFAULT_LIMITS, Limits
 from bot.runtime.worker import Worker, spawn_process
+from bot.store.sqlite import undo_log
 from bot.store.sqlite.db import Db
-from bot.store.sqlite.store import snapshot
+from bot.store.sqlite.store import LOOK_AGAIN_SECONDS, as_stored
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -37,13 +39,13 @@ class Workers:
         self, work: Callable[Concatenate[Db, P], Awaitable[T]], *args: P.args, **kwargs: P.kwargs
     ) -> T:
         """Run `work` in the worker, on its own snapshot of the database."""
-        return await self._compute.run(partial(_on_snapshot, self._database, work, args, kwargs))
+        return await self._on_snapshot(self._compute, partial(_with_db_first, work, args, kwargs))
 
     async def build(
         self, work: Callable[Concatenate[Db, P], Awaitable[T]], *args: P.args, **kwargs: P.kwargs
     ) -> T:
         """Run `work` as `read` does, but in the worker for sites, which may take a minute."""
-        return await self._sites.run(partial(_on_snapshot, self._database, work, args, kwargs))
+        return await self._on_snapshot(self._sites, partial(_with_db_first, work, args, kwargs))
 
     def dismiss_builder(self) -> None:
         """Let the worker for sites end once it is idle. The next build starts another."""
@@ -67,16 +69,32 @@ class Workers:
         for process in multiprocessing.active_children():
             process.kill()
 
+    async def _on_snapshot(self, worker: Worker, work: Callable[[Db], Awaitable[T]]) -> T:
+        job = partial(_run_on_snapshot, self._database, asker.get().server_id, work)
+        while True:
+            try:
+                return await worker.run(job)
+            except _Unfinished:
+                # Here and not in the worker, which other servers need meanwhile.
+                await asyncio.sleep(LOOK_AGAIN_SECONDS)
 
-def _on_snapshot(
-    database: Path,
-    work: Callable[..., Awaitable[T]],
-    args: tuple[object, ...],
-    kwargs: dict[str, object],
-) -> T:
+
+class _Unfinished(Exception):
+    """The server's rows are halfway through a long transaction."""
+
+
+def _with_db_first(
+    work: Callable[..., Awaitable[T]], args: tuple[object, ...], kwargs: dict[str, object], db: Db
+) -> Awaitable[T]:
+    return work(db, *args, **kwargs)
+
+
+def _run_on_snapshot(database: Path, server_id: int, work: Callable[[Db], Awaitable[T]]) -> T:
     async def run() -> T:
-        async with snapshot(database) as db:
-            return await work(db, *args, **kwargs)
+        async with as_stored(database) as db:
+            if await undo_log.hides(db, server_id):
+                raise _Unfinished
+            return await work(db)
 
     return asyncio.run(run())
 

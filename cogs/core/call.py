@@ -7,12 +7,12 @@ from datetime import datetime, timedelta
 import discord
 from discord.utils import utcnow
 
+from bot.asker import Asker, asker
 from bot.errors import UserError
 from bot.league.ladders import ladders, servers
 from bot.league.players import people
 from bot.league.players.people import Person
 from bot.league.request import Request
-from bot.runtime.turns import Asker, asker
 from bot.store.ladders.records import Ladder, Server
 from bot.store.players.records import Account, Player
 from bot.text.i18n import Words, language_of

@@ -14,7 +14,6 @@ from bot.store.sqlite import integrity
 from bot.store.sqlite.db import DAWN, Db
 from bot.store.sqlite.store import Store
 from bot.store.standings import standings
-from ratings.replay import Rating
 
 
 @dataclass(slots=True)
@@ -58,11 +57,11 @@ async def repair(store: Store, now: datetime) -> None:
 
 async def _check_season(db: Db, season: Season) -> tuple[int, int, int]:
     """Count a season's matches, and the matches and players that differ from a fresh replay."""
-    fresh: dict[int, Rating] = {}
+    fresh: dict[int, tuple[int, float]] = {}
     played = differing = 0
     async for batch in timeline.batches(db, season.ladder_id, season.started_at, season.ended_at):
         played += len(batch)
         differing += len(rate(batch, fresh, season))
     rows = await standings.page(db, standings.View(season.id))
-    stored = {row.player_id: Rating(row.park, row.elo) for row in rows}
+    stored = {row.player_id: (row.park, row.elo) for row in rows}
     return played, differing, len({player for player, _ in stored.items() ^ fresh.items()})

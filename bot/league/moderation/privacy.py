@@ -55,7 +55,7 @@ async def export(db: Db, server_id: int, user_id: int) -> bytes:
 async def erase(store: Store, request: Request, everywhere: bool) -> list[Grant]:
     """Remove who a member is. Returns the rank roles that nobody now tracks, to be taken back."""
     user_id = request.account.id
-    async with store.write() as db:
+    async with store.write(across_servers=everywhere) as db:
         known_in = await erasure.servers_of(db, user_id)
         chosen = [server for server in known_in if everywhere or server == request.server_id]
         if not chosen:

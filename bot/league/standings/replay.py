@@ -11,7 +11,8 @@ from bot.store.matches import timeline
 from bot.store.matches.records import StoredMatch
 from bot.store.sqlite.db import BATCH, DUSK, Db
 from bot.store.standings import standings
-from ratings.replay import NEWCOMER, Rating, play
+from ratings import elo, park
+from ratings.replay import NEWCOMER
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,30 +56,32 @@ def earliest_of(changed: Iterable[StoredMatch]) -> dict[int, datetime]:
 
 
 def rate(
-    batch: list[timeline.ReplayRow], ratings: dict[int, Rating], season: Season
-) -> list[tuple[timeline.Numbers, int]]:
-    """Advance `ratings` through a batch. Returns the matches whose stored numbers differ."""
+    batch: list[timeline.ReplayRow], ratings: dict[int, tuple[int, float]], season: Season
+) -> list[timeline.Renumbered]:
+    """Advance each player's two `ratings` through a batch. Returns the numbers that differ."""
     changed = []
-    for match_id, player1, player2, score1, score2, first_to, *stored in batch:
-        before = ratings.get(player1, NEWCOMER)
-        one, two = play(
-            before, ratings.get(player2, NEWCOMER), score1, score2, first_to, season.rules
-        )
-        ratings[player1], ratings[player2] = one, two
-        numbers = one.park, two.park, one.park - before.park, one.elo, two.elo, one.elo - before.elo
-        if numbers != tuple(stored):
-            changed.append((numbers, match_id))
+    park_change = park.changes(season.rules)
+    for row in batch:
+        match_id, one, two, score1, score2, first_to = row[:6]
+        park1, elo1 = ratings.get(one, NEWCOMER)
+        park2, elo2 = ratings.get(two, NEWCOMER)
+        points = park_change(park1 - park2, score1, score2, first_to)
+        shift = elo.change(elo1, elo2, score1, score2)
+        ratings[one] = new_park1, new_elo1 = park1 + points, elo1 + shift
+        ratings[two] = new_park2, new_elo2 = park2 - points, elo2 - shift
+        numbers = new_park1, new_park2, points, new_elo1, new_elo2, new_elo1 - elo1
+        if numbers != row[6:]:
+            changed.append((match_id, *numbers))
     return changed
 
 
 async def _rate_matches(db: Db, season: Season, start: datetime) -> tuple[int, set[int]]:
-    ratings: dict[int, Rating] = {}
+    ratings: dict[int, tuple[int, float]] = {}
     changed = 0
     async for batch in timeline.batches(db, season.ladder_id, start, season.ended_at):
-        named = {player for _, one, two, *_ in batch for player in (one, two)}
-        unseen = {player for player in named if player not in ratings}
+        unseen = {player for row in batch for player in row[1:3] if player not in ratings}
         for standing in await standings.before(db, season, unseen, start):
-            ratings[standing.player_id] = Rating(standing.park, standing.elo)
+            ratings[standing.player_id] = standing.park, standing.elo
         updates = rate(batch, ratings, season)
         await timeline.save_numbers(db, updates)
         changed += len(updates)
@@ -90,6 +93,8 @@ async def _update_standings(db: Db, season: Season, start: datetime, seen: set[i
     touched = sorted(seen.union(await standings.played_since(db, season.id, start)))
     moved = set()
     for first in range(0, len(touched), BATCH):
+        if first:
+            await db.give_way()
         batch = set(touched[first : first + BATCH])
         old = await standings.of_players(db, season.id, batch)
         new = await standings.before(db, season, batch, season.ended_at)

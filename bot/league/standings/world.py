@@ -29,10 +29,10 @@ _PAST_ROWS_A_MATCH = 4
 
 
 async def mark_changed(db: Db, ladder: Ladder, since: datetime, now: datetime) -> None:
-    """Drop the past tables that a change at `since` outdates, and schedule a rebuild."""
+    """Set aside the past tables that a change at `since` outdates, and schedule a rebuild."""
     if since <= datetime.combine(now.astimezone(UTC), time(), UTC):
         outdated = [at for at in await world_tables.past_moments(db, ladder.id) if at >= since]
-        await world_tables.drop_past(db, ladder.id, outdated)
+        await world_tables.outdate(db, ladder.id, outdated)
         await ladders.count_rewrite(db, ladder.id)
     await schedule(db, ladder, now + REBUILD_DELAY)
 
@@ -89,11 +89,9 @@ async def backfill(
     held = set(await world_tables.past_moments(store.reader, ladder_id))
     moment = max(wanted - held, default=None)
     rows = await workers.read(ladder_table, ladder_id, moment) if moment else []
-    for surplus in held - wanted:
-        # A transaction each, so that no report waits for them all.
-        async with store.write() as db:
-            await world_tables.drop_past(db, ladder_id, [surplus])
     async with store.write() as db:
+        await world_tables.outdate(db, ladder_id, list(held - wanted))
+        await world_tables.drop_outdated(db, ladder_id)
         if moment and rewrites == await ladders.rewrites(db, ladder_id):
             await world_tables.add(db, Owner(ladder_id), moment, rows, past=True)
     return now if moment else None

@@ -117,7 +117,7 @@ async def undo(store: Store, request: Request, import_id: int) -> Done:
     async with store.write() as db:
         record = await applied(db, request.server_id, import_id)
         ladder = await ladder_store.get(db, record.ladder_id)
-        named = await imports.take_back(db, record)
+        named = await imports.take_back(db, request.server_id, record)
         named |= await events.take_back(db, ladder.id, record.id)
         reverted = 0
         for match_id in await editions.replaced_by(db, record.id):
@@ -126,6 +126,7 @@ async def undo(store: Store, request: Request, import_id: int) -> Done:
             if await editions.bring_back(db, match_id, record.id):
                 await note_change(db, request, "import_revert", match)
                 reverted += 1
+            await db.give_way()
         record = replace(record, corrected=reverted)
         untied = await account_ties.undo(db, request, record.id)
         await twins.release(db, request.server_id, request.now)

@@ -91,7 +91,8 @@ class RowWriter:
             members = await players.by_name(self._db, server_id, entrant.name, members=True)
             if len(members) == 1:
                 return members[0].id
-        return await self._enrol(entrant)
+        [player_id] = await self._enrol([entrant])
+        return player_id
 
     async def _reported_since_preview(self) -> SameDayTwins | None:
         """Index the matches stored since the preview, which may be among its rows."""
@@ -120,16 +121,19 @@ class RowWriter:
         await note_change(self._db, self._request, "import_edit", before)
         self.since = min(self.since, before.played_at)
         self.corrected += 1
+        await self._db.give_way()
 
     async def _with_player_ids(self, staged: list[NewMatch]) -> list[NewMatch]:
         self.since = min(self.since, from_micros(min(match.played_at for match in staged)))
         ids = self._id_of_entrant
         named = {position for match in staged for position in (match.player1, match.player2)}
-        for position in sorted(named - ids.keys()):
-            ids[position] = await self._enrol(self._entrants[position])
+        unmet = sorted(named - ids.keys())
+        enrolled = await self._enrol([self._entrants[position] for position in unmet])
+        ids.update(zip(unmet, enrolled, strict=True))
         event_ids: dict[int | None, int] = {}
         for position in sorted({it.event_id for it in staged if it.event_id is not None}):
             event_ids[position] = await self._events.id_of(self._event_names[position])
+            await self._db.give_way()
         return [
             NewMatch(
                 played_at,
@@ -144,14 +148,18 @@ class RowWriter:
             for played_at, written_at, one, two, own, other, first_to, event in staged
         ]
 
-    async def _enrol(self, entrant: Entrant) -> int:
-        if known := self._known.get(exact_copies.identity(entrant)):
-            return known.id
-        player_id = await players.add(
-            self._db, self._ladder.server_id, entrant.name, entrant.account
-        )
-        self._known[exact_copies.identity(entrant)] = Enrolled(player_id, player_id)
-        return player_id
+    async def _enrol(self, entrants: list[Entrant]) -> list[int]:
+        """Give these entrants' player ids, storing those who are new."""
+        identities = [exact_copies.identity(entrant) for entrant in entrants]
+        new: dict[int | str, tuple[str, int | None]] = {}
+        for identity, entrant in zip(identities, entrants, strict=True):
+            if identity not in self._known:
+                new.setdefault(identity, (entrant.name, entrant.account))
+        if new:
+            added = await players.add_many(self._db, self._ladder.server_id, list(new.values()))
+            for identity, player_id in zip(new, added, strict=True):
+                self._known[identity] = Enrolled(player_id, player_id)
+        return [self._known[identity].id for identity in identities]
 
 
 async def note_change(db: Db, request: Request, action: str, before: StoredMatch) -> None:

@@ -82,7 +82,7 @@ async def clear_finishes(db: Db, event_id: int) -> None:
 
 
 async def add_finishes(db: Db, new: Sequence[Finish], import_id: int | None = None) -> None:
-    sql = "INSERT INTO finishes VALUES (?, ?, ?, ?, ?, ?)"
+    sql = "INSERT INTO finishes VALUES (NULL, ?, ?, ?, ?, ?, ?)"
     await db.run_many(sql, [(*finish, import_id) for finish in new])
 
 

@@ -1,12 +1,11 @@
 """What is due later. A job is stored in the same transaction as the change that calls for it."""
 
-import json
 from datetime import datetime
 
+from bot.asker import NO_SERVER as NO_SERVER
 from bot.store.jobs.records import Job, Task
 from bot.store.sqlite.db import Db, columns
 
-NO_SERVER = 0
 _NOT_DEPARTED = "(SELECT left_at FROM servers WHERE id = server_id) IS NULL"
 
 
@@ -35,30 +34,17 @@ def wake_all(db: Db, now: datetime) -> None:
     db.scheduled.update({task.lane: now for task in Task})
 
 
-async def first(db: Db, lane: str) -> Job | None:
-    """Find a lane's next job. Those of a server that removed the bot wait for its return."""
+async def first(db: Db, lane: str, skipping: set[int]) -> Job | None:
+    """Find a lane's next job, `skipping` some servers and any that removed the bot."""
     return await db.one(
         Job,
         f"""
-        SELECT {columns(Job)} FROM jobs WHERE lane = ? AND {_NOT_DEPARTED}
-        ORDER BY due_at LIMIT 1
-        """,
-        lane,
-    )
-
-
-async def first_of_others(db: Db, lane: str, servers: set[int], now: datetime) -> Job | None:
-    """Find a lane's first job that is due, leaving out those of `servers`."""
-    return await db.one(
-        Job,
-        f"""
-        SELECT {columns(Job)} FROM jobs WHERE lane = ? AND due_at <= ?
+        SELECT {columns(Job)} FROM jobs WHERE lane = ?
             AND server_id NOT IN (SELECT value FROM json_each(?)) AND {_NOT_DEPARTED}
         ORDER BY due_at LIMIT 1
         """,
         lane,
-        now,
-        json.dumps(list(servers)),
+        skipping,
     )
 
 
@@ -75,9 +61,12 @@ async def stuck(db: Db, due_before: datetime, attempts: int) -> list[Job]:
     )
 
 
-async def lease(db: Db, job: Job, until: datetime) -> int:
-    """Put a job off until `until`, when it runs again unless finished. Returns its version."""
-    version: int = await db.value(
+async def lease(db: Db, job: Job, until: datetime) -> int | None:
+    """Put a job off until `until`, when it runs again unless finished.
+
+    Returns its version, or None if it has gone.
+    """
+    version: int | None = await db.value(
         "UPDATE jobs SET due_at = ?, attempts = attempts + 1 WHERE task = ? AND subject = ?"
         " RETURNING version",
         until,

@@ -6,12 +6,15 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal
 
+from bot.store.ladders import servers
 from bot.store.ladders.records import Season
 from bot.store.matches import uploads
-from bot.store.sqlite.db import Db, columns
+from bot.store.sqlite.db import BATCH, Db, columns
 from ratings.park import Rules
 
 _OF_SERVER = "ladder_id IN (SELECT id FROM ladders WHERE server_id = ?)"
+# About half a megabyte.
+_BATCHES_AT_ONCE = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,10 +75,10 @@ async def add(
 
 async def stage(db: Db, import_id: int, kind: str, batches: Iterable[str]) -> None:
     """Keep batches of a preview's players or matches, each as JSON, until it is applied."""
-    await db.run_many(
-        "INSERT INTO import_batches (import_id, kind, rows) VALUES (?, ?, ?)",
-        [(import_id, kind, batch) for batch in batches],
-    )
+    sql = "INSERT INTO import_batches (import_id, kind, rows) VALUES (?, ?, ?)"
+    for batch in batches:
+        await db.run(sql, import_id, kind, batch)
+        await db.give_way()
 
 
 async def staged(db: Db, import_id: int, kind: str) -> AsyncIterator[list[Any]]:
@@ -83,6 +86,7 @@ async def staged(db: Db, import_id: int, kind: str) -> AsyncIterator[list[Any]]:
     sql = "SELECT id FROM import_batches WHERE import_id = ? AND kind = ? ORDER BY id"
     for batch_id in await db.values(sql, import_id, kind):
         yield json.loads(await db.value("SELECT rows FROM import_batches WHERE id = ?", batch_id))
+        await db.give_way()
 
 
 async def find(db: Db, server_id: int, import_id: int) -> Import | None:
@@ -120,7 +124,7 @@ async def next_number(db: Db, server_id: int) -> int:
 
 async def mark_applied(db: Db, done: Import) -> None:
     """Record what an import did, and drop its staged batches."""
-    await db.run("DELETE FROM import_batches WHERE import_id = ?", done.id)
+    await _drop_batches(db, "id = ?", done.id)
     await db.run(
         "UPDATE imports SET state = 'applied', matches = ?, corrected = ?, applied_at = ?,"
         " rules_before = ?, number = ? WHERE id = ?",
@@ -153,29 +157,29 @@ async def touches(db: Db, import_id: int, season: Season) -> bool:
     )
 
 
-async def take_back(db: Db, undone: Import) -> set[int]:
+async def take_back(db: Db, server_id: int, undone: Import) -> set[int]:
     """Delete an import's matches. Returns the players that they named."""
-    brought = "ladder_id = ?1 AND import_id = ?2"
-    named = await db.values(
-        f"SELECT entered1 FROM matches WHERE {brought}"
-        f" UNION SELECT entered2 FROM matches WHERE {brought}",
-        undone.ladder_id,
-        undone.id,
-    )
-    named += await db.values(
-        "SELECT e.entered1 FROM editions e JOIN matches m ON m.id = match_id WHERE m.import_id = ?1"
-        " UNION SELECT e.entered2 FROM editions e JOIN matches m ON m.id = match_id"
-        " WHERE m.import_id = ?1",
-        undone.id,
-    )
-    await db.run(f"DELETE FROM matches WHERE {brought}", undone.ladder_id, undone.id)
+    edited = "editions e CROSS JOIN matches m ON m.id = match_id WHERE m.import_id = ?1"
+    sql = f"SELECT e.entered1 FROM {edited} UNION SELECT e.entered2 FROM {edited}"
+    named = set(await db.values(sql, undone.id))
+    for first in range(1, await servers.last_match_number(db, server_id) + 1, BATCH):
+        for pair in await db.run(
+            "DELETE FROM matches WHERE server_id = ?1 AND number >= ?2 AND number < ?2 + ?3"
+            " AND import_id = ?4 RETURNING entered1, entered2",
+            server_id,
+            first,
+            BATCH,
+            undone.id,
+        ):
+            named.update(pair)
+        await db.give_way()
     await db.run("UPDATE imports SET state = 'undone' WHERE id = ?", undone.id)
-    return set(named)
+    return named
 
 
 async def drop_preview(db: Db, import_id: int) -> None:
     """Delete an import, with its upload, if it is still a preview."""
-    await db.run("DELETE FROM imports WHERE id = ? AND state = 'preview'", import_id)
+    await _drop_previews(db, "id = ?", import_id)
 
 
 async def make_way(db: Db, ladder_id: int, upload_id: int | None) -> None:
@@ -183,10 +187,21 @@ async def make_way(db: Db, ladder_id: int, upload_id: int | None) -> None:
     await db.run("DELETE FROM uploads WHERE ladder_id = ? AND id IS NOT ?", ladder_id, upload_id)
     # Or it would go with its earlier preview.
     await db.run("UPDATE uploads SET import_id = NULL WHERE ladder_id = ?", ladder_id)
-    await db.run("DELETE FROM imports WHERE ladder_id = ? AND state = 'preview'", ladder_id)
+    await _drop_previews(db, "ladder_id = ?", ladder_id)
 
 
 async def drop_previews(db: Db, server_id: int) -> None:
     """Delete all of a server's previews, and the uploads that wait for one."""
     await uploads.drop_all(db, server_id)
-    await db.run(f"DELETE FROM imports WHERE {_OF_SERVER} AND state = 'preview'", server_id)
+    await _drop_previews(db, _OF_SERVER, server_id)
+
+
+async def _drop_previews(db: Db, where: str, parameter: int) -> None:
+    previews = f"{where} AND state = 'preview'"
+    await _drop_batches(db, previews, parameter)
+    await db.run(f"DELETE FROM imports WHERE {previews}", parameter)
+
+
+async def _drop_batches(db: Db, where: str, parameter: int) -> None:
+    of_imports = f"import_id IN (SELECT id FROM imports WHERE {where})"
+    await db.delete("import_batches", "id", of_imports, parameter, at_once=_BATCHES_AT_ONCE)

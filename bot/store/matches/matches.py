@@ -9,7 +9,7 @@ from bot.store.ladders.records import Ladder
 from bot.store.matches import editions
 from bot.store.matches.records import State, StoredMatch
 from bot.store.players.players import root_of
-from bot.store.sqlite.db import Db, columns, to_micros
+from bot.store.sqlite.db import BATCH, Db, columns, from_micros, to_micros
 from ratings.score import Result
 
 _SELECT = f"SELECT {columns(StoredMatch)} FROM matches"
@@ -38,12 +38,16 @@ class NewMatch(NamedTuple):
         return cls(micros, micros, one, two, *result)
 
 
-# The columns that a NewMatch fills, and the values of all but the last when it is the parameters.
+# The columns that a NewMatch fills, and the values of all but the last when it is `given`.
 _ENTERED = """
     played_at, entered_at, entered1, entered2, score1, score2, first_to,
     entered_score1, entered_score2, player1, player2, event_id
 """
-_AS_ENTERED = f"?1, ?2, ?3, ?4, ?5, ?6, ?7, ?5, ?6, {root_of('?3')}, {root_of('?4')}"
+_AS_ENTERED = f"""
+    given.played_at, given.entered_at, given.player1, given.player2, given.score1, given.score2,
+    given.first_to, given.score1, given.score2,
+    {root_of("given.player1")}, {root_of("given.player2")}
+"""
 
 
 async def add(
@@ -57,24 +61,23 @@ async def add(
     import_id: int | None = None,
     by_staff: bool = False,
 ) -> int:
-    """Store matches under consecutive numbers, and return the first one's number."""
+    """Store up to a batch of matches under consecutive numbers, and return the first number."""
     first = await servers.take_match_numbers(db, ladder.server_id, len(new))
-    shared = (
-        ladder.server_id,
-        ladder.id,
-        state.value,
-        to_micros(now),
-        request_id,
-        import_id,
-        by_staff,
-    )
-    await db.run_many(
+    await db.run_with(
+        [(number, *match) for number, match in enumerate(new, first)],
+        f"number, {columns(NewMatch)}",
         f"""
         INSERT INTO matches ({_ENTERED},
             number, server_id, ladder_id, state, reported_at, request_id, import_id, by_staff)
-        VALUES ({_AS_ENTERED}, ?8, ?, ?, ?, ?, ?, ?, ?, ?)
+        SELECT {_AS_ENTERED}, given.event_id, number, ?, ?, ?, ?, ?, ?, ? FROM given
         """,
-        [(*match, number, *shared) for number, match in enumerate(new, first)],
+        ladder.server_id,
+        ladder.id,
+        state,
+        now,
+        request_id,
+        import_id,
+        by_staff,
     )
     return first
 
@@ -199,9 +202,11 @@ async def amend(db: Db, match_id: int, result: Result, played_at: datetime) -> N
 async def replace(db: Db, match_id: int, new: NewMatch, import_id: int) -> None:
     """Put a file's corrected row in a match's place."""
     await editions.keep(db, match_id, import_id)
-    await db.run(
-        f"UPDATE matches SET ({_ENTERED}) = ({_AS_ENTERED}, coalesce(event_id, ?8)) WHERE id = ?",
-        *new,
+    event_id = "coalesce(matches.event_id, given.event_id)"
+    await db.run_with(
+        [new],
+        columns(NewMatch),
+        f"UPDATE matches SET ({_ENTERED}) = ({_AS_ENTERED}, {event_id}) FROM given WHERE id = ?",
         match_id,
     )
 
@@ -211,15 +216,18 @@ async def reassign(db: Db, former_id: int) -> dict[int, datetime]:
 
     Returns, by ladder, when the earliest match that changed hands was played.
     """
-    earliest: dict[int, datetime] = {}
+    earliest: dict[int, int] = {}
     for side in (1, 2):
         root = root_of(f"entered{side}")
-        moving = f"player{side} = ?1 AND {root} != ?1"
-        for ladder_id, since in await db.run(
-            f'SELECT ladder_id, min(played_at) AS "at [INSTANT]" FROM matches WHERE {moving}'
-            " GROUP BY ladder_id",
-            former_id,
-        ):
-            earliest[ladder_id] = min(since, earliest.get(ladder_id, since))
-        await db.run(f"UPDATE matches SET player{side} = {root} WHERE {moving}", former_id)
-    return earliest
+        own = await db.values(f"SELECT id FROM matches WHERE player{side} = ?", former_id)
+        for first in range(0, len(own), BATCH):
+            if first:
+                await db.give_way()
+            for ladder_id, played_at in await db.run(
+                f"UPDATE matches SET player{side} = {root}"
+                f" WHERE id IN (SELECT value FROM json_each(?)) AND {root} != player{side}"
+                " RETURNING ladder_id, +played_at",
+                own[first : first + BATCH],
+            ):
+                earliest[ladder_id] = min(played_at, earliest.get(ladder_id, played_at))
+    return {ladder_id: from_micros(played_at) for ladder_id, played_at in earliest.items()}

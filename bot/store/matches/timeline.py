@@ -4,16 +4,17 @@ from collections.abc import AsyncIterator, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from bot.store.sqlite.db import DAWN, DUSK, Db, from_micros
+from bot.store.sqlite.db import BATCH, DAWN, DUSK, Db, from_micros, to_micros
 from ratings import Match
 
 _RESULT = "player1, player2, score1, score2, first_to"
-
 # Both players' Puyo Park ratings after a match and player 1's change; then the same for Elo.
-Numbers = tuple[int, int, int, float, float, float]
+_NUMBERS = "park1, park2, park_change, elo1, elo2, elo_change"
 
+# A match's id and its numbers.
+Renumbered = tuple[int, int, int, int, float, float, float]
 
-# A match's id, players, scores and format, then its Numbers. It stays a bare row, because the
+# A match's id, players, scores and format, then its numbers. It stays a bare row, because the
 # replay's inner loop is most of what a correction costs.
 ReplayRow = tuple[int, int, int, int, int, int, int, int, int, float, float, float]
 
@@ -23,12 +24,30 @@ class Span(NamedTuple):
     last: datetime
 
 
-def batches(
+async def batches(
     db: Db, ladder_id: int, start: datetime, end: datetime
 ) -> AsyncIterator[list[ReplayRow]]:
-    """Read the matches from `start` up to `end`, with the numbers that the last replay left."""
-    fields = f"id, {_RESULT}, park1, park2, park_change, elo1, elo2, elo_change"
-    return _walk(db, ladder_id, start, end, fields)
+    """Read the matches from `start` up to `end`, with the numbers that the last replay left.
+
+    No cursor stays open, so it gives way between batches.
+    """
+    select = f"""
+        SELECT id, {_RESULT}, {_NUMBERS} FROM matches
+        WHERE ladder_id = ?1 AND counted = 1
+    """
+    moment, after_id = to_micros(start), 0
+    while moment < to_micros(end):
+        # Two queries, since SQLite would scan all the matches of one moment for each batch.
+        sql = f"{select} AND played_at = ?2 AND id > ?3 ORDER BY id LIMIT {BATCH}"
+        rows = await db.run(sql, ladder_id, moment, after_id)
+        sql = f"{select} AND played_at > ?2 AND played_at < ?3 ORDER BY played_at, id LIMIT ?4"
+        rows += await db.run(sql, ladder_id, moment, end, BATCH - len(rows))
+        yield rows
+        if len(rows) < BATCH:
+            return
+        after_id, *_ = rows[-1]
+        moment = await db.value("SELECT +played_at FROM matches WHERE id = ?", after_id)
+        await db.give_way()
 
 
 async def results(
@@ -53,12 +72,12 @@ def _walk(
     return db.batches(sql, ladder_id, start, end)
 
 
-async def save_numbers(db: Db, changed: Sequence[tuple[Numbers, int]]) -> None:
-    """Store the ratings that a replay worked out, each with its match's id."""
-    await db.run_many(
-        "UPDATE matches SET park1 = ?, park2 = ?, park_change = ?, elo1 = ?, elo2 = ?,"
-        " elo_change = ? WHERE id = ?",
-        [(*numbers, match_id) for numbers, match_id in changed],
+async def save_numbers(db: Db, changed: Sequence[Renumbered]) -> None:
+    """Store the ratings that a replay worked out for a batch of matches."""
+    await db.run_with(
+        changed,
+        "match_id, a, b, c, d, e, f",
+        f"UPDATE matches SET ({_NUMBERS}) = (a, b, c, d, e, f) FROM given WHERE id = match_id",
     )
 
 

@@ -1,6 +1,6 @@
 """Players. Unless a function says otherwise, a merged player is found as the one they joined."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from bot.store.players.records import STORED_FIELDS, Account, Enrolled, Player
@@ -124,14 +124,19 @@ async def enrol(db: Db, server_id: int, account: Account) -> Enrolled:
 
 async def add(db: Db, server_id: int, name: str, user_id: int | None) -> int:
     """Store a new player, and return their id."""
-    player_id: int = await db.value(
-        "INSERT INTO players (server_id, user_id, name, name_key) VALUES (?, ?, ?, ?) RETURNING id",
-        server_id,
-        user_id,
-        name,
-        name_key(name),
-    )
+    [player_id] = await add_many(db, server_id, [(name, user_id)])
     return player_id
+
+
+async def add_many(db: Db, server_id: int, new: Sequence[tuple[str, int | None]]) -> list[int]:
+    """Store new players, each a name with any account, and return their ids in the same order."""
+    last_id = await db.value("SELECT coalesce(max(id), 0) FROM players")
+    await db.run_many(
+        "INSERT INTO players (server_id, user_id, name, name_key) VALUES (?, ?, ?, ?)",
+        [(server_id, user_id, name, name_key(name)) for name, user_id in new],
+    )
+    sql = "SELECT id FROM players WHERE id > ? AND +server_id = ? ORDER BY id"
+    return await db.values(sql, last_id, server_id)
 
 
 async def identities(db: Db, server_id: int) -> dict[int | str, Enrolled]:
@@ -174,16 +179,18 @@ async def family(db: Db, root_id: int) -> dict[int, int | None]:
 
 async def remove_unused(db: Db, ids: set[int]) -> None:
     """Drop those of these imported names that have no match and no merge."""
-    await db.run(
+    in_editions = await db.values(
+        "SELECT entered1 FROM editions UNION SELECT entered2 FROM editions"
+    )
+    await db.run_many(
         """
-        DELETE FROM players AS p WHERE id IN (SELECT value FROM json_each(?))
+        DELETE FROM players AS p WHERE id = ?
             AND user_id IS NULL AND erasure IS NULL AND counts_as IS NULL
             AND NOT EXISTS (SELECT 1 FROM players WHERE counts_as = p.id)
             AND NOT EXISTS (SELECT 1 FROM matches WHERE player1 = p.id)
             AND NOT EXISTS (SELECT 1 FROM matches WHERE player2 = p.id)
-            AND id NOT IN (SELECT entered1 FROM editions UNION SELECT entered2 FROM editions)
             AND NOT EXISTS (SELECT 1 FROM participants WHERE player_id = p.id)
             AND NOT EXISTS (SELECT 1 FROM finishes WHERE player_id = p.id)
         """,
-        ids,
+        [(player_id,) for player_id in ids.difference(in_editions)],
     )

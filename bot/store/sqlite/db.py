@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager, contextmanager
 from dataclasses import asdict
 from datetime import UTC, date, datetime, timedelta
 from inspect import get_annotations
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -30,6 +31,7 @@ _WRITER_PRAGMAS = (
     "synchronous = FULL",  # a commit survives a power cut
     "fullfsync = ON",  # on macOS too, where a plain fsync stops at the drive's cache
     "foreign_keys = ON",
+    "cache_size = -8000",  # KiB: the pages that one batch of an import touches
     "secure_delete = ON",  # erased names are overwritten
 )
 _FAULTS = {
@@ -86,11 +88,40 @@ class Db:
             return list(await self.connection.execute_fetchall(sql, parameters))
 
     async def run_many(self, sql: str, rows: Sequence[Iterable[object]]) -> None:
-        """Run one statement once for each row of parameters."""
-        if rows:
+        """Run one statement once for each row of parameters, giving way between batches."""
+        for first in range(0, len(rows), BATCH):
+            if first:
+                await self.give_way()
             with explained():
-                cursor = await self.connection.executemany(sql, rows)
+                cursor = await self.connection.executemany(sql, rows[first : first + BATCH])
                 await cursor.close()
+
+    async def run_with(
+        self, rows: Sequence[Sequence[object]], names: str, sql: str, *parameters: object
+    ) -> None:
+        """Run a statement that reads up to a batch of rows from `given`, a table of these `names`.
+
+        It is several times as fast as `run_many`. Its own parameters must be plain `?`.
+        """
+        if rows:
+            row = f"({', '.join('?' * len(rows[0]))})"
+            given = f"WITH given ({names}) AS (VALUES {', '.join([row] * len(rows))})"
+            await self.run(f"{given} {sql}", *chain.from_iterable(rows), *parameters)
+
+    async def delete(
+        self, table: str, key: str, where: str, *parameters: object, at_once: int = BATCH
+    ) -> None:
+        """Delete any number of rows, a few `at_once` by their `key`, giving way in between."""
+        some = f"SELECT {key} FROM {table} WHERE {where} LIMIT {at_once}"
+        sql = f"DELETE FROM {table} WHERE ({key}) IN ({some}) RETURNING 1"
+        while len(await self.run(sql, *parameters)) == at_once:
+            await self.give_way()
+
+    async def give_way(self) -> None:
+        """Let other servers write before this transaction goes on. Call it in any long loop.
+
+        No cursor of `batches` may be open.
+        """
 
     async def batches(self, sql: str, *parameters: object) -> AsyncIterator[list[Any]]:
         """Yield a query's rows a batch at a time.

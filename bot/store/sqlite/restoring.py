@@ -5,7 +5,7 @@ from pathlib import Path
 
 from bot.errors import UserError
 from bot.store.sqlite import backups, integrity
-from bot.store.sqlite.store import exclusive, snapshot
+from bot.store.sqlite.store import as_stored, exclusive
 
 # Said of a backup, these would send the operator to mend a database that is fine.
 _ABOUT_THE_LIVE_FILE = {"operator.no_database", "operator.foreign_database", "store.damaged"}
@@ -25,7 +25,7 @@ async def restore(source: Path, path: Path, now: datetime) -> Path | None:
 
 async def _check(source: Path) -> None:
     try:
-        async with snapshot(source, any_format=True) as db:
+        async with as_stored(source, any_format=True) as db:
             faults = await integrity.faults(db)
     except UserError as error:
         if error.key not in _ABOUT_THE_LIVE_FILE:

@@ -1,42 +1,49 @@
-"""Opening the database: one writer at a time, and readers that never wait for it."""
+"""Opening the database: one writer, a reader beside it, and snapshots."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 
+from bot.asker import NO_SERVER, asker
 from bot.errors import UserError
-from bot.store.sqlite import schema
+from bot.store.sqlite import schema, undo_log
 from bot.store.sqlite.db import Db, connect
+from bot.store.sqlite.writer import Writer
+
+LOOK_AGAIN_SECONDS = 0.1
 
 
 class Store:
-    def __init__(self, path: Path, writer: Db, reader: Db, backups_kept: int) -> None:
+    def __init__(self, path: Path, writer: Writer, reader: Db, backups_kept: int) -> None:
         self.path = path
-        self.reader = reader
+        self.reader: Db = _Reader(reader, writer)
         self.backups_kept = backups_kept
         self.on_scheduled: Callable[[str, datetime], None] = lambda lane, due: None
+        self.on_settled: Callable[[], None] = lambda: None
         self._writer = writer
-        self._turn = asyncio.Lock()
+        writer.on_settled = lambda: self.on_settled()
+
+    @property
+    def busy(self) -> set[int]:
+        """Give the servers whose writes would now wait for a long transaction."""
+        return self._writer.busy
 
     @asynccontextmanager
-    async def write(self) -> AsyncIterator[Db]:
-        """Open a transaction: on disk when the block ends, and as if never begun if it raises."""
-        db = self._writer
-        async with self._turn:
-            db.scheduled.clear()
-            try:
-                await db.run("BEGIN IMMEDIATE")
-                yield db
-                await db.run("COMMIT")
-            except BaseException:
-                await db.connection.rollback()
-                raise
-            for lane, due in db.scheduled.items():
-                self.on_scheduled(lane, due)
+    async def write(self, *, across_servers: bool = False) -> AsyncIterator[Db]:
+        """Open a transaction: on disk when the block ends, and as if never begun if it raises.
+
+        It may change only the asking server's rows, unless it is `across_servers`.
+        """
+        server_id = NO_SERVER if across_servers else asker.get().server_id
+        async with self._writer.transaction(server_id) as db:
+            yield db
+        for lane, due in db.scheduled.items():
+            self.on_scheduled(lane, due)
 
     async def clear_journal(self) -> bool:
         """Empty the write-ahead log, which holds old copies of erased rows, and wait for nobody.
@@ -47,24 +54,71 @@ class Store:
             await db.run("PRAGMA busy_timeout = 0")
             # The copying is done first, while writers can still go on.
             await db.run("PRAGMA wal_checkpoint(PASSIVE)")
-            async with self._turn:
+            async with self._writer.turn():
                 busy = await db.value("PRAGMA wal_checkpoint(TRUNCATE)")
         return not busy
+
+
+class _Reader(Db):
+    """Waits for the writer only when the asking server's own rows are halfway through a change."""
+
+    def __init__(self, db: Db, writer: Writer) -> None:
+        super().__init__(db.connection)
+        self._writer = writer
+
+    async def run(self, sql: str, *parameters: object) -> list[Any]:
+        server_id = asker.get().server_id
+        while True:
+            await self._writer.wait_for(server_id)
+            steps = self._writer.steps[server_id]
+            rows = await super().run(sql, *parameters)
+            if steps == self._writer.steps[server_id]:
+                return rows
 
 
 @asynccontextmanager
 async def open_store(path: Path, now: datetime, backups_kept: int = 14) -> AsyncIterator[Store]:
     """Take the database for this process alone, creating or migrating it as needed."""
-    with exclusive(path):
-        async with connect(path, writable=True) as writer:
-            await schema.migrate(writer, path, now, backups_kept)
-            async with connect(path, writable=False) as reader:
-                yield Store(path, writer, reader, backups_kept)
+    async with _sole_writer(path) as writer:
+        await schema.migrate(writer.db, path, now, backups_kept)
+        await undo_log.watch(writer.db)
+        async with connect(path, writable=False) as reader:
+            yield Store(path, writer, reader, backups_kept)
 
 
 @asynccontextmanager
-async def snapshot(path: Path, *, any_format: bool = False) -> AsyncIterator[Db]:
-    """Open a read-only view of one moment, safe to take beside a running bot."""
+async def _sole_writer(path: Path) -> AsyncIterator[Writer]:
+    with exclusive(path):
+        async with connect(path, writable=True) as db:
+            await schema.version(db)
+            writer = Writer(db)
+            await writer.recover()
+            yield writer
+
+
+@asynccontextmanager
+async def snapshot(path: Path) -> AsyncIterator[Db]:
+    """Open a read-only view of one moment, safe to take beside a running bot.
+
+    It waits for a long transaction on the asking server's rows, or undoes one whose bot has died.
+    """
+    while True:
+        async with as_stored(path) as db:
+            if not await undo_log.hides(db, asker.get().server_id):
+                yield db
+                return
+        try:
+            async with _sole_writer(path):
+                pass
+        except UserError as error:
+            if error.key != "operator.in_use":
+                raise
+            await asyncio.sleep(LOOK_AGAIN_SECONDS)
+
+
+@asynccontextmanager
+async def as_stored(path: Path, *, any_format: bool = False) -> AsyncIterator[Db]:
+    """Open a read-only view of the file as it is now, unfinished transactions and all."""
     if not await asyncio.to_thread(path.is_file):
         raise UserError("operator.no_database", path=path)
     async with connect(path, writable=False) as db:

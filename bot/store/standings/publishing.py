@@ -59,7 +59,8 @@ async def world_history(db: Db, ladder_id: int) -> dict[datetime, list[WorldRow]
         f"SELECT {', '.join(WorldRow._fields)} FROM world_rows WHERE table_id = ? ORDER BY position"
     )
     tables = await db.run(
-        "SELECT id, as_of FROM world_tables WHERE ladder_id = ? AND past", ladder_id
+        "SELECT id, as_of FROM world_tables WHERE ladder_id = ? AND past AND NOT outdated",
+        ladder_id,
     )
     return {as_of: await db.all(WorldRow, sql, table_id) for table_id, as_of in tables}
 

@@ -69,7 +69,18 @@ async def add(
 
 async def drop_current(db: Db, owner: Owner) -> None:
     """Delete a ladder's or a pool's current table."""
-    await db.run(f"DELETE FROM world_tables WHERE {_OWNED} AND past = 0", *owner)
+    await _drop(db, f"{_OWNED} AND past = 0", *owner)
+
+
+async def drop_outdated(db: Db, ladder_id: int) -> None:
+    """Delete a ladder's outdated tables."""
+    await _drop(db, "ladder_id = ? AND outdated", ladder_id)
+
+
+async def _drop(db: Db, where: str, *parameters: object) -> None:
+    of_tables = f"table_id IN (SELECT id FROM world_tables WHERE {where})"
+    await db.delete("world_rows", "table_id, position", of_tables, *parameters)
+    await db.run(f"DELETE FROM world_tables WHERE {where}", *parameters)
 
 
 async def built_at(db: Db, owner: Owner) -> datetime | None:
@@ -81,13 +92,14 @@ async def built_at(db: Db, owner: Owner) -> datetime | None:
 
 async def past_moments(db: Db, ladder_id: int) -> list[datetime]:
     """List the instants for which a ladder has a past table."""
-    return await db.values("SELECT as_of FROM world_tables WHERE ladder_id = ? AND past", ladder_id)
+    sql = "SELECT as_of FROM world_tables WHERE ladder_id = ? AND past AND NOT outdated"
+    return await db.values(sql, ladder_id)
 
 
-async def drop_past(db: Db, ladder_id: int, moments: Sequence[datetime]) -> None:
-    """Delete a ladder's past tables for these instants."""
+async def outdate(db: Db, ladder_id: int, moments: Sequence[datetime]) -> None:
+    """Take a ladder's past tables for these instants out of use."""
     await db.run_many(
-        "DELETE FROM world_tables WHERE ladder_id = ? AND past AND as_of = ?",
+        "UPDATE world_tables SET outdated = 1 WHERE ladder_id = ? AND past AND as_of = ?",
         [(ladder_id, moment) for moment in moments],
     )
 
@@ -180,7 +192,7 @@ async def trail(db: Db, ladder_id: int, player_id: int) -> list[Point]:
         Point,
         "SELECT as_of, lower, rating, upper"
         " FROM world_tables CROSS JOIN world_rows INDEXED BY world_rows_by_player ON table_id = id"
-        " WHERE ladder_id = ? AND player_id = ? ORDER BY as_of",
+        " WHERE ladder_id = ? AND player_id = ? AND NOT outdated ORDER BY as_of",
         ladder_id,
         player_id,
     )

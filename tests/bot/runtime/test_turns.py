@@ -3,8 +3,9 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from bot.asker import Asker, asker
 from bot.runtime.scheduler import Scheduler
-from bot.runtime.turns import Asker, Turns, asker
+from bot.runtime.turns import Turns
 from bot.store.jobs import jobs
 from bot.store.jobs.records import Task
 from bot.store.sqlite.store import open_store

@@ -194,6 +194,7 @@ CREATE TABLE fixture_calls (
 ) WITHOUT ROWID;
 
 CREATE TABLE finishes (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
     event_id INTEGER NOT NULL REFERENCES events ON DELETE CASCADE,
     player_id INTEGER NOT NULL,
     place INTEGER NOT NULL,
@@ -258,7 +259,7 @@ CREATE TABLE uploads (
 );
 
 CREATE TABLE upload_files (
-    id INTEGER PRIMARY KEY,
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
     upload_id INTEGER NOT NULL REFERENCES uploads ON DELETE CASCADE,
     name TEXT NOT NULL,
     data BLOB NOT NULL
@@ -305,3 +306,32 @@ CREATE TABLE post_archive (
     content TEXT NOT NULL,
     PRIMARY KEY (ladder_id, serial)
 ) WITHOUT ROWID;
+
+-- No id is given out twice, so that a deleted row can always be put back (see ../undo_log.py).
+ALTER TABLE import_batches RENAME TO old_import_batches;
+CREATE TABLE import_batches (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    import_id INTEGER NOT NULL REFERENCES imports ON DELETE CASCADE,
+    kind TEXT NOT NULL,
+    rows TEXT NOT NULL
+);
+INSERT INTO import_batches SELECT * FROM old_import_batches;
+DROP TABLE old_import_batches;
+CREATE INDEX import_batches_by_import ON import_batches (import_id, kind);
+
+-- Servers with a long transaction of which only some steps are committed.
+CREATE TABLE unfinished (server_id INTEGER PRIMARY KEY);
+
+-- What those steps changed: the values of a row that `existed`, or else the key of a new one.
+CREATE TABLE undo_log (
+    id INTEGER PRIMARY KEY,
+    server_id INTEGER NOT NULL,
+    table_name TEXT NOT NULL,
+    existed INTEGER NOT NULL,
+    v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15,
+    v16, v17, v18, v19, v20, v21, v22, v23, v24, v25, v26, v27, v28, v29, v30, v31
+);
+CREATE INDEX undo_log_by_server ON undo_log (server_id);
+
+-- A past table that a correction has overtaken. A job deletes it, so that the correction is quick.
+ALTER TABLE world_tables ADD COLUMN outdated FLAG INTEGER NOT NULL DEFAULT 0;
