@@ -4,15 +4,17 @@ import asyncio
 import gc
 import os
 import platform
+import random
+import secrets
 import sqlite3
 
 import click
 
-from tests.benchmarks.interfaces import crowds, histories, pressure, tour, verbs
+from tests.benchmarks.interfaces import crowds, histories, pressure, targets, tour, verbs
 
 BY_LEAGUE = {"commands": tour.measure, "pressure": pressure.measure, "verbs": verbs.measure}
 BY_THEMSELVES = {"reports": crowds.sustained_reports, "weekly": crowds.weekly_posts}
-PARTS = [*BY_LEAGUE, *BY_THEMSELVES]
+PARTS = [*BY_LEAGUE, *BY_THEMSELVES, "targets"]
 
 
 @click.command()
@@ -32,21 +34,46 @@ PARTS = [*BY_LEAGUE, *BY_THEMSELVES]
     default=PARTS,
     help="Repeatable; all by default.",
 )
-def main(leagues, parts):
+@click.option(
+    "--row",
+    "rows",
+    multiple=True,
+    type=click.Choice(list(targets.ROWS)),
+    default=list(targets.ROWS),
+    help="Of the part `targets`. Repeatable; all by default.",
+)
+@click.option(
+    "--matches",
+    type=click.IntRange(min=2),
+    default=100_000,
+    show_default=True,
+    help="How many the row `writer` imports.",
+)
+@click.option(
+    "--seed",
+    type=click.IntRange(min=0),
+    default=lambda: secrets.randbelow(10**6),
+    help="Of the made-up leagues; a fresh one by default.",
+)
+def main(leagues, parts, rows, matches, seed):
     """Time puyorank through every interface. Fails if a command, button or verb is left out."""
     print(
         f"{os.cpu_count()} cores, {platform.machine()} {platform.system()},"
-        f" Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}"
+        f" Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}, seed {seed}"
     )
+    random.seed(seed)
     chosen = [part for part in BY_LEAGUE if part in parts]
     for name in leagues if chosen else ():
-        with histories.prepared(name) as history:
+        with histories.prepared(name, seed) as history:
             for part in chosen:
                 print(f"\n## {part}: {history}\n", flush=True)
                 run(BY_LEAGUE[part](history))
     for part in (part for part in BY_THEMSELVES if part in parts):
         print(f"\n## {part}\n", flush=True)
         run(BY_THEMSELVES[part]())
+    if "targets" in parts:
+        print("\n## targets\n", flush=True)
+        run(targets.measure(rows, targets.Trial(seed, matches)))
 
 
 def run(part):

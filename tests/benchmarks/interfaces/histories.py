@@ -2,7 +2,7 @@
 
 import asyncio
 import csv
-import secrets
+import io
 import shutil
 from collections import Counter
 from contextlib import asynccontextmanager, contextmanager
@@ -56,32 +56,43 @@ class History:
                 yield discord, bot
 
 
+@asynccontextmanager
+async def fresh(*histories):
+    """A ready bot on a new database, in which the first servers have these matches."""
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        await _seed(folder, histories)
+        async with Discord(_SERVERS) as discord, running(discord, folder) as bot:
+            await bot.ready()
+            yield discord, bot, folder
+
+
 @contextmanager
-def prepared(name):
+def prepared(name, seed):
     with TemporaryDirectory() as folder:
-        yield _prepare(name, Path(folder))
+        yield _prepare(name, seed, Path(folder))
 
 
-def _prepare(name, folder):
+def _prepare(name, seed, folder):
     if file := _REAL_FILES.get(name):
         label, matches = file.name, _read(file)
     else:
-        seed = secrets.randbelow(10**6)
         label, file = f"made up, seed {seed}", folder / "matches.csv"
         matches = leagues.league(int(name), _PLAYERS[name], seed, end=datetime.now(UTC))
-        _write(file, matches)
-    asyncio.run(_seed(folder, matches))
+        file.write_bytes(as_csv(matches))
+    asyncio.run(_seed(folder, [matches]))
     activity = Counter(name for match in matches for name in (match.player1, match.player2))
     players = [name for name, _ in activity.most_common()]
     return History(label, len(matches), players, file, folder / DATABASE)
 
 
-async def _seed(folder, matches):
+async def _seed(folder, histories):
     discord = Discord(_SERVERS)
     async with seeding.opened(discord, folder) as store:
         for guild in discord.guilds:
             await servers.arrive(store, servers.Sighting(guild.id, guild.name, discord.now()))
-        await seeding.add_matches(store, discord.guilds[0], matches)
+        for guild, matches in zip(discord.guilds, histories, strict=False):
+            await seeding.add_matches(store, guild, matches)
 
 
 def _read(file):
@@ -91,11 +102,11 @@ def _read(file):
     ]
 
 
-def _write(file, matches):
-    with file.open("w", newline="", encoding="utf-8") as stream:
-        writer = csv.writer(stream)
-        writer.writerow(["date", "player1", "player2", "score1", "score2", "format"])
-        writer.writerows(
-            (f"{at:%Y-%m-%d %H:%M:%S}", *result, f"ft{first_to}")
-            for at, *result, first_to in matches
-        )
+def as_csv(matches):
+    stream = io.StringIO()
+    writer = csv.writer(stream)
+    writer.writerow(["date", "player1", "player2", "score1", "score2", "format"])
+    writer.writerows(
+        (f"{at:%Y-%m-%d %H:%M:%S}", *result, f"ft{first_to}") for at, *result, first_to in matches
+    )
+    return stream.getvalue().encode()

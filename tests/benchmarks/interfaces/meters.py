@@ -126,3 +126,8 @@ def print_heading(*names):
 
 def print_row(first, *cells):
     print(f"| {first:<42} |", *(f"{cell:>10} |" for cell in cells), flush=True)
+
+
+def print_target(name, measured, most, unit, note=""):
+    verdict = "yes" if measured <= most else "NO"
+    print_row(name, f"{measured:,.1f} {unit}", f"{most:,} {unit}", verdict, note)

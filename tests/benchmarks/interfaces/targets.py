@@ -1,0 +1,21 @@
+"""One row for each promise about sharing a bot and fitting a small host."""
+
+from typing import NamedTuple
+
+from tests.benchmarks.interfaces import neighbours
+from tests.benchmarks.interfaces.meters import print_heading
+
+ROWS = {"writer": neighbours.writer}
+
+
+class Trial(NamedTuple):
+    """`matches` is the size of the history in the `writer` row."""
+
+    seed: int
+    matches: int
+
+
+async def measure(rows, trial):
+    print_heading("Promise", "Measured", "Target", "Met", "Also")
+    for row in rows:
+        await ROWS[row](trial)
