@@ -1,68 +1,159 @@
-"""PUYORANK_KILLS=100 makes the full run."""
+"""PUYORANK_KILLS=100 makes the full run of each test.
+
+A killed bot may leave work for the product to undo, so nothing here opens the file by itself.
+"""
 
 import asyncio
 import os
 import random
-import re
+import shutil
 import signal
 from collections import Counter
+from contextlib import suppress
+from itertools import cycle, islice
 
 import pytest
 
-from tests.loopback.launcher import puyorank, query, running
+from bot.league.health import consistency
+from bot.store.sqlite.store import snapshot
+from tests.loopback import seeding
+from tests.loopback.launcher import DATABASE, puyorank, running
 from tests.loopback.server import Discord
-from tests.loopback.waiting import until
+from tests.process.kills import facts
+from tests.process.kills.reports import Reports
+from tests.process.kills.work import Staff, is_last
 
 pytestmark = pytest.mark.slow
 
-KILLS = int(os.environ.get("PUYORANK_KILLS", 3))
+KILLS_IN_REPORTS = int(os.environ.get("PUYORANK_KILLS", 3))
+KILLS_IN_WORK = int(os.environ.get("PUYORANK_KILLS", 6))
 REPORTERS = 12
-MOST_REPORTS_EACH = 200
-
-
-async def keep_reporting(guild, reports):
-    for _ in range(MOST_REPORTS_EACH):
-        # A new reporter each time, so that no guard against floods or repeats steps in.
-        reporter = guild.member(f"player {len(reports)} {random.getrandbits(32)}")
-        opponent = guild.member(f"regular {random.randrange(5)}")
-        report = await reporter.slash("report", opponent=opponent, score=f"9-{random.randrange(9)}")
-        reports.append(report)
-        await report.reply()
-
-
-async def kill_under_load(discord, folder, reports):
-    async with running(discord, folder) as bot:
-        # The reports that the last kill cut off come again, whether or not they were stored.
-        cut_off = [report for report in reports if not report.acknowledged]
-        for report in cut_off:
-            await discord.interact(report.payload)
-        await until(lambda: all(report.acknowledged for report in cut_off))
-        guilds = random.choices(discord.guilds, k=REPORTERS)
-        load = [asyncio.create_task(keep_reporting(guild, reports)) for guild in guilds]
-        enough = len(reports) + REPORTERS + 1
-        await until(lambda: len(reports) >= enough)
-        await asyncio.sleep(random.uniform(0, 0.4))
-        await bot.stop(signal.SIGKILL)
-        for reporter in load:
-            reporter.cancel()
+# Of the time that the work takes. Its commit comes at the very end, so some kills must be later.
+LATEST_KILL = 1.3
+# With fewer, a kind of work may by chance have only one outcome.
+ENOUGH_FOR_BOTH_OUTCOMES = 100
 
 
 async def test_no_acknowledged_match_is_lost_and_none_is_doubled(tmp_path):
-    reports = []
     async with Discord(guilds=3) as discord:
-        for _ in range(KILLS):
-            await kill_under_load(discord, tmp_path, reports)
+        reports = Reports(discord)
+        for _ in range(KILLS_IN_REPORTS):
+            async with running(discord, tmp_path) as bot:
+                await reports.redeliver()
+                async with reports.flowing(random.choices(discord.guilds, k=REPORTERS)):
+                    await asyncio.sleep(random.uniform(0, 0.4))
+                    await bot.stop(signal.SIGKILL)
 
-    stored = query(tmp_path, "SELECT request_id, number, player1 FROM matches")
-    numbers = {request_id: number for request_id, number, _ in stored}
-    told = {
-        report.id: int(re.search(r"#(\d+)", reply.text)[1])
-        for report in reports
-        for reply in report.replies
-    }
-    assert len(told) >= KILLS
-    assert told.items() <= numbers.items()
-    assert numbers.keys() <= {report.id for report in reports}
-    assert set(Counter(reporter for *_, reporter in stored).values()) == {1}
     code, output = await puyorank(tmp_path, "check")
-    assert code == 0 and f"all {len(stored):,} counted matches" in output
+    async with snapshot(tmp_path / DATABASE) as db:
+        stored = await reports.assert_stored_once(db)
+    assert code == 0 and f"all {stored:,} counted matches" in output
+
+
+class Trial:
+    """One database, and a bot that is killed on it again and again."""
+
+    def __init__(self, discord, folder):
+        home, seasonal, self._bystander = discord.guilds
+        self.staff = Staff(home, seasonal)
+        self._discord, self._folder = discord, folder
+        self._reports = Reports(discord)
+        self._seconds = {}
+        self._facts = None
+
+    async def rehearse(self):
+        """Let each kind of work finish, to learn how long it takes."""
+        async with seeding.opened(self._discord, self._folder) as store:
+            await self.staff.seed(store)
+        async with running(self._discord, self._folder) as bot:
+            for kind in self.staff.kinds:
+                work, before = await self._prepare(kind)
+                async with self._under_load(work):
+                    self._seconds[kind] = await work.finish()
+                self._facts = await self._read_facts()
+                assert facts.change(before, self._facts) == work.change
+            await bot.stop()
+
+    async def kill(self, kind, share):
+        """Kill at that share of the work's time, or at its reply. Returns whether it is there."""
+        async with running(self._discord, self._folder) as bot:
+            await self.assert_start_recovered()
+            await self._reports.redeliver()
+            work, before = await self._prepare(kind)
+            delay = share * self._seconds[kind]
+            async with self._under_load(work):
+                exchange = await work.begin()
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(exchange.reply(is_last), delay)
+                await bot.stop(signal.SIGKILL)
+        self._facts = await self._check_a_copy()
+        # The machine's load drifts, so each kill corrects the time.
+        if reply := work.answer(exchange):
+            self._seconds[kind] = reply.arrived - exchange.sent
+        elif share > 1:
+            self._seconds[kind] *= 2
+        is_there = bool(reply) or self._facts != before
+        outcome = "answered" if reply else "there, unanswered" if is_there else "absent"
+        print(f"{kind.__name__}: killed within {delay:.3f} s ({share:.0%}), {outcome}")
+        if is_there:
+            assert facts.change(before, self._facts) == work.change
+        return is_there
+
+    async def assert_start_recovered(self):
+        """The bot, now running, has made of the last kill what the command line did."""
+        async with snapshot(self._folder / DATABASE) as db:
+            assert (await consistency.check(db, self._discord.now())).faults == []
+            assert facts.change(self._facts, await facts.read(db)) == ({}, {})
+            await self._reports.assert_stored_once(db)
+
+    async def _check_a_copy(self):
+        """A copy, so that the next start also finds the files as the kill left them."""
+        copy = self._folder / "copy"
+        shutil.rmtree(copy, ignore_errors=True)
+        copy.mkdir()
+        for file in self._folder.glob(f"{DATABASE}*"):
+            shutil.copy(file, copy)
+        code, output = await puyorank(copy, "check")
+        assert code == 0, output
+        async with snapshot(copy / DATABASE) as db:
+            await self._reports.assert_stored_once(db)
+            return await facts.read(db)
+
+    async def _prepare(self, kind):
+        async with snapshot(self._folder / DATABASE) as db:
+            work = await kind(db)
+        return work, await self._read_facts()
+
+    async def _read_facts(self):
+        async with snapshot(self._folder / DATABASE) as db:
+            return await facts.read(db)
+
+    def _under_load(self, work):
+        return self._reports.flowing([work.guild, self._bystander, self._bystander])
+
+
+def moments(kinds, kills):
+    """Each kind in turn, with its kills spread over the whole of its time."""
+    rng = random.Random(0)
+    turns = list(islice(cycle(kinds), kills))
+    shares = {}
+    for kind, count in Counter(turns).items():
+        parts = rng.sample(range(count), count)
+        shares[kind] = [LATEST_KILL * (part + rng.random()) / count for part in parts]
+    return [(kind, shares[kind].pop()) for kind in turns]
+
+
+async def test_work_that_is_killed_is_wholly_there_or_wholly_absent(tmp_path):
+    async with Discord(guilds=3) as discord:
+        trial = Trial(discord, tmp_path)
+        await trial.rehearse()
+        kinds = trial.staff.kinds
+        outcomes = {
+            (kind.__name__, await trial.kill(kind, share))
+            for kind, share in moments(kinds, KILLS_IN_WORK)
+        }
+        async with running(discord, tmp_path):
+            await trial.assert_start_recovered()
+
+    if KILLS_IN_WORK >= ENOUGH_FOR_BOTH_OUTCOMES:
+        assert outcomes == {(kind.__name__, there) for kind in kinds for there in (False, True)}
