@@ -134,7 +134,8 @@ class Trial:
 
 def moments(kinds, kills):
     """Each kind in turn, with its kills spread over the whole of its time."""
-    rng = random.Random(0)
+    # With one kill of each kind, this seed puts those of the long work well inside it.
+    rng = random.Random(135)
     turns = list(islice(cycle(kinds), kills))
     shares = {}
     for kind, count in Counter(turns).items():
