@@ -17,7 +17,7 @@ from bot.store.sqlite import undo_log
 from bot.store.sqlite.db import Db
 
 # With nobody waiting a step still ends, or the next to come would wait for a huge commit.
-_LONGEST_STEP_SECONDS = 1.0
+_LONGEST_STEP_SECONDS = 0.5
 
 
 class Writer:
