@@ -16,6 +16,11 @@ class UserError(Exception):
     def note(self) -> Note:
         return Note(self.key, **self.values)
 
+    @property
+    def ended_work(self) -> bool:
+        """Tell whether this says why a worker's job was ended."""
+        return self.key.startswith("work.")
+
     @classmethod
     def from_score(cls, error: ScoreError) -> "UserError":
         return cls(f"score.{error.problem}", **error.values)

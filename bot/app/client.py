@@ -17,13 +17,16 @@ from discord import app_commands
 from discord.ext import commands
 from discord.utils import utcnow
 
-from bot.app import upkeep
+from bot.app import stoppages, upkeep
 from bot.app.config import Hosting
+from bot.app.cooldowns import Cooldowns
 from bot.app.publisher import Publisher
 from bot.league.health import wrong_clock
 from bot.league.ladders import servers
-from bot.runtime.scheduler import Scheduler
+from bot.league.quotas import DEFAULT_QUOTAS, Quotas
+from bot.runtime.scheduler import Handler, Scheduler
 from bot.runtime.workers import Workers
+from bot.store.jobs.records import Task
 from bot.store.sqlite import meta
 from bot.store.sqlite.store import Store
 from bot.text.i18n import Words
@@ -69,6 +72,7 @@ class Bot(commands.AutoShardedBot):
         shard_count: int | None = None,
         privacy_url: str | None = None,
         hosting: Hosting | None = None,
+        quotas: Quotas = DEFAULT_QUOTAS,
     ) -> None:
         super().__init__(
             command_prefix=commands.when_mentioned,
@@ -85,9 +89,13 @@ class Bot(commands.AutoShardedBot):
         self._privacy_url = privacy_url
         self.store = store
         self.workers = workers
+        self.quotas = quotas
+        self.picture_cooldowns = Cooldowns(quotas.pictures_a_minute, "quota.pictures_too_often")
+        self.task_cooldowns = Cooldowns(quotas.tasks_a_minute, "quota.tasks_too_often")
         self.publisher = Publisher(store, workers, hosting)
         self.scheduler = Scheduler(store, partial(wrong_clock.recover, store))
-        self.scheduler.handlers.update(upkeep.handlers(store, workers, self.publisher))
+        for task, handler in upkeep.handlers(store, workers, self.publisher).items():
+            self.add_job_handler(task, handler)
         # Handlers of our buttons, by the first part of their custom id.
         self.components: dict[str, Callable[..., Awaitable[None]]] = {}
         # One for each interaction in hand, so that stopping can wait for them.
@@ -105,6 +113,10 @@ class Bot(commands.AutoShardedBot):
         """Make the link that adds the bot to a server."""
         permissions = PERMISSIONS | discord.Permissions(manage_roles=with_roles)
         return discord.utils.oauth_url(self.application_id or 0, permissions=permissions)
+
+    def add_job_handler(self, task: Task, handler: Handler) -> None:
+        """Have the scheduler run `handler` for a task's jobs."""
+        self.scheduler.handlers[task] = stoppages.told_of(self.store, task, handler)
 
     async def load_cogs(self) -> None:
         """Load every module or package under `cogs` that has a `setup`."""

@@ -7,6 +7,7 @@ from pydantic import Field, HttpUrl, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from bot.errors import UserError
+from bot.league.quotas import DEFAULT_QUOTAS, Quotas
 from bot.runtime.limits import DEFAULT_LIMITS, Limits
 
 _LONGEST_SITE_URL = 400
@@ -44,6 +45,12 @@ class Settings(BaseSettings):
     puyorank_idle_seconds: float = Field(
         default=DEFAULT_LIMITS.idle_seconds, ge=1, le=_WEEK_SECONDS
     )
+    puyorank_max_matches: int = Field(default=DEFAULT_QUOTAS.matches, ge=1)
+    puyorank_max_players: int = Field(default=DEFAULT_QUOTAS.players, ge=1)
+    puyorank_max_events: int = Field(default=DEFAULT_QUOTAS.events, ge=1)
+    puyorank_max_seasons: int = Field(default=DEFAULT_QUOTAS.seasons, ge=1)
+    puyorank_pictures_a_minute: int = Field(default=DEFAULT_QUOTAS.pictures_a_minute, ge=1)
+    puyorank_tasks_a_minute: int = Field(default=DEFAULT_QUOTAS.tasks_a_minute, ge=1)
 
     @field_validator("puyorank_site_url")
     @classmethod
@@ -63,6 +70,18 @@ class Settings(BaseSettings):
             draw_seconds=self.puyorank_draw_seconds,
             megabytes=self.puyorank_job_megabytes,
             idle_seconds=self.puyorank_idle_seconds,
+        )
+
+    @property
+    def quotas(self) -> Quotas:
+        """Give the limits on each server and member."""
+        return Quotas(
+            matches=self.puyorank_max_matches,
+            players=self.puyorank_max_players,
+            events=self.puyorank_max_events,
+            seasons=self.puyorank_max_seasons,
+            pictures_a_minute=self.puyorank_pictures_a_minute,
+            tasks_a_minute=self.puyorank_tasks_a_minute,
         )
 
     @property

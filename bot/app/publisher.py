@@ -118,12 +118,16 @@ class Publisher:
     async def _report(
         self, server_id: int | None, action: str, error: Exception, now: datetime
     ) -> None:
-        # The cause names the operator's paths, so it goes to the log and not to staff.
+        for_staff = None
         if isinstance(error, UserError):
+            # Any other cause names the operator's paths, so it goes only to the log.
+            for_staff = error.note if error.ended_work else None
             cause = Words("en")(error.key, **error.values)
             log.warning("The site of server %s: %s", server_id, cause)
         if server_id:
-            await audit.report_trouble(self._store, server_id, 0, action, None, now)
+            await audit.report_trouble(
+                self._store, server_id, 0, action, None, now, cause=for_staff
+            )
 
 
 async def _refresh(db: Db, server_id: int, path: Path, now: datetime) -> int:

@@ -32,7 +32,9 @@ async def serve(settings: Settings) -> None:
     stopping = _on_signals()
     async with open_store(path, utcnow(), settings.puyorank_backups_kept) as store:
         with closing(Workers(path, limits=settings.limits)) as workers:
-            bot = Bot(store, workers, privacy_url=policy, hosting=settings.hosting)
+            bot = Bot(
+                store, workers, privacy_url=policy, hosting=settings.hosting, quotas=settings.quotas
+            )
             async with bot, heartbeat.beating(path, bot.wait_until_ready):
                 running = asyncio.create_task(_connect(bot, token))
                 await asyncio.wait((running, stopping), return_when=asyncio.FIRST_COMPLETED)

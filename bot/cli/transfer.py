@@ -15,7 +15,7 @@ from bot.errors import UserError
 from bot.files.reader import read_header
 from bot.league.ladders import ladders
 from bot.league.request import OPERATOR, Request
-from bot.league.transfer import column_choices, import_plan, result_files
+from bot.league.transfer import column_choices, import_plan, importing, result_files
 from bot.league.transfer.row_verdicts import Verdict
 from bot.store.ladders.records import Ladder, Server
 from bot.store.sqlite.db import Db
@@ -65,11 +65,12 @@ async def import_file(
         sheet = read_contents(contents, words, placings_suffice=True, **reading)
         now = datetime.now(UTC)
         plan = await result_files.plan_import(store, chosen, sheet, now)
+        request = Request(where.id, 0, OPERATOR, now, quotas=settings.quotas)
+        await importing.require_room(store, request, plan)
         _print_findings(plan, words)
         if not dry_run:
             if sys.stdin.isatty() and any(finding.kind == "closed" for finding in plan.findings):
                 click.confirm(words("operator.go_ahead"), abort=True)
-            request = Request(where.id, 0, OPERATOR, now)
             origin = result_files.origin_of((file.name for file in files), choice)
             await result_files.import_plan_at_once(store, request, chosen, plan, doubtful, origin)
     _print_summary(plan, doubtful, dry_run, words)

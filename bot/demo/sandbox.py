@@ -14,6 +14,7 @@ from simcord import interactions
 
 from bot.app.client import Bot
 from bot.app.config import Hosting
+from bot.league.quotas import Quotas
 from bot.runtime.worker import spawn_process
 from bot.runtime.workers import Workers
 from bot.store.sqlite.store import open_store
@@ -21,6 +22,8 @@ from bot.store.sqlite.store import open_store
 # The first ranking compiles its code, and a long wait runs many jobs.
 _SETTLE_SECONDS = 900
 _MOMENT = 0.001
+# The simulated clock stands still between commands, so a member's minute would never end.
+_NO_COOLDOWNS = Quotas(pictures_a_minute=10**9, tasks_a_minute=10**9)
 
 
 class _Env(simcord.Env):
@@ -61,7 +64,7 @@ class Guild:
 
 
 class Sandbox:
-    """`locale` is what every member's Discord client is set to."""
+    """`locale` is what every member's Discord client is set to. `quotas` apply from a restart."""
 
     bot: Bot
     env: simcord.Env
@@ -72,6 +75,7 @@ class Sandbox:
         self.folder = folder
         self.hosting = hosting
         self.locale = locale
+        self.quotas = _NO_COOLDOWNS
         self._workers = workers
         self._users: dict[str, simcord.UserHandle] = {}
         self._running = AsyncExitStack()
@@ -112,7 +116,9 @@ class Sandbox:
 
     async def _new_bot(self, now: datetime) -> Bot:
         store = await self._running.enter_async_context(open_store(self.folder / "demo.db", now))
-        self.bot = Bot(store, self._workers, shard_count=1, hosting=self.hosting)
+        self.bot = Bot(
+            store, self._workers, shard_count=1, hosting=self.hosting, quotas=self.quotas
+        )
         sleep = self.bot.scheduler.sleep
         # Declared to simcord, the scheduler's sleep ends by the simulated clock.
         self.bot.scheduler.sleep = lambda alarm, seconds: self.env.external_wait(  # type: ignore[method-assign]

@@ -6,6 +6,7 @@ from typing import Any
 
 from bot.league.paging import Page
 from bot.league.request import OPERATOR, Request
+from bot.notes import Note
 from bot.store.jobs import jobs
 from bot.store.jobs.records import Task
 from bot.store.matches.records import StoredMatch
@@ -80,11 +81,15 @@ async def report_trouble(
     channel_id: int | None,
     now: datetime,
     match_number: int | None = None,
+    cause: Note | None = None,
 ) -> None:
-    """Tell staff, once, of a fault with the channel or role whose id is `subject`."""
+    """Tell staff, once, of a fault with the channel, role or other thing whose id is `subject`."""
+    why = {"cause": cause.key, "values": cause.values} if cause else {}
     async with store.write() as db:
         if await audit.note_trouble(db, server_id, subject, action):
-            entry = AuditEntry(now, action, subject=str(subject), match_number=match_number)
+            entry = AuditEntry(
+                now, action, subject=str(subject), match_number=match_number, before=why
+            )
             await tell(db, server_id, entry, channel_id)
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from bot.league.quotas import DEFAULT_QUOTAS, Quotas
 from bot.store.players.records import Account
 
 # Whoever runs the command line. They are no member, and are never stored as a player.
@@ -18,3 +19,4 @@ class Request:
     account: Account
     now: datetime
     agreed: bool = False
+    quotas: Quotas = DEFAULT_QUOTAS

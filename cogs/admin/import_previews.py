@@ -40,7 +40,7 @@ async def preview(
     check_size(sum(each.size for each in sent))
     ladder = ladder or await call.default_ladder()
     ladders.require_active(ladder)
-    await call.defer()
+    await call.begin_heavy_task()
     upload = uploading.Upload(
         [uploading.File(_name_of(each), await each.read()) for each in sent],
         uploading.Options(date_order, encoding, date, event, columns),
@@ -80,7 +80,7 @@ async def preview_again(call: Call, upload_id: int) -> None:
     kept = await uploading.waiting(call.store.reader, call.guild.id, upload_id)
     ladder = await call.ladder_by_id(kept.ladder_id)
     ladders.require_active(ladder)
-    await call.defer()
+    await call.begin_heavy_task()
     read = await call.bot.workers.read(
         result_files.preview_kept, ladder, kept, call.server.zone, call.words, call.now
     )
@@ -103,6 +103,7 @@ async def _offer(
     if isinstance(read, Refusal):
         reply = Reply(text.explain(read.cause, words))
     else:
+        await importing.require_room(call.store, call.request, read.plan)
         reply = Reply(embed=import_preview.show(read, ladder, call.server, words))
         attached = {"left-out.csv": read.left_out_csv} if read.left_out else {}
         attached |= {"details.csv": read.findings_csv} if read.findings_csv else {}

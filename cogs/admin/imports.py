@@ -10,7 +10,6 @@ from cogs.core import attachments
 from cogs.core.call import Call
 from cogs.core.declare import button, open_to
 from cogs.core.options import LadderOption
-from cogs.core.progress import ImportProgress
 from cogs.core.responder import Interaction
 from cogs.render import names, text
 from cogs.render.reply import Button, Reply, cancel_button, custom_id, embed
@@ -21,11 +20,9 @@ _DESCRIPTION_LENGTH = 4096
 
 @button("import", "admin")
 async def apply(call: Call, import_id: int, reading: Reading = "shown") -> None:
-    """Carry out a previewed import, showing its progress, and offer to undo it."""
+    """Carry out a previewed import, and offer to undo it."""
     await call.defer()
-    progress = ImportProgress(call)
-    async with progress:
-        done = await importing.apply(call.store, call.request, import_id, reading, progress.note)
+    done = await importing.apply(call.store, call.request, import_id, reading)
     undo = Button(call.words("button.undo_import"), custom_id("import_undo_ask", import_id))
     await call.update(
         Reply(
@@ -97,7 +94,7 @@ async def undo(call: Call, import_id: int) -> None:
 async def export(interaction: Interaction, ladder: LadderOption | None = None) -> None:
     call = Call.of(interaction)
     ladder = ladder or await call.default_ladder()
-    await call.defer()
+    await call.begin_heavy_task()
     exported = await call.bot.workers.read(
         result_files.export_files, ladder, call.server.zone, call.words, call.now
     )

@@ -28,7 +28,7 @@ async def names(
         await _list_sheets(call)
         return
     check_size(file.size)
-    await call.defer()
+    await call.begin_heavy_task()
     words, data = call.words, await file.read()
     preview = await call.bot.workers.read(name_sheets.preview, call.guild.id, data, encoding)
     reply, files = layout.sheet(preview, words), {}

@@ -47,7 +47,7 @@ async def show_or_preview(
     }
     proposed = rules.check(replace(season.rules, **given))
     if proposed != season.rules:
-        await call.defer()
+        await call.begin_heavy_task()
         await call.send(await _proposal(call, ladder, season, proposed))
         return
     listing = text.lines(fields.listed(asdict(proposed), call.server, words))
@@ -61,7 +61,7 @@ async def tune(interaction: Interaction, ladder: LadderOption | None = None) -> 
     call = Call.of(interaction)
     ladder = ladder or await call.default_ladder()
     season = await seasons.current(call.store, ladder)
-    await call.defer()
+    await call.begin_heavy_task()
     advice, needed = await call.bot.workers.read(rules.advise, season)
     if not advice:
         await call.say("rules.too_little", needed=needed)

@@ -40,6 +40,6 @@ async def join(call: Call, *player_ids: int) -> None:
 
 
 async def _listing(call: Call, page: int) -> Reply:
-    await call.defer()
+    await call.begin_heavy_task()
     listing = await call.bot.workers.read(similar_names.listing, call.guild.id, page)
     return names.similar(listing, call.server, call.words)

@@ -37,7 +37,7 @@ async def switch_off(call: Call) -> None:
 @button("site_zip", "admin")
 async def send_zip(call: Call) -> None:
     """Send the whole site as a zip."""
-    await call.defer()
+    await call.begin_heavy_task()
     packed = await call.bot.publisher.as_zip(call.guild.id, call.now)
     # Zipping it again would gain nothing, and the usual advice is about exports.
     if len(packed) > (limit := call.interaction.filesize_limit):

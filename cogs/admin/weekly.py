@@ -37,7 +37,7 @@ _posting: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 async def announce(interaction: Interaction, ladder: LadderOption | None = None) -> None:
     call = Call.of(interaction)
     ladder = ladder or await call.default_ladder()
-    await call.defer()
+    await call.begin_heavy_task()
     digest = await compile_digest(call.store, call.bot.workers, call.server, ladder, call.now)
     can_attach = call.interaction.app_permissions.attach_files
     reply = await _render(call.bot, digest, call.server, call.public, can_attach)
@@ -97,6 +97,9 @@ async def _post(
     digest = await compile_digest(bot.store, bot.workers, server, ladder, now)
     can_attach = channel.permissions_for(channel.guild.me).attach_files
     reply = await _render(bot, digest, server, words, can_attach)
+    await pictures.tell_staff_if_missing(
+        bot, reply, server.id, ladder.id, "weekly_picture_stopped", now
+    )
     await site_links.to_post(bot, reply, ladder, digest.serial, words)
     await bot.pace()
     await archive.keep(bot.store, digest)

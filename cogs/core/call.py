@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 import discord
 from discord.utils import utcnow
 
+from bot import progress
 from bot.errors import UserError
 from bot.league.ladders import ladders, servers
 from bot.league.players import people
@@ -17,9 +18,10 @@ from bot.store.ladders.records import Ladder, Server
 from bot.store.players.records import Account, Player
 from bot.text.i18n import Words, language_of
 from cogs.core.access import Access, allows
+from cogs.core.progress import Progress
 from cogs.core.responder import Interaction, Responder
 from cogs.render.reply import Reply
-from cogs.render.text import Link
+from cogs.render.text import Link, explain, lines
 
 _DEFER_AFTER_SECONDS = 0.6
 _CLOCKS_DISAGREE = timedelta(minutes=15)
@@ -42,7 +44,9 @@ class Call(Responder):
         self.now = _time_of(interaction)
         self.words = Words(language_of(interaction.locale))
         account = Account(self.member.id, self.member.display_name)
-        self.request = Request(self.guild.id, interaction.channel_id or 0, account, self.now)
+        self.request = Request(
+            self.guild.id, interaction.channel_id or 0, account, self.now, quotas=self.bot.quotas
+        )
 
     @classmethod
     def of(cls, interaction: Interaction) -> "Call":
@@ -62,9 +66,11 @@ class Call(Responder):
         task = asyncio.current_task()
         assert task, "discord.py runs each interaction in a task"
         call.bot.finish_before_closing(task)
+        meter = Progress(call, call.words)
+        progress.listener.set(meter.note)
         # A form can only be the first response, so nothing may defer, or wait for the writer.
         if not opens_form:
-            watchdog = asyncio.create_task(call.defer_after(_DEFER_AFTER_SECONDS))
+            watchdog = asyncio.create_task(call._keep_informed(meter))
             task.add_done_callback(lambda _: watchdog.cancel())
         before = await servers.find(call.store, call.guild.id)
         seen = servers.Sighting(call.guild.id, call.guild.name, call.now, call.has_bot_user)
@@ -75,7 +81,33 @@ class Call(Responder):
         was_commands_only = before and before.commands_only_at
         call.newly_commands_only = not call.has_bot_user and not was_commands_only
         call.require(access)
+        if public:
+            meter.words = call.public
         return call
+
+    async def _keep_informed(self, meter: Progress) -> None:
+        await self.defer_after(_DEFER_AFTER_SECONDS)
+        await meter.show()
+
+    async def begin_heavy_task(self) -> None:
+        """Defer before a worker's task, or refuse a member who asks for them too often."""
+        self.bot.task_cooldowns.spend(self.request)
+        await self.defer()
+
+    async def send(self, reply: Reply, *, private: bool | None = None) -> int | None:
+        """Send a new message, and return its id."""
+        return await super().send(self._explained(reply), private=private)
+
+    async def update(self, reply: Reply) -> None:
+        """Replace the message whose button was pressed."""
+        await super().update(self._explained(reply))
+
+    def _explained(self, reply: Reply) -> Reply:
+        """Add the reason for a missing picture, if there is one."""
+        if not reply.why_no_picture:
+            return reply
+        why = self.words("quota.no_picture", cause=explain(reply.why_no_picture, self.words))
+        return replace(reply, text=lines([reply.text, why]))
 
     @property
     def public(self) -> Words:

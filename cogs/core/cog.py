@@ -35,7 +35,7 @@ class Cog(commands.Cog):
                 name, gate = declared
                 self.bot.components[name] = partial(_press, handler, gate)
             if task := getattr(handler, "handles_task", None):
-                self.bot.scheduler.handlers[task] = partial(handler, self.bot)
+                self.bot.add_job_handler(task, partial(handler, self.bot))
 
     async def cog_unload(self) -> None:
         """Unregister the cog's buttons and jobs."""

@@ -2,25 +2,27 @@
 
 import logging
 from collections.abc import Callable, Iterable
+from datetime import datetime
 from typing import ParamSpec
 
 from bot.app.client import Bot
 from bot.charts import ranges
 from bot.charts.world_key import Key
+from bot.errors import UserError
+from bot.league import audit
 from bot.store.players.records import Player
 from bot.store.standings.records import WorldRow
 from bot.text.i18n import Words
 from cogs.core.call import Call
+from cogs.render.reply import Drawn, Reply
 
 log = logging.getLogger(__name__)
 
 P = ParamSpec("P")
 
 
-async def range_chart(
-    bot: Bot, places: Iterable[tuple[WorldRow, Player]], words: Words
-) -> bytes | None:
-    """Draw the ranked among `places` as bars. None if there are none, or the picture fails."""
+async def range_chart(bot: Bot, places: Iterable[tuple[WorldRow, Player]], words: Words) -> Drawn:
+    """Draw the ranked among `places` as bars. None if there are none."""
     bars = [
         ranges.Range(f"{row.rank}. {player.drawn_name(words)}", row.lower, row.rating, row.upper)
         for row, player in places
@@ -40,19 +42,30 @@ def world_key(words: Words) -> Key:
     )
 
 
-async def draw(
-    bot: Bot, chart: Callable[P, str], *args: P.args, **kwargs: P.kwargs
-) -> bytes | None:
-    """Draw a chart as a PNG. None if it fails, since a picture must not take its text with it."""
+async def draw(bot: Bot, chart: Callable[P, str], *args: P.args, **kwargs: P.kwargs) -> Drawn:
+    """Draw a chart as a PNG. It never raises, since a picture must not take its text with it."""
     try:
         return await bot.workers.draw(chart, *args, **kwargs)
-    except Exception:
-        log.exception("Could not draw a %s", chart.__name__)
+    except Exception as error:
+        if isinstance(error, UserError) and error.ended_work:
+            return error.note
+        log.exception("Could not draw a picture")
         return None
 
 
+async def tell_staff_if_missing(
+    bot: Bot, post: Reply, server_id: int, subject: int, action: str, now: datetime
+) -> None:
+    """Say why a post has no picture, once until a post about the same `subject` has one again."""
+    if cause := post.why_no_picture:
+        await audit.report_trouble(bot.store, server_id, subject, action, None, now, cause=cause)
+    elif post.files:
+        await audit.clear_trouble(bot.store, server_id, subject, action)
+
+
 async def ready_to_draw(call: Call) -> bool:
-    """Defer, since drawing takes a while. False if the reply could not carry a picture."""
+    """Defer, or refuse a member who asks too often. False if the reply cannot carry a picture."""
+    call.bot.picture_cooldowns.spend(call.request)
     if call.interaction.app_permissions.attach_files:
         await call.defer()
     return call.interaction.app_permissions.attach_files

@@ -16,6 +16,8 @@ class Responder:
         self.interaction = interaction
         self._private = private
         self._thinking = False
+        self._answered = False
+        self._notice: discord.WebhookMessage | None = None
         self._turn = asyncio.Lock()
 
     async def defer(self) -> None:
@@ -33,11 +35,32 @@ class Responder:
         with suppress(discord.HTTPException, OSError):
             await asyncio.shield(self.defer())
 
+    async def show_notice(self, text: str) -> None:
+        """Say something until the answer comes, in a command's placeholder if there is one.
+
+        A button's own message must survive a failure, so its presser gets a private note instead.
+        """
+        await self.defer()
+        async with self._turn:
+            if self._notice:
+                await self._notice.edit(content=text)
+            elif self._thinking:
+                await self.interaction.edit_original_response(content=text)
+            elif not self._answered:
+                self._notice = await self.interaction.followup.send(text, ephemeral=True, wait=True)
+
+    async def remove_notice(self) -> None:
+        """Delete the private note, if one was sent. An answer replaces a placeholder by itself."""
+        async with self._turn:
+            if self._notice:
+                await self._notice.delete()
+
     async def send(self, reply: Reply, *, private: bool | None = None) -> int | None:
         """Send a new message, and return its id."""
         private = self._private if private is None else private
         interaction = self.interaction
         async with self._turn:
+            self._answered = True
             if not interaction.response.is_done():
                 sent = await interaction.response.send_message(**reply.as_new(), ephemeral=private)
                 return sent.message_id
@@ -55,6 +78,7 @@ class Responder:
     async def update(self, reply: Reply) -> None:
         """Replace the message whose button was pressed."""
         async with self._turn:
+            self._answered = True
             if self.interaction.response.is_done():
                 await self.interaction.edit_original_response(**reply.as_edit())
             else:

@@ -11,7 +11,7 @@ from bot.league.standings import simulating
 from bot.store.jobs.records import Job, Task
 from bot.store.ladders.records import Server
 from bot.text.i18n import Words
-from cogs.core import channels
+from cogs.core import channels, pictures
 from cogs.core.declare import job
 from cogs.events.showing import pictured
 from cogs.render import text
@@ -35,6 +35,9 @@ async def post(bot: Bot, job: Job, now: datetime) -> datetime | None:
     channel = guild.get_channel_or_thread(event.channel_id or 0)
     can_attach = not channel or channel.permissions_for(guild.me).attach_files
     reply = await pictured(bot, view, words, now, can_attach)
+    await pictures.tell_staff_if_missing(
+        bot, reply, server.id, event.id, "event_picture_stopped", now
+    )
     if view.news and view.news != event.announced:
         await _announce(bot, view, view.news, reply, words)
     if event.channel_id and event.message_id:

@@ -80,7 +80,7 @@ async def copy_to_log(bot: Bot, job: Job, now: datetime) -> None:
     guild, server, words = await channels.reach(bot, job.server_id)
     alert_channel, log = job.payload["channel"], await audit.one(bot.store, job.subject)
     for entry in log.entries:
-        if entry.action in _ALERTS_FROM_NO_CHANNEL:
+        if entry.action in _ALERTS_FROM_NO_CHANNEL or "cause" in entry.before:
             alert_channel = channels.for_alerts(guild)
         staff = [server.staff_role] if alert_channel and server.staff_role else []
         lines = [f"<@&{role}>" for role in staff]

@@ -23,7 +23,7 @@ class Privacy(Cog):
     @open_to("anyone")
     async def export(self, interaction: Interaction) -> None:
         call = Call.of(interaction)
-        await call.defer()
+        await call.begin_heavy_task()
         data = await self.bot.workers.read(privacy.export, call.guild.id, call.member.id)
         await attachments.send(call, call.words("privacy.exported"), {"my-data.json": data})
 

@@ -22,7 +22,7 @@ from cogs.core.options import LadderOption, RankedOption
 from cogs.core.responder import Interaction
 from cogs.render import card as card_view
 from cogs.render import text
-from cogs.render.reply import Reply
+from cogs.render.reply import Drawn, Reply
 from ratings.replay import NEWCOMER
 from ratings.systems import System
 
@@ -77,7 +77,7 @@ class Rank(Cog):
             reply.with_chart(await self._chart(call, card, system))
         return reply
 
-    async def _chart(self, call: Call, card: Card, system: System) -> bytes | None:
+    async def _chart(self, call: Call, card: Card, system: System) -> Drawn:
         words = call.public
         title = f"{card.player.shown_name(words)} · {words(f'system.{system}')}"
         points = _points(card, system)

@@ -22,6 +22,8 @@ def show(entry: AuditEntry, people: dict[int, Player], server: Server, words: Wo
     changed = {key: new for key, new in entry.after.items() if entry.before.get(key, ...) != new}
     reason = entry.reason and words("mod.reason", reason=text.plain(" ".join(entry.reason.split())))
     terms = words("link.terms") if entry.action == "link_request" else None
+    why = entry.before
+    cause = words(why["cause"], **why["values"]) if "cause" in why else None
     return text.lines(
-        [headline, *fields.listed(changed, server, words, entry.before), reason, terms]
+        [headline, *fields.listed(changed, server, words, entry.before), reason, terms, cause]
     )

@@ -10,6 +10,7 @@ import discord
 from discord import ButtonStyle
 
 from bot.league.paging import Page
+from bot.notes import Note
 from bot.text.i18n import Words
 from cogs.render.text import clip
 
@@ -21,6 +22,9 @@ FIELD_LENGTH = 1024
 MENU_OPTIONS = 25
 _EMBED_LENGTH = 6000
 _OPTION_LENGTH = 100
+
+# A PNG, or why its drawing was ended, or nothing.
+Drawn = bytes | Note | None
 
 
 def custom_id(handler: str, *args: object) -> str:
@@ -69,10 +73,14 @@ class Reply:
     ping: Sequence[int] = ()
     menus: Sequence[Menu] = ()
     link: LinkButton | None = None
+    # Told to the member who asked or, for a post of the bot's own, to staff.
+    why_no_picture: Note | None = None
 
-    def with_chart(self, png: bytes | None) -> "Reply":
+    def with_chart(self, png: Drawn) -> "Reply":
         """Attach a chart, if there is one, as the embed's image, and return this reply."""
-        if png and self.embed:
+        if isinstance(png, Note):
+            self.why_no_picture = png
+        elif png and self.embed:
             self.embed.set_image(url=f"attachment://{CHART}")
             self.files[CHART] = png
         return self

@@ -5,9 +5,11 @@ import json
 import time
 from dataclasses import dataclass
 
+from bot.text.i18n import LANGUAGES, Words
 from tests.loopback.waiting import PATIENCE_SECONDS
 
 _EPHEMERAL = 64
+_PROGRESS = tuple(Words(language)("progress.working") for language in LANGUAGES)
 
 
 @dataclass
@@ -56,14 +58,16 @@ class Exchange:
         # The message that `@original` means.
         self.original = payload.get("message")
         self.replies = []
+        self.progress = []
         self._replied = asyncio.Event()
 
     def note(self, reply):
-        self.replies.append(reply)
+        is_progress = reply.text.startswith(_PROGRESS)
+        (self.progress if is_progress else self.replies).append(reply)
         self._replied.set()
 
     async def reply(self, wanted=lambda reply: True):
-        """The first reply that is `wanted`. A deferral is not one."""
+        """The first reply that is `wanted`. A deferral is not one, nor is word of progress."""
         async with asyncio.timeout(PATIENCE_SECONDS):
             while not (found := next(filter(wanted, self.replies), None)):
                 self._replied.clear()

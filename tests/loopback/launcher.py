@@ -62,6 +62,9 @@ async def launched(discord, folder, *, token=TOKEN, python=sys.executable):
         cwd=folder,
         env=_environment(
             DISCORD_TOKEN=token,
+            # The benchmark repeats each command as one member. The counting is still done.
+            PUYORANK_PICTURES_A_MINUTE="1000000",
+            PUYORANK_TASKS_A_MINUTE="1000000",
             LOOPBACK_PORT=str(discord.port),
             LOOPBACK_SECONDS_AHEAD=str(discord.ahead.total_seconds()),
         ),

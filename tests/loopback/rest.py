@@ -43,6 +43,7 @@ class Rest:
             web.patch(f"{webhook}/messages/@original", self._edit_original),
             web.patch(webhook + "/messages/{message}", self._edit),
             web.delete(f"{webhook}/messages/@original", _always({})),
+            web.delete(webhook + "/messages/{message}", _always({})),
             web.post(messages, self._post),
             web.get(messages, self._history),
             web.patch(messages + "/{message}", self._edit),

@@ -7,7 +7,7 @@ from bot.errors import UserError
 from bot.league import audit
 from bot.league.events import choosing, entries, settling
 from bot.league.events.state import EventState
-from bot.league.ladders import ladders
+from bot.league.ladders import capacity, ladders
 from bot.league.request import Request
 from bot.store.events import events
 from bot.store.events.records import Event
@@ -39,6 +39,7 @@ async def create(store: Store, request: Request, ladder: Ladder, name: str, term
         raise UserError("event.finals_shorter")
     async with store.write() as db:
         await _require_room(db, request.server_id)
+        await capacity.require_room(db, request, "events")
         name = await _free_name(db, request.server_id, name)
         details = {"channel_id": request.channel_id, **asdict(terms)}
         event_id = await events.add(db, ladder.id, name, "signup", **details)

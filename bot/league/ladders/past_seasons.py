@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from bot.errors import UserError
 from bot.league import audit
-from bot.league.ladders import ladders
+from bot.league.ladders import capacity, ladders
 from bot.league.ladders.seasons import check_name
 from bot.league.request import Request
 from bot.league.standings.replay import Moved, replay
@@ -54,6 +54,7 @@ async def add(store: Store, request: Request, ladder: Ladder, name: str, start: 
     """Begin a season in the past, with the rules of the one that it splits. Nothing is posted."""
     async with store.write() as db:
         held = (await plan_split(db, ladder, name, start, request.now)).season
+        await capacity.require_room(db, request, "seasons")
         await seasons.add(db, ladder.id, name, held.rules, start, by_staff=True)
         added = await seasons.at(db, ladder.id, start)
         await seasons.set_idle_days(db, added.id, held.idle_days)

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from bot.errors import UserError
 from bot.league import audit
-from bot.league.ladders import ladders
+from bot.league.ladders import capacity, ladders
 from bot.league.request import Request
 from bot.league.standings.replay import replay
 from bot.store.jobs import jobs
@@ -71,6 +71,7 @@ async def start(store: Store, request: Request, ladder: Ladder, closing_id: int,
         if (await seasons.current(db, ladder.id)).id != closing_id:
             raise UserError("season.already_closed")
         closing = await check_start(db, ladder, name)
+        await capacity.require_room(db, request, "seasons")
         # Whatever has been reported by now stays in the old season, even at this very instant.
         last_played = await timeline.last_played(db, ladder.id, request.now + _CLOCK_DRIFT)
         latest = max(request.now, closing.started_at, last_played)

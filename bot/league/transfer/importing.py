@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from bot.errors import UserError
 from bot.league import audit
-from bot.league.ladders import ladders, season_dates
+from bot.league.ladders import capacity, ladders, season_dates
 from bot.league.matches import twins
 from bot.league.request import Request
 from bot.league.standings import world
@@ -13,7 +13,7 @@ from bot.league.standings.replay import Moved, replay
 from bot.league.transfer import account_ties, season_setup
 from bot.league.transfer.import_plan import Plan, Reading
 from bot.league.transfer.imported_events import EventBook
-from bot.league.transfer.row_writer import Progress, RowWriter, note_change
+from bot.league.transfer.row_writer import RowWriter, note_change
 from bot.notes import Note
 from bot.store.events import events
 from bot.store.jobs import jobs
@@ -37,6 +37,13 @@ class Done:
     corrected: int
     moved: Moved
     tied: int = 0
+
+
+async def require_room(store: Store, request: Request, plan: Plan) -> None:
+    """Refuse early a plan that cannot fit, however it is taken. `apply` has the last word."""
+    if new := plan.added("corrections"):
+        await capacity.require_room(store.reader, request, "matches", new)
+        await capacity.require_room(store.reader, request, "players", plan.new_players)
 
 
 async def stage(
@@ -83,23 +90,18 @@ async def expire(store: Store, import_id: int) -> None:
         await imports.drop_preview(db, import_id)
 
 
-async def apply(
-    store: Store,
-    request: Request,
-    import_id: int,
-    reading: Reading = "shown",
-    progress: Progress = lambda done, total: None,
-) -> Done:
+async def apply(store: Store, request: Request, import_id: int, reading: Reading = "shown") -> Done:
     """Write a previewed import as `reading` takes it, and rate again from its first change."""
     async with store.write() as db:
         staged = await _previewed(db, request.server_id, import_id)
         ladder = await ladder_store.get(db, staged.ladder_id)
         ladders.require_active(ladder)
-        rules_before = await season_setup.adopt_seasons(db, ladder, staged)
-        writer = RowWriter(
-            db, request, ladder, staged, await EventBook.load(db, ladder, request.now)
-        )
-        await writer.write(reading, progress)
+        async with capacity.within_quotas(db, request):
+            rules_before = await season_setup.adopt_seasons(db, ladder, staged)
+            writer = RowWriter(
+                db, request, ladder, staged, await EventBook.load(db, ladder, request.now)
+            )
+            await writer.write(reading)
         record = replace(
             staged,
             matches=writer.added,

@@ -1,7 +1,6 @@
 """Turning a preview's rows into matches."""
 
-from collections.abc import Callable
-
+from bot import progress
 from bot.errors import UserError
 from bot.files.entries import Entrant
 from bot.league.matches import correcting, receipts
@@ -23,9 +22,6 @@ from bot.store.players import players
 from bot.store.players.records import Enrolled
 from bot.store.sqlite.db import DUSK, Db, from_micros
 
-# Called with the matches stored so far, and their total.
-Progress = Callable[[int, int], object]
-
 
 class RowWriter:
     """Writes one import, and counts what it `added` and `corrected` from the moment `since` on."""
@@ -42,7 +38,7 @@ class RowWriter:
         self.added = self.corrected = 0
         self.since = DUSK
 
-    async def write(self, reading: Reading, progress: Progress) -> None:
+    async def write(self, reading: Reading) -> None:
         """Add and correct the staged rows as `reading` takes them, a batch at a time."""
         db, staged = self._db, self._staged
         tied = await account_ties.make(db, self._request, staged.id)
@@ -61,7 +57,7 @@ class RowWriter:
             for row in rows:
                 if row.resembles and row.verdict in REPLACING[reading]:
                     await self._correct(row.resembles, row.match)
-            progress(self.added, max(self.added, staged.matches))
+            progress.report(self.added, max(self.added, staged.matches))
         await self._add_placings()
         await events.date_by_matches(db, self._events.used)
         if tied:

@@ -60,7 +60,7 @@ async def outcome(exchange, says=None):
 
     Refusals are bare text, so where the answer is too, `says` lists the keys that it may have.
     """
-    reply = await exchange.reply(lambda reply: not _says(reply, "import.storing import.rating"))
+    reply = await exchange.reply()
     parts = ("embeds", "components", "choices")
     answered = _says(reply, says) if says else reply.files or any(map(reply.payload.get, parts))
     assert answered, f"{exchange.payload['data']} was answered with {reply.text}"

@@ -203,10 +203,3 @@ async def test_the_real_matches_give_the_boards_that_rank_gives(club):
             )
             shown = await club("admin", f"/leaderboard {system} {EVERYONE}")
             assert all(row["player"] in shown for row in rows[:10])
-
-
-async def test_a_long_import_shows_its_progress(club, monkeypatch):
-    monkeypatch.setattr("cogs.core.progress._SECONDS_BETWEEN_PROGRESS", 0)
-    await club.load(VECTORS / "league.csv")
-    assert "Importing: rating 420 matches" in str(club.sandbox.env.backend.transcript)
-    assert club.messages[-1].content.startswith("Imported 420")
