@@ -57,6 +57,18 @@ async def test_a_report_that_finds_the_database_busy_is_deferred_and_still_pings
     assert matches(tmp_path) == [(1, 2, 1, "open")]
 
 
+async def test_a_report_and_a_button_that_are_kept_waiting_say_so(tmp_path, guild, alice, bob):
+    receipt = await (await alice.slash("report", opponent=bob, score="2-1")).reply()
+    with database_locked(tmp_path):
+        report = await guild.member("carol").slash("report", opponent=bob, score="2-0")
+        click = await bob.click(receipt, "Confirm")
+        await until(lambda: report.progress and click.progress)
+
+    assert click.progress[0].private
+    assert "Confirmed" in (await click.reply()).text
+    assert (await report.reply()).pinged == [bob.id]
+
+
 async def test_a_report_made_while_disconnected_arrives_on_resuming(discord, tmp_path, alice, bob):
     await discord.gateway.drop()
     receipt = await (await alice.slash("report", opponent=bob, score="2-1")).reply()

@@ -86,7 +86,7 @@ async def test_staff_hear_why_the_site_was_not_built(club, end):
     end("build")
     await club("admin", "/admin site", "click Agree and publish", "wait 1h")
     assert len(alerts(club, "website")) == 1
-    assert WHY in await club("admin", "click Download zip")
+    assert WHY in await club("admin", "click Download as a zip")
 
 
 async def test_an_event_goes_on_without_pictures_and_staff_hear_once(club, end):

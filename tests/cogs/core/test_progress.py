@@ -14,6 +14,7 @@ from cogs.core.progress import Progress
 from tests.club import VECTORS
 
 WORKING = "Still working…"
+TURNS_OF_THE_LOOP = 200
 
 
 @pytest.fixture
@@ -32,8 +33,9 @@ def hold_up(club, monkeypatch):
             for counts, text in steps:
                 if counts:
                     progress.report(*counts)
-                while not on_screen(text):
+                for _ in range(TURNS_OF_THE_LOOP):
                     await asyncio.sleep(0)
+                assert on_screen(text), f"{text} was never shown"
                 notices.extend(on_screen(text))
             if then:
                 raise then
@@ -57,7 +59,7 @@ async def test_a_command_counts_each_step_in_the_message_that_becomes_its_answer
         ((5000, 5000), WORKING),
         ((10, 5000), f"{WORKING} step 2: 10 of 5,000"),
     ]
-    notices = hold_up(correcting, "replay", *steps)
+    notices = hold_up(correcting, "carry_out", *steps)
     await club("admin", "/mod void 1")
     [answer] = [m for m in club.messages if m.id in {notice.id for notice in notices}]
     assert "#1" in answer.content and not notices_left(club)
@@ -82,7 +84,8 @@ async def test_a_public_reply_shows_progress_in_the_servers_language(club, hold_
 
 async def test_a_button_gets_a_private_notice_that_goes_when_it_is_done(club, hold_up):
     await club("admin", f'/admin import "{VECTORS / "league.csv"}"')
-    steps = ((1, 9), f"{WORKING} step 1: 1 of 9"), ((2, 9), f"{WORKING} step 1: 2 of 9")
+    # Storing the rows was the first step.
+    steps = ((1, 9), f"{WORKING} step 2: 1 of 9"), ((2, 9), f"{WORKING} step 2: 2 of 9")
     notices = hold_up(importing, "replay", *steps)
     await club("admin", "click Import")
     first, second = notices
@@ -112,4 +115,4 @@ async def test_a_button_that_fails_keeps_its_message_and_can_be_pressed_again(
 async def test_quick_work_shows_nothing(club):
     await club.play("alice 2-1 bob")
     await club("admin", "/mod void 1", "wait 1m")
-    assert WORKING not in str(club.sandbox.env.backend.transcript())
+    assert WORKING not in str(club.sandbox.env.backend.transcript)

@@ -60,7 +60,7 @@ async def test_a_server_over_every_quota_stays_usable(club):
     await club("admin", "/admin season start Winter", "click Start season")
     await limit(club, matches=1, players=1, events=1, seasons=1)
     await club.play("alice 2-1 bob")
-    await club("admin", "/mod void 1")
+    await club("admin", "/mod void 1", "click Go ahead")
     await club.load(club.file(*ROWS[:2], "2026-01-03,Mio,Aoi,2-1"))
     await club("admin", "/admin export")
     assert "matches.csv" in club.attachments()
@@ -106,13 +106,15 @@ async def test_pictures_are_limited_for_one_member_in_one_server_for_a_minute(cl
     for each in (club, other):
         await each.play("alice 2-1 bob")
     await limit(club, pictures_a_minute=2)
-    assert "limit" not in await club("alice", "/rank", "click Elo", "wait 20s")
+    assert "Try again" not in await club("alice", "/rank", "click Elo", "wait 20s")
     for line in ("/rank", "click Puyo Park", "/leaderboard world"):
         assert re.search(r"\(2 a minute\). Try again in (3\d|40) s", await club("alice", line))
         assert club.messages[-1].is_ephemeral
-    assert "limit" not in await club("bob", "/rank") + await other("alice", "/rank")
-    assert "limit" not in await club("alice", "/history", "/report @carol 2-0", "/privacy export")
-    assert "limit" not in await club("alice", "wait 41s", "/rank")
+    assert "Try again" not in await club("bob", "/rank") + await other("alice", "/rank")
+    assert "Try again" not in await club(
+        "alice", "/history", "/report @carol 2-0", "/privacy export"
+    )
+    assert "Try again" not in await club("alice", "wait 41s", "/rank")
 
 
 @pytest.mark.parametrize(
@@ -124,7 +126,7 @@ async def test_pictures_are_limited_for_one_member_in_one_server_for_a_minute(cl
         ["/admin announce"],
         ['/admin import "{file}"'],
         ['/admin names "{file}"'],
-        ["/admin site", "click Agree and publish", "click Download zip"],
+        ["/admin site", "click Agree and publish", "click Download as a zip"],
         ["/privacy export"],
     ],
 )
