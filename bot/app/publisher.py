@@ -5,7 +5,7 @@ import logging
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from bot.app import sweeping
+from bot.app import site_jobs, sweeping
 from bot.app.config import Hosting
 from bot.errors import UserError
 from bot.league import audit
@@ -17,7 +17,6 @@ from bot.site import folder
 from bot.store.jobs import jobs
 from bot.store.jobs.records import Job, Task
 from bot.store.ladders import sites as site_store
-from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import Store, snapshot
 from bot.text.i18n import Words
 
@@ -98,7 +97,7 @@ class Publisher:
             raise UserError("publishing.zipping")
         self._zipping.add(server_id)
         try:
-            return await self._workers.build(_as_zip, server_id, now)
+            return await self._workers.build(site_jobs.as_zip, server_id, now)
         finally:
             self._zipping.remove(server_id)
             self._workers.dismiss_builder()
@@ -111,7 +110,7 @@ class Publisher:
         if unchanged and await asyncio.to_thread(folder.is_site, path):
             self._workers.dismiss_builder()
         else:
-            await self._workers.build(_refresh, site.server_id, path, now)
+            await self._workers.build(site_jobs.refresh, site.server_id, path, now)
             await audit.clear_trouble(self._store, site.server_id, 0, "site_stuck")
         self._stamps[site.server_id] = stamp
 
@@ -124,15 +123,3 @@ class Publisher:
             log.warning("The site of server %s: %s", server_id, cause)
         if server_id:
             await audit.report_trouble(self._store, server_id, 0, action, None, now)
-
-
-async def _refresh(db: Db, server_id: int, path: Path, now: datetime) -> int:
-    from bot.site import building  # loads Jinja2 and fonts, which only a worker may do
-
-    return await building.refresh(db, server_id, path, now)
-
-
-async def _as_zip(db: Db, server_id: int, now: datetime) -> bytes:
-    from bot.site import building
-
-    return await building.as_zip(db, server_id, now)

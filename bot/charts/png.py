@@ -1,6 +1,13 @@
 """SVG to PNG, since Discord shows no SVG."""
 
+from collections.abc import Callable
+
 from bot.charts.typefaces import Typeface
+
+
+def draw(chart: Callable[[], str]) -> bytes:
+    """Makes a chart and rasterises it. It is here so that the drawing worker loads only charts."""
+    return render(chart())
 
 
 def render(svg: str) -> bytes:

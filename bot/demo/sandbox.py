@@ -14,7 +14,7 @@ from simcord import interactions
 
 from bot.app.client import Bot
 from bot.app.config import Hosting
-from bot.runtime.worker import spawn_process
+from bot.runtime.process import ProcessExecutor
 from bot.runtime.workers import Workers
 from bot.store.sqlite.store import open_store
 
@@ -130,7 +130,7 @@ async def open_sandbox(
     folder: Path,
     now: datetime,
     locale: str = "en-US",
-    new_executor: Callable[[], Executor] = spawn_process,
+    new_executor: Callable[[], Executor] = ProcessExecutor,
     hosting: Hosting | None = None,
 ) -> AsyncIterator[Sandbox]:
     """Run a sandbox for the length of a block, with its database in `folder`."""

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from contextvars import ContextVar
+from enum import Enum, auto
 from typing import NamedTuple
 
 from bot.store.jobs.jobs import NO_SERVER
@@ -22,45 +23,104 @@ _NOBODY = Asker()
 asker: ContextVar[Asker] = ContextVar("asker", default=_NOBODY)
 
 
-class Turns:
-    """A lock that goes to users before background work, and otherwise to each server in turn."""
+class Place(Enum):
+    REGULAR = auto()
+    EXTRA = auto()
 
-    def __init__(self) -> None:
+
+# Most jobs are over sooner than an extra worker could start.
+_PATIENCE_SECONDS = 0.2
+# How many users' turns may go ahead of waiting background work.
+_MOST_AHEAD = 3
+
+
+class Turns:
+    """A lock that goes to users before background work, and otherwise to each server in turn.
+
+    Once a turn has run long, up to `extras` users go ahead beside it, each from a server that
+    has no turn at the time.
+    """
+
+    def __init__(self, extras: int = 0, patience: float = _PATIENCE_SECONDS) -> None:
         self.taken = False
+        self._extras = extras
+        self._patience = patience
         # In the order in which they are to be served.
-        self._waiting: dict[Asker, deque[asyncio.Future[None]]] = {}
+        self._waiting: dict[Asker, deque[asyncio.Future[Place]]] = {}
+        self._servers_in_extras: set[int] = set()
+        # The server whose turn has run long, if one has.
+        self._slow_server: int | None = None
+        self._timer: asyncio.TimerHandle | None = None
+        self._gone_ahead = 0
 
     @asynccontextmanager
-    async def take(self) -> AsyncIterator[None]:
+    async def take(self) -> AsyncIterator[Place]:
         """Wait for the current asker's turn, and hold it for the length of a block."""
         who = asker.get()
-        if self.taken:
-            await self._wait(who)
-        self.taken = True
+        place = await self._wait(who)
         try:
-            yield
+            yield place
         finally:
-            self._pass_on(who)
+            self._leave(who, place)
 
-    async def _wait(self, who: Asker) -> None:
-        turn = asyncio.get_running_loop().create_future()
+    async def _wait(self, who: Asker) -> Place:
+        turn: asyncio.Future[Place] = asyncio.get_running_loop().create_future()
         self._waiting.setdefault(who, deque()).append(turn)
+        self._fill_places()
         try:
-            await turn
+            return await turn
         except asyncio.CancelledError:
             if not turn.cancelled():  # The turn had just come.
-                self._pass_on(who)
+                self._leave(who, turn.result())
             raise
 
-    def _pass_on(self, served: Asker) -> None:
-        if served in self._waiting:
-            self._waiting[served] = self._waiting.pop(served)
-        while self._waiting:
-            who = min(self._waiting, key=lambda each: each.background)
-            turn = self._waiting[who].popleft()
-            if not self._waiting[who]:
-                del self._waiting[who]
-            if not turn.cancelled():
-                turn.set_result(None)
-                return
-        self.taken = False
+    def _leave(self, who: Asker, place: Place) -> None:
+        if place is Place.EXTRA:
+            self._servers_in_extras.remove(who.server_id)
+        else:
+            self.taken, self._slow_server = False, None
+            if self._timer:
+                self._timer.cancel()
+        if who in self._waiting:
+            self._waiting[who] = self._waiting.pop(who)
+        self._fill_places()
+
+    def _fill_places(self) -> None:
+        while self._waiting and not self.taken:
+            who = self._next()
+            self.taken = self._admit(who, Place.REGULAR)
+            if self.taken and self._extras:
+                loop = asyncio.get_running_loop()
+                self._timer = loop.call_later(self._patience, self._note_slow, who.server_id)
+        while held_up := self._next_for_extra():
+            if self._admit(held_up, Place.EXTRA):
+                self._servers_in_extras.add(held_up.server_id)
+
+    def _note_slow(self, server_id: int) -> None:
+        self._slow_server = server_id
+        self._fill_places()
+
+    def _next(self) -> Asker:
+        user = next((who for who in self._waiting if not who.background), None)
+        background = next((who for who in self._waiting if who.background), None)
+        if user and background and self._gone_ahead < _MOST_AHEAD:
+            self._gone_ahead += 1
+            return user
+        self._gone_ahead = 0
+        return background or next(iter(self._waiting))
+
+    def _next_for_extra(self) -> Asker | None:
+        if self._slow_server is None or len(self._servers_in_extras) == self._extras:
+            return None
+        served = {self._slow_server, *self._servers_in_extras}
+        users = (who for who in self._waiting if not who.background)
+        return next((who for who in users if who.server_id not in served), None)
+
+    def _admit(self, who: Asker, place: Place) -> bool:
+        """Give a place to an asker's oldest wait. False if that has been cancelled."""
+        turn = self._waiting[who].popleft()
+        if not self._waiting[who]:
+            del self._waiting[who]
+        if not turn.cancelled():
+            turn.set_result(place)
+        return not turn.cancelled()

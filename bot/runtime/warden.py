@@ -1,7 +1,6 @@
 """Watching a worker's process, and ending it when it is over a limit or long idle."""
 
 import threading
-from concurrent.futures import Future
 from contextlib import suppress
 
 import psutil
@@ -17,7 +16,7 @@ class Warden:
 
     def __init__(self, pid: int, limits: Limits) -> None:
         # Why a job was ended, once one has been.
-        self.verdict: Future[UserError] = Future()
+        self.verdict: UserError | None = None
         self._process = psutil.Process(pid)
         self._limits = limits
         self._change = threading.Condition()
@@ -67,7 +66,7 @@ class Warden:
                     self._looks += 1
                     if excess := self._excess():
                         # First, or the job's owner would hear only that the worker died.
-                        self.verdict.set_result(excess)
+                        self.verdict = excess
                         self.kill()
 
     def _excess(self) -> UserError | None:

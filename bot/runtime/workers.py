@@ -1,7 +1,6 @@
 """Processes for heavy work, so that the bot's own stays small and never stalls."""
 
 import asyncio
-import multiprocessing
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Executor
 from dataclasses import replace
@@ -10,8 +9,9 @@ from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 
 from bot.charts import png
+from bot.runtime.crew import Crew
 from bot.runtime.limits import DEFAULT_LIMITS, Limits
-from bot.runtime.worker import Worker, spawn_process
+from bot.runtime.process import ProcessExecutor
 from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import snapshot
 
@@ -25,13 +25,13 @@ class Workers:
     def __init__(
         self,
         database: Path,
-        new_executor: Callable[[], Executor] = spawn_process,
+        new_executor: Callable[[], Executor] = ProcessExecutor,
         limits: Limits = DEFAULT_LIMITS,
     ) -> None:
         self._database = database
-        self._compute = Worker(new_executor, limits)
-        self._sites = Worker(new_executor, limits)
-        self._draw = Worker(new_executor, replace(limits, seconds=limits.draw_seconds))
+        self._compute = Crew(new_executor, limits, extras=2)
+        self._sites = Crew(new_executor, limits, extras=1)
+        self._draw = Crew(new_executor, replace(limits, seconds=limits.draw_seconds), extras=0)
 
     async def read(
         self, work: Callable[Concatenate[Db, P], Awaitable[T]], *args: P.args, **kwargs: P.kwargs
@@ -51,7 +51,7 @@ class Workers:
 
     async def draw(self, chart: Callable[P, str], *args: P.args, **kwargs: P.kwargs) -> bytes:
         """Run a function of bot.charts in the drawing worker, and give its picture as a PNG."""
-        return await self.quickly(_draw, partial(chart, *args, **kwargs))
+        return await self.quickly(png.draw, partial(chart, *args, **kwargs))
 
     async def quickly(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Run a small pure function in the drawing worker, where no rebuild can hold it up."""
@@ -61,11 +61,8 @@ class Workers:
         """Kill the workers without waiting for them."""
         # Workers only read the database, and a site is refreshed at each start, so there
         # is nothing to let them finish.
-        for worker in (self._compute, self._sites, self._draw):
-            worker.kill()
-        # One that is still starting has not yet said which process it is.
-        for process in multiprocessing.active_children():
-            process.kill()
+        for crew in (self._compute, self._sites, self._draw):
+            crew.kill()
 
 
 def _on_snapshot(
@@ -79,7 +76,3 @@ def _on_snapshot(
             return await work(db, *args, **kwargs)
 
     return asyncio.run(run())
-
-
-def _draw(chart: Callable[[], str]) -> bytes:
-    return png.render(chart())

@@ -57,11 +57,15 @@ class History:
 
 
 @asynccontextmanager
-async def fresh(*histories):
-    """A ready bot on a new database, in which the first servers have these matches."""
+async def fresh(*histories, settings=""):
+    """A ready bot on a new database, in which the first servers have these matches.
+
+    `settings` is the text of its `.env`.
+    """
     with TemporaryDirectory() as name:
         folder = Path(name)
         await _seed(folder, histories)
+        (folder / ".env").write_text(settings, encoding="utf-8")
         async with Discord(_SERVERS) as discord, running(discord, folder) as bot:
             await bot.ready()
             yield discord, bot, folder

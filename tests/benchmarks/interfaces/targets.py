@@ -2,10 +2,18 @@
 
 from typing import NamedTuple
 
-from tests.benchmarks.interfaces import neighbours
+from tests.benchmarks.interfaces import footprint, neighbours
 from tests.benchmarks.interfaces.meters import print_heading
 
-ROWS = {"writer": neighbours.writer}
+ROWS = {
+    "writer": neighbours.writer,
+    "export": neighbours.export,
+    "career": neighbours.career,
+    "cards": neighbours.cards,
+    "storage": footprint.storage,
+    "memory": footprint.memory,
+    "site": neighbours.site,
+}
 
 
 class Trial(NamedTuple):

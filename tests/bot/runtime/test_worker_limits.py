@@ -67,8 +67,8 @@ async def test_an_idle_worker_ends_and_the_next_job_starts_another(tmp_path):
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere it ends when native code returns")
 async def test_a_busy_worker_dies_with_a_killed_bot():
     pipe = asyncio.subprocess.PIPE
-    bot = await asyncio.create_subprocess_exec(sys.executable, "-c", BUSY_BOT, stdout=pipe)
-    worker = int(await bot.stdout.readline())
+    bot = await asyncio.create_subprocess_exec(sys.executable, "-c", BUSY_BOT, stderr=pipe)
+    worker = int(await bot.stderr.readline())
     bot.kill()
     await until(lambda: gone(worker))
     await bot.communicate()

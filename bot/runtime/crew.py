@@ -1,0 +1,54 @@
+"""The workers for one kind of job: a regular one, and extras for when it is held up."""
+
+from collections.abc import Callable
+from concurrent.futures import Executor
+from functools import partial
+from typing import TypeVar
+
+from bot.runtime.limits import Limits
+from bot.runtime.turns import Place, Turns
+from bot.runtime.worker import Worker
+
+T = TypeVar("T")
+
+
+class Crew:
+    """There are at most `extras` extra workers at once, and each lasts for one job."""
+
+    def __init__(self, new_executor: Callable[[], Executor], limits: Limits, extras: int) -> None:
+        self._new_worker = partial(Worker, new_executor, limits)
+        self._turns = Turns(extras)
+        self._regular = self._new_worker()
+        self._extras: set[Worker] = set()
+        self._dismissed = False
+
+    async def run(self, job: Callable[[], T]) -> T:
+        """Run `job` in its turn. Raises UserError if it is over a limit or its process dies."""
+        try:
+            async with self._turns.take() as place:
+                if place is Place.EXTRA:
+                    return await self._run_in_extra(job)
+                return await self._regular.run(job)
+        finally:
+            if self._dismissed:
+                self.dismiss()
+
+    def dismiss(self) -> None:
+        """End the regular process as soon as it has no jobs. The next job starts another."""
+        self._dismissed = self._turns.taken
+        if not self._turns.taken:
+            self._regular.kill()
+
+    def kill(self) -> None:
+        """End every process now, without waiting."""
+        for worker in (self._regular, *self._extras):
+            worker.kill()
+
+    async def _run_in_extra(self, job: Callable[[], T]) -> T:
+        worker = self._new_worker()
+        self._extras.add(worker)
+        try:
+            return await worker.run(job)
+        finally:
+            self._extras.remove(worker)
+            worker.kill()
