@@ -1,9 +1,12 @@
-"""The one place that touches numba."""
+"""The one place that touches numba, which is loaded only when a kernel needs it."""
 
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache, wraps
 from typing import Any, TypeVar, cast
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
@@ -13,14 +16,81 @@ Indices = NDArray[np.uint32]
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
+# Python is some hundred times slower: it gets short arrays, and little of the processor's time.
+_LONGEST_INTERPRETED = 2000
+_BURST_SECONDS = 3.0
+_SHARE_OF_TIME = 0.05
+
+
+class _Allowance:
+    """Time for running kernels as Python. It refills, until it is once used up."""
+
+    def __init__(self) -> None:
+        self.seconds = _BURST_SECONDS
+        self._counted_at = time.monotonic()
+
+    def spend(self, seconds: float) -> None:
+        now = time.monotonic()
+        earned = _SHARE_OF_TIME * max(now - self._counted_at, 0)
+        self.seconds = min(self.seconds + earned, _BURST_SECONDS) - seconds
+        self._counted_at = now
+
+
+_allowance = _Allowance()
+_sparing = ContextVar("sparing", default=False)
+_unregistered: list[Callable[..., Any]] = []
+
+
+@contextmanager
+def sparing_memory() -> Iterator[None]:
+    """Within this, light work runs as Python, to the same result: numba takes over 100 MB."""
+    token = _sparing.set(True)
+    try:
+        yield
+    finally:
+        _sparing.reset(token)
+
 
 def kernel(function: _Function) -> _Function:
     """Compile on first use, and keep the machine code on disk if there is anywhere to write.
 
-    A kernel calls only kernels of its own file, as numba's cache does not watch other files.
+    Its first argument is an array whose length measures its work.
     """
-    jit: Any = numba.njit
+
+    @wraps(function)
+    def run(*arguments: Any) -> Any:
+        if _sparing.get() and _allowance.seconds > 0 and len(arguments[0]) <= _LONGEST_INTERPRETED:
+            return _interpret(function, arguments)
+        return _compiled(function)(*arguments)
+
+    return cast(_Function, run)
+
+
+def subroutine(function: _Function) -> _Function:
+    """Let kernels call this: those of its own file, as numba's cache does not watch others."""
+    _unregistered.append(function)
+    return function
+
+
+def _interpret(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+    start = time.thread_time()
+    with np.errstate(all="ignore"):  # As in compiled code.
+        result = function(*arguments)
+    _allowance.spend(time.thread_time() - start)
+    return result
+
+
+@cache
+def _compiled(function: Callable[..., Any]) -> Any:
+    import numba.extending
+
+    # The memory is spent now, so there is no more to spare.
+    _allowance.seconds = 0
+    library: Any = numba
+    for each in _unregistered:
+        library.extending.register_jitable(**_OPTIONS)(each)
+    _unregistered.clear()
     try:
-        return cast(_Function, jit(cache=True, **_OPTIONS)(function))
+        return library.njit(cache=True, **_OPTIONS)(function)
     except RuntimeError:
-        return cast(_Function, jit(**_OPTIONS)(function))
+        return library.njit(**_OPTIONS)(function)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ratings.weights import Floats
-from ratings.world.compiled import Indices, kernel
+from ratings.world.compiled import Indices, kernel, subroutine
 
 _MOST_ITERATIONS = 500
 
@@ -83,20 +83,20 @@ def _subtract_product(
         total[b] += link * vector[a]
 
 
-@kernel
+@subroutine
 def _sweep_up(low: Indices, high: Indices, links: Floats, vector: Floats) -> None:
     for edge in range(len(low)):
         vector[high[edge]] += links[edge] * vector[low[edge]]
 
 
-@kernel
+@subroutine
 def _sweep_down(low: Indices, high: Indices, links: Floats, vector: Floats) -> None:
     for back in range(len(low)):
         edge = np.uint64(len(low) - 1 - back)
         vector[low[edge]] += links[edge] * vector[high[edge]]
 
 
-@kernel
+@subroutine
 def _dot(left: Floats, right: Floats) -> float:
     total = 0.0
     for node in range(len(left)):

@@ -74,7 +74,8 @@ async def test_only_workers_load_heavy_libraries_and_they_die_with_the_bot(busy_
     workers = busy_bot.workers()
 
     assert heavy_libraries(psutil.Process(busy_bot.process.pid)) == set()
-    assert set().union(*map(heavy_libraries, workers)) == {"numba", "resvg_py", "uharfbuzz"}
+    # So small a league is ranked without numba.
+    assert set().union(*map(heavy_libraries, workers)) == {"resvg_py", "uharfbuzz"}
 
     await busy_bot.stop(signal.SIGKILL)
     await until(lambda: not alive(workers))

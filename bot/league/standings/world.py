@@ -163,13 +163,15 @@ def _none_later_than(now: datetime, matches: list[Match[int]]) -> list[Match[int
 
 def table(matches: Sequence[Match[int]], as_of: datetime) -> list[WorldRow]:
     """Compute the World Ranking of some matches, as rows to store."""
-    from ratings.world import world_ranking  # loads numba, which only a worker may do
+    from ratings.world import sparing_memory, world_ranking  # only a worker may load numba
 
+    with sparing_memory():
+        ranking = world_ranking(matches, as_of)
     return [
         WorldRow(
             row.player, row.rank, row.lower, row.rating, row.upper, row.certainty, row.connected
         )
-        for row in world_ranking(matches, as_of)
+        for row in ranking
     ]
 
 

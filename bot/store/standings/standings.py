@@ -26,7 +26,7 @@ class View:
 
     def sql(self) -> tuple[str, list[object]]:
         """Write the clause that selects the board's standings, with its parameters."""
-        clause = f"INDEXED BY standings_by_{self.system} WHERE season_id = ? AND last_played >= ?"
+        clause = "WHERE season_id = ? AND last_played >= ?"
         parameters: list[object] = [self.season_id, self.active_since]
         if self.country:
             clause += " AND (SELECT country FROM players WHERE id = player_id) = ?"

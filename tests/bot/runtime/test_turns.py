@@ -8,6 +8,7 @@ from bot.runtime.turns import Asker, Turns, asker
 from bot.store.jobs import jobs
 from bot.store.jobs.records import Task
 from bot.store.sqlite.store import open_store
+from tests.loopback.waiting import until
 
 
 async def served(*askers, cancelled=()):
@@ -38,6 +39,33 @@ async def test_users_go_before_background_work():
 
 async def test_a_cancelled_wait_holds_nobody_up():
     assert await served(*map(Asker, [1, 2, 3]), cancelled=[1]) == [1, 3]
+
+
+async def test_users_cannot_hold_background_work_off_for_ever():
+    order = await served(Asker(1), Asker(2, background=True), *[Asker(1)] * 5)
+    assert order == [1, 1, 1, 1, 2, 1, 1]
+
+
+async def test_extra_places_are_few_and_go_to_users_of_servers_that_have_none():
+    turns, inside = Turns(extras=2, patience=0), []
+    askers = [Asker(1), Asker(1), Asker(2, background=True), *map(Asker, [3, 3, 4, 5])]
+
+    async def stay(who):
+        asker.set(who)
+        async with turns.take():
+            inside.append(who.server_id)
+            await asyncio.Future()
+
+    tasks = [asyncio.create_task(stay(who)) for who in askers]
+    await until(lambda: len(inside) >= 3)
+    assert inside == [1, 3, 4]
+    tasks[3].cancel()
+    await until(lambda: len(inside) >= 4)
+    assert inside == [1, 3, 4, 5]
+    for task in tasks:
+        task.cancel()
+    await asyncio.gather(*tasks, return_exceptions=True)
+    assert not turns.taken
 
 
 @pytest.mark.parametrize("task", [Task.BACKFILL, Task.WEEKLY_POST])

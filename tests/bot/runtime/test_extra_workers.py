@@ -1,0 +1,54 @@
+import asyncio
+import os
+import time
+from functools import partial
+
+import psutil
+import pytest
+
+from bot.errors import UserError
+from bot.runtime.crew import Crew
+from bot.runtime.limits import Limits
+from bot.runtime.process import ProcessExecutor
+from bot.runtime.turns import Asker, asker
+from tests.loopback.waiting import until
+
+pytestmark = pytest.mark.slow
+
+FOREVER = partial(time.sleep, 600)
+
+
+def ask(crew, who, job):
+    async def run():
+        asker.set(who)
+        return await crew.run(job)
+
+    return asyncio.create_task(run())
+
+
+@pytest.fixture
+async def held_up():
+    """A crew whose regular worker is in a job that never ends."""
+    crew = Crew(ProcessExecutor, Limits(), extras=1)
+    rebuild = ask(crew, Asker(1, background=True), FOREVER)
+    yield crew
+    assert not rebuild.done()
+    crew.kill()
+    await asyncio.gather(rebuild, return_exceptions=True)
+
+
+async def test_a_user_is_served_beside_another_servers_long_job(held_up):
+    extra = await ask(held_up, Asker(2), os.getpid)
+    assert extra != os.getpid()
+    await until(lambda: not psutil.pid_exists(extra))
+
+
+async def test_an_extra_worker_that_dies_takes_nothing_with_it(held_up):
+    with pytest.raises(UserError, match=r"work\.died"):
+        await ask(held_up, Asker(2), partial(os._exit, 1))
+    assert await ask(held_up, Asker(2), partial(pow, 2, 3)) == 8
+
+
+async def test_a_jobs_error_keeps_its_traceback_and_its_printing_does_no_harm(held_up):
+    with pytest.raises(ZeroDivisionError, match="Traceback"):
+        await ask(held_up, Asker(2), partial(exec, "print('noise', flush=True); 1 / 0"))
