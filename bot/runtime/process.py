@@ -4,6 +4,7 @@ Not multiprocessing's: that adds a process to track resources, and loads the bot
 in each worker, which together cost a small host a tenth of its memory.
 """
 
+import os
 import pickle
 import sys
 import threading
@@ -26,7 +27,9 @@ class ProcessExecutor(Executor):
     def __init__(self) -> None:
         # -P keeps the current folder's files from being imported.
         command = [sys.executable, "-P", "-m", serving.__name__]
-        self._process = Popen(command, stdin=PIPE, stdout=PIPE)
+        # Nothing here gains from numpy's threads, which spin as it loads.
+        environment = {"OPENBLAS_NUM_THREADS": "1", **os.environ}
+        self._process = Popen(command, stdin=PIPE, stdout=PIPE, env=environment)
         self._requests = cast(BinaryIO, self._process.stdin)
         self._replies = cast(BinaryIO, self._process.stdout)
         self._courier = ThreadPoolExecutor(1)

@@ -1,5 +1,7 @@
 """/rank: a player's card."""
 
+import asyncio
+from collections import defaultdict
 from datetime import datetime
 from functools import cached_property
 
@@ -26,11 +28,18 @@ from cogs.render.reply import Reply
 from ratings.replay import NEWCOMER
 from ratings.systems import System
 
+# The rest wait, or their queries would stand before every other server's on the shared reader.
+_CARDS_AT_ONCE = 3
+
 
 class Rank(Cog):
     @cached_property
     def _careers(self) -> Careers:
         return Careers(self.store)
+
+    @cached_property
+    def _room_by_server(self) -> dict[int, asyncio.Semaphore]:
+        return defaultdict(lambda: asyncio.Semaphore(_CARDS_AT_ONCE))
 
     @app_commands.command()
     @open_to("anyone", public=True)
@@ -64,6 +73,12 @@ class Rank(Cog):
             await call.say("card.they_have_none", name=text.name(player, call.words))
 
     async def _card(
+        self, call: Call, ladder: Ladder, player: Player | None, system: System
+    ) -> Reply | None:
+        async with self._room_by_server[call.guild.id]:
+            return await self._make_card(call, ladder, player, system)
+
+    async def _make_card(
         self, call: Call, ladder: Ladder, player: Player | None, system: System
     ) -> Reply | None:
         card = player and await cards.card(

@@ -60,15 +60,14 @@ async def writer(trial):
 
 
 async def export(trial):
-    """A small server's whole export, which is an upper bound on the time to its start."""
+    """The whole export of 30 matches, which bounds the time that any takes to start."""
     games = _league(30_000, 24_000, trial, formats=(1,))
-    async with histories.fresh(games, _league(300, 20, trial)) as (discord, _, _):
+    async with histories.fresh(games, _league(30, 6, trial)) as (discord, _, _):
         home, other, _ = discord.guilds
-        watch = Stopwatch()
-        async with sampling(
-            lambda: watch.slash(other.member("admin"), "admin export", says="export.done"), 1
-        ):
-            rebuild = await home.member("admin").slash("admin announce")
+        watch, admin = Stopwatch(), other.member("admin")
+        rebuild = await home.member("admin").slash("admin announce")
+        await until(lambda: rebuild.deferred)
+        async with sampling(lambda: watch.slash(admin, "admin export", says="export.done"), 2):
             elapsed = (await outcome(rebuild)).arrived - rebuild.sent
     waits = watch.seconds["/admin export"]
     note = f"the worst of {len(waits)}, in a rebuild of {elapsed:.1f} s"
