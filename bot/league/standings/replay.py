@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
+from bot import progress
 from bot.league.standings import roles, world
 from bot.store.ladders import ladders, seasons
 from bot.store.ladders.records import Ladder, Season
@@ -77,7 +78,7 @@ def rate(
 
 async def _rate_matches(db: Db, season: Season, start: datetime) -> tuple[int, set[int]]:
     ratings: dict[int, tuple[int, float]] = {}
-    changed = 0
+    changed = done = total = 0
     async for batch in timeline.batches(db, season.ladder_id, start, season.ended_at):
         unseen = {player for row in batch for player in row[1:3] if player not in ratings}
         for standing in await standings.before(db, season, unseen, start):
@@ -85,6 +86,10 @@ async def _rate_matches(db: Db, season: Season, start: datetime) -> tuple[int, s
         updates = rate(batch, ratings, season)
         await timeline.save_numbers(db, updates)
         changed += len(updates)
+        done += len(batch)
+        if done >= BATCH:  # So that a report pays for no count.
+            total = total or await timeline.count(db, season.ladder_id, start, season.ended_at)
+            progress.report(done, total)
     return changed, set(ratings)
 
 

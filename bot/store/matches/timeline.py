@@ -50,6 +50,15 @@ async def batches(
         await db.give_way()
 
 
+async def count(db: Db, ladder_id: int, start: datetime, end: datetime) -> int:
+    """Count the matches from `start` up to `end`."""
+    sql = """
+        SELECT count(*) FROM matches
+        WHERE ladder_id = ? AND counted = 1 AND played_at >= ? AND played_at < ?
+    """
+    return int(await db.value(sql, ladder_id, start, end))
+
+
 async def results(
     db: Db, ladder_id: int, start: datetime = DAWN, end: datetime = DUSK
 ) -> list[Match[int]]:

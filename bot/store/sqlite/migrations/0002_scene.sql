@@ -335,3 +335,14 @@ CREATE INDEX undo_log_by_server ON undo_log (server_id);
 
 -- A past table that a correction has overtaken. A job deletes it, so that the correction is quick.
 ALTER TABLE world_tables ADD COLUMN outdated FLAG INTEGER NOT NULL DEFAULT 0;
+
+-- Each of these was nearly a copy of the table. A board or a rank counts a season's standings
+-- anyway, so reading the table itself costs little more, and a replay writes a quarter as much.
+DROP INDEX standings_by_park;
+DROP INDEX standings_by_elo;
+DROP INDEX standings_by_time;
+
+-- The bounds are the rating divided and multiplied by one width. 9e999 is infinity.
+ALTER TABLE world_rows DROP COLUMN upper;
+ALTER TABLE world_rows ADD COLUMN upper REAL
+    GENERATED ALWAYS AS (iif(lower > 0, rating * (rating / lower), 9e999)) VIRTUAL;
