@@ -62,11 +62,8 @@ async def add(
         as_of,
     )
     await db.run_many(
-        "INSERT INTO world_rows VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-        [
-            (table_id, position, r.player_id, r.rank, r.lower, r.rating, r.certainty, r.connected)
-            for position, r in enumerate(rows)
-        ],
+        "INSERT INTO world_rows VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        [(table_id, position, *row) for position, row in enumerate(rows)],
     )
 
 

@@ -9,6 +9,7 @@ from bot.errors import UserError
 from bot.league.matches import correcting
 from bot.league.transfer import importing
 from bot.runtime.workers import Workers
+from bot.store.sqlite.db import BATCH
 from bot.text.i18n import Words
 from cogs.core.progress import Progress
 from tests.club import VECTORS
@@ -116,3 +117,12 @@ async def test_quick_work_shows_nothing(club):
     await club.play("alice 2-1 bob")
     await club("admin", "/mod void 1", "wait 1m")
     assert WORKING not in str(club.sandbox.env.backend.transcript)
+
+
+async def test_a_long_replay_counts_its_matches(club, monkeypatch):
+    rows = [f"2026-01-01 {n // 60 % 24}:{n % 60:02},P{n},Q{n},2-1" for n in range(BATCH + 11)]
+    await club.load(club.file(*rows))
+    counts = []
+    monkeypatch.setattr(progress, "report", lambda *count: counts.append(count))
+    await club("admin", "/mod void 1")
+    assert counts == [(BATCH, BATCH + 10), (BATCH + 10, BATCH + 10)]

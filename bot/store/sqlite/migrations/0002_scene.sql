@@ -341,8 +341,3 @@ ALTER TABLE world_tables ADD COLUMN outdated FLAG INTEGER NOT NULL DEFAULT 0;
 DROP INDEX standings_by_park;
 DROP INDEX standings_by_elo;
 DROP INDEX standings_by_time;
-
--- The bounds are the rating divided and multiplied by one width. 9e999 is infinity.
-ALTER TABLE world_rows DROP COLUMN upper;
-ALTER TABLE world_rows ADD COLUMN upper REAL
-    GENERATED ALWAYS AS (iif(lower > 0, rating * (rating / lower), 9e999)) VIRTUAL;
