@@ -108,7 +108,7 @@ async def enrol(db: Db, server_id: int, account: Account) -> Enrolled:
         Enrolled,
         """
         INSERT INTO players (server_id, user_id, name, name_key) VALUES (?1, ?2, ?3, ?4)
-        ON CONFLICT (user_id, server_id) DO UPDATE SET departed = 0,
+        ON CONFLICT (user_id, server_id) WHERE user_id IS NOT NULL DO UPDATE SET departed = 0,
             name = iif(named_after IS NULL, ?3, name),
             name_key = iif(named_after IS NULL, ?4, name_key),
             discord_name = iif(named_after IS NULL, NULL, ?3)

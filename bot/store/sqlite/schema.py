@@ -34,3 +34,7 @@ async def migrate(db: Db, path: Path, now: datetime, backups_kept: int) -> None:
                 f"BEGIN; {script.read_text(encoding='utf-8')};"
                 f"PRAGMA application_id = {_APPLICATION_ID}; PRAGMA user_version = {number}; COMMIT"
             )
+    # Or the file would stay as large as the undo log of its largest import.
+    if not await db.value("PRAGMA auto_vacuum"):
+        await db.run("PRAGMA auto_vacuum = FULL")
+        await db.run("VACUUM")

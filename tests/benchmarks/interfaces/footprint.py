@@ -33,11 +33,8 @@ async def storage(trial):
         for _ in range(2):
             await _work_off(discord, folder, Task.REBUILD, timedelta(days=1, minutes=5))
         await _work_off(discord, folder, Task.BACKFILL, timedelta(minutes=5))
-        [(free,)] = query(
-            folder, "SELECT freelist_count * page_size FROM pragma_freelist_count, pragma_page_size"
-        )
         size = (folder / DATABASE).stat().st_size
-    note = f"{free / 10**6:.1f} MB of it free pages; the zip is {len(file) / 1000:.0f} KB"
+    note = f"the zip is {len(file) / 1000:.0f} KB"
     print_target("The database of 100,000 names", size / 10**6, 30, "MB", note)
 
 

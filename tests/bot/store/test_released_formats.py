@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from bot.league.health.consistency import check
+from bot.store.players import players
 from bot.store.sqlite import schema
 from bot.store.sqlite.store import open_store, snapshot
 from tests.club import A_WEDNESDAY
@@ -75,3 +76,19 @@ async def test_a_claim_that_format_1_left_open_can_still_be_answered(tmp_path):
         pass
     claims = rows(tmp_path / "old.db", "SELECT player_id, claimant_id, asked_at, state FROM claims")
     assert claims == [(6, 11, 5, "pending"), (7, 11, 5, "rejected")]
+
+
+async def test_a_migrated_file_gives_freed_space_back_and_no_player_id_twice(tmp_path):
+    """That sample has given out player ids up to 33."""
+    path = tmp_path / "old.db"
+    with closing(sqlite3.connect(path)) as connection:
+        connection.executescript((SAMPLES / "format-1.sql").read_text(encoding="utf-8"))
+        connection.executescript("DELETE FROM players WHERE id = 33")
+    async with open_store(path, A_WEDNESDAY) as store:
+        [(server_id,), *_] = rows(path, "SELECT id FROM servers")
+        async with store.write() as db:
+            ids = await players.add_many(db, server_id, [(f"P{n}", None) for n in range(2000)])
+        async with store.write() as db:
+            await players.remove_unused(db, set(ids))
+    assert ids[0] == 34
+    assert rows(path, "PRAGMA freelist_count") == [(0,)]

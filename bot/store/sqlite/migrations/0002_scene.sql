@@ -1,3 +1,29 @@
+-- The same table, but its index of accounts leaves out imported names, which have none.
+ALTER TABLE players RENAME TO old_players;
+CREATE TABLE players (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    server_id INTEGER NOT NULL REFERENCES servers ON DELETE CASCADE,
+    user_id INTEGER,
+    name TEXT,
+    name_key TEXT,
+    country TEXT,
+    game_name TEXT,
+    x_handle TEXT,
+    comment TEXT,
+    -- Merges form a tree: merged_into is the parent and counts_as the root.
+    merged_into INTEGER,
+    counts_as INTEGER,
+    -- Random, and shared by the rows erased together, which stay one player in a pool.
+    erasure TEXT,
+    departed FLAG INTEGER NOT NULL DEFAULT 0
+);
+UPDATE sqlite_sequence SET name = 'players' WHERE name = 'old_players';
+INSERT INTO players SELECT * FROM old_players;
+DROP TABLE old_players;
+CREATE UNIQUE INDEX players_by_account ON players (user_id, server_id) WHERE user_id IS NOT NULL;
+CREATE INDEX players_by_name ON players (server_id, name_key, counts_as);
+CREATE INDEX players_merged ON players (counts_as) WHERE counts_as IS NOT NULL;
+
 -- When a server that has the commands but not the bot's user last used one.
 ALTER TABLE servers ADD COLUMN commands_only_at INSTANT INTEGER;
 

@@ -42,7 +42,7 @@ CREATE TABLE bans (
     player_id INTEGER NOT NULL,
     PRIMARY KEY (server_id, account_hash)
 ) WITHOUT ROWID;
-INSERT INTO "bans" VALUES(1577655572889600014,'eb64eebb818256131428d5ba9143fa3c396fb9a162d8954d90bf51f2cfed2595',16);
+INSERT INTO "bans" VALUES(1577655572889600014,'3ab791e0f76df51c823f6e4a786fd26ccd1af308873ba6a63b87247c36238155',16);
 CREATE TABLE busy_pairs (
     player1 INTEGER NOT NULL REFERENCES players ON DELETE CASCADE,
     player2 INTEGER NOT NULL REFERENCES players ON DELETE CASCADE,
@@ -177,7 +177,7 @@ CREATE TABLE invitations (
     applicant_id INTEGER REFERENCES ladders ON DELETE CASCADE,
     applicant_channel_id INTEGER
 );
-INSERT INTO "invitations" VALUES(2,'2f88816eaa3ada261ed57d37b635f3a93ae33515d8b25355807c719d4d77e5fd',1,1577655572889600017,1796828760249000,NULL,NULL);
+INSERT INTO "invitations" VALUES(2,'c2bd1267ca532cc23f5a41cb10516d23ebfcb71aa2da32109341404a6b907c6e',1,1577655572889600017,1796828760249000,NULL,NULL);
 CREATE TABLE jobs (
     task TASK TEXT NOT NULL,
     subject INTEGER NOT NULL,
@@ -266,7 +266,7 @@ INSERT INTO "matches" VALUES(11,1577686779471855619,1,3,1796220240234000,30,31,1
 INSERT INTO "matches" VALUES(12,1577655572889600014,11,1,1796740500241000,11,10,10,3,1,'open',1796740500241000,1579868908121227264,NULL,1796740500241000,11,10,10,3,5005,4995,5,10.0,-10.0,10.0,0,NULL);
 INSERT INTO "matches" VALUES(13,1577655572889600014,12,1,1796655600000000,11,10,10,3,1,'duplicate',1796742360245000,NULL,2,1796688000000000,36,37,10,3,5005,4995,5,10.0,-10.0,10.0,0,NULL);
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
-INSERT INTO "meta" VALUES('ban_salt','B0DF7AB30B3176655842C55529601224');
+INSERT INTO "meta" VALUES('ban_salt','2C539F451E7846EED8273270F5679C4D');
 INSERT INTO "meta" VALUES('commands','eee1628a0c930dd1c3636cbdd373efc4d6891f27e5a0be7c0c8399e2e8183ccd');
 CREATE TABLE name_sheets (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -313,9 +313,8 @@ CREATE TABLE players (
     counts_as INTEGER,
     -- Random, and shared by the rows erased together, which stay one player in a pool.
     erasure TEXT,
-    departed FLAG INTEGER NOT NULL DEFAULT 0, named_after INTEGER, discord_name TEXT, private FLAG INTEGER NOT NULL DEFAULT 0,
-    UNIQUE (user_id, server_id)
-);
+    departed FLAG INTEGER NOT NULL DEFAULT 0
+, named_after INTEGER, discord_name TEXT, private FLAG INTEGER NOT NULL DEFAULT 0);
 INSERT INTO "players" VALUES(1,1577655572889600014,1577655572889600021,'admin','admin',NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,NULL,NULL,0);
 INSERT INTO "players" VALUES(4,1577655572889600014,NULL,'Aoi','aoi',NULL,NULL,NULL,NULL,10,10,NULL,0,NULL,NULL,0);
 INSERT INTO "players" VALUES(5,1577655572889600014,NULL,'ゆうた','ゆうた',NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,NULL,NULL,0);
@@ -325,7 +324,7 @@ INSERT INTO "players" VALUES(8,1577655572889600014,NULL,'428','428',NULL,NULL,NU
 INSERT INTO "players" VALUES(10,1577655572889600014,1577655572889600020,'alice','alice','JP','アリス','alice_1','hello',NULL,NULL,NULL,0,NULL,NULL,0);
 INSERT INTO "players" VALUES(11,1577655572889600014,1577655573749432320,'bob','bob',NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,NULL,NULL,0);
 INSERT INTO "players" VALUES(13,1577655572889600014,1577663375167455232,'ちはる','ちはる',NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,NULL,NULL,0);
-INSERT INTO "players" VALUES(14,1577655572889600014,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,'02d379048e8bf82d',0,NULL,NULL,0);
+INSERT INTO "players" VALUES(14,1577655572889600014,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,'0b7956ebf1f0fd45',0,NULL,NULL,0);
 INSERT INTO "players" VALUES(16,1577655572889600014,1577678978003501056,'cheat','cheat',NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,NULL,NULL,0);
 INSERT INTO "players" VALUES(28,1577686779471855619,1577655572889600021,'admin','admin',NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,NULL,NULL,0);
 INSERT INTO "players" VALUES(30,1577686779471855619,1577655572889600020,'alice','alice',NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,NULL,NULL,0);
@@ -643,8 +642,6 @@ INSERT INTO "world_tables" VALUES(70,3,NULL,1,1796688000000000,0);
 INSERT INTO "world_tables" VALUES(73,NULL,1,0,1796742360245000,0);
 INSERT INTO "world_tables" VALUES(74,1,NULL,0,1796742360245000,0);
 CREATE INDEX ladders_by_server ON ladders (server_id);
-CREATE INDEX players_by_name ON players (server_id, name_key, counts_as);
-CREATE INDEX players_merged ON players (counts_as) WHERE counts_as IS NOT NULL;
 CREATE INDEX matches_in_order ON matches (ladder_id, counted, played_at);
 CREATE INDEX matches_of_player1 ON matches (player1, ladder_id, counted, played_at, id, player2);
 CREATE INDEX matches_of_player2 ON matches (player2, ladder_id, counted, played_at, id, player1);
@@ -657,6 +654,9 @@ CREATE INDEX rank_roles_by_ladder ON rank_roles (ladder_id);
 CREATE INDEX audit_by_server ON audit (server_id);
 CREATE INDEX audit_by_player ON audit (player_id) WHERE player_id IS NOT NULL;
 CREATE INDEX jobs_by_time ON jobs (lane, due_at);
+CREATE UNIQUE INDEX players_by_account ON players (user_id, server_id) WHERE user_id IS NOT NULL;
+CREATE INDEX players_by_name ON players (server_id, name_key, counts_as);
+CREATE INDEX players_merged ON players (counts_as) WHERE counts_as IS NOT NULL;
 CREATE INDEX editions_of_match ON editions (match_id);
 CREATE INDEX pairings_by_time ON pairings (ladder_id, paired_at);
 CREATE INDEX pairings_by_match ON pairings (match_id) WHERE match_id IS NOT NULL;
@@ -668,6 +668,9 @@ CREATE INDEX participants_by_player ON participants (player_id);
 CREATE INDEX finishes_by_event ON finishes (event_id);
 CREATE INDEX finishes_by_player ON finishes (player_id);
 CREATE INDEX matches_by_event ON matches (event_id) WHERE event_id IS NOT NULL;
+CREATE INDEX ties_by_sheet ON ties (sheet_id);
+CREATE INDEX import_batches_by_import ON import_batches (import_id, kind);
+CREATE INDEX undo_log_by_server ON undo_log (server_id);
 CREATE VIEW sides AS
     SELECT id AS match_id, ladder_id, player1 AS player_id, number, played_at,
         player2 AS opponent, score1 AS own, score2 AS other, first_to,
@@ -680,15 +683,12 @@ CREATE VIEW sides AS
         park2, CAST(-park_change AS INTEGER), elo2, CAST(-elo_change AS REAL),
         park1 - park_change, event_id
     FROM matches WHERE counted = 1;
-CREATE INDEX ties_by_sheet ON ties (sheet_id);
-CREATE INDEX import_batches_by_import ON import_batches (import_id, kind);
-CREATE INDEX undo_log_by_server ON undo_log (server_id);
 DELETE FROM "sqlite_sequence";
+INSERT INTO "sqlite_sequence" VALUES('players',42);
 INSERT INTO "sqlite_sequence" VALUES('editions',1);
 INSERT INTO "sqlite_sequence" VALUES('import_batches',4);
 INSERT INTO "sqlite_sequence" VALUES('ladders',3);
 INSERT INTO "sqlite_sequence" VALUES('seasons',4);
-INSERT INTO "sqlite_sequence" VALUES('players',42);
 INSERT INTO "sqlite_sequence" VALUES('audit',22);
 INSERT INTO "sqlite_sequence" VALUES('uploads',2);
 INSERT INTO "sqlite_sequence" VALUES('upload_files',2);
