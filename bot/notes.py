@@ -1,6 +1,6 @@
 """A message as plain data, for code that does not know its reader's language."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 
 class Note:
@@ -9,6 +9,13 @@ class Note:
     def __init__(self, key: str, /, **values: object) -> None:
         self.key = key
         self.values = values
+
+    @classmethod
+    def listing(cls, items: "Sequence[str | Note]") -> "str | Note":
+        """Put items in a list, with the separator of the reader's language."""
+        if len(items) < 2:
+            return items[0] if items else ""
+        return cls("listed", first=items[0], rest=cls.listing(items[1:]))
 
     def worded(self, words: Callable[..., str], escape: Callable[[str], str] = str) -> str:
         """The message, with `escape` applied to each value that is text."""

@@ -1,16 +1,17 @@
 """Reading a result as players type it: `2-1 ft2`, `30対25`, `20本先取 20:18`."""
 
 import re
-import unicodedata
 from typing import Literal, NamedTuple
+
+from ratings.score_forms import Score, plain, read_score
 
 MAX_SCORE = 999
 
-# NFKC leaves these dashes alone, and Japanese keyboards produce all of them.
-_SCORE = r"(\d{1,30})\s*(?:[-:対ー−–—―‐‑]|vs?\.?|to)\s*(\d{1,30})"
-_FORMAT = r"(?:(?:ft|first[ -]*to)[ -]*(\d{1,9})|(\d{1,9})\s*本?先取?)"
-_SCORE_THEN_FORMAT = re.compile(rf"{_SCORE}(?:[\s,、(]+{_FORMAT}\)?|(?=f){_FORMAT})?", re.ASCII)
-_FORMAT_THEN_SCORE = re.compile(rf"{_FORMAT}(?:[\s,、:]+|(?<=[先取])){_SCORE}", re.ASCII)
+_FORMAT = r"(?:(?:ft|(?:first|race)[ -]*to)[ -]*(\d{1,9})|(\d{1,9}) ?本?先取?)"
+_SCORE = r"(?P<score>.{1,200}?)"
+_SCORE_THEN_FORMAT = rf"{_SCORE}(?:(?:[ ,、(]{{1,9}}|(?=[fr])|(?<=[本勝敗])){_FORMAT}\)?)?"
+_FORMAT_THEN_SCORE = rf"{_FORMAT}(?:[ ,、:]{{1,9}}|(?<=[先取])){_SCORE}"
+_RESULTS = [re.compile(order, re.ASCII) for order in (_SCORE_THEN_FORMAT, _FORMAT_THEN_SCORE)]
 _FORMAT_ALONE = re.compile(rf"{_FORMAT}|(\d{{1,9}})", re.ASCII)
 
 Problem = Literal["unreadable", "too_big", "no_games", "bad_format", "two_formats", "not_a_race"]
@@ -44,22 +45,16 @@ def games_per_set(first_to: int) -> int:
 
 def parse_result(score: str, match_format: str | None = None, *, first_to: int = 1) -> Result:
     """Read a score, with its format in either argument; `first_to` applies when there is none."""
-    text = _plain(score)
-    if found := _SCORE_THEN_FORMAT.fullmatch(text):
-        score1, score2, *lengths = found.groups()
-    elif found := _FORMAT_THEN_SCORE.fullmatch(text):
-        *lengths, score1, score2 = found.groups()
-    else:
-        raise ScoreError("unreadable", text=score)
+    (score1, score2), lengths = _take_apart(score)
     formats = {parse_format(length) for length in (*lengths, match_format) if length}
     if len(formats) > 1:
         raise ScoreError("two_formats", first=min(formats), second=max(formats))
-    return check_result(int(score1), int(score2), formats.pop() if formats else first_to)
+    return check_result(score1, score2, formats.pop() if formats else first_to)
 
 
 def parse_format(text: str) -> int:
-    """Read the N of `ftN`, `first to N`, `N先` or a bare `N`."""
-    found = _FORMAT_ALONE.fullmatch(_plain(text))
+    """Read the N of `ftN`, `first to N`, `race to N`, `N先` or a bare `N`."""
+    found = _FORMAT_ALONE.fullmatch(plain(text))
     first_to = int(next(filter(None, found.groups()))) if found else 0
     if not 1 <= first_to <= MAX_SCORE:
         raise ScoreError("bad_format", text=text)
@@ -83,5 +78,9 @@ def finishes_race(high: int, low: int, first_to: int) -> bool:
     return high > low and (high == first_to or deuce)
 
 
-def _plain(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).strip().lower()
+def _take_apart(typed: str) -> tuple[Score, list[str]]:
+    """Find the score in a text, and the length of any format beside it."""
+    for pattern in _RESULTS:
+        if (found := pattern.fullmatch(plain(typed))) and (score := read_score(found["score"])):
+            return score, [part for part in found.groups() if part and part != found["score"]]
+    raise ScoreError("unreadable", text=typed)

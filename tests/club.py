@@ -30,7 +30,7 @@ class Club:
         shown = []
         for line in lines:
             shown.append(await self.console.run(line))
-            if line.startswith(("/", "click", "choose", "fill")):
+            if line.startswith(("/", "click", "choose", "fill", "menu")):
                 assert self.console.last.acknowledged, f"{line} was never answered"
         return "\n\n".join(filter(None, shown))
 
@@ -58,7 +58,7 @@ class Club:
         return {r[3].removesuffix(" ◀"): float(r[2]) for r in rows if len(r) == 4 and _is_place(r)}
 
     async def neighbour(self, name):
-        return Club(self.sandbox, await self.sandbox.add_guild(name))
+        return await _settled_in(self.sandbox, name)
 
     async def press(self, member, message, label):
         """Press a button as it was on a message, even if it has gone or was never theirs to see."""
@@ -70,13 +70,21 @@ class Club:
     async def send_click(self, member, custom_id):
         kind, data = 3, {"custom_id": custom_id, "component_type": 2}
         if custom_id.startswith("form:"):
-            answer = {"type": 4, "custom_id": "text", "value": "2-1"}
-            kind, data = 5, data | {"components": [{"type": 18, "component": answer}]}
+            kind, data = 5, data | self._form_answers()
         anchor = self.messages[0].id if self.messages else None
         self.console.last = await self.guild.member(member)._dispatch_interaction(
             kind, self.guild.channels["general"], data, source_message_id=anchor
         )
         return "\n\n".join(self.console.screen.refresh())
+
+    def _form_answers(self):
+        user = {"id": "42", "username": "zed", "discriminator": "0", "avatar": None}
+        answers = [
+            {"type": 4, "custom_id": "text", "value": "2-1"},
+            {"type": 5, "custom_id": "member", "values": ["42"]},
+        ]
+        components = [{"type": 18, "component": answer} for answer in answers]
+        return {"components": components, "resolved": {"users": {"42": user}}}
 
     @property
     def messages(self):
@@ -85,6 +93,10 @@ class Club:
     @property
     def database(self):
         return self.sandbox.bot.store.path
+
+    async def delete(self, message):
+        channel = self.sandbox.bot.get_partial_messageable(message.channel_id)
+        await channel.get_partial_message(message.id).delete()
 
     def file(self, *rows, name="sheet.csv", header="date,player1,player2,score"):
         path = self.sandbox.folder / name
@@ -131,13 +143,21 @@ def _is_place(row):
     return row[1].isdigit() and row[2].lstrip("-").replace(".", "").isdigit()
 
 
+async def _settled_in(sandbox, name):
+    """A new server, with its welcome cleared away."""
+    club = Club(sandbox, await sandbox.add_guild(name))
+    for message in club.messages:
+        await club.delete(message)
+    return club
+
+
 @asynccontextmanager
 async def open_club(folder, now=A_WEDNESDAY, hosting=None):
     # Threads share the compiled ranking code between tests; tests/process uses real workers.
     async with open_sandbox(
         folder, now, new_executor=lambda: ThreadPoolExecutor(1), hosting=hosting
     ) as sandbox:
-        yield Club(sandbox, await sandbox.add_guild("Puyo club"))
+        yield await _settled_in(sandbox, "Puyo club")
 
 
 async def link(founder, joiner):

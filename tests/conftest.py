@@ -4,6 +4,7 @@ import pytest
 
 pytest.register_assert_rewrite("tests.club", "tests.match_log")
 
+from tests.browser import browser  # noqa: E402, F401 (a fixture)
 from tests.club import open_club  # noqa: E402
 
 

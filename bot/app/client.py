@@ -57,7 +57,7 @@ class Translator(app_commands.Translator):
         locale: discord.Locale,
         context: app_commands.TranslationContextTypes,
     ) -> str | None:
-        """Give a description in Japanese, or None to leave it in English."""
+        """Give a description or a menu's entry in Japanese, or None to leave it in English."""
         key = string.extras.get("key")
         if context.location is app_commands.TranslationContextLocation.command_description:
             key = context.data.extras.get("key")
@@ -98,6 +98,8 @@ class Bot(commands.AutoShardedBot):
             self.add_job_handler(task, handler)
         # Handlers of our buttons, by the first part of their custom id.
         self.components: dict[str, Callable[..., Awaitable[None]]] = {}
+        # What a mention of each command needs, by its name: "mod void".
+        self.command_ids: dict[str, int] = {}
         # One for each interaction in hand, so that stopping can wait for them.
         self._answering: set[asyncio.Task[Any]] = set()
         self._recent_requests = deque[float](maxlen=_BACKGROUND_REQUESTS_PER_SECOND)
@@ -145,8 +147,10 @@ class Bot(commands.AutoShardedBot):
         log.info("Ready in %d servers", len(self.guilds))
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
-        """Store a server that is new, renamed or back."""
+        """Store a server that is new, renamed or back, and welcome a new one."""
         await servers.arrive(self.store, servers.Sighting(guild.id, guild.name, utcnow()))
+        if joined_at := guild.me and guild.me.joined_at:
+            await servers.welcome_once(self.store, guild.id, joined_at, utcnow())
 
     async def on_guild_available(self, guild: discord.Guild) -> None:
         """Treat a server that comes online as one that has just added the bot."""
@@ -184,6 +188,12 @@ class Bot(commands.AutoShardedBot):
         ]
         digest = hashlib.sha256(json.dumps([self.application_id, payload]).encode()).hexdigest()
         if digest != await meta.get(self.store.reader, "commands"):
-            await self.tree.sync()
+            ids = {command.name: command.id for command in await self.tree.sync()}
             async with self.store.write() as db:
+                await meta.put(db, "command_ids", json.dumps(ids))
                 await meta.put(db, "commands", digest)
+        ids = json.loads(await meta.get(self.store.reader, "command_ids") or "{}")
+        for command in self.tree.walk_commands():
+            root = (command.root_parent or command).name
+            if isinstance(command, app_commands.Command) and root in ids:
+                self.command_ids[command.qualified_name] = ids[root]

@@ -138,5 +138,5 @@ async def _choose(
     server = await choose_server(db, server_id)
     ladder = await ladders.choose(db, server.id, 0, name)
     if not ladder.sole:
-        click.echo(words("operator.ladder", name=ladder.name))
+        click.echo(words("operator.ladder", name=ladder.shown_name(words)))
     return server, ladder

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from discord import AppCommandOptionType as Kind
+from discord import AppCommandType
 from simcord import Env, interactions
 
 from bot.demo.sandbox import Guild
@@ -39,7 +40,7 @@ def parse(line: str, env: Env) -> Invocation:
     """Find the command that a line names, and the text typed for each option."""
     commands = {
         " ".join(path): spec
-        for root in env.backend.commands[None].values()
+        for root in registered(env, AppCommandType.chat_input)
         for path, spec in interactions.command_leaves(root)
     }
     for path, command in commands.items():
@@ -49,6 +50,20 @@ def parse(line: str, env: Env) -> Invocation:
     near = [path for path in commands if f"/{path} ".startswith(f"{line.split()[0]} ")]
     known = near or dict.fromkeys(path.split()[0] for path in commands)
     raise UserError("demo.unknown_command", line=line, known=", ".join(f"/{p}" for p in known))
+
+
+def registered(env: Env, kind: AppCommandType) -> list[Spec]:
+    """List the commands of one kind that the bot has given Discord."""
+    return [root for root in env.backend.commands[None].values() if root["type"] == kind.value]
+
+
+def member_menu(env: Env) -> dict[str, str]:
+    """Map each entry of a member's context menu, in lower case and any language, to its name."""
+    return {
+        label.casefold(): entry["name"]
+        for entry in registered(env, AppCommandType.user)
+        for label in (entry["name"], *entry["name_localizations"].values())
+    }
 
 
 def channel_named(text: str, guild: Guild) -> Any:

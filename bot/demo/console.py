@@ -29,13 +29,17 @@ class Console:
 
     async def run(self, line: str) -> str:
         """Run a line, and return all that it made appear. A bad line is a UserError."""
-        try:
-            note = await self._obey(line.strip())
-        except (simcord.SetupError, BackendError) as refusal:
-            raise UserError("demo.refused", cause=refusal) from None
+        note = await self.obey(line)
         return "\n\n".join(filter(None, [*self.screen.refresh(), note]))
 
-    async def _obey(self, line: str) -> str | None:
+    async def obey(self, line: str) -> str | None:
+        """Run a line, and return only what the demo itself has to say."""
+        try:
+            return await self._dispatch(line.strip())
+        except (simcord.SetupError, BackendError) as refusal:
+            raise UserError("demo.refused", cause=refusal) from None
+
+    async def _dispatch(self, line: str) -> str | None:
         verb, _, rest = line.partition(" ")
         verbs = {
             "as": self._become,
@@ -43,6 +47,7 @@ class Console:
             "click": self._click,
             "choose": self._choose,
             "fill": self._fill,
+            "menu": self._member_menu,
             "suggest": self._suggest,
             "wait": self._wait,
         }
@@ -94,9 +99,7 @@ class Console:
                 if button["label"].casefold() == wanted and message.visible_to(self.member.id):
                     shown = simcord.ResponseMessage(self.sandbox.env, message)
                     self.last = await self.member.click(shown, custom_id=button["custom_id"])
-                    if form := self.last.modal:
-                        return self._words("demo.form", label=form["components"][0]["label"])
-                    return None
+                    return self._opened_form()
         raise UserError("demo.no_button", name=self.member.name, label=label)
 
     async def _choose(self, label: str) -> str | None:
@@ -115,11 +118,33 @@ class Console:
                 return None
         raise UserError("demo.no_option", name=self.member.name, label=label)
 
+    async def _member_menu(self, text: str) -> str | None:
+        name, _, label = text.partition(" ")
+        entries = commands.member_menu(self.sandbox.env)
+        if not (entry := entries.get(label.strip().casefold())):
+            raise UserError("demo.bad_choice", name="menu", known=", ".join(entries))
+        target = self.guild.member(name.removeprefix("@"))
+        await self.sandbox.env.settle()
+        self.last = await self.member.context_menu(self.channel, entry, target)
+        return self._opened_form()
+
+    def _opened_form(self) -> str | None:
+        if not (form := self.last and self.last.modal):
+            return None
+        labels = [part["label"] for part in form["components"]]
+        key = "demo.form_with_member" if len(labels) > 1 else "demo.form"
+        return self._words(key, label=" / ".join(labels))
+
     async def _fill(self, text: str) -> str | None:
         if not self.last or not (form := self.last.modal):
             raise UserError("demo.no_form")
-        field = form["components"][0]["component"]["custom_id"]
-        self.last = await self.member.submit_modal(self.last, {field: text})
+        *pickers, field = (part["component"]["custom_id"] for part in form["components"])
+        answers: dict[str, object] = {}
+        for picker in pickers:
+            name, _, text = text.partition(" ")
+            answers[picker] = [self.guild.member(name.removeprefix("@"))]
+        await self.sandbox.env.settle()
+        self.last = await self.member.submit_modal(self.last, answers | {field: text})
         return None
 
     async def _wait(self, text: str) -> str | None:

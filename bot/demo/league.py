@@ -60,7 +60,8 @@ async def populate(sandbox: Sandbox, guild: Guild, language: str) -> None:
     for name, (_, country) in _PLAYERS.items():
         request = request_by(name)
         await people.edit_profile(store, request, request.account, {"country": country})
-    settings = {"post_channel": guild.channels["ranking"].id, "language": language}
+    *_, post_channel = guild.channels.values()
+    settings = {"post_channel": post_channel.id, "language": language}
     await servers.configure(store, admin, settings)
     # Seeds and forecasts need the World Ranking, which is built a minute after the import.
     await sandbox.wait(timedelta(minutes=2))

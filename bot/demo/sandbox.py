@@ -1,6 +1,6 @@
 """A simulated Discord with the bot running in it."""
 
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Sequence
 from concurrent.futures import Executor
 from contextlib import AsyncExitStack, asynccontextmanager
 from datetime import datetime, timedelta
@@ -19,6 +19,8 @@ from bot.runtime.process import ProcessExecutor
 from bot.runtime.workers import Workers
 from bot.store.sqlite.store import open_store
 
+CHANNELS = ("general", "ranking")
+
 # The first ranking compiles its code, and a long wait runs many jobs.
 _SETTLE_SECONDS = 900
 _MOMENT = 0.001
@@ -34,13 +36,17 @@ class _Env(simcord.Env):
 
 
 class Guild:
-    """A server with #general and #ranking, where any name becomes a member."""
+    """A server in which any name becomes a member. The weekly post belongs in its last channel."""
 
-    def __init__(self, env: simcord.Env, name: str, users: dict[str, simcord.UserHandle]) -> None:
+    def __init__(
+        self,
+        env: simcord.Env,
+        name: str,
+        users: dict[str, simcord.UserHandle],
+        channels: Sequence[str],
+    ) -> None:
         self.handle = env.create_guild(name)
-        self.channels = {
-            name: self.handle.create_text_channel(name) for name in ("general", "ranking")
-        }
+        self.channels = {name: self.handle.create_text_channel(name) for name in channels}
         self._env = env
         self._users = users
         self._members: dict[str, simcord.MemberActor] = {}
@@ -80,9 +86,9 @@ class Sandbox:
         self._users: dict[str, simcord.UserHandle] = {}
         self._running = AsyncExitStack()
 
-    async def add_guild(self, name: str) -> Guild:
+    async def add_guild(self, name: str, channels: Sequence[str] = CHANNELS) -> Guild:
         """Create a server, and wait until the bot has seen it."""
-        guild = Guild(self.env, name, self._users)
+        guild = Guild(self.env, name, self._users, channels)
         await self.env.settle()
         return guild
 

@@ -12,7 +12,10 @@ from simcord.backend.models import Message
 
 from bot.text.i18n import Words
 
-_MARKUP = re.compile(r"\\(?P<escaped>\W|_)|<(?P<kind>@&|@|#|t:)(?P<id>\d+)(?::\w)?>|\*\*|`")
+_MARKUP = re.compile(
+    r"\\(?P<escaped>\W|_)|\*\*|`"
+    r"|<(?P<command>/[\w ]+):\d+>|<(?P<kind>@&|@|#|t:)(?P<id>\d+)(?::\w)?>"
+)
 
 
 class Screen:
@@ -35,13 +38,18 @@ class Screen:
 
     def refresh(self) -> list[str]:
         """Show what has appeared or changed since the last look."""
-        shown = []
+        seen = set(self._seen)
+        return ["\n".join(self._lines(message, message.id in seen)) for message in self.changed()]
+
+    def changed(self) -> list[Message]:
+        """Take a look, and list the messages that have appeared or changed since the last."""
+        found = []
         for message in self.messages():
             state = message.content, message.embeds, message.components, message.attachments
             if state != self._seen.get(message.id):
-                shown.append("\n".join(self._lines(message, message.id in self._seen)))
+                found.append(message)
                 self._seen[message.id] = tuple(part[:] for part in state)
-        return shown
+        return found
 
     def _lines(self, message: Message, edited: bool) -> Iterator[str]:
         words, origin = self._words, message.interaction_metadata
@@ -77,7 +85,7 @@ class Screen:
 
     def _resolve(self, found: re.Match[str]) -> str:
         if not found["kind"]:
-            return ""
+            return found["command"] or ""
         number = int(found["id"])
         if found["kind"] == "t:":
             return f"{datetime.fromtimestamp(number, UTC):%Y-%m-%d %H:%M} UTC"

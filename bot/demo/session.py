@@ -3,7 +3,7 @@
 import asyncio
 import sys
 import tempfile
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -11,14 +11,13 @@ from pathlib import Path
 import click
 
 from bot.app.config import Hosting
+from bot.demo import web
 from bot.demo.console import Console
 from bot.demo.league import populate, publish
-from bot.demo.sandbox import open_sandbox
+from bot.demo.sandbox import CHANNELS, open_sandbox
 from bot.errors import UserError
 from bot.site.serving import serve
 from bot.text.i18n import Words
-
-_WEB_MEMBERS = ("alice", "bob", "admin")
 
 
 def in_terminal(words: Words, empty: bool, site: bool) -> None:
@@ -42,19 +41,18 @@ def in_terminal(words: Words, empty: bool, site: bool) -> None:
 
 async def on_web(words: Words, empty: bool, site: bool) -> None:
     """Serve the demo as a page on loopback, until it is closed."""
-    async with open_demo(words, empty, site) as console:
-        viewers = [console.guild.member(name) for name in _WEB_MEMBERS]
-        sandbox = console.sandbox
-        page = sandbox.env.preview(
-            console.channel, viewers=viewers, layout="channel", locale=sandbox.locale
-        )
-        async with page as preview:
-            click.echo(words("demo.web", url=preview.url))
-            await preview.wait_closed()
+    async with (
+        open_demo(words, empty, site, web.CHANNELS) as console,
+        web.serving(console, words) as page,
+    ):
+        click.echo(words("demo.web", url=page.url))
+        await page.wait_closed()
 
 
 @asynccontextmanager
-async def open_demo(words: Words, empty: bool, site: bool = False) -> AsyncIterator[Console]:
+async def open_demo(
+    words: Words, empty: bool, site: bool = False, channels: Sequence[str] = CHANNELS
+) -> AsyncIterator[Console]:
     """Set up a temporary server, with the made-up league unless `empty`, and yield its console.
 
     With `site`, the server's site is switched on and served on loopback.
@@ -68,7 +66,7 @@ async def open_demo(words: Words, empty: bool, site: bool = False) -> AsyncItera
         async with open_sandbox(
             Path(folder), datetime.now(UTC), locale, hosting=hosting
         ) as sandbox:
-            guild = await sandbox.add_guild("Simulated server")
+            guild = await sandbox.add_guild("Simulated server", channels)
             if not empty:
                 await populate(sandbox, guild, words.language)
             if site:

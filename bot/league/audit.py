@@ -16,6 +16,7 @@ from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import Store
 from bot.store.staff import audit
 from bot.store.staff.records import AuditEntry
+from bot.store.standings import live_boards
 
 _PAGE_SIZE = 5
 
@@ -45,13 +46,16 @@ async def record(
     await tell(db, request.server_id, entry, request.channel_id if alert else None)
 
 
-async def record_quietly(
-    db: Db, request: Request, action: str, player_id: int, other_id: int
-) -> None:
-    """Log one of a request's many steps, with no copy to the log channel."""
-    actor_id = await _actor(db, request)
-    entry = AuditEntry(request.now, action, actor_id, player_id=player_id, other_id=other_id)
-    await audit.add(db, request.server_id, entry)
+async def record_quietly(db: Db, request: Request, action: str, **details: Any) -> int:
+    """Log what a request did with no copy to the log channel, and return the entry's id."""
+    entry = AuditEntry(request.now, action, await _actor(db, request), **details)
+    return await _add(db, request.server_id, entry)
+
+
+async def _add(db: Db, server_id: int, entry: AuditEntry) -> int:
+    # Bans, merges, seasons, settings and deletions all come this way.
+    await live_boards.mark_changed(db, server_id, entry.at)
+    return await audit.add(db, server_id, entry)
 
 
 async def _actor(db: Db, request: Request) -> int | None:
@@ -67,7 +71,7 @@ def about(match: StoredMatch) -> dict[str, Any]:
 
 async def tell(db: Db, server_id: int, entry: AuditEntry, fallback_channel: int | None) -> None:
     """Log an entry, and have it copied to the log channel or else to `fallback_channel`."""
-    entry_id = await audit.add(db, server_id, entry)
+    entry_id = await _add(db, server_id, entry)
     await jobs.schedule(
         db, Task.COPY_TO_LOG, entry_id, server_id, entry.at, channel=fallback_channel
     )

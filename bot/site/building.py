@@ -22,7 +22,7 @@ from bot.site.scene import Origin, Scene
 from bot.store.ladders import ladders, servers
 from bot.store.ladders.records import Ladder
 from bot.store.sqlite.db import Db
-from bot.text.i18n import LANGUAGES
+from bot.text.i18n import LANGUAGES, Words
 
 _FROM_THE_BOT = Origin()
 
@@ -54,20 +54,24 @@ def _ladder_files(shown: Scene, every: list[Ladder]) -> Iterator[File]:
     def sections(ladder: Ladder) -> dict[str, str]:
         return {it: addresses.section(ladder.id, every[0].id, it) for it in LANGUAGES}
 
+    def site(words: Words) -> dict[str, object]:
+        names = {it.id: public_text(it.shown_name(words)) for it in every if not it.sole}
+        return {
+            "title": public_text(shown.server.name),
+            "ladder": names.get(shown.ladder.id),
+            "ladders": [(names[it.id], sections(it)) for it in every if not it.sole],
+            "has_events": bool(shown.events),
+            "has_weeks": bool(shown.weeks),
+        }
+
     own = sections(shown.ladder)
-    site = {
-        "title": public_text(shown.server.name),
-        "ladder": public_text(shown.ladder.name) if len(every) > 1 else None,
-        "ladders": [(public_text(it.name), sections(it)) for it in every if len(every) > 1],
-        "has_events": bool(shown.events),
-        "has_weeks": bool(shown.weeks),
-    }
-    renderers = [Renderer(language, own, site) for language in LANGUAGES]
+    sites = {language: site(Words(language)) for language in LANGUAGES}
+    renderers = [Renderer(language, own, sites[language]) for language in LANGUAGES]
     rankings = Rankings(shown)
     about = Page("about.html", "about.html", {"rules": asdict(shown.seasons[-1].rules)})
     pages = rankings.pages(), player_pages.pages(shown, rankings), event_pages.pages(shown)
     for page in chain(*pages, week_pages.pages(shown), [about]):
-        stamp = _stamp(pickle.dumps((design(), site, page.facts)))
+        stamp = _stamp(pickle.dumps((design(), sites, page.facts)))
         for renderer in renderers:
             yield File(renderer.section + page.path, stamp, partial(renderer.render, page))
     results = download.results_csv(shown)

@@ -57,7 +57,7 @@ class Scene:
     people: dict[int, Player]
     cast: dict[int, Who]
     roots: dict[int, int]
-    banned: frozenset[int]
+    off_the_boards: frozenset[int]
 
     @cached_property
     def days(self) -> list[str]:
@@ -72,6 +72,7 @@ async def load(db: Db, server: Server, ladder: Ladder, now: datetime, origin: Or
     roots = await publishing.roots(db, server.id)
     stored = await players.by_ids(db, roots.values())
     banned = await bans.banned_players(db, server.id)
+    off_the_boards = await bans.off_the_boards(db, server.id)
     masks = Masks(banned | await publishing.private_players(db, [server.id]))
     people = {player_id: masks.public(stored[player_id]) for player_id in sorted(stored)}
     people = without_hidden_namesakes(people)
@@ -94,7 +95,7 @@ async def load(db: Db, server: Server, ladder: Ladder, now: datetime, origin: Or
         now=now,
         seasons=await seasons.of_ladder(db, ladder.id),
         matches=matches,
-        world=await world_history(db, ladder, banned, now, origin.computing),
+        world=await world_history(db, ladder, off_the_boards, now, origin.computing),
         linked=await _linked(db, ladder, cast),
         events=held,
         event_links={
@@ -105,7 +106,7 @@ async def load(db: Db, server: Server, ladder: Ladder, now: datetime, origin: Or
         people=people,
         cast=cast,
         roots=roots,
-        banned=banned,
+        off_the_boards=off_the_boards,
     )
 
 

@@ -52,13 +52,13 @@ def in_season(scene: Scene, season: Season, until: datetime | None = None) -> di
 def ranks(
     scene: Scene, season: Season, held: Mapping[int, Tally], system: Running, at: datetime
 ) -> dict[int, int]:
-    """Rank a season's players as its board in Discord does: without the idle and the banned."""
+    """Rank a season's players as its board in Discord does: without the idle, banned or hidden."""
     days = boards.idle_days(scene.server, season)
     since = min(at, season.ended_at) - timedelta(days=days) if days else DAWN
     ratings = {
         player_id: getattr(tally, system)
         for player_id, tally in held.items()
-        if tally.last_played >= since and player_id not in scene.banned
+        if tally.last_played >= since and player_id not in scene.off_the_boards
     }
     order = sorted(ratings, key=lambda player_id: (-ratings[player_id], player_id))
     return dict(zip(order, shared_ranks(map(ratings.get, order)), strict=True))

@@ -20,7 +20,7 @@ Work = Callable[[Sequence[datetime]], Iterable[datetime]]
 
 @dataclass(frozen=True, slots=True)
 class WorldHistory:
-    """`past` is by instant, oldest first. No table has banned players."""
+    """`past` is by instant, oldest first. No table has banned or hidden players."""
 
     as_of: datetime
     current: list[WorldRow]
@@ -28,7 +28,7 @@ class WorldHistory:
 
 
 async def world_history(
-    db: Db, ladder: Ladder, banned: frozenset[int], now: datetime, computing: Work | None
+    db: Db, ladder: Ladder, hidden: frozenset[int], now: datetime, computing: Work | None
 ) -> WorldHistory:
     """Read the stored tables. With `computing`, also work out those that are missing or due."""
     view = WorldView(ladder.id)
@@ -44,6 +44,6 @@ async def world_history(
         past |= {moment: world.table(matches, moment) for moment in computing(missing)}
     return WorldHistory(
         as_of,
-        list(world.without(banned, current)),
-        {moment: list(world.without(banned, past[moment])) for moment in sorted(past)},
+        list(world.without(hidden, current)),
+        {moment: list(world.without(hidden, past[moment])) for moment in sorted(past)},
     )

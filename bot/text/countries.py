@@ -6,10 +6,23 @@ from babel import Locale
 
 from bot.errors import UserError
 from bot.text.i18n import LANGUAGES
-from bot.text.names import name_key
+from bot.text.names import search_key
 
 _NOT_COUNTRIES = {"EU", "EZ", "QO", "UN", "XA", "XB", "ZZ"}
-_EVERYDAY_NAMES = {"GB": ("uk", "英国"), "US": ("usa", "アメリカ", "米国"), "KR": ("korea",)}
+_EVERYDAY_NAMES = {
+    "CN": ("ちゅうごく",),
+    "GB": ("uk", "英国", "えいこく"),
+    "HK": ("香港", "ほんこん"),
+    "JP": ("にほん", "にっぽん"),
+    "KP": ("きたちょうせん",),
+    "KR": ("korea", "かんこく"),
+    "MK": ("きたマケドニア",),
+    "SS": ("みなみスーダン",),
+    "TL": ("ひがしティモール",),
+    "TW": ("たいわん",),
+    "US": ("usa", "アメリカ", "米国", "べいこく"),
+    "ZA": ("みなみアフリカ",),
+}
 _LETTER_TO_FLAG = ord("🇦") - ord("A")
 
 
@@ -30,7 +43,7 @@ def label(code: str, language: str) -> str:
 
 def find(text: str) -> str:
     """Find the code of the country that `text` gives by its code, flag, name or label."""
-    key = name_key(text)
+    key = search_key(text)
     for code, spellings in _spellings().items():
         if key in spellings:
             return code
@@ -39,7 +52,7 @@ def find(text: str) -> str:
 
 def search(text: str) -> list[str]:
     """List codes of countries with `text` in a name; exact ones first, then those it begins."""
-    key = name_key(text)
+    key = search_key(text)
     found = {code: names for code, names in _spellings().items() if any(key in n for n in names)}
     return sorted(
         found, key=lambda code: min((n != key, not n.startswith(key)) for n in found[code])
@@ -57,7 +70,7 @@ def _names(language: str) -> dict[str, str]:
 @cache
 def _spellings() -> dict[str, set[str]]:
     return {
-        code: {code.lower(), flag(code), *_EVERYDAY_NAMES.get(code, ())}
-        | {name_key(spell(code, language)) for spell in (name, label) for language in LANGUAGES}
+        code: {code.lower(), flag(code), *map(search_key, _EVERYDAY_NAMES.get(code, ()))}
+        | {search_key(spell(code, language)) for spell in (name, label) for language in LANGUAGES}
         for code in _names("en")
     }

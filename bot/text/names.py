@@ -4,11 +4,33 @@ import re
 import unicodedata
 
 _KATAKANA = {code: code + ord("ァ") - ord("ぁ") for code in range(ord("ぁ"), ord("ゖ") + 1)}
+_OTHER_KANA = _KATAKANA | {katakana: hiragana for hiragana, katakana in _KATAKANA.items()}
 
 
 def name_key(name: str) -> str:
     """Put a name in the form in which names are compared: NFKC, case folded, spaces collapsed."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def search_key(text: str) -> str:
+    """Put text in the form in which autocomplete compares it: a name key, in katakana."""
+    return name_key(text).translate(_KATAKANA)
+
+
+def other_kana(text: str) -> str:
+    """Write hiragana as katakana, and katakana as hiragana."""
+    return text.translate(_OTHER_KANA)
+
+
+def search_glob(text: str) -> str:
+    """Write the SQL GLOB pattern for the name keys that have the same `search_key` as `text`."""
+    special = (
+        f"[{letter}{other_kana(letter)}]"
+        if letter in "*?[" or ord(letter) in _OTHER_KANA
+        else letter
+        for letter in name_key(text)
+    )
+    return "".join(special)
 
 
 def likeness_key(name: str) -> str:

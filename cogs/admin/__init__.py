@@ -5,6 +5,7 @@ from discord import Permissions, app_commands
 from bot.app.client import Bot
 from bot.text import zones
 from cogs.admin import (
+    board,
     import_previews,
     imports,
     ladders,
@@ -17,6 +18,7 @@ from cogs.admin import (
     similar,
     site,
     weekly,
+    welcome,
 )
 from cogs.core.cog import GroupOwner
 from cogs.core.descriptions import about_group
@@ -30,7 +32,9 @@ class Admin(GroupOwner):
     )
     features = (
         settings,
+        welcome,
         weekly,
+        board,
         import_previews,
         imports,
         names,

@@ -50,7 +50,7 @@ async def imports(interaction: Interaction) -> None:
         if each.corrected:
             row += " · " + words("import.corrections", count=each.corrected)
         names = text.plain(text.clip(words("list_separator").join(each.file_names), _NAMES_LENGTH))
-        rows.append(text.titled(row, await call.ladder_by_id(each.ladder_id), names))
+        rows.append(text.titled(row, await call.ladder_by_id(each.ladder_id), words, names))
         label = words("button.undo_numbered", number=each.number)
         buttons.append(Button(label, custom_id("import_undo_ask", each.id)))
     listed = text.within(rows, _DESCRIPTION_LENGTH, words)

@@ -34,7 +34,7 @@ async def add(interaction: Interaction, name: Name, channel: Home | None = None)
 async def rename(interaction: Interaction, ladder: LadderOption, name: Name) -> None:
     call = Call.of(interaction)
     new = await ladders.rename(call.store, call.request, ladder, name)
-    await call.say("ladder.renamed", old=text.plain(ladder.name), new=text.plain(new))
+    await call.say("ladder.renamed", old=text.ladder_name(ladder, call.words), new=text.plain(new))
 
 
 @group.command()
@@ -42,7 +42,10 @@ async def rename(interaction: Interaction, ladder: LadderOption, name: Name) -> 
 async def archive(interaction: Interaction, ladder: LadderOption, reopen: bool = False) -> None:
     call = Call.of(interaction)
     await ladders.set_archived(call.store, call.request, ladder, not reopen)
-    await call.say("ladder.reopened" if reopen else "ladder.archived", name=text.plain(ladder.name))
+    await call.say(
+        "ladder.reopened" if reopen else "ladder.archived",
+        name=text.ladder_name(ladder, call.words),
+    )
 
 
 @group.command()
@@ -50,4 +53,6 @@ async def archive(interaction: Interaction, ladder: LadderOption, reopen: bool =
 async def channel(interaction: Interaction, ladder: LadderOption, channel: Home) -> None:
     call = Call.of(interaction)
     await ladders.make_default(call.store, call.request, ladder, channel.id)
-    await call.say("ladder.default_set", name=text.plain(ladder.name), channel=channel.mention)
+    await call.say(
+        "ladder.default_set", name=text.ladder_name(ladder, call.words), channel=channel.mention
+    )

@@ -61,7 +61,7 @@ async def status(interaction: Interaction, ladder: LadderOption | None = None) -
     status = await linking.status(call.store, ladder, call.now)
     names = [text.plain(text.clip(link.server_name, 64)) for link in status.members]
     rows = [words("link.founder", name=name) for name in names[:1]] + names[1:]
-    title = text.titled(words("link.title"), ladder)
+    title = text.titled(words("link.title"), ladder, words)
     await call.send(Reply(embed=embed(title, text.lines(rows) or words("link.not_linked"))))
     for application in status.applications[:5]:
         asking = words("audit.link_request", subject=text.plain(application.server_name))

@@ -76,7 +76,7 @@ async def _listing(call: Call, ladder: Ladder) -> Reply:
         if (fault := role_guard.fault(call.guild, call.server, each.role_id, each))
     ]
     card = embed(
-        text.titled(words("roles.title"), ladder),
+        text.titled(words("roles.title"), ladder, words),
         text.lines(rows) or words("roles.none"),
         [(words("setup.problems"), text.lines(problems[:3]))],
         words("roles.margin", margin=roles.MARGIN),

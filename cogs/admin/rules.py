@@ -51,8 +51,8 @@ async def show_or_preview(
         await call.send(await _proposal(call, ladder, season, proposed))
         return
     listing = text.lines(fields.listed(asdict(proposed), call.server, words))
-    title = text.titled(words("rules.title"), ladder)
-    await call.send(Reply(embed=embed(title, listing, footer=words("rules.hint"))))
+    title = text.titled(words("rules.title"), ladder, words)
+    await call.send(Reply(embed=embed(title, f"{listing}\n\n{words('rules.hint')}")))
 
 
 @app_commands.command()
@@ -94,7 +94,9 @@ async def _proposal(call: Call, ladder: Ladder, season: Season, new: Rules) -> R
     listing = fields.listed(asdict(new), call.server, words, asdict(season.rules))
     effects = text.lines(top_ten)
     body = text.lines([*listing, effects and f"\n**{words('rules.top_ten')}**", effects])
-    card = embed(text.titled(words("rules.preview"), ladder), body, footer=words("rules.scope"))
+    card = embed(
+        text.titled(words("rules.preview"), ladder, words), body, footer=words("rules.scope")
+    )
     apply = custom_id("rules", ladder.id, season.id, *astuple(new))
     buttons = [Button(words("button.apply"), apply, ButtonStyle.danger), cancel_button(words)]
     return Reply(embed=card, buttons=buttons)

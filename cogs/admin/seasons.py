@@ -40,7 +40,7 @@ async def ask(interaction: Interaction, name: Name, ladder: LadderOption | None 
     unsettled = await seasons.count_unsettled(call.store, ladder)
     late = words("season.unsettled", count=unsettled) if unsettled else None
     question = embed(
-        text.titled(words("season.ask_title", new=text.plain(name)), ladder),
+        text.titled(words("season.ask_title", new=text.plain(name)), ladder, words),
         text.lines([words("season.ask", old=old), late]),
         await _standings(call.bot, call.server, closing, call.now, words),
     )
@@ -77,7 +77,7 @@ async def ask_to_add(
     else:
         span = words("season.add_open", name=new, start=since)
     effect = words("season.add_effect", old=old, moving=split.moving, staying=split.staying)
-    title = text.titled(words("season.add_title", name=new), ladder)
+    title = text.titled(words("season.add_title", name=new), ladder, words)
     # A short handler name and whole seconds leave room in the id for the longest name.
     agree = custom_id("split", ladder.id, (start - _EPOCH) // _SECOND, name)
     buttons = [Button(words("button.add_season"), agree, ButtonStyle.primary), cancel_button(words)]
@@ -104,7 +104,7 @@ async def ask_to_remove(
     plan = await past_seasons.plan_removal(call.store.reader, ladder, season.id)
     name, heir = (text.plain(text.season_name(each, words)) for each in (season, plan.heir))
     question = embed(
-        text.titled(words("season.remove_title", name=name), ladder),
+        text.titled(words("season.remove_title", name=name), ladder, words),
         words("season.remove_effect", matches=plan.matches, heir=heir),
     )
     agree = custom_id("season_remove", ladder.id, season.id)
@@ -148,7 +148,7 @@ async def post_final_standings(bot: Bot, job: Job, now: datetime) -> None:
         tables = await _standings(bot, server, closed, now, words)
         title = words("season.final", name=text.plain(text.season_name(closed, words)))
         begun = words("season.started", name=text.plain(opened.name))
-        reply = Reply(embed=embed(text.titled(title, ladder), begun, tables))
+        reply = Reply(embed=embed(text.titled(title, ladder, words), begun, tables))
         where = server.post_channel, job.payload["channel"]
         await channels.announce(bot, reply, f"season-{closed.id}", *where)
 
@@ -162,8 +162,8 @@ async def _standings(
 ) -> list[tuple[str, str]]:
     tables = []
     for system in RUNNING:
-        view = await boards.view(bot.store, server, season, now, system)
+        view = await boards.view(bot.store.reader, server, season, now, system)
         board = await boards.page(bot.store, view, 0)
-        rows = (board_view.place_line(place, system, words) for place in board.places)
+        rows = board_view.place_lines(board.places, system, words)
         tables.append((words(f"system.{system}"), text.lines(rows)))
     return tables

@@ -24,7 +24,7 @@ from cogs.render.reply import AMBER, GREEN, Reply, embed
 
 Day = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 
-_NOT_SETTINGS = ("id", "name", "left_at", "commands_only_at")
+_NOT_SETTINGS = ("id", "name", "left_at", "commands_only_at", "guessed_language")
 _IN_A_CHANNEL = PERMISSIONS & ~discord.Permissions(send_messages_in_threads=True)
 
 

@@ -103,9 +103,12 @@ async def _post(
     await site_links.to_post(bot, reply, ladder, digest.serial, words)
     await bot.pace()
     await archive.keep(bot.store, digest)
-    await weekly.begin(bot.store, ladder, channel.id, digest.ranks, now)
+    assert reply.embed
+    await weekly.begin(bot.store, ladder, channel.id, post.mark(reply.embed), digest.ranks, now)
     try:
-        message = await channel.send(**reply.as_new(), nonce=post.mark(ladder.id, digest.serial))
+        message = await channel.send(
+            **reply.as_new(bot.command_ids), nonce=f"week-{ladder.id}-{digest.serial}"
+        )
     except (discord.Forbidden, discord.NotFound):
         await weekly.abandon(bot.store, ladder)
         return False
@@ -127,9 +130,7 @@ async def _settle_doubt(bot: Bot, guild: discord.Guild, server: Server, ladder: 
     elif not channel.permissions_for(guild.me).read_message_history:
         # There is no telling, and a missed post does less harm than a double one.
         await weekly.complete(bot.store, server, ladder)
-    elif message := await _find(
-        channel, record.sending_since, post.mark(ladder.id, record.serial + 1)
-    ):
+    elif message := await _find(channel, record.sending_since, record.sending_mark):
         await _publish(bot, channel, message)
         await weekly.complete(bot.store, server, ladder)
     else:
@@ -184,8 +185,7 @@ async def _find(
         after=around - _SEARCH_MARGIN, before=around + 6 * _SEARCH_MARGIN, limit=None
     )
     async for message in history:
-        footers = (embed.footer.text or "" for embed in message.embeds)
         is_ours = message.author.id == channel.guild.me.id
-        if is_ours and any(text.endswith(mark) for text in footers):
+        if is_ours and any(post.mark(embed).endswith(mark) for embed in message.embeds):
             return message
     return None

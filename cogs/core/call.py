@@ -73,7 +73,8 @@ class Call(Responder):
             watchdog = asyncio.create_task(call._keep_informed(meter))
             task.add_done_callback(lambda _: watchdog.cancel())
         before = await servers.find(call.store, call.guild.id)
-        seen = servers.Sighting(call.guild.id, call.guild.name, call.now, call.has_bot_user)
+        guess = None if before and before.language else call._guessed_language
+        seen = servers.Sighting(call.guild.id, call.guild.name, call.now, call.has_bot_user, guess)
         if before and (opens_form or seen.agrees_with(before)):
             call.server = before
         else:
@@ -81,6 +82,8 @@ class Call(Responder):
         was_commands_only = before and before.commands_only_at
         call.newly_commands_only = not call.has_bot_user and not was_commands_only
         call.require(access)
+        if not opens_form:
+            await people.follow_name(call.store, call.request)
         if public:
             meter.words = call.public
         return call
@@ -111,13 +114,21 @@ class Call(Responder):
 
     @property
     def public(self) -> Words:
-        """Choose the language of public messages: the server's setting, or else a guess.
+        """Choose the language of public messages: the server's setting, or else a guess."""
+        return Words(self.server.language or self._guessed_language)
 
-        Most servers never leave Discord's default locale, so English there says nothing.
-        """
+    @property
+    def _guessed_language(self) -> str:
+        # Most servers never leave Discord's default locale, so English there says nothing.
         guild_language = language_of(self.interaction.guild_locale)
-        guess = self.words.language if guild_language == "en" else guild_language
-        return Words(self.server.language or guess)
+        return self.words.language if guild_language == "en" else guild_language
+
+    @property
+    def spoken(self) -> Words:
+        """Choose the language of a reply that may be either public or private."""
+        message = self.interaction.message
+        is_private = message.flags.ephemeral if message and self.owns_message else self._private
+        return self.words if is_private else self.public
 
     def require(self, access: Access) -> None:
         """Refuse a user who lacks this access."""

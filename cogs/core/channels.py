@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from typing import Literal
 
 import discord
 
@@ -31,28 +32,41 @@ async def reach(bot: Bot, server_id: int) -> tuple[discord.Guild, Server, Words]
         raise Never(f"server {server_id} has no bot user")
     if not guild or guild.unavailable:
         raise Later(f"server {server_id} is unavailable")
-    return guild, server, Words(server.language or language_of(guild.preferred_locale))
+    language = server.language or server.guessed_language or language_of(guild.preferred_locale)
+    return guild, server, Words(language)
 
 
-async def announce(bot: Bot, reply: Reply, nonce: str, *channel_ids: int | None) -> int | None:
-    """Post in the first of these channels that takes it, and return the message's id."""
+async def announce(
+    bot: Bot, reply: Reply, nonce: str, *channel_ids: int | None
+) -> discord.Message | None:
+    """Post in the first of these channels that takes it, and return the message."""
     for channel_id in dict.fromkeys(filter(None, channel_ids)):
         await bot.pace()
         with refusal_logged(f"post in channel {channel_id}"):
             channel = bot.get_partial_messageable(channel_id)
-            return (await channel.send(**reply.as_new(), nonce=nonce)).id
+            return await channel.send(**reply.as_new(bot.command_ids), nonce=nonce)
     return None
 
 
-async def edit(bot: Bot, reply: Reply, channel_id: int, message_id: int) -> bool:
-    """Edit one of the bot's messages. False if it is still there, and Discord refused."""
+async def edit(
+    bot: Bot, reply: Reply, channel_id: int, message_id: int
+) -> Literal["edited", "gone", "refused"]:
+    """Edit one of the bot's messages, and say what came of it."""
     await bot.pace()
     message = bot.get_partial_messageable(channel_id).get_partial_message(message_id)
     with refusal_logged(f"edit a message in channel {channel_id}"):
-        with suppress(discord.NotFound):
-            await message.edit(**reply.as_edit())
-        return True
-    return False
+        try:
+            await message.edit(**reply.as_edit(bot.command_ids))
+        except discord.NotFound:
+            return "gone"
+        return "edited"
+    return "refused"
+
+
+async def delete(bot: Bot, channel_id: int, message_id: int) -> None:
+    """Delete one of the bot's messages, if it is still there."""
+    with refusal_logged(f"delete a message in channel {channel_id}"), suppress(discord.NotFound):
+        await bot.get_partial_messageable(channel_id).get_partial_message(message_id).delete()
 
 
 def for_alerts(guild: discord.Guild) -> int | None:

@@ -2,22 +2,22 @@
 
 import inspect
 import json
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Callable, Coroutine, Iterator
 from functools import partial
 from types import ModuleType
 from typing import Any
 
-from discord import app_commands
+from discord import AppCommandType, app_commands
 from discord.ext import commands
 
 from bot.app.client import Bot
 from cogs.core import failures
 from cogs.core.call import Call
 from cogs.core.declare import Gate
-from cogs.core.descriptions import describe_from_locales
+from cogs.core.descriptions import describe_from_locales, translatable
 from cogs.core.responder import Interaction
 
-Handler = Callable[..., Awaitable[Any]]
+Handler = Callable[..., Coroutine[Any, Any, Any]]
 
 
 class Cog(commands.Cog):
@@ -26,7 +26,7 @@ class Cog(commands.Cog):
         self.store = bot.store
 
     async def cog_load(self) -> None:
-        """Describe the cog's commands, and register its buttons and jobs."""
+        """Describe the cog's commands, and register its buttons, menus and jobs."""
         for command in self.walk_app_commands():
             if isinstance(command, app_commands.Command):
                 describe_from_locales(command)
@@ -36,15 +36,20 @@ class Cog(commands.Cog):
                 self.bot.components[name] = partial(_press, handler, gate)
             if task := getattr(handler, "handles_task", None):
                 self.bot.add_job_handler(task, partial(handler, self.bot))
+            if key := getattr(handler, "handles_member_menu", None):
+                entry = app_commands.ContextMenu(name=translatable(key), callback=handler)
+                self.bot.tree.add_command(entry)
 
     async def cog_unload(self) -> None:
-        """Unregister the cog's buttons and jobs."""
+        """Unregister the cog's buttons, menus and jobs."""
         for handler in self.handlers():
             if declared := getattr(handler, "handles_button", None):
                 name, _ = declared
                 del self.bot.components[name]
             if task := getattr(handler, "handles_task", None):
                 del self.bot.scheduler.handlers[task]
+            if key := getattr(handler, "handles_member_menu", None):
+                self.bot.tree.remove_command(translatable(key).message, type=AppCommandType.user)
 
     def handlers(self) -> Iterator[Handler]:
         """List the functions that may be marked as a button's or a job's."""
@@ -80,7 +85,7 @@ class GroupOwner(Cog):
 
 
 async def _press(
-    handler: Handler, gate: Gate, interaction: Interaction, arguments: str, *typed: str
+    handler: Handler, gate: Gate, interaction: Interaction, arguments: str, *typed: object
 ) -> None:
     try:
         await handler(await gate.enter(interaction), *json.loads(arguments), *typed)

@@ -1,4 +1,4 @@
-"""The decorators that go beside discord.py's own: a command's access, a button, a menu, a job."""
+"""The decorators that go beside discord.py's own: a command's access, buttons, menus and jobs."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -37,9 +37,11 @@ class Gate:
         return True
 
 
-def open_to(access: Access, *, public: bool = False) -> Callable[[Function], Function]:
+def open_to(
+    access: Access, *, public: bool = False, opens_form: bool = False
+) -> Callable[[Function], Function]:
     """Say who may use a command, and whether its reply is for everyone to see."""
-    return app_commands.check(Gate(access, public))
+    return app_commands.check(Gate(access, public, opens_form))
 
 
 def button(
@@ -52,6 +54,11 @@ def button(
 def menu(name: str, access: Access = "anyone") -> Callable[[Function], Function]:
     """Handle the menus with the id `custom_id(name, *arguments)`, as `(call, *arguments, pick)`."""
     return button(name, access)
+
+
+def member_menu(name: str) -> Callable[[Function], Function]:
+    """Put `(interaction, user)` in a member's context menu, worded at `member_menu.<name>`."""
+    return _marking("handles_member_menu", f"member_menu.{name}")
 
 
 def job(task: Task) -> Callable[[Function], Function]:

@@ -23,9 +23,9 @@ def describe_from_locales(
         key = f"{own}.{option.name}"
         if key not in catalogue("en"):
             key = f"commands.options.{option.name}"
-        descriptions[option.name] = _translatable(key)
+        descriptions[option.name] = translatable(key)
         if choices := [
-            app_commands.Choice(name=_translatable(f"choices.{choice.value}"), value=choice.value)
+            app_commands.Choice(name=translatable(f"choices.{choice.value}"), value=choice.value)
             for choice in option.choices
         ]:
             app_commands.choices(**{option.name: choices})(command)
@@ -34,8 +34,9 @@ def describe_from_locales(
 
 def about_group(name: str) -> app_commands.locale_str:
     """Give a group's description. `name` is `admin_link` for `/admin link`."""
-    return _translatable(f"commands.{name}.about")
+    return translatable(f"commands.{name}.about")
 
 
-def _translatable(key: str) -> app_commands.locale_str:
+def translatable(key: str) -> app_commands.locale_str:
+    """Give the English at `key`, marked for translation."""
     return app_commands.locale_str(catalogue("en")[key], key=key)

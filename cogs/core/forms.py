@@ -1,4 +1,4 @@
-"""Forms with one text field, which can still be sent after the bot has restarted."""
+"""Forms with one text field and perhaps a member to pick, which outlive a restart."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -10,19 +10,25 @@ from bot.app.client import Bot
 from bot.league import drafts
 from cogs.core.call import Call
 from cogs.render.reply import custom_id
+from cogs.render.text import clip
 
+_LONGEST_TITLE = 45
 _SECONDS_KEPT = 24 * 60 * 60
 
 
 @dataclass(frozen=True, slots=True)
 class OpenForm:
-    """`handler` is a button's id. That button's function gets what was typed as a last argument."""
+    """`handler` is a button's id. Its function gets what was typed as a further argument.
+
+    With a `member_label`, it then gets the member who was picked.
+    """
 
     id: str
     handler: str
     title: str
     label: str
     example: str
+    member_label: str | None = None
 
 
 class TextForm(discord.ui.Modal):
@@ -32,21 +38,30 @@ class TextForm(discord.ui.Modal):
         self._field: discord.ui.TextInput[Any] = discord.ui.TextInput(
             custom_id="text", placeholder=form.example, max_length=100
         )
+        self._member: discord.ui.UserSelect[Any] = discord.ui.UserSelect(
+            custom_id="member", required=True
+        )
+        if form.member_label:
+            self.add_item(discord.ui.Label(text=form.member_label, component=self._member))
         self.add_item(discord.ui.Label(text=form.label, component=self._field))
         _awaiting_answer[form.id] = self
 
     async def on_submit(self, interaction: discord.Interaction[Any]) -> None:
         """Pass what was typed to the form's handler."""
         name, _, arguments = self._handler.partition(":")
-        await interaction.client.components[name](interaction, arguments, self._field.value)
+        answers = self._field.value, *self._member.values
+        await interaction.client.components[name](interaction, arguments, *answers)
 
 
 _awaiting_answer: WeakValueDictionary[str, TextForm] = WeakValueDictionary()
 
 
-async def show(call: Call, handler: str, title: str, label: str, example: str) -> None:
+async def show(
+    call: Call, handler: str, title: str, label: str, example: str, member_label: str | None = None
+) -> None:
     """Open a form. Its button must be declared with `opens_form`."""
-    form = OpenForm(custom_id("form", call.interaction.id), handler, title, label, example)
+    form_id = custom_id("form", call.interaction.id)
+    form = OpenForm(form_id, handler, clip(title, _LONGEST_TITLE), label, example, member_label)
     await call.interaction.response.send_modal(TextForm(form, _SECONDS_KEPT))
     await drafts.keep(call.store, call.request, form)
 

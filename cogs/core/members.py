@@ -11,7 +11,7 @@ from bot.errors import UserError
 from bot.league.players import eligibility, people
 from bot.league.players.people import Person
 from bot.store.players.records import Account
-from bot.text.names import mentioned_id, name_key
+from bot.text.names import mentioned_id, name_key, other_kana
 from cogs.core.call import Call
 
 # Half of what the gateway allows, which leaves room for commands and heartbeats.
@@ -69,12 +69,14 @@ async def _named(call: Call, name: str) -> discord.Member | None:
 
 
 async def suggested(call: Call, typed: str) -> list[discord.Member]:
-    """List members for autocomplete, or none if Discord cannot say in time."""
-    if typed and not _searches_while_typing.update_rate_limit():
-        with suppress(TimeoutError):
-            async with asyncio.timeout(_SECONDS_WHILE_TYPING):
-                return [m for m in await _starting_with(call, typed) if not m.bot]
-    return []
+    """List members for autocomplete: as many as Discord names in time."""
+    found: dict[int, discord.Member] = {}
+    with suppress(TimeoutError):
+        async with asyncio.timeout(_SECONDS_WHILE_TYPING):
+            for prefix in dict.fromkeys((typed, other_kana(typed))):
+                if prefix and not _searches_while_typing.update_rate_limit():
+                    found |= {m.id: m for m in await _starting_with(call, prefix) if not m.bot}
+    return list(found.values())
 
 
 async def _starting_with(call: Call, prefix: str) -> list[discord.Member]:

@@ -23,7 +23,7 @@ from bot.store.ladders.records import Ladder, Season
 from bot.store.players.records import Player
 from bot.text import countries, dates, zones
 from bot.text.i18n import Words
-from bot.text.names import name_key
+from bot.text.names import search_key
 from cogs.core import members
 from cogs.core.access import allows
 from cogs.core.call import Call
@@ -190,7 +190,8 @@ class _Ladder(Suggesting):
 
     async def offers(self, call: Call, typed: str) -> Iterable[Offer]:
         known = await ladders.every(call.store, call.guild.id)
-        return containing(typed, (Offer(ladder.name, ladder.name) for ladder in known))
+        names = (ladder.shown_name(call.words) for ladder in known)
+        return containing(typed, (Offer(name, name) for name in names))
 
 
 class _Season(Suggesting):
@@ -249,7 +250,7 @@ MomentOption = Transform[datetime, _Moment]
 
 def containing(typed: str, offers: Iterable[Offer]) -> Iterable[Offer]:
     """Keep the offers whose label holds what has been typed."""
-    return (offer for offer in offers if name_key(typed) in name_key(offer.label))
+    return (offer for offer in offers if search_key(typed) in search_key(offer.label))
 
 
 def _offer_of(player: Player, words: Words) -> Offer:

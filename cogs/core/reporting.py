@@ -46,6 +46,8 @@ async def submit(call: Call, ladder: Ladder, report: reporting.Report) -> None:
             dispute = custom_id("answer", number, "dispute")
             buttons.append(Button(call.words("button.dispute"), dispute, ButtonStyle.danger))
         await call.send(Reply(notice, buttons=buttons), private=True)
+    if outcome.left_queue:
+        await call.say("queue.ended_by_report")
 
 
 def _notice(outcome: reporting.Outcome, words: Words) -> str:

@@ -14,6 +14,7 @@ Interaction = discord.Interaction[Bot]
 class Responder:
     def __init__(self, interaction: Interaction, *, private: bool) -> None:
         self.interaction = interaction
+        self._command_ids = interaction.client.command_ids
         self._private = private
         self._thinking = False
         self._answered = False
@@ -62,16 +63,20 @@ class Responder:
         async with self._turn:
             self._answered = True
             if not interaction.response.is_done():
-                sent = await interaction.response.send_message(**reply.as_new(), ephemeral=private)
+                sent = await interaction.response.send_message(
+                    **reply.as_new(self._command_ids), ephemeral=private
+                )
                 return sent.message_id
             thinking, self._thinking = self._thinking, False
             # The placeholder's privacy is fixed, and editing it would ping nobody.
             if thinking and private == self._private and not reply.ping:
-                return (await interaction.edit_original_response(**reply.as_edit())).id
+                return (
+                    await interaction.edit_original_response(**reply.as_edit(self._command_ids))
+                ).id
             if thinking:
                 await interaction.delete_original_response()
             message = await interaction.followup.send(
-                **reply.as_new(), ephemeral=private, wait=True
+                **reply.as_new(self._command_ids), ephemeral=private, wait=True
             )
             return int(message.id)
 
@@ -80,17 +85,25 @@ class Responder:
         async with self._turn:
             self._answered = True
             if self.interaction.response.is_done():
-                await self.interaction.edit_original_response(**reply.as_edit())
+                await self.interaction.edit_original_response(**reply.as_edit(self._command_ids))
             else:
-                await self.interaction.response.edit_message(**reply.as_edit())
+                await self.interaction.response.edit_message(**reply.as_edit(self._command_ids))
+
+    @property
+    def owns_message(self) -> bool:
+        """Tell whether the user pressed a button on a message that they asked for."""
+        if not (message := self.interaction.message):
+            return False
+        origin = message.interaction_metadata
+        return message.flags.ephemeral or bool(
+            origin and origin.user.id == self.interaction.user.id
+        )
 
     async def browse(self, reply: Reply) -> None:
         """Update the message for whoever asked for it; anyone else gets a copy of their own."""
-        message = self.interaction.message
-        origin = message and message.interaction_metadata
-        if not message:
+        if not self.interaction.message:
             await self.send(reply)
-        elif message.flags.ephemeral or (origin and origin.user.id == self.interaction.user.id):
+        elif self.owns_message:
             await self.update(reply)
         else:
             await self.send(reply, private=True)

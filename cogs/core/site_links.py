@@ -16,7 +16,7 @@ from ratings.systems import System
 async def to_player(call: Call, reply: Reply, ladder: Ladder, player: Player) -> None:
     """Link to a player's page, unless they are anonymous there."""
     if call.bot.publisher.hosts and await people.is_public(call.store, ladder.server_id, player):
-        await _link(call.bot, reply, ladder, addresses.player_page(player.id), call.public)
+        await _link(call.bot, reply, ladder, addresses.player_page(player.id), call.spoken)
 
 
 async def to_ranking(
@@ -24,19 +24,19 @@ async def to_ranking(
 ) -> None:
     """Link to a system's ranking, as of a season if that is closed."""
     page = addresses.ranking_page(system, season.id if season and season.closed else None)
-    await _link(call.bot, reply, ladder, page, call.public)
+    await _link(call.bot, reply, ladder, page, call.spoken)
 
 
 async def to_linked_ranking(call: Call, reply: Reply, ladder: Ladder) -> None:
     """Link to the linked ranking, if every server in it has agreed to publish."""
     if call.bot.publisher.hosts and await sites.pool_is_public(call.store.reader, ladder):
-        await _link(call.bot, reply, ladder, addresses.ranking_page("linked"), call.public)
+        await _link(call.bot, reply, ladder, addresses.ranking_page("linked"), call.spoken)
 
 
 async def to_event(call: Call, reply: Reply, ladder: Ladder, event: Event) -> None:
     """Link to an event's page. A cancelled event has none."""
     if event.stage != "cancelled":
-        await _link(call.bot, reply, ladder, addresses.event_page(event.id), call.public)
+        await _link(call.bot, reply, ladder, addresses.event_page(event.id), call.spoken)
 
 
 async def to_post(bot: Bot, reply: Reply, ladder: Ladder, serial: int, words: Words) -> None:

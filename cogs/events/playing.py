@@ -58,7 +58,7 @@ async def list_own(call: Call, event_id: int) -> None:
     if view.event.style == "league":
         opponents = event_overview.remaining_opponents(view, seeds[0], words)
         reply = Reply(
-            embed=embed(event_wording.title(view), words("event.yours", opponents=opponents))
+            embed=embed(event_wording.title(view, words), words("event.yours", opponents=opponents))
         )
     else:
         players = view.state.players_of(due[0])

@@ -5,13 +5,13 @@ from discord import app_commands
 from bot.app.client import Bot
 from cogs.core.cog import GroupOwner
 from cogs.core.descriptions import about_group
-from cogs.mod import bans, claims, log, merges, results
+from cogs.mod import bans, claims, disputes, log, merges, restrictions, results
 
 
 class Mod(GroupOwner):
     # It stays visible to all, because Discord cannot know the server's staff role.
     group = app_commands.Group(name="mod", description=about_group("mod"))
-    features = (results, bans, merges, claims, log)
+    features = (results, disputes, bans, restrictions, merges, claims, log)
 
 
 async def setup(bot: Bot) -> None:

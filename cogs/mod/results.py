@@ -6,7 +6,7 @@ from bot.errors import Doubt
 from bot.league import drafts
 from bot.league.events import viewing
 from bot.league.matches import correcting, receipts
-from bot.league.matches.correcting import Edit, Enter, Restore, Void
+from bot.league.matches.correcting import Decide, Edit, Enter, Restore, Void
 from bot.league.request import Request
 from cogs.core import doubts, reporting
 from cogs.core.call import Call
@@ -16,10 +16,8 @@ from cogs.core.responder import Interaction
 from cogs.render import receipt as receipt_view
 from cogs.render import text
 from cogs.render.events import event_notices
-from cogs.render.reply import Reply, embed, page_label, pager
+from cogs.render.reply import Reply
 from ratings.score import parse_result
-
-_DONE = {Edit: "mod.edited", Void: "mod.voided", Restore: "mod.restored"}
 
 
 @app_commands.command()
@@ -38,7 +36,7 @@ async def report(
     result = parse_result(score, format)
     ladder = ladder or await call.default_ladder()
     entry = Enter(call.interaction.id, ladder, player, opponent, result, date, reason)
-    await _correct(call, call.request, entry)
+    await correct(call, call.request, entry)
 
 
 @app_commands.command()
@@ -52,14 +50,14 @@ async def edit(
     reason: Reason | None = None,
 ) -> None:
     call = Call.of(interaction)
-    await _correct(call, call.request, Edit(match, score, format, date, reason))
+    await correct(call, call.request, Edit(match, score, format, date, reason))
 
 
 @app_commands.command()
 @open_to("staff")
 async def void(interaction: Interaction, match: MatchOption, reason: Reason | None = None) -> None:
     call = Call.of(interaction)
-    await _correct(call, call.request, Void(match, reason))
+    await correct(call, call.request, Void(match, reason))
 
 
 @app_commands.command()
@@ -68,17 +66,18 @@ async def restore(
     interaction: Interaction, match: MatchOption, reason: Reason | None = None
 ) -> None:
     call = Call.of(interaction)
-    await _correct(call, call.request, Restore(match, reason))
+    await correct(call, call.request, Restore(match, reason))
 
 
 @button("correct", "staff")
 async def go_ahead(call: Call, draft_id: int, answer: str) -> None:
     """Carry out a drafted correction, once staff have read its warnings."""
     change = await drafts.load(call.store, call.guild.id, draft_id, correcting.Change)
-    await _correct(call, call.agreeing, change)
+    await correct(call, call.agreeing, change)
 
 
-async def _correct(call: Call, request: Request, change: correcting.Change) -> None:
+async def correct(call: Call, request: Request, change: correcting.Change) -> None:
+    """Carry out a change and say what it did, or ask first if it has warnings."""
     words = call.words
     try:
         done = await correcting.carry_out(call.store, request, change)
@@ -87,7 +86,7 @@ async def _correct(call: Call, request: Request, change: correcting.Change) -> N
         return
     moved = text.moved(done.moved, words)
     if not isinstance(change, Enter):
-        headline = words(_DONE[type(change)], number=change.number)
+        headline = words(_what_was_done(change), number=change.number)
         card = receipt_view.show(done.receipt, words).embed
         await call.browse(Reply(text.lines([headline, moved]), card))
         await _ask_about_bracket(call, done.receipt)
@@ -99,28 +98,13 @@ async def _correct(call: Call, request: Request, change: correcting.Change) -> N
         await call.send(Reply(moved), private=True)
 
 
-@app_commands.command()
-@open_to("staff")
-async def disputes(interaction: Interaction) -> None:
-    call = Call.of(interaction)
-    await turn_disputes(call, 0)
-
-
-@button("disputes", "staff")
-async def turn_disputes(call: Call, page: int) -> None:
-    """Show a page of the disputed matches."""
-    words, listing = call.words, await receipts.disputed(call.store, call.guild.id, page)
-    names = {player.id: text.name(player, words) for player in listing.people.values()}
-    rows = text.lines(
-        f"`#{m.number}` {names[m.player1]} **{text.score(m.result)}** {names[m.player2]}"
-        for m in listing.matches
-    )
-    if not rows:
-        await call.browse(Reply(words("mod.no_disputes")))
-        return
-    footer = text.lines([page_label(listing.page, words), words("mod.settle_disputes")])
-    card = embed(words("mod.disputes"), rows, footer=footer)
-    await call.browse(Reply(embed=card, buttons=pager(listing.page, words, "disputes")))
+def _what_was_done(change: correcting.Change) -> str:
+    match change:
+        case Edit() | Decide(score=str()):
+            return "mod.edited"
+        case Void() | Decide(stands=False):
+            return "mod.voided"
+    return "mod.restored"
 
 
 async def _ask_about_bracket(call: Call, receipt: receipts.Receipt) -> None:

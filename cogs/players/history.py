@@ -18,7 +18,9 @@ from cogs.core.declare import button, open_to
 from cogs.core.options import EventOption, LadderOption, PersonOption
 from cogs.core.responder import Interaction
 from cogs.render import text
+from cogs.render.limits import FIELD_LENGTH
 from cogs.render.reply import Reply, embed, page_label, pager
+from ratings.score import Result
 
 
 class MatchHistory(Cog):
@@ -75,14 +77,16 @@ class MatchHistory(Cog):
         words = call.public
         opponent_id, event_id = opponent.id if opponent else None, event.id if event else None
         found = await cards.history(self.store, ladder, player.id, opponent_id, event_id, number)
-        if not found.matches:
+        if not (found.matches or found.disputed):
             raise UserError("history.none")
         name = text.name(player, words)
         title = words("history.title", name=name)
         if opponent:
             title = words("history.versus", one=name, two=text.name(opponent, words))
-        title = text.titled(title, ladder, text.plain(event.name) if event else None)
+        title = text.titled(title, ladder, words, text.plain(event.name) if event else None)
         rows = [_line(match, found, call.server, words) for match in found.matches]
+        if found.disputed:
+            rows.insert(0, _disputed(found, player, call.server, words) + "\n")
         if found.record:
             rows.insert(0, _totals(found.record, words) + "\n")
         footer = text.join(" · ", page_label(found.page, words), words("history.key"))
@@ -104,6 +108,20 @@ def _totals(record: cards.Record, words: Words) -> str:
     return " · ".join(parts)
 
 
+def _disputed(found: cards.MatchPage, player: Player, server: Server, words: Words) -> str:
+    lines = [
+        words(
+            "history.disputed",
+            number=match.number,
+            date=text.day(match.played_at, server),
+            score=text.score(Result(*match.score_of(player.id), match.first_to)),
+            opponent=text.name(found.people[match.opponent_of(player.id)], words),
+        )
+        for match in reversed(found.disputed)
+    ]
+    return text.within(lines, FIELD_LENGTH, words)
+
+
 def _line(match: Side, found: cards.MatchPage, server: Server, words: Words) -> str:
     line = words(
         "history.line",
@@ -114,7 +132,7 @@ def _line(match: Side, found: cards.MatchPage, server: Server, words: Words) -> 
         opponent=text.name(found.people[match.opponent], words),
         park=match.park,
         change=match.park_change,
-        elo_change=match.elo_change,
+        elo_change=text.elo_change(match.elo, match.elo_change),
     )
     event = found.events.get(match.event_id or 0)
     return text.join(" · ", line, text.event_name(event) if event else None)

@@ -1,6 +1,6 @@
 """/leaderboard."""
 
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from discord import app_commands
 
@@ -20,19 +20,9 @@ from cogs.core.options import CountryOption, LadderOption, SeasonOption
 from cogs.core.responder import Interaction
 from cogs.render import boards as board_view
 from cogs.render import text
+from cogs.render.boards import WhichBoard
 from cogs.render.reply import Button, Reply, custom_id, embed, page_label, pager
 from ratings.systems import System
-
-
-class WhichBoard(NamedTuple):
-    """Which board; it travels in each of the board's buttons."""
-
-    ladder_id: int
-    system: System
-    season_number: int
-    country: str | None
-    with_idle: bool
-    linked: bool
 
 
 class Leaderboard(Cog):
@@ -72,10 +62,10 @@ class Leaderboard(Cog):
     ) -> Reply:
         if choice.system == "world":
             return await self._world_board(call, ladder, choice, page)
-        words, viewer = call.public, await call.player(call.request.account)
+        words, viewer = call.spoken, await call.player(call.request.account)
         season = await seasons.choose(self.store, ladder, f"#{choice.season_number}")
         view = await boards.view(
-            self.store,
+            self.store.reader,
             call.server,
             season,
             call.now,
@@ -86,14 +76,16 @@ class Leaderboard(Cog):
         if page is None:
             page = await boards.own_page(self.store, view, viewer)
         board = await boards.page(self.store, view, page)
+        lines = board_view.place_lines(board.places, choice.system, words)
         rows = [
-            _marked(board_view.place_line(place, choice.system, words), place.player == viewer)
-            for place in board.places
+            _marked(line, place.player == viewer)
+            for line, place in zip(lines, board.places, strict=True)
         ]
         named = season.closed or season.number > 1
         title = text.titled(
             words(f"system.{choice.system}"),
             ladder,
+            words,
             text.plain(text.season_name(season, words)) if named else None,
         )
         idle = (
@@ -109,7 +101,7 @@ class Leaderboard(Cog):
     async def _world_board(
         self, call: Call, ladder: Ladder, choice: WhichBoard, page: int | None
     ) -> Reply:
-        words, viewer = call.public, await call.player(call.request.account)
+        words, viewer = call.spoken, await call.player(call.request.account)
         view = await boards.world_view(self.store.reader, ladder, choice.linked)
         if page is None:
             page = await boards.own_world_page(self.store, view, choice.country, viewer)
@@ -119,11 +111,13 @@ class Leaderboard(Cog):
             for row, player in board.places
         ]
         empty = "board.none_from_country" if choice.country else "board.world_empty"
+        if any(row.rank is None for row, _ in board.places):
+            rows.append("\n" + words("board.provisional"))
         body = text.lines([words("board.world_key"), *rows]) if rows else words(empty)
-        provisional = any(row.rank is None for row, _ in board.places)
-        title = text.titled(words("system.linked" if choice.linked else "system.world"), ladder)
-        note = words("board.provisional") if provisional else None
-        reply = _reply(title, body, note, board.page, choice, words)
+        title = text.titled(
+            words("system.linked" if choice.linked else "system.world"), ladder, words
+        )
+        reply = _reply(title, body, None, board.page, choice, words)
         if reply.embed:
             reply.embed.timestamp = board.built_at
         if choice.linked:

@@ -14,7 +14,7 @@ from bot.league.matches.reporting import Report
 from bot.league.players import people
 from bot.league.standings import simulating
 from bot.store.jobs.records import Job, Task
-from bot.store.ladders.records import Server
+from bot.store.ladders.records import Ladder, Server
 from bot.store.players.records import Player
 from bot.text.i18n import Words
 from cogs.core import channels, reporting
@@ -38,19 +38,25 @@ class Matchmaking(Cog):
         ladder: LadderOption | None = None,
     ) -> None:
         call = Call.of(interaction)
+        first_to = parse_format(format) if format else None
+        await self._join(call, ladder or await call.default_ladder(), first_to)
+
+    @button("queue")
+    async def join_for_any_format(self, call: Call, ladder_id: int) -> None:
+        """Put the presser in a ladder's queue."""
+        await self._join(call, await call.ladder_by_id(ladder_id), None)
+
+    async def _join(self, call: Call, ladder: Ladder, first_to: int | None) -> None:
         channels.require_able_to_post(call)
-        words, first_to = call.words, parse_format(format) if format else None
-        await matchmaking.join(
-            self.store, call.request, ladder or await call.default_ladder(), first_to
-        )
-        joined = words(
-            "queue.joined",
-            format=f"ft{first_to}" if first_to else words("queue.any_format"),
-            when=discord.utils.format_dt(call.now + matchmaking.LAPSES_AFTER, "t"),
-        )
-        await call.send(
-            Reply(joined, buttons=[Button(words("button.leave"), custom_id("unqueue"))])
-        )
+        words = call.words
+        earlier = await matchmaking.join(self.store, call.request, ladder, first_to)
+        lapses = discord.utils.format_dt(call.now + matchmaking.LAPSES_AFTER, "t")
+        lines = [words("queue.joined", entry=_entry(ladder, first_to, words), when=lapses)]
+        if earlier:
+            old = _entry(await call.ladder_by_id(earlier.ladder_id), earlier.first_to, words)
+            lines.append(words("queue.replaced", entry=old))
+        leave = Button(words("button.leave"), custom_id("unqueue"))
+        await call.send(Reply(text.lines(lines), buttons=[leave]))
 
     @button("unqueue")
     async def leave(self, call: Call) -> None:
@@ -72,7 +78,9 @@ class Matchmaking(Cog):
             elif fresh and not news.result:
                 nonce = f"pair-{job.subject}-{channel_id % 10**9}"
                 sent = await channels.announce(self.bot, reply, nonce, channel_id)
-                await pairings.note_posted(self.store, news.pairing, PairingPost(channel_id, sent))
+                await pairings.note_posted(
+                    self.store, news.pairing, PairingPost(channel_id, sent.id if sent else None)
+                )
 
     async def _announcement(
         self, news: pairings.Announcement, server: Server, words: Words, now: datetime
@@ -81,7 +89,9 @@ class Matchmaking(Cog):
         ladder = await ladders.get(self.store, server.id, pairing.ladder_id)
         ids = [pairing.player1, pairing.player2]
         pair = [await people.by_id(self.store, server.id, each) for each in ids]
-        title = text.titled(words("queue.found"), ladder, f"ft{first_to}" if first_to > 1 else None)
+        title = text.titled(
+            words("queue.found"), ladder, words, f"ft{first_to}" if first_to > 1 else None
+        )
         if news.result:
             result = receipt.headline(news.result, words)
             card = embed(
@@ -142,6 +152,11 @@ class Matchmaking(Cog):
         if me not in (one, two):
             raise UserError("queue.not_yours")
         return two if me == one else one
+
+
+def _entry(ladder: Ladder, first_to: int | None, words: Words) -> str:
+    match_format = f"ft{first_to}" if first_to else words("queue.any_format")
+    return text.join(" · ", None if ladder.sole else text.ladder_name(ladder, words), match_format)
 
 
 async def setup(bot: Bot) -> None:

@@ -5,21 +5,23 @@ from collections import defaultdict
 from datetime import datetime
 from functools import cached_property
 
+import discord
 from discord import app_commands
 
 from bot.app.client import Bot
 from bot.charts.history import rating_chart
 from bot.league.players import people
+from bot.league.players.people import Person
 from bot.league.standings import cards, linked_players
 from bot.league.standings.cards import Card
 from bot.league.standings.careers import Careers
 from bot.league.standings.linked_players import LinkedCard
 from bot.store.ladders.records import Ladder
 from bot.store.players.records import Player
-from cogs.core import pictures, site_links
+from cogs.core import members, pictures, site_links
 from cogs.core.call import Call
 from cogs.core.cog import Cog
-from cogs.core.declare import button, open_to
+from cogs.core.declare import button, member_menu, open_to
 from cogs.core.options import LadderOption, RankedOption
 from cogs.core.responder import Interaction
 from cogs.render import card as card_view
@@ -50,14 +52,29 @@ class Rank(Cog):
         ladder: LadderOption | None = None,
     ) -> None:
         call = Call.of(interaction)
-        person = player or call.request.account
-        ladder = ladder or await call.default_ladder()
+        await self._show(
+            call, ladder or await call.default_ladder(), player or call.request.account
+        )
+
+    @member_menu("card")
+    @open_to("anyone")
+    async def card_of(self, interaction: Interaction, user: discord.User) -> None:
+        """Show a member's card, in private."""
+        call = Call.of(interaction)
+        await self._show(call, await call.default_ladder(), members.account_of(user))
+
+    @button("my_card")
+    async def own_card(self, call: Call, ladder_id: int) -> None:
+        """Show the presser their card, in private."""
+        await self._show(call, await call.ladder_by_id(ladder_id), call.request.account)
+
+    async def _show(self, call: Call, ladder: Ladder, person: Person | LinkedCard) -> None:
         if isinstance(person, LinkedCard):
-            await call.send(card_view.show_linked(person, ladder, call.public))
+            await call.send(card_view.show_linked(person, ladder, call.spoken))
         elif reply := await self._card(call, ladder, await call.player(person), "park"):
             await call.send(reply)
         elif linked := await linked_players.of_person(self.store, ladder, person):
-            await call.send(card_view.show_linked(linked, ladder, call.public))
+            await call.send(card_view.show_linked(linked, ladder, call.spoken))
         elif person == call.request.account:
             await call.say("card.you_have_none")
         else:
@@ -86,14 +103,14 @@ class Rank(Cog):
         )
         if not card:
             return None
-        reply = card_view.show(card, system, call.server, call.public)
+        reply = card_view.show(card, system, call.server, call.spoken)
         await site_links.to_player(call, reply, ladder, card.player)
         if await pictures.ready_to_draw(call):
             reply.with_chart(await self._chart(call, card, system))
         return reply
 
     async def _chart(self, call: Call, card: Card, system: System) -> Drawn:
-        words = call.public
+        words = call.spoken
         title = f"{card.player.shown_name(words)} · {words(f'system.{system}')}"
         points = _points(card, system)
         if not points:

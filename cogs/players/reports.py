@@ -1,4 +1,4 @@
-"""/report, and the buttons on its receipt."""
+"""/report, the forms that do the same, and the buttons on a receipt."""
 
 from datetime import datetime
 
@@ -8,20 +8,20 @@ from discord import app_commands
 from bot.app.client import Bot
 from bot.errors import UserError
 from bot.league import audit
-from bot.league.matches import confirmation, receipts
+from bot.league.matches import confirmation, disputing, receipts
 from bot.league.matches.reporting import SAME_MATCH_WITHIN, Report
 from bot.league.players import people
 from bot.store.jobs.records import Job, Task
+from bot.store.players.records import Account
 from bot.text.i18n import Words
-from cogs.core import channels, reporting
+from cogs.core import channels, forms, members, reporting
 from cogs.core.call import Call
 from cogs.core.cog import Cog
-from cogs.core.declare import button, job, open_to
-from cogs.core.members import account_of
+from cogs.core.declare import button, job, member_menu, open_to
 from cogs.core.options import LadderOption, Text
 from cogs.core.responder import Interaction
 from cogs.render import receipt as receipt_view
-from cogs.render.reply import Reply
+from cogs.render.reply import Reply, custom_id
 from ratings.score import Result, parse_result
 
 
@@ -37,10 +37,36 @@ class Reports(Cog):
         ladder: LadderOption | None = None,
     ) -> None:
         call = Call.of(interaction)
-        if opponent.id == call.member.id:
-            raise UserError("report.yourself")
-        report = Report(call.interaction.id, account_of(opponent), parse_result(score, format))
+        report = Report(interaction.id, _opponent(call, opponent), parse_result(score, format))
         await reporting.submit(call, ladder or await call.default_ladder(), report)
+
+    @member_menu("report")
+    @open_to("anyone", opens_form=True)
+    async def report_against(self, interaction: Interaction, user: discord.User) -> None:
+        """Open the score form for a match against a member."""
+        call = Call.of(interaction)
+        opponent, ladder = _opponent(call, user), await call.default_ladder()
+        title = call.words("report.form_against", name=opponent.name)
+        await _open_form(call, custom_id("report_against", ladder.id, opponent.id), title)
+
+    @button("report_against")
+    async def take_score(self, call: Call, ladder_id: int, user_id: int, score: str) -> None:
+        """Report the score that was typed into a member's form."""
+        ladder, result = await call.ladder_by_id(ladder_id), parse_result(score)
+        opponent = await members.find_person(call, f"<@{user_id}>")
+        await reporting.submit(call, ladder, Report(call.interaction.id, opponent, result))
+
+    @button("report_form", opens_form=True)
+    async def report_anyone(self, call: Call, ladder_id: int) -> None:
+        """Open the form that asks for both the opponent and the score."""
+        handler, words = custom_id("report_anyone", ladder_id), call.words
+        await _open_form(call, handler, words("member_menu.report"), words("report.form_opponent"))
+
+    @button("report_anyone")
+    async def take_match(self, call: Call, ladder_id: int, score: str, user: discord.User) -> None:
+        """Report the match that was entered in that form."""
+        report = Report(call.interaction.id, _opponent(call, user), parse_result(score))
+        await reporting.submit(call, await call.ladder_by_id(ladder_id), report)
 
     @button("rematch")
     async def rematch(self, call: Call, number: int, report_id: int, *result: int) -> None:
@@ -65,6 +91,20 @@ class Reports(Cog):
             receipt_view.show(receipt, Words(posted.language) if posted else call.public)
         )
 
+    @button("reason_form", opens_form=True)
+    async def ask_for_reason(self, call: Call, number: int) -> None:
+        """Open the form in which whoever disputed a match says why."""
+        await disputing.own(self.store.reader, call.request, number)
+        words = call.words
+        title, label = words("dispute.title", number=number), words("dispute.ask_reason")
+        await forms.show(call, custom_id("reason", number), title, label, words("dispute.example"))
+
+    @button("reason")
+    async def take_reason(self, call: Call, number: int, reason: str) -> None:
+        """Pass a dispute's reason on to staff."""
+        await disputing.give_reason(self.store, call.request, number, reason)
+        await call.say("dispute.reason_added")
+
     @job(Task.EDIT_RECEIPT)
     async def edit_receipt(self, bot: Bot, job: Job, now: datetime) -> None:
         """Bring a posted receipt up to date. Staff hear if their change cannot be shown."""
@@ -77,7 +117,7 @@ class Reports(Cog):
             return
         guild, server, _ = await channels.reach(self.bot, job.server_id)
         trouble = server.id, posted.channel_id, "stale_receipt"
-        if await channels.edit(self.bot, reply, posted.channel_id, posted.message_id):
+        if await channels.edit(self.bot, reply, posted.channel_id, posted.message_id) != "refused":
             await audit.clear_trouble(self.store, *trouble)
         elif job.payload.get("by_staff"):
             where = channels.for_alerts(guild)
@@ -90,9 +130,20 @@ class Reports(Cog):
         """
         webhook = discord.Webhook.partial(self.bot.application_id or 0, token, client=self.bot)
         with channels.refusal_logged(f"edit reply {message_id}"):
-            await webhook.edit_message(message_id, **reply.as_edit())
+            await webhook.edit_message(message_id, **reply.as_edit(self.bot.command_ids))
             return True
         return False
+
+
+def _opponent(call: Call, user: discord.User) -> Account:
+    if user.id == call.member.id:
+        raise UserError("report.yourself")
+    return members.account_of(user)
+
+
+async def _open_form(call: Call, handler: str, title: str, member_label: str | None = None) -> None:
+    label, example = call.words("report.form_score"), call.words("report.form_example")
+    await forms.show(call, handler, title, label, example, member_label)
 
 
 async def setup(bot: Bot) -> None:

@@ -36,7 +36,7 @@ class Seed(Cog):
         lines = [await _name(call, each) for each in found.rated]
         lines += [words("seed.unknown", name=await _name(call, each)) for each in found.unknown]
         listing = "\n".join(lines)
-        heading = text.titled(words("seed.heading", count=len(lines)), ladder)
+        heading = text.titled(words("seed.heading", count=len(lines)), ladder, words)
         if len(listing) > _LONGEST_MESSAGE or "`" in listing:
             await call.send(Reply(heading, files={"seeds.txt": listing.encode()}))
         else:

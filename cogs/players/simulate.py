@@ -58,7 +58,7 @@ class Simulate(Cog):
             fields.append(forecast.show(outlook, name1, first_to, words))
         heading = words("simulate.versus", one=name1, two=name2, rating1=one.park, rating2=two.park)
         description = text.lines([heading, text.reading(first_to, words)])
-        title = text.titled(words("simulate.title"), ladder)
+        title = text.titled(words("simulate.title"), ladder, words)
         await call.send(Reply(embed=embed(title, description, fields, words("simulate.footer"))))
 
     async def _side(

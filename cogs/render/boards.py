@@ -1,5 +1,8 @@
 """Rows of leaderboards. One line a player, the name last: Japanese names defeat alignment."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 from bot.league.standings.boards import Place
 from bot.store.players.records import Player
 from bot.store.standings.records import WorldRow
@@ -8,10 +11,22 @@ from cogs.render import text
 from ratings.systems import System, shown
 
 
-def place_line(place: Place, system: System, words: Words) -> str:
-    """Write one line of a season's board."""
-    name = text.flagged_name(place.player, words)
-    return f"`{place.rank:>2}` **{shown(system, place.rating)}** {name}"
+class WhichBoard(NamedTuple):
+    """Which board; it travels in each of the board's buttons."""
+
+    ladder_id: int
+    system: System
+    season_number: int
+    country: str | None = None
+    with_idle: bool = False
+    linked: bool = False
+
+
+def place_lines(places: Sequence[Place], system: System, words: Words) -> list[str]:
+    """Write the lines of a season's board."""
+    figures = text.columns([(f"{it.rank:>2}", shown(system, it.rating)) for it in places])
+    names = (text.flagged_name(place.player, words) for place in places)
+    return [f"{left} {name}" for left, name in zip(figures, names, strict=True)]
 
 
 def world_line(row: WorldRow, player: Player, words: Words, movement: str | None = None) -> str:

@@ -18,7 +18,7 @@ def show(card: Card, system: System, server: Server, words: Words) -> Reply:
     season = text.plain(text.season_name(card.season, words)) if card.season.number > 1 else None
     fields = [
         (words("system.park"), _season_line(card, "park", words)),
-        (words("system.world"), None if card.banned else _world_lines(card.world, words)),
+        (words("system.world"), None if card.hidden else _world_lines(card.world, words)),
         (words("system.linked"), _world_lines(card.linked, words) if card.linked else None),
         (words("system.elo"), _season_line(card, "elo", words)),
         (words("card.events"), _honours(card, words)),
@@ -37,17 +37,19 @@ def show(card: Card, system: System, server: Server, words: Words) -> Reply:
         )
         for each in SYSTEMS
     ]
-    title = text.titled(text.flagged_name(card.player, words), card.ladder, season)
+    title = text.titled(text.flagged_name(card.player, words), card.ladder, words, season)
     footer = words("card.idle", days=server.idle_days) if idle else None
     about = profile.about(card.player, words)
     if card.banned:
         about, footer = "", words("card.banned")
+    elif card.hidden:
+        footer = words("card.hidden")
     return Reply(embed=embed(title, about, fields, footer), buttons=switches)
 
 
 def show_linked(card: LinkedCard, ladder: Ladder, words: Words) -> Reply:
     """Lay out the card of someone who is known here only from the linked board."""
-    title = text.titled(text.flagged_name(card.player, words), ladder)
+    title = text.titled(text.flagged_name(card.player, words), ladder, words)
     fields = [(words("system.linked"), _world_lines(card.place, words))]
     return Reply(embed=embed(title, "", fields, words("linked.card_note")))
 
@@ -72,7 +74,7 @@ def _world_lines(place: WorldPlace | None, words: Words) -> str:
     if row.rank:
         position = words("card.position", rank=row.rank, players=place.players)
         return f"**{row.rating:.2f}** · {position}\n{bounds}"
-    advice = words("card.needs_games" if row.connected else "card.needs_link")
+    advice = words("card.needs_link" if place.players and not row.connected else "card.needs_games")
     return f"**{row.rating:.2f}** · {words('card.provisional')}\n{bounds}\n{advice}"
 
 

@@ -8,7 +8,8 @@ from bot.league.transfer.import_findings import Finding
 from bot.store.ladders.records import Ladder, Server
 from bot.text.i18n import Words
 from cogs.render import text
-from cogs.render.reply import AMBER, FIELD_LENGTH, GREEN, embed
+from cogs.render.limits import FIELD_LENGTH
+from cogs.render.reply import AMBER, GREEN, embed
 
 _NOTICE_LENGTH = 400
 
@@ -53,7 +54,7 @@ def show(
         or any(finding.kind != "newcomers" for finding in plan.findings)
     )
     return embed(
-        text.titled(words("import.title"), ladder),
+        text.titled(words("import.title"), ladder, words),
         text.lines(summary),
         [
             (words("columns.notices"), text.within(notices, FIELD_LENGTH, words)),

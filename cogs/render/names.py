@@ -10,9 +10,9 @@ from bot.store.ladders.records import Server
 from bot.store.players.records import Career
 from bot.text.i18n import Words
 from cogs.render import text
+from cogs.render.limits import FIELD_LENGTH
 from cogs.render.reply import (
     AMBER,
-    FIELD_LENGTH,
     GREEN,
     Button,
     Reply,

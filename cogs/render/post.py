@@ -1,27 +1,28 @@
 """The weekly post's text."""
 
+import discord
+
 from bot.league.standings.digest import Digest, Leader
 from bot.store.ladders.records import Server
 from bot.store.players.records import Player
 from bot.text.i18n import Words
 from cogs.render import boards, text
-from cogs.render.reply import FIELD_LENGTH, Reply, embed
+from cogs.render.limits import FIELD_LENGTH
+from cogs.render.reply import Reply, embed
 
 _NEWCOMERS_NAMED = 10
 
 
-def mark(ladder_id: int, serial: int) -> str:
-    """Make the tag that ends the footer, by which the bot finds its own post after a crash."""
-    return f"#{ladder_id}-{serial}"
+def mark(card: discord.Embed) -> str:
+    """Give the words by which the bot finds its own post after a crash."""
+    return f"{card.title}\n{card.footer.text}"
 
 
 def show(digest: Digest, linked_people: dict[int, Player], server: Server, words: Words) -> Reply:
     """Lay out the weekly post, or a short one for a week with no matches."""
     start, end = text.day(digest.start, server), text.day(digest.end, server)
-    title = text.titled(words("weekly.title"), digest.ladder)
-    footer = (
-        f"{words('weekly.period', start=start, end=end)} · {mark(digest.ladder.id, digest.serial)}"
-    )
+    title = text.titled(words("weekly.title"), digest.ladder, words)
+    footer = words("weekly.issue", start=start, end=end, number=digest.serial)
     pooled = digest.linked if digest.matches else digest.linked[:3]
     linked = (words("system.linked"), _leaders(pooled, linked_people, words))
     winners = (words("weekly.winners"), _winners(digest, words))
@@ -39,7 +40,7 @@ def show(digest: Digest, linked_people: dict[int, Player], server: Server, words
         winners,
         (
             words("weekly.park"),
-            text.lines(boards.place_line(p, "park", words) for p in digest.park),
+            text.lines(boards.place_lines(digest.park, "park", words)),
         ),
         (words("weekly.climbers"), _climbers(digest, words)),
         (words("weekly.newcomers"), _newcomers(digest, words)),

@@ -33,7 +33,7 @@ def show(receipt: Receipt, words: Words) -> Reply:
     else:
         colour = GREY
     card = embed(
-        text.titled(words("receipt.title", number=match.number), receipt.ladder),
+        text.titled(words("receipt.title", number=match.number), receipt.ladder, words),
         text.lines(
             [
                 headline(receipt, words),
@@ -45,6 +45,9 @@ def show(receipt: Receipt, words: Words) -> Reply:
         words(f"receipt.state.{state}"),
         colour,
     )
+    if match.state == State.DISPUTED:
+        explain = Button(words("button.add_reason"), custom_id("reason_form", match.number))
+        return Reply(embed=card, buttons=[explain])
     if not match.state.awaits_answer:
         return Reply(embed=card, buttons=_event_buttons(receipt, words))
     buttons = [
@@ -105,11 +108,13 @@ def why_winner_lost(
     if won == lost or park.change(winner.park, loser.park, won, lost, first_to, rules) >= 0:
         return None
     taken = park.games_taken(won, lost, first_to, rules)
+    share = taken / (taken + park.games_taken(lost, won, first_to, rules))
+    expected, actual = _told_apart(park.expected_share(winner.park, loser.park, rules), share)
     return words(
         "receipt.winner_lost",
         winner=winner.name,
-        expected=park.expected_share(winner.park, loser.park, rules),
-        taken=taken / (taken + park.games_taken(lost, won, first_to, rules)),
+        expected=expected,
+        taken=actual,
         won=won,
         conceded=park.break_even(winner.park, loser.park, won, first_to, rules),
     )
@@ -122,7 +127,10 @@ def _changes(receipt: Receipt, one: str, two: str, words: Words) -> list[tuple[s
         f"{text.park_move(match.park1, points)} {one}",
         f"{text.park_move(match.park2, -points)} {two}",
     )
-    elo_lines = f"{_elo_move(match.elo1, shift)} {one}", f"{_elo_move(match.elo2, -shift)} {two}"
+    elo_lines = (
+        f"{text.elo_move(match.elo1, shift)} {one}",
+        f"{text.elo_move(match.elo2, -shift)} {two}",
+    )
     before = Rated(one, match.park1 - points), Rated(two, match.park2 + points)
     return [
         (words("system.park"), text.lines(park_lines)),
@@ -134,5 +142,7 @@ def _changes(receipt: Receipt, one: str, two: str, words: Words) -> list[tuple[s
     ]
 
 
-def _elo_move(after: float, change: float) -> str:
-    return f"{after - change:z.1f} → **{after:z.1f}** ({change:+z.1f})"
+def _told_apart(one: float, two: float) -> tuple[str, str]:
+    """Write two shares as percentages, with as many decimals as it takes to differ."""
+    decimals = next((n for n in range(3) if f"{one:.{n}%}" != f"{two:.{n}%}"), 3)
+    return f"{one:.{decimals}%}", f"{two:.{decimals}%}"

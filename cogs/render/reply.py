@@ -12,15 +12,16 @@ from discord import ButtonStyle
 from bot.league.paging import Page
 from bot.notes import Note
 from bot.text.i18n import Words
+from cogs.render import command_mentions
+from cogs.render.command_mentions import CommandIds
+from cogs.render.limits import EMBED_LENGTH, FIELD_LENGTH, TEXT_LENGTH
 from cogs.render.text import clip
 
 GREEN = discord.Colour(0x3BA55D)
 AMBER = discord.Colour(0xE8A33D)
 GREY = discord.Colour(0x80848E)
 CHART = "chart.png"
-FIELD_LENGTH = 1024
 MENU_OPTIONS = 25
-_EMBED_LENGTH = 6000
 _OPTION_LENGTH = 100
 
 # A PNG, or why its drawing was ended, or nothing.
@@ -91,18 +92,19 @@ class Reply:
         if self.embed:
             self.embed.url = url
 
-    def as_new(self) -> dict[str, Any]:
+    def as_new(self, commands: CommandIds) -> dict[str, Any]:
         """Give discord.py's arguments for sending this as a new message."""
-        parts = self.as_edit()
+        parts = self.as_edit(commands)
         parts["files"] = parts.pop("attachments")
         return {key: value for key, value in parts.items() if value}
 
-    def as_edit(self) -> dict[str, Any]:
+    def as_edit(self, commands: CommandIds) -> dict[str, Any]:
         """Give discord.py's arguments for replacing a message with this."""
         pinged = [discord.Object(target) for target in self.ping]
+        content = clip(self.text or "", TEXT_LENGTH)
         return {
-            "content": clip(self.text, 2000) if self.text else None,
-            "embed": self.embed,
+            "content": command_mentions.in_text(content, commands, TEXT_LENGTH) or None,
+            "embed": self.embed and command_mentions.in_embed(self.embed, commands),
             "view": self._view(),
             "attachments": [discord.File(BytesIO(data), name) for name, data in self.files.items()],
             "allowed_mentions": discord.AllowedMentions(everyone=False, users=pinged, roles=pinged),
@@ -140,7 +142,7 @@ def embed(
     built = discord.Embed(title=clip(title, 256), description=description or None, colour=colour)
     built.set_footer(text=footer or None)
     filled = [(heading, clip(text, FIELD_LENGTH)) for heading, text in fields if text]
-    room = _EMBED_LENGTH - len(built) - sum(len(heading) for heading, _ in filled)
+    room = EMBED_LENGTH - len(built) - sum(len(heading) for heading, _ in filled)
     longest = FIELD_LENGTH if sum(len(text) for _, text in filled) <= room else room // len(filled)
     for heading, text in filled:
         built.add_field(name=heading, value=clip(text, longest), inline=False)

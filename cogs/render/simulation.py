@@ -28,9 +28,16 @@ def outcome(one: Rated, two: Rated, result: Result, rules: park.Rules, words: Wo
 
 def spread(one: Rated, two: Rated, first_to: int, rules: park.Rules, words: Words) -> list[Field]:
     """Show what a range of results would do, and the favourite's break-even score."""
-    rows = (
-        f"`{result.score1}-{result.score2}` {park.change(one.park, two.park, *result, rules):+}"
-        for result in simulating.spread_of_results(first_to)
+    results = simulating.spread_of_results(first_to)
+    width = max(len(str(result.score2)) for result in results)
+    rows = text.columns(
+        [
+            (
+                f"{it.score1}-{it.score2:<{width}}",
+                f"{park.change(one.park, two.park, *it, rules):+}",
+            )
+            for it in results
+        ]
     )
     favourite, underdog = (two, one) if two.park > one.park else (one, two)
     won = first_to if first_to > 2 else _USUAL_LENGTH

@@ -1,7 +1,7 @@
 """Names and numbers as they appear in messages."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from itertools import accumulate
 
@@ -16,7 +16,15 @@ from ratings.score import Result
 
 _LONGEST_NAME = 32
 _ROOM_FOR_MORE = 24
-_MARKUP = re.compile(r"[\\*_~`|<>\[\]@]|:(?=//)|^[#-]|(?<=^\d)\.|(?<=^\d\d)\.", re.MULTILINE)
+_MARKUP = re.compile(
+    r"""
+    [\\*_~`|<>\[\]@] | :(?=//)
+    | :(?=[\w+-]+:)                             # :smile:
+    | (?<![\w/])/(?=[a-z])                      # /rank, which would be made clickable
+    | ^[#-] | (?<=^\d)\. | (?<=^\d\d)\.         # headings and lists
+    """,
+    re.MULTILINE | re.VERBOSE | re.ASCII,
+)
 
 
 class Link:
@@ -30,7 +38,7 @@ class Link:
 
 
 def plain(text: object) -> str:
-    """Escape a user's text so that it shows as typed: no markdown, mention or link."""
+    """Escape a user's text so that it shows as typed: no markdown, emoji, mention or link."""
     return _MARKUP.sub(r"\\\g<0>", str(text))
 
 
@@ -84,9 +92,14 @@ def mentions(accounts: Iterable[int]) -> str:
     return " ".join(f"<@{account}>" for account in accounts)
 
 
-def titled(title: str, ladder: Ladder, *details: str | None) -> str:
+def ladder_name(ladder: Ladder, words: Words) -> str:
+    """Give a ladder's name, escaped for a message."""
+    return plain(ladder.shown_name(words))
+
+
+def titled(title: str, ladder: Ladder, words: Words, *details: str | None) -> str:
     """Add the ladder's name and any details to a title. A sole ladder is never named."""
-    return join(" · ", title, None if ladder.sole else plain(ladder.name), *details)
+    return join(" · ", title, None if ladder.sole else ladder_name(ladder, words), *details)
 
 
 def event_name(event: Event) -> str:
@@ -123,6 +136,22 @@ def reading(first_to: int, words: Words) -> str:
 def park_move(after: int, change: int) -> str:
     """Write a Puyo Park rating before and after a change."""
     return f"{after - change} → **{after}** ({change:+})"
+
+
+def elo_move(after: float, change: float) -> str:
+    """Write an Elo rating before and after a change."""
+    return f"{after - change:z.1f} → **{after:z.1f}** ({elo_change(after, change)})"
+
+
+def elo_change(after: float, change: float) -> str:
+    """Write a change as the difference of the two ratings as shown, so that they add up."""
+    return f"{round(after, 1) - round(after - change, 1):+z.1f}"
+
+
+def columns(rows: Sequence[Sequence[str]]) -> list[str]:
+    """Set each row's figures in monospace, lined up on the right."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return [f"`{' '.join(map(str.rjust, row, widths))}`" for row in rows]
 
 
 def record(wins: int, losses: int, draws: int, words: Words) -> str:

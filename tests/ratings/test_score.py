@@ -58,3 +58,30 @@ def test_refusal(typed, problem):
     with pytest.raises(ScoreError) as refusal:
         parse_result(*typed)
     assert refusal.value.problem == problem
+
+
+@pytest.mark.parametrize(
+    ("typed", "result"),
+    [
+        ("2勝1敗", (2, 1, 1)),
+        ("１敗２勝 2先", (2, 1, 2)),
+        ("5本-3本", (5, 3, 1)),
+        ("5本対3本5本先取", (5, 3, 5)),
+        ("三十先 三十対二十五", (30, 25, 30)),
+        ("百-九十九 百本先取", (100, 99, 100)),
+        ("10-7 十先", (10, 7, 10)),
+        ("30-25 race to 30", (30, 25, 30)),
+        ("Race to 7: 5-7", (5, 7, 7)),
+        ("11-7 9-11 11-5", (2, 1, 1)),
+        ("11-7, 9-11, 11-5, 11-3 ft3", (3, 1, 3)),
+        ("2-1 (11-7 9-11 11-5)", (2, 1, 1)),
+    ],
+)
+def test_other_ways_to_write_a_result(typed, result):
+    assert parse_result(typed) == result
+
+
+@pytest.mark.parametrize("typed", ["2勝1敗1分", "2一1", "11-7 9", "十十-3", "3勝"])
+def test_a_result_that_is_not_clear_is_refused(typed):
+    with pytest.raises(ScoreError, match="unreadable"):
+        parse_result(typed)

@@ -8,7 +8,7 @@ from bot.errors import UserError
 from bot.files.brackets.draws import Bout, Draw, Id, agreeing
 from bot.files.brackets.shapes import Found, Shape, text_of
 from bot.files.limits import MAX_RESULT_LENGTH
-from bot.files.score_texts import Score, listed_sets, sets_won
+from ratings.score_forms import Score, listed_sets, sets_won
 
 _NEGATIVE = re.compile(r"(?:^|[-,]) ?-\d")
 _PARTICIPANT_FIELDS = {"name", "display_name", "username"}

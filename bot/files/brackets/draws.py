@@ -10,11 +10,11 @@ from bot.files.entries import LeftOut, Placed
 from bot.files.limits import MAX_MATCHES, MAX_NAME_LENGTH, excerpt
 from bot.files.records import Record, Source
 from bot.files.roster import Roster, read_event_name
-from bot.files.score_texts import Score
 from bot.notes import Note
 from bot.text.dates import readings
 from bot.text.names import name_key
 from ratings.score import MAX_SCORE
+from ratings.score_forms import Score
 
 # A site's id for something, which it may write as a number or as text.
 Id = str

@@ -8,7 +8,8 @@ from pydantic import AliasPath, Field
 from bot.files.brackets.draws import UNNUMBERED, Bout, Draw, Id, agreeing
 from bot.files.brackets.shapes import Found, Shape, text_of
 from bot.files.limits import MAX_RESULT_LENGTH
-from bot.files.score_texts import Score, named_score
+from bot.files.score_texts import named_score
+from ratings.score_forms import Score
 
 _FINISHED = ("3", "COMPLETED")
 

@@ -8,10 +8,11 @@ from typing import NamedTuple
 from bot.errors import UserError
 from bot.files.limits import MAX_RESULT_LENGTH, excerpt
 from bot.files.records import Record
-from bot.files.score_texts import Score, headline, listed_sets, named_score, sets_won, untagged
+from bot.files.score_texts import named_score, untagged
 from bot.files.unplayed import is_blank, is_forfeit, is_ticked, is_unfinished
 from bot.text.names import name_key
 from ratings.score import ScoreError, check_result, parse_format, parse_result
+from ratings.score_forms import Score, headline, listed_sets, plain, sets_won
 
 _WIN, _LOSS, _DRAW = (1, 0), (0, 1), (1, 1)
 _MARKS = {
@@ -71,9 +72,9 @@ def _scored(score1: str, score2: str, score: str, match_format: str) -> Outcome 
     _require_short(score1, score2, score, match_format)
     first_to = parse_format(match_format) if match_format.strip() else 1
     try:
-        if result := headline(score):
+        if result := headline(plain(score)):
             return Outcome(*check_result(*result, first_to))
-        if len(sets := listed_sets(score)) > 1:
+        if len(sets := listed_sets(plain(score))) > 1:
             return Outcome(*check_result(*sets_won(sets), first_to), assumed="sets")
         if not is_blank(score):
             return Outcome(*parse_result(score, match_format.strip()))

@@ -4,10 +4,12 @@ from bot.errors import UserError
 from bot.league import audit
 from bot.league.request import Request
 from bot.league.standings import weekly
+from bot.notes import Note
 from bot.store.ladders import ladders, seasons
 from bot.store.ladders.records import Ladder
 from bot.store.sqlite.db import DAWN, Db
 from bot.store.sqlite.store import Store
+from bot.text.i18n import LANGUAGES, Words
 from bot.text.names import name_key
 from ratings.park import DEFAULT_RULES
 
@@ -20,8 +22,7 @@ async def choose(db: Db, server_id: int, channel_id: int, name: str | None) -> L
     if name is not None:
         if named := _named(known, name):
             return named
-        names = ", ".join(ladder.name for ladder in known)
-        raise UserError("ladder.unknown", name=name, known=names)
+        raise UserError("ladder.unknown", name=name, known=Note.listing([it.label for it in known]))
     if not known:
         raise UserError("error.stale_button")
     default = await ladders.default_of_channel(db, channel_id) if len(known) > 1 else None
@@ -44,7 +45,7 @@ async def get(store: Store, server_id: int, ladder_id: int) -> Ladder:
 def require_active(ladder: Ladder) -> None:
     """Refuse an archived ladder."""
     if ladder.archived:
-        raise UserError("ladder.is_archived", name=ladder.name)
+        raise UserError("ladder.is_archived", name=ladder.label)
 
 
 async def create(db: Db, server_id: int, name: str) -> Ladder:
@@ -100,7 +101,8 @@ async def make_default(store: Store, request: Request, ladder: Ladder, channel_i
 
 
 def _named(known: list[Ladder], name: str) -> Ladder | None:
-    return next((each for each in known if name_key(each.name) == name_key(name)), None)
+    shown = ((each, each.shown_name(Words(language))) for language in LANGUAGES for each in known)
+    return next((each for each, its_name in shown if name_key(its_name) == name_key(name)), None)
 
 
 def _free_name(known: list[Ladder], typed: str) -> str:

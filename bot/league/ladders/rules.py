@@ -46,9 +46,9 @@ def check(rules: Rules) -> Rules:
 async def preview(db: Db, server_id: int, season: Season, rules: Rules) -> list[Effect]:
     """List the season's top ten as they would stand under `rules`."""
     matches = await timeline.results(db, season.ladder_id, season.started_at)
-    banned = await bans.banned_players(db, server_id)
+    hidden = await bans.off_the_boards(db, server_id)
     now, then = (
-        {p: rating.park for p, rating in replay_afresh(matches, each).items() if p not in banned}
+        {p: rating.park for p, rating in replay_afresh(matches, each).items() if p not in hidden}
         for each in (season.rules, rules)
     )
     rank_now, rank_then = _ranks(now), _ranks(then)

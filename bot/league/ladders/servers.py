@@ -13,14 +13,15 @@ from bot.store.jobs import jobs
 from bot.store.jobs.records import Task
 from bot.store.ladders import ladders as ladder_store
 from bot.store.ladders import servers
-from bot.store.ladders.records import Server
+from bot.store.ladders.records import FIRST_LADDER, Server
 from bot.store.matches import matches
 from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import Store
 
-FIRST_LADDER = "Main"
 # Discord says nothing when a server that has no bot user removes the commands.
 _GONE_AFTER = timedelta(days=365)
+# The bot may not have been running when it was added.
+_NEW_FOR = timedelta(days=7)
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,14 +38,16 @@ class Sighting:
     name: str | None
     now: datetime
     has_bot_user: bool = True
+    guessed_language: str | None = None
 
     @property
     def facts(self) -> dict[str, object]:
         """Give the fields of Server that this sighting settles."""
         # By the day, so that it costs one write a day.
         today = self.now.replace(hour=0, minute=0, second=0, microsecond=0)
-        named = {"name": self.name} if self.name else {}
-        return {**named, "left_at": None, "commands_only_at": None if self.has_bot_user else today}
+        told = {"name": self.name, "guessed_language": self.guessed_language}
+        known = {field: value for field, value in told.items() if value}
+        return {**known, "left_at": None, "commands_only_at": None if self.has_bot_user else today}
 
     def agrees_with(self, server: Server) -> bool:
         """Tell whether the stored server already says all that was seen."""
@@ -69,6 +72,14 @@ async def arrive(store: Store, seen: Sighting) -> Server:
                 await weekly.reschedule(db, ladder, now)
                 await roles.mark_changed(db, ladder, now)
         return await servers.get(db, server_id)
+
+
+async def welcome_once(store: Store, server_id: int, joined_at: datetime, now: datetime) -> None:
+    """Have a server that added the bot lately told how to start, unless it has been."""
+    if now - joined_at < _NEW_FOR:
+        async with store.write() as db:
+            if await servers.note_welcomed(db, server_id):
+                await jobs.schedule(db, Task.WELCOME, server_id, server_id, now)
 
 
 async def find(store: Store, server_id: int) -> Server | None:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from bot.errors import UserError
 from bot.league import audit
-from bot.league.matches import receipts, twins
+from bot.league.matches import disputing, receipts, twins
 from bot.league.matches.receipts import Receipt
 from bot.league.players import eligibility
 from bot.league.request import Request
@@ -35,9 +35,9 @@ async def answer(store: Store, request: Request, number: int, verb: Answer) -> R
         match = await receipts.find(db, request.server_id, number)
         await _require_right_player(db, request, match, verb)
         _require_open(match, verb, request.now)
-        await move(db, match, _LEADS_TO[verb], request.now)
         if verb == "dispute":
-            await audit.record(db, request, "dispute", alert=True, **audit.about(match))
+            await disputing.begin(db, request, match)
+        await move(db, match, _LEADS_TO[verb], request.now)
         receipt = await receipts.make(db, await ladders.get(db, match.ladder_id), number)
         await tell_of_late_change(db, request, match, receipt)
         return receipt

@@ -9,7 +9,7 @@ from bot.league import audit
 from bot.league.events import fixtures
 from bot.league.events.fixtures import Opening
 from bot.league.ladders import ladders, season_dates
-from bot.league.matches import confirmation, pairings, receipts
+from bot.league.matches import confirmation, disputing, pairings, receipts
 from bot.league.matches.receipts import Receipt
 from bot.league.players import people
 from bot.league.players.people import Person
@@ -63,7 +63,16 @@ class Restore:
     reason: str | None
 
 
-Change = Enter | Edit | Void | Restore
+@dataclass(frozen=True, slots=True)
+class Decide:
+    """Staff's verdict on a dispute: the match stands, with `score` if one is given, or is void."""
+
+    number: int
+    stands: bool
+    score: str | None = None
+
+
+Change = Enter | Edit | Void | Restore | Decide
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +82,7 @@ class Correction:
 
 
 async def carry_out(store: Store, request: Request, change: Change) -> Correction:
-    """Enter, edit, void or restore a match.
+    """Enter, edit, void or restore a match, or decide its dispute.
 
     Raises Doubt, and changes nothing, if there is a warning that staff have not agreed to.
     """
@@ -82,6 +91,8 @@ async def carry_out(store: Store, request: Request, change: Change) -> Correctio
             return await _enter(db, request, change)
         match = await receipts.find(db, request.server_id, change.number)
         await imports.drop_previews(db, request.server_id)
+        if isinstance(change, Decide):
+            match, change = await _prepare_verdict(db, request, match, change)
         if isinstance(change, Edit):
             action, moved = "edit", await _edit(db, request, match, change)
         elif isinstance(change, Void):
@@ -102,6 +113,17 @@ async def record(
     details = audit.about(new)
     await audit.record(db, request, action, before=before, after=after, reason=reason, **details)
     return new
+
+
+async def _prepare_verdict(
+    db: Db, request: Request, match: StoredMatch, verdict: Decide
+) -> tuple[StoredMatch, Void | Restore]:
+    """Correct a disputed score if staff gave one, and say what is left to do."""
+    disputing.require_open(match)
+    if verdict.score:
+        await _edit(db, request, match, Edit(match.number, verdict.score, None, None, None))
+        match = await record(db, request, "edit", match, match.number, None)
+    return match, (Restore if verdict.stands else Void)(match.number, None)
 
 
 async def _enter(db: Db, request: Request, entry: Enter) -> Correction:

@@ -23,16 +23,20 @@ _TRY_EVERY = timedelta(seconds=30)
 _JUST_PLAYED = timedelta(hours=1)
 
 
-async def join(store: Store, request: Request, ladder: Ladder, first_to: int | None) -> None:
-    """Put a member in a ladder's queue, replacing any earlier entry."""
+async def join(
+    store: Store, request: Request, ladder: Ladder, first_to: int | None
+) -> queue.Ticket | None:
+    """Put a member in a ladder's queue, and return the earlier entry that this replaces."""
     ladders.require_active(ladder)
     async with store.write() as db:
         player_id = (await people.enrol(db, request.server_id, request.account)).root
         await eligibility.refuse_banned(
             db, request.server_id, request.account, player_id, "ban.you"
         )
+        earlier = await queue.of_player(db, player_id)
         await queue.join(db, ladder.id, player_id, first_to, request.channel_id, request.now)
         await jobs.schedule(db, Task.PAIR_QUEUE, ladder.id, ladder.server_id, request.now)
+    return earlier
 
 
 async def leave(store: Store, request: Request) -> None:

@@ -6,13 +6,12 @@ from datetime import datetime, timedelta
 from bot.errors import UserError
 from bot.league.events import fixtures, settling
 from bot.league.events.fixtures import EventTag
-from bot.league.paging import Page
 from bot.notes import Note
 from bot.store.jobs import jobs
 from bot.store.jobs.records import Task
 from bot.store.ladders import ladders, seasons
 from bot.store.ladders.records import Ladder, Season, Server
-from bot.store.matches import matches, pairings, receipts
+from bot.store.matches import disputes, matches, pairings, receipts
 from bot.store.matches.receipts import Posted as Posted
 from bot.store.matches.records import StoredMatch
 from bot.store.players import players
@@ -40,7 +39,6 @@ class Receipt:
 class Listing:
     matches: list[StoredMatch]
     people: dict[int, Player]
-    page: Page
 
 
 async def find(db: Db, server_id: int, number: int) -> StoredMatch:
@@ -100,6 +98,8 @@ async def note_changed(
     payload = {"by_staff": True} if by_staff else {}
     await jobs.schedule(db, Task.EDIT_RECEIPT, match.id, match.server_id, now, **payload)
     await settling.follow_match(db, match, now)
+    if await disputes.find(db, match.id):
+        await jobs.schedule(db, Task.POST_DISPUTE, match.id, match.server_id, now)
     for pairing_id in await pairings.of_match(db, match.id):
         await jobs.schedule(db, Task.POST_PAIRING, pairing_id, match.server_id, now)
 
@@ -122,13 +122,6 @@ async def by_id(store: Store, match_id: int) -> Receipt:
     return await make(db, await ladders.get(db, match.ladder_id), match.number)
 
 
-async def disputed(store: Store, server_id: int, number: int) -> Listing:
-    """Fetch page `number` of a server's disputed matches."""
-    found = await matches.disputed(store.reader, server_id)
-    page = Page.nearest(number, len(found))
-    return await _listing(store.reader, found[page.offset : page.offset + page.size], page)
-
-
 async def starting_with(store: Store, server_id: int, digits: int | None) -> Listing:
     """List up to 25 matches whose number begins with `digits`, or else the newest."""
     spans = [(digits * 10**n, (digits + 1) * 10**n - 1) for n in range(7)] if digits else []
@@ -136,9 +129,10 @@ async def starting_with(store: Store, server_id: int, digits: int | None) -> Lis
     for low, high in spans or [(1, LAST_NUMBER)]:
         if len(found) < 25:
             found += await matches.numbered(store.reader, server_id, low, high, 25 - len(found))
-    return await _listing(store.reader, found, Page(0, len(found)))
+    return await listing(store.reader, found)
 
 
-async def _listing(db: Db, found: list[StoredMatch], page: Page) -> Listing:
+async def listing(db: Db, found: list[StoredMatch]) -> Listing:
+    """Fetch the players of some matches."""
     named = (player for match in found for player in (match.player1, match.player2))
-    return Listing(found, await players.by_ids(db, named), page)
+    return Listing(found, await players.by_ids(db, named))

@@ -19,7 +19,7 @@ from bot.league.standings.replay import replay
 from bot.store.jobs import jobs
 from bot.store.jobs.records import Task
 from bot.store.ladders.records import Ladder, Server
-from bot.store.matches import matches
+from bot.store.matches import matches, queue
 from bot.store.matches import pairings as pairing_store
 from bot.store.matches.records import State, StoredMatch
 from bot.store.sqlite.db import Db
@@ -57,6 +57,7 @@ class Outcome:
     receipt: Receipt
     # A fixture of the two players that the result did not fit.
     missed: Opening | None = None
+    left_queue: bool = False
 
 
 async def submit(
@@ -84,7 +85,8 @@ async def submit(
         if len(today) >= MAX_PER_PAIR:
             await _flag_pair(db, request, one.root, two.root)
         missed = opening if opening and not opening.fits else None
-        return Outcome("recorded", await receipts.make(db, ladder, number), missed)
+        receipt = await receipts.make(db, ladder, number)
+        return Outcome("recorded", receipt, missed, await queue.leave(db, one.root))
 
 
 async def _record(
@@ -182,7 +184,9 @@ async def _answer_with(
         kind = "repeated" if earlier.player1 == reporter else "known"
     receipt = await receipts.make(db, ladder, earlier.number)
     await confirmation.tell_of_late_change(db, request, earlier, receipt)
-    return Outcome(kind, receipt)
+    return Outcome(
+        kind, receipt, left_queue=kind == "confirmed" and await queue.leave(db, reporter)
+    )
 
 
 def _can_confirm(match: StoredMatch, now: datetime) -> bool:

@@ -44,6 +44,8 @@ async def export(db: Db, server_id: int, user_id: int) -> bytes:
         "claims": [asdict(claim) for claim in await claims.made_by(db, set(family))],
         "public": not await visibility.is_private(db, player.id),
         "banned": await bans.holds(db, server_id, user_id, player.id),
+        "hidden_from_boards": await visibility.is_hidden(db, player.id),
+        "may_dispute": not await bans.holds(db, server_id, user_id, player.id, "dispute_bans"),
         "matches": [_match(match, ladder_names[match.ladder_id], people) for match in played],
         "events": [event.name for event in await events.entered_by(db, player.id)],
         "placings": await _placings(db, server_id, player.id),

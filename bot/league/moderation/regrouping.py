@@ -112,7 +112,9 @@ class Regrouping:
     async def log(self, action: str) -> None:
         """Log every step, but send the log channel only one line for them all."""
         for step, player_id, other_id in self._steps:
-            await audit.record_quietly(self._db, self._request, step, player_id, other_id)
+            await audit.record_quietly(
+                self._db, self._request, step, player_id=player_id, other_id=other_id
+            )
         await audit.record(self._db, self._request, action, subject=str(len(self._steps)))
 
     async def _reassign(self, player_id: int) -> None:

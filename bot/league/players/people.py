@@ -10,6 +10,7 @@ from bot.store.players import bans, players, visibility
 from bot.store.players.records import Account, Enrolled, Player
 from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import Store
+from bot.store.standings import live_boards
 from bot.text.i18n import LANGUAGES, Words
 from bot.text.names import account_id, name_key
 
@@ -127,6 +128,17 @@ async def enrol(db: Db, server_id: int, person: Person) -> Enrolled:
     raise UserError("player.unknown", name=person.name)
 
 
+async def follow_name(store: Store, request: Request) -> None:
+    """Bring the asker's stored name up to date. One who has no player is not stored."""
+    asker = request.server_id, request.account
+    if await players.goes_by_another_name(store.reader, *asker):
+        async with store.write() as db:
+            # They may have deleted their data meanwhile.
+            if await players.goes_by_another_name(db, *asker):
+                await players.enrol(db, *asker)
+                await live_boards.mark_changed(db, request.server_id, request.now)
+
+
 async def enrol_pair(db: Db, server_id: int, one: Person, two: Person) -> tuple[Enrolled, Enrolled]:
     """Enrol two people, who must not count as the same player."""
     first, second = await enrol(db, server_id, one), await enrol(db, server_id, two)
@@ -149,6 +161,7 @@ async def edit_profile(
         ):
             raise UserError("ban.you")
         await players.update(db, player_id, changes)
+        await live_boards.mark_changed(db, request.server_id, request.now)
         if person != request.account:
             await audit.record(db, request, "profile_clear", player_id=player_id)
         return (await players.by_ids(db, [player_id]))[player_id]

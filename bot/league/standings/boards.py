@@ -45,7 +45,7 @@ class WorldBoard:
 
 
 async def view(
-    store: Store,
+    db: Db,
     server: Server,
     season: Season,
     now: datetime,
@@ -56,9 +56,7 @@ async def view(
     """Say who is on a season's board. A closed season's is the board as it stood at the close."""
     days = idle_days(server, season)
     since = min(now, season.ended_at) - timedelta(days=days) if days and not with_idle else DAWN
-    return View(
-        season.id, system, since, country, await bans.banned_players(store.reader, server.id)
-    )
+    return View(season.id, system, since, country, await bans.off_the_boards(db, server.id))
 
 
 def idle_days(server: Server, season: Season) -> int:
@@ -102,10 +100,10 @@ async def own_page(store: Store, view: View, player: Player | None) -> int:
 async def world_view(db: Db, ladder: Ladder, linked: bool = False) -> WorldView:
     """Choose a ladder's World Ranking, or its pool's, as the ladder's own server sees it."""
     if not linked:
-        return WorldView(ladder.id, hidden=await bans.banned_players(db, ladder.server_id))
+        return WorldView(ladder.id, hidden=await bans.off_the_boards(db, ladder.server_id))
     if not ladder.pool_id:
         raise UserError("link.not_linked")
-    hidden = await bans.banned_players(db, ladder.server_id, ladder.pool_id)
+    hidden = await bans.off_the_boards(db, ladder.server_id, ladder.pool_id)
     if hidden:
         hidden = hidden.union(await pool_rows.listed_as(db, ladder.pool_id, hidden))
     return WorldView(pool_id=ladder.pool_id, hidden=hidden)

@@ -11,10 +11,10 @@ from bot.store.events import events
 from bot.store.events.records import Event
 from bot.store.ladders import seasons
 from bot.store.ladders.records import Ladder, Season, Server
-from bot.store.matches import sides
-from bot.store.matches.records import Side
+from bot.store.matches import matches, sides
+from bot.store.matches.records import Side, StoredMatch
 from bot.store.matches.sides import Record as Record
-from bot.store.players import players
+from bot.store.players import bans, players
 from bot.store.players.records import Player
 from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import Store
@@ -29,7 +29,7 @@ _ACTIVE_WITHIN = timedelta(days=90)
 
 @dataclass(frozen=True, slots=True)
 class SeasonPlace:
-    """An idle or banned player keeps their ratings but has no ranks."""
+    """An idle, banned or hidden player keeps their ratings but has no ranks."""
 
     standing: Standing
     park_rank: int | None
@@ -56,12 +56,17 @@ class Card:
     suggested: list[int]
     people: dict[int, Player]
     banned: bool
+    # Off the boards, whether for a ban or not.
+    hidden: bool
     honours: list[Honour]
 
 
 @dataclass(frozen=True, slots=True)
 class MatchPage:
+    """`disputed` are not counted, and so have no place among `matches`."""
+
     matches: list[Side]
+    disputed: list[StoredMatch]
     people: dict[int, Player]
     page: Page
     record: Record | None
@@ -84,20 +89,21 @@ async def card(
     if not career:
         return None
     suggested = helpful_opponents(_strength(world.row), nearby, career.pair_points) if world else []
-    best_win = career.best_win
+    best_win, hidden = career.best_win, player.id in local.hidden
     named = [career.rival, *suggested, *([best_win.opponent] if best_win else [])]
     return Card(
         player,
         ladder,
         season,
         career,
-        await _season_place(db, await boards.view(store, server, season, now), player),
+        await _season_place(db, await boards.view(store.reader, server, season, now), player),
         world,
         linked,
         await world_tables.trail(db, ladder.id, player.id),
         suggested,
         await players.by_ids(db, named),
-        banned=player.id in local.hidden,
+        banned=hidden and player.id in await bans.banned_players(db, server.id),
+        hidden=hidden,
         honours=await honours.of_player(db, ladder, player.id),
     )
 
@@ -121,9 +127,18 @@ async def history(
     found = await sides.newest(
         db, ladder.id, player_id, opponent_id, page.size, page.offset, event_id
     )
-    people = await players.by_ids(db, (match.opponent for match in found))
+    disputed = [
+        match
+        for match in await matches.disputed(db, ladder.server_id)
+        if (match.ladder_id, page.number) == (ladder.id, 0)
+        and player_id in (match.player1, match.player2)
+        and opponent_id in (None, match.opponent_of(player_id))
+        and event_id in (None, match.event_id)
+    ]
+    opponents = [match.opponent for match in found] + [m.opponent_of(player_id) for m in disputed]
+    people = await players.by_ids(db, opponents)
     held = await events.by_ids(db, {match.event_id for match in found if match.event_id})
-    return MatchPage(found, people, page, record, held)
+    return MatchPage(found, disputed, people, page, record, held)
 
 
 async def _season_place(db: Db, park: View, player: Player) -> SeasonPlace | None:

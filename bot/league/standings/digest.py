@@ -66,7 +66,7 @@ async def compile_digest(
     }
     start = _period_start(post.posted_at, now)
     season = await seasons.current(db, ladder.id)
-    view = await boards.view(store, server, season, now)
+    view = await boards.view(store.reader, server, season, now)
     climbers = await sides.climbers(db, ladder.id, start, now, view.hidden, _FEW)
     newcomers = await sides.newcomers(db, ladder.id, start, now, view.hidden)
     upset = await sides.upset(db, ladder.id, start, now, view.hidden)

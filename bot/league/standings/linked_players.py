@@ -36,7 +36,7 @@ async def search(store: Store, ladder: Ladder, text: str, limit: int) -> list[Pl
         return []
     db = store.reader
     view = await boards.world_view(db, ladder, linked=True)
-    ids = await pool_rows.search(db, view, ladder.server_id, name_key(text), limit)
+    ids = await pool_rows.search(db, view, ladder.server_id, text, limit)
     found = await boards.linked_people(db, view, ids)
     return [found[player_id] for player_id in ids if player_id in found]
 

@@ -11,7 +11,7 @@ from bot.store.ladders.records import Ladder, Season
 from bot.store.matches import timeline
 from bot.store.matches.records import StoredMatch
 from bot.store.sqlite.db import BATCH, DUSK, Db
-from bot.store.standings import standings
+from bot.store.standings import live_boards, standings
 from ratings import elo, park
 from ratings.replay import NEWCOMER
 
@@ -36,6 +36,7 @@ async def replay(db: Db, ladder: Ladder, since: datetime, now: datetime) -> Move
             players |= await _update_standings(db, season, start, seen)
     await world.mark_changed(db, ladder, since, now)
     await roles.mark_changed(db, ladder, now)
+    await live_boards.mark_changed(db, ladder.server_id, now)
     return Moved(matches, len(players))
 
 

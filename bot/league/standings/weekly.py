@@ -53,10 +53,12 @@ async def next_due(store: Store, server: Server, ladder: Ladder) -> datetime | N
     return slot(server, owed) if owed else None
 
 
-async def begin(store: Store, ladder: Ladder, channel_id: int, ranks: Ranks, now: datetime) -> None:
+async def begin(
+    store: Store, ladder: Ladder, channel_id: int, mark: str, ranks: Ranks, now: datetime
+) -> None:
     """Put on disk that a post may be about to reach Discord."""
     async with store.write() as db:
-        await posts.begin(db, ladder.id, channel_id, ranks, now)
+        await posts.begin(db, ladder.id, channel_id, mark, ranks, now)
 
 
 async def complete(store: Store, server: Server, ladder: Ladder) -> None:

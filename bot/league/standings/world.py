@@ -12,7 +12,7 @@ from bot.store.ladders.records import Ladder
 from bot.store.matches import timeline
 from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import Store
-from bot.store.standings import pool_rows, world_tables
+from bot.store.standings import live_boards, pool_rows, world_tables
 from bot.store.standings.records import WorldRow
 from bot.store.standings.world_tables import Owner, WorldView
 from ratings import Match
@@ -57,6 +57,7 @@ async def rebuild(store: Store, workers: Workers, ladder_id: int, now: datetime)
         await _swap(db, Owner(ladder_id), rows, now)
         ladder = await ladders.get(db, ladder_id)
         await jobs.schedule(db, Task.BACKFILL, ladder_id, ladder.server_id, now + REBUILD_DELAY)
+        await live_boards.mark_changed(db, ladder.server_id, now)
     return now + _DAY if rows else None
 
 
@@ -173,9 +174,9 @@ def table(matches: Sequence[Match[int]], as_of: datetime) -> list[WorldRow]:
     ]
 
 
-def without(banned: frozenset[int], rows: list[WorldRow]) -> Iterator[WorldRow]:
+def without(hidden: frozenset[int], rows: list[WorldRow]) -> Iterator[WorldRow]:
     """Leave players out of a table, giving their ranks to those below."""
-    shown = (row for row in rows if row.player_id not in banned)
+    shown = (row for row in rows if row.player_id not in hidden)
     for place, row in enumerate(shown, 1):
         yield row._replace(rank=place) if row.rank and row.rank != place else row
 

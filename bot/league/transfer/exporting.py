@@ -1,19 +1,20 @@
 """A ladder's matches and standings, ready to be written out."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import count
+from operator import attrgetter
 
 from bot.files.entries import Entrant, Entry, Placed
-from bot.league.standings import world
+from bot.league.standings import boards, world
 from bot.league.transfer import season_setup
 from bot.store.events import events, participants
-from bot.store.ladders import seasons
+from bot.store.ladders import seasons, servers
 from bot.store.ladders.records import Ladder
 from bot.store.matches import timeline
-from bot.store.players import bans, players
+from bot.store.players import players
 from bot.store.players.records import Player
 from bot.store.sqlite.db import Db
 from bot.store.standings import standings
@@ -21,7 +22,8 @@ from bot.store.standings.records import Standing, WorldRow
 from bot.store.standings.standings import View
 from bot.text.i18n import Words
 from bot.text.names import name_key
-from ratings.systems import RUNNING
+from ratings import Match
+from ratings.systems import DECIMALS_SHOWN, RUNNING, Running, System, shared_ranks
 
 STANDINGS_HEADER = (
     "player",
@@ -32,7 +34,13 @@ STANDINGS_HEADER = (
     "world_rating",
     "world_upper",
     "matches",
+    "wins",
+    "losses",
+    "draws",
+    *(f"{system}_rank" for system in RUNNING),
 )
+# Enough to tell apart two players whom a board shows alike.
+_EXTRA_DECIMALS = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +54,7 @@ class Export:
 async def export(db: Db, ladder: Ladder, words: Words, now: datetime) -> Export:
     """Gather a ladder's counted matches, its seasons, and standings in World Ranking order."""
     matches = await timeline.results(db, ladder.id)
-    played = Counter(player for match in matches for player in (match.player1, match.player2))
+    played = _records(matches)
     event_names = {event.id: event.name for event in await events.of_ladder(db, ladder.id)}
     finishes = await participants.finishes(db, event_names)
     in_event = [event_names.get(each or 0) for each in await timeline.event_ids(db, ladder.id)]
@@ -54,7 +62,8 @@ async def export(db: Db, ladder: Ladder, words: Words, now: datetime) -> Export:
     entrants = {player.id: _entrant(player, words) for player in people.values()}
     known_seasons = await seasons.of_ladder(db, ladder.id)
     rated = {s.player_id: s for s in await standings.page(db, View(known_seasons[-1].id))}
-    banned = await bans.banned_players(db, ladder.server_id)
+    board = await boards.view(db, await servers.get(db, ladder.server_id), known_seasons[-1], now)
+    ranks = [_ranks(filter(board.lists, rated.values()), system) for system in RUNNING]
     as_of = max(now, matches[-1].played_at) if matches else now
     return Export(
         (
@@ -65,8 +74,13 @@ async def export(db: Db, ladder: Ladder, words: Words, now: datetime) -> Export:
         ),
         season_setup.describe_seasons(known_seasons),
         [
-            _standing(row, people[row.player_id], rated.get(row.player_id), played, words)
-            for row in world.without(banned, world.table(matches, as_of))
+            (
+                *_ratings(row, people[row.player_id], rated.get(row.player_id), words),
+                sum(played[row.player_id]),
+                *played[row.player_id],
+                *(rank_of.get(row.player_id) for rank_of in ranks),
+            )
+            for row in world.without(board.hidden, world.table(matches, as_of))
         ],
         [
             Placed(event_names[it.event_id], it.place, entrants[it.player_id], it.wins, it.losses)
@@ -80,9 +94,26 @@ def _entrant(player: Player, words: Words) -> Entrant:
     return Entrant(name, name_key(name), player.user_id)
 
 
-def _standing(
-    row: WorldRow, player: Player, now: Standing | None, played: Counter[int], words: Words
-) -> tuple[object, ...]:
-    running = (getattr(now, system) if now else None for system in RUNNING)
-    in_world = row.rank, row.lower, row.rating, row.upper
-    return player.listed_name(words), player.country, *running, *in_world, played[player.id]
+def _records(matches: list[Match[int]]) -> dict[int, list[int]]:
+    """Count each player's wins, losses and draws."""
+    records: dict[int, list[int]] = defaultdict(lambda: [0, 0, 0])
+    for _, one, two, score1, score2, _ in matches:
+        for player, own, other in ((one, score1, score2), (two, score2, score1)):
+            records[player][2 if own == other else own < other] += 1
+    return records
+
+
+def _ranks(listed: Iterable[Standing], system: Running) -> dict[int, int]:
+    best_first = sorted(listed, key=attrgetter(system), reverse=True)
+    ranks = shared_ranks(map(attrgetter(system), best_first))
+    return {standing.player_id: rank for standing, rank in zip(best_first, ranks, strict=True)}
+
+
+def _ratings(row: WorldRow, player: Player, now: Standing | None, words: Words) -> list[object]:
+    running = (now and _rounded(system, getattr(now, system)) for system in RUNNING)
+    in_world = (_rounded("world", each) for each in (row.lower, row.rating, row.upper))
+    return [player.listed_name(words), player.country, *running, row.rank, *in_world]
+
+
+def _rounded(system: System, rating: float) -> float:
+    return round(rating, DECIMALS_SHOWN[system] + _EXTRA_DECIMALS)

@@ -129,7 +129,7 @@ class Rankings:
             before = standings.ranks(
                 scene, season, standings.in_season(scene, season, since), system, since
             )
-        idle = [each for each in held if each not in ranks and each not in scene.banned]
+        idle = [each for each in held if each not in ranks and each not in scene.off_the_boards]
         idle.sort(key=lambda player_id: -getattr(held[player_id], system))
         return [
             self._line(player_id, ranks.get(player_id), before, held[player_id], season, held)

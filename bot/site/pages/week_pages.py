@@ -13,9 +13,9 @@ def pages(scene: Scene) -> Iterator[Page]:
     """Make a page for each post, with its players as they are known now, and their list."""
 
     def known(player_id: int) -> Who | None:
-        """None for a player who has gone with an undone import, or is banned."""
+        """None for a player who has gone with an undone import, or is off the boards."""
         root = scene.roots.get(player_id)
-        return scene.cast[root] if root and root not in scene.banned else None
+        return scene.cast[root] if root and root not in scene.off_the_boards else None
 
     def upset_of(match: Side | None) -> dict[str, object] | None:
         if match and (winner := known(match.player_id)) and (loser := known(match.opponent)):

@@ -30,6 +30,10 @@ class Task(StrEnum):
     POST_EVENT = "post_event"
     REFRESH_SITE = "refresh_site"
     SWEEP_SITES = "sweep_sites"
+    POST_DISPUTE = "post_dispute"
+    REMIND_OF_DISPUTE = "remind_of_dispute"
+    REFRESH_BOARDS = "refresh_boards"
+    WELCOME = "welcome"
 
     @property
     def lane(self) -> str:
@@ -39,7 +43,7 @@ class Task(StrEnum):
     @property
     def horizon(self) -> timedelta:
         """Give the furthest ahead that the task is ever scheduled by a sound clock."""
-        days = {Task.WEEKLY_POST: 15, Task.CLOSE_REPORT: 2}.get(self, 1)
+        days = {Task.WEEKLY_POST: 15, Task.CLOSE_REPORT: 2, Task.REMIND_OF_DISPUTE: 3}.get(self, 1)
         return timedelta(days=days)
 
 
@@ -57,6 +61,7 @@ _LANES = {
     Task.PAIR_QUEUE: "deadlines",
     Task.SCRUB: "scrub",
     Task.POST_EVENT: "events",
+    Task.REFRESH_BOARDS: "boards",
     Task.EDIT_RECEIPT: "receipts",
     # One lane, so that a site is never written and removed at once.
     Task.REFRESH_SITE: "sites",

@@ -1,5 +1,6 @@
 """Servers, their ladders and their seasons."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Literal
@@ -7,6 +8,8 @@ from zoneinfo import ZoneInfo
 
 from bot.notes import Note
 from ratings.park import Rules
+
+FIRST_LADDER = "Main"
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +27,7 @@ class Server:
     idle_days: int
     left_at: datetime | None
     commands_only_at: datetime | None
+    guessed_language: str | None = None
 
     @property
     def zone(self) -> ZoneInfo:
@@ -44,6 +48,20 @@ class Ladder:
     sole: bool
     pool_id: int | None
     has_roles: bool
+
+    @property
+    def label(self) -> str | Note:
+        """Name the ladder for a message whose language is not yet known."""
+        return ladder_label(self.name)
+
+    def shown_name(self, words: Callable[..., str]) -> str:
+        """Write the ladder's name, unescaped."""
+        return self.label if isinstance(self.label, str) else self.label.worded(words)
+
+
+def ladder_label(name: str) -> str | Note:
+    """Give a ladder's stored name as it is shown: the one that nobody chose is translated."""
+    return Note("ladder.first") if name == FIRST_LADDER else name
 
 
 @dataclass(frozen=True, slots=True)

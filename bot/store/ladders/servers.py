@@ -34,6 +34,12 @@ async def update(db: Db, server_id: int, changes: Mapping[str, object]) -> None:
     await db.run(f"UPDATE servers SET {assignments} WHERE id = ?", *changes.values(), server_id)
 
 
+async def note_welcomed(db: Db, server_id: int) -> bool:
+    """Note that a server is being welcomed. False if it has been before."""
+    sql = "UPDATE servers SET welcomed = 1 WHERE id = ? AND NOT welcomed RETURNING 1"
+    return bool(await db.value(sql, server_id))
+
+
 async def take_match_numbers(db: Db, server_id: int, count: int) -> int:
     """Reserve `count` match numbers, which are never given out again, and return the first."""
     last: int = await db.value(

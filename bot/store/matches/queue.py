@@ -11,6 +11,7 @@ class Ticket:
     """A ticket with no `first_to` accepts any format."""
 
     id: int
+    ladder_id: int
     player_id: int
     first_to: int | None
     channel_id: int
@@ -29,6 +30,13 @@ async def join(
         first_to,
         channel_id,
         now,
+    )
+
+
+async def of_player(db: Db, player_id: int) -> Ticket | None:
+    """Find the ticket that a player holds."""
+    return await db.one(
+        Ticket, f"SELECT {columns(Ticket)} FROM queue WHERE player_id = ?", player_id
     )
 
 

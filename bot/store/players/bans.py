@@ -1,41 +1,63 @@
 """Bans. An account is kept as a salted hash, so that its ban outlasts the erasure of its data."""
 
 from hashlib import sha256
+from typing import Literal
 
 from bot.store.ladders import links
 from bot.store.players.players import root_of
 from bot.store.sqlite import meta
 from bot.store.sqlite.db import Db
 
+# From all of a server's ladders, or only from disputing. Each is the name of its table.
+Kind = Literal["bans", "dispute_bans"]
+
 # A ban holds for the account, and for any player merged with the one who was banned.
 _APPLIES = f"server_id = ? AND (account_hash = ? OR {root_of('player_id')} = ?)"
+_BANNED = "SELECT player_id FROM bans WHERE server_id = ?1"
 
 
-async def add(db: Db, server_id: int, user_id: int | None, player_id: int) -> None:
+async def add(
+    db: Db, server_id: int, user_id: int | None, player_id: int, kind: Kind = "bans"
+) -> None:
     """Ban a player, and their account if they have one."""
     account_hash = await _hash(db, server_id, user_id) if user_id else f"player {player_id}"
-    await db.run("INSERT INTO bans VALUES (?, ?, ?)", server_id, account_hash, player_id)
+    await db.run(f"INSERT INTO {kind} VALUES (?, ?, ?)", server_id, account_hash, player_id)
 
 
-async def holds(db: Db, server_id: int, user_id: int | None, player_id: int | None) -> bool:
+async def holds(
+    db: Db, server_id: int, user_id: int | None, player_id: int | None, kind: Kind = "bans"
+) -> bool:
     """Tell whether an account or a player is banned in a server."""
-    sql = f"SELECT 1 FROM bans WHERE {_APPLIES}"
+    sql = f"SELECT 1 FROM {kind} WHERE {_APPLIES}"
     return bool(await db.value(sql, server_id, await _hash(db, server_id, user_id), player_id))
 
 
-async def lift(db: Db, server_id: int, user_id: int | None, player_id: int) -> None:
+async def lift(
+    db: Db, server_id: int, user_id: int | None, player_id: int, kind: Kind = "bans"
+) -> None:
     """Remove every ban that holds for an account or a player."""
-    sql = f"DELETE FROM bans WHERE {_APPLIES}"
+    sql = f"DELETE FROM {kind} WHERE {_APPLIES}"
     await db.run(sql, server_id, await _hash(db, server_id, user_id), player_id)
 
 
 async def banned_players(db: Db, server_id: int, pool_id: int | None = None) -> frozenset[int]:
     """Find every id under which someone banned in a server is listed there, or in its pool."""
-    banned = await db.values("SELECT player_id FROM bans WHERE server_id = ?", server_id)
-    if not banned:
+    return await _every_id(db, server_id, pool_id, await db.values(_BANNED, server_id))
+
+
+async def off_the_boards(db: Db, server_id: int, pool_id: int | None = None) -> frozenset[int]:
+    """Find the same for those who are banned or whom staff have hidden."""
+    hidden = "SELECT id FROM players WHERE server_id = ?1 AND hidden AND counts_as IS NULL"
+    listed = await db.values(f"{_BANNED} UNION {hidden}", server_id)
+    return await _every_id(db, server_id, pool_id, listed)
+
+
+async def _every_id(
+    db: Db, server_id: int, pool_id: int | None, player_ids: list[int]
+) -> frozenset[int]:
+    if not player_ids:
         return frozenset()
     servers = {server_id, *(link.server_id for link in await links.of_pool(db, pool_id))}
-    banned += await _known_by_hash_alone(db, server_id, servers)
     found = await db.values(
         """
         WITH family AS (
@@ -50,7 +72,7 @@ async def banned_players(db: Db, server_id: int, pool_id: int | None = None) -> 
         UNION SELECT p.id FROM family CROSS JOIN players p USING (erasure)
             WHERE family.erasure IS NOT NULL AND p.server_id IN (SELECT value FROM json_each(?2))
         """,
-        banned,
+        player_ids + await _known_by_hash_alone(db, server_id, servers),
         servers,
     )
     return frozenset(found)

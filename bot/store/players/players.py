@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from bot.store.players.records import STORED_FIELDS, Account, Enrolled, Player
 from bot.store.sqlite.db import Db
-from bot.text.names import name_key
+from bot.text.names import name_key, search_glob
 
 # With a player's id, the identity of one who was erased. No name key has capitals.
 ERASED = "ERASED "
@@ -90,16 +90,15 @@ async def merged(db: Db, server_id: int, reference: int | None, name: str) -> li
 
 
 async def search(db: Db, server_id: int, text: str, limit: int, among: Among) -> list[Player]:
-    """List the players whose name holds `text`; first, those it begins."""
+    """List the players whose name holds `text` in either kana; first, those it begins."""
     sql = f"""
-        {_SELECT} WHERE server_id = ?1 AND {_AMONG[among]} AND {{}}
-        ORDER BY name_key LIMIT ?3
+        {_SELECT} WHERE server_id = ?1 AND {_AMONG[among]} AND name_key GLOB ?2
+            AND name_key NOT GLOB ?3
+        ORDER BY name_key LIMIT ?4
     """
-    found: list[Player] = []
-    for test in ("name_key BETWEEN ?2 AND ?2 || char(1114111)", "instr(name_key, ?2) > 1"):
-        room = limit - len(found)
-        found += await db.all(Player, sql.format(test), server_id, name_key(text), room)
-    return found
+    begins = f"{search_glob(text)}*"
+    found = await db.all(Player, sql, server_id, begins, "", limit)
+    return found + await db.all(Player, sql, server_id, f"*{begins}", begins, limit - len(found))
 
 
 async def enrol(db: Db, server_id: int, account: Account) -> Enrolled:
@@ -120,6 +119,14 @@ async def enrol(db: Db, server_id: int, account: Account) -> Enrolled:
         name_key(account.name),
     )
     return enrolled
+
+
+async def goes_by_another_name(db: Db, server_id: int, account: Account) -> bool:
+    """Tell whether a member is stored, and under another name in Discord than they now have."""
+    sql = (
+        "SELECT coalesce(discord_name, name) != ? FROM players WHERE user_id = ? AND server_id = ?"
+    )
+    return bool(await db.value(sql, account.name, account.id, server_id))
 
 
 async def add(db: Db, server_id: int, name: str, user_id: int | None) -> int:

@@ -1,7 +1,7 @@
-"""Who has asked to be anonymous on the public site.
+"""Who has asked to be anonymous on the public site, and whom staff have hidden from the boards.
 
-The wish is stored on each row that it was made for, and holds for all who are merged with one.
-So no merge, claim or unmerge can undo it.
+A player's wish is stored on each row that it was made for, and holds for all who are merged with
+one. So no merge, claim or unmerge can undo it.
 """
 
 from bot.store.sqlite.db import Db
@@ -22,3 +22,8 @@ async def set_private(db: Db, root_id: int, user_id: int, private: bool) -> None
         user_id,
         private,
     )
+
+
+async def is_hidden(db: Db, root_id: int) -> bool:
+    """Tell whether staff have hidden a player. That of a name merged into them has no effect."""
+    return bool(await db.value("SELECT hidden FROM players WHERE id = ?", root_id))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from bot.store.sqlite.db import Db
 from bot.store.standings.world_tables import WorldView
+from bot.text.names import search_glob
 
 _TABLE = "(SELECT id FROM world_tables WHERE ladder_id IS NULL AND pool_id = ?1 AND past = 0)"
 _SERVERS = "(SELECT server_id FROM links JOIN ladders ON ladders.id = ladder_id WHERE pool_id = ?1)"
@@ -63,16 +64,18 @@ async def clashes(db: Db, view: WorldView, player_ids: Iterable[int]) -> list[Cl
     )
 
 
-async def search(db: Db, view: WorldView, server_id: int, key: str, limit: int) -> list[int]:
-    """List the players whose name holds `key`, but not those whom a server has by that name."""
+async def search(db: Db, view: WorldView, server_id: int, text: str, limit: int) -> list[int]:
+    """List the players whose name holds `text`, but not those whom a server has by that name."""
     sql = f"""
-        {_ROWS} AND instr(p.name_key, ?3) AND p.server_id != ?4 AND NOT EXISTS (
+        {_ROWS} AND p.name_key GLOB ?3 AND p.server_id != ?4 AND NOT EXISTS (
             SELECT 1 FROM players own CROSS JOIN world_aliases alias
             WHERE own.server_id = ?4 AND own.name_key = p.name_key
                 AND alias.table_id = {_TABLE} AND alias.player_id = own.id AND listed_as = p.id)
         ORDER BY position LIMIT ?5
     """
-    return await db.values(sql, view.pool_id, view.hidden, key, server_id, limit)
+    return await db.values(
+        sql, view.pool_id, view.hidden, f"*{search_glob(text)}*", server_id, limit
+    )
 
 
 async def beginning(db: Db, view: WorldView, key: str) -> list[int]:

@@ -30,17 +30,14 @@ async def set_owed(db: Db, ladder_id: int, week: date | None) -> None:
     )
 
 
-async def begin(db: Db, ladder_id: int, channel_id: int, ranks: Ranks, now: datetime) -> None:
-    """Note that a post is about to be sent, with its channel and its ranks."""
-    await db.run(
-        "INSERT INTO posts (ladder_id, sending_since, sending_to, sending_ranks)"
-        " VALUES (?1, ?2, ?3, ?4)"
-        " ON CONFLICT DO UPDATE SET sending_since = ?2, sending_to = ?3, sending_ranks = ?4",
-        ladder_id,
-        now,
-        channel_id,
-        ranks,
-    )
+async def begin(
+    db: Db, ladder_id: int, channel_id: int, mark: str, ranks: Ranks, now: datetime
+) -> None:
+    """Note that a post is about to be sent, with its channel, its mark and its ranks."""
+    sending = "(sending_since, sending_to, sending_mark, sending_ranks)"
+    await db.run("INSERT OR IGNORE INTO posts (ladder_id) VALUES (?)", ladder_id)
+    sql = f"UPDATE posts SET {sending} = (?, ?, ?, ?) WHERE ladder_id = ?"
+    await db.run(sql, now, channel_id, mark, ranks, ladder_id)
 
 
 async def complete(db: Db, ladder_id: int, week: date, next_week: date) -> None:

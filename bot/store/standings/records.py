@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import NamedTuple
 
+from ratings.systems import System
+
 
 @dataclass(frozen=True, slots=True)
 class Standing:
@@ -32,6 +34,19 @@ class RankRole:
 
 
 @dataclass(frozen=True, slots=True)
+class LiveBoard:
+    """`language` serves until the server chooses one, and `digest` sums up what is shown."""
+
+    message_id: int
+    channel_id: int
+    server_id: int
+    ladder_id: int
+    system: System
+    language: str
+    digest: str
+
+
+@dataclass(frozen=True, slots=True)
 class PostRecord:
     """Where a ladder's weekly post stands. Weeks are named by their local Monday."""
 
@@ -41,3 +56,4 @@ class PostRecord:
     serial: int = 0
     sending_since: datetime | None = None
     sending_to: int | None = None
+    sending_mark: str = ""

@@ -12,9 +12,9 @@ from bot.store.ladders.records import Server
 from bot.text.i18n import Words
 from cogs.render import text
 from cogs.render.events import event_wording
+from cogs.render.limits import FIELD_LENGTH
 from cogs.render.reply import (
     AMBER,
-    FIELD_LENGTH,
     Button,
     Reply,
     cancel_button,
@@ -70,7 +70,7 @@ def call_to_play(
     form = custom_id("fixture_form", event.id, [meeting.fixture.number for meeting in meetings])
     report = Button(words("button.report_score"), form, ButtonStyle.primary)
     card = embed(
-        text.join(" · ", event_wording.title(view), words("event.your_turn")), fields=fields
+        text.join(" · ", event_wording.title(view, words), words("event.your_turn")), fields=fields
     )
     return Reply(text.mentions(accounts), card, [report], ping=accounts)
 

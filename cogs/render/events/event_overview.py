@@ -8,7 +8,8 @@ from bot.league.events.viewing import EventView
 from bot.text.i18n import Words
 from cogs.render import text
 from cogs.render.events import event_wording
-from cogs.render.reply import FIELD_LENGTH, GREEN, GREY, Button, Reply, custom_id, embed
+from cogs.render.limits import FIELD_LENGTH
+from cogs.render.reply import GREEN, GREY, Button, Reply, custom_id, embed
 from ratings.events.placings import biggest_upset, most_outdid_seed
 from ratings.events.progress import Status
 
@@ -42,7 +43,7 @@ def show(view: EventView, chances: dict[int, float], part: Part | None, words: W
     if any(each.result.review != "kept" for each in challenges.standing(view.state)):
         footer = words("event.awaits_staff")
     colour = GREY if event.stage == "cancelled" else GREEN
-    card = embed(event_wording.title(view), description.strip(), fields, footer, colour)
+    card = embed(event_wording.title(view, words), description.strip(), fields, footer, colour)
     return Reply(embed=card, buttons=_buttons(view, words))
 
 

@@ -7,8 +7,8 @@ from cogs.render import text
 from ratings.events.progress import NOBODY, Meeting
 
 
-def title(view: EventView) -> str:
-    return text.titled(text.plain(view.event.name), view.ladder)
+def title(view: EventView, words: Words) -> str:
+    return text.titled(text.plain(view.event.name), view.ladder, words)
 
 
 def terms(view: EventView, words: Words) -> str:

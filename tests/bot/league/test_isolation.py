@@ -3,14 +3,16 @@
 import re
 import shutil
 
+from discord import AppCommandType
 from simcord.interactions import command_leaves
 
+from bot.demo.commands import registered
 from bot.demo.screen import buttons, menus
 from tests.club import SAMPLES
 from tests.cogs.core.test_platform import add_hidden_channel
 
 SECRET = "secret"
-TAKE_FORMS = {"score", "seed_move", "fixture_score"}
+TAKE_FORMS = {"score", "seed_move", "fixture_score", "reason", "report_anyone", "report_against"}
 
 
 async def fill(club, tmp_path):
@@ -33,6 +35,10 @@ async def fill(club, tmp_path):
     for number in range(11):
         await do("secretary", f"/report @alice 77-{number}")
         await do("alice", "click Dispute")
+    await do("admin", "/admin board", "/mod disputes", "click Edit")
+    await do(
+        "alice", "click Add a reason", "fill secret", "click Report", "menu @bob Report a match"
+    )
     await do("secretary", "/report @alice 77-70", "/report @alice 77-70", "/queue ft2")
     await do("alice", "/profile comment:secret", "/claim secret1", "/rank", "/leaderboard")
     await do("alice", "/history secret0", "/queue ft2", "wait 3m", "click Report score", "/queue")
@@ -127,6 +133,7 @@ async def test_nothing_crosses_to_another_server(club, tmp_path):
         "into": "@alice",
         "name": f"player={player_id}",
         "match": "1",
+        "allowed": "False",
         "score": "5-0",
         "ladder": "Main",
         "start": "2020-01-01",
@@ -139,7 +146,7 @@ async def test_nothing_crosses_to_another_server(club, tmp_path):
         "server": str(club.guild.handle.id),
         "file": SAMPLES / "clean.csv",
     }
-    for root in club.sandbox.env.backend.commands[None].values():
+    for root in registered(club.sandbox.env, AppCommandType.chat_input):
         for path, command in command_leaves(root):
             options, line = command.get("options") or [], "/" + " ".join(path)
             for option in (o["name"] for o in options if o.get("autocomplete")):

@@ -1,30 +1,22 @@
 """The site in Chromium, served under a path prefix. The players are made up."""
 
 import re
-import shutil
 from itertools import combinations
 
 import pytest
 from axe_playwright_python.async_playwright import Axe
-from playwright.async_api import async_playwright, expect
+from playwright.async_api import expect
 
 from bot.demo.league import populate
 from bot.site.pages import ranking_pages
 from bot.site.serving import serve
 from bot.text.i18n import Words
 from tests.bot.site.sites import broken_links, build
+from tests.browser import NEEDS_CHROMIUM
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-pytestmark = [pytest.mark.slow, pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")]
+pytestmark = NEEDS_CHROMIUM
 
 NAMES = "tbody tr:visible th bdi"
-
-
-@pytest.fixture
-async def browser():
-    async with async_playwright() as playwright:
-        arguments = ["--disable-background-networking", "--disable-component-update"]
-        yield await playwright.chromium.launch(executable_path=CHROMIUM, args=arguments)
 
 
 @pytest.fixture

@@ -238,7 +238,7 @@ async def test_ranks_are_the_bots_with_ties_idlers_bans_and_a_closed_season(club
     [ladder] = await ladders.of_server(store.reader, server.id)
     for season in await seasons.of_ladder(store.reader, ladder.id):
         for system in ("park", "elo"):
-            view = await boards.view(store, server, season, now, system)
+            view = await boards.view(store.reader, server, season, now, system)
             board = await boards.page(store, view, 0)
             path = addresses.ranking_page(system, season.id if season.closed else None)
             shown = [(rank, name) for rank, name, *_ in table(pages(site)[path]) if rank != "–"]

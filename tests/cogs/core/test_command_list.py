@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from discord import AppCommandType
 from simcord.interactions import command_leaves
 
 from bot.app.config import Settings
@@ -12,9 +13,9 @@ ROOT = Path(__file__).parents[3]
 DOCS = "\n".join(page.read_text(encoding="utf-8") for page in (ROOT / "docs").glob("*.md"))
 
 
-async def commands(club):
+async def commands(club, kind=AppCommandType.chat_input):
     tree = club.sandbox.bot.tree
-    by_name = sorted(tree.get_commands(), key=lambda command: command.name)
+    by_name = sorted(tree.get_commands(type=kind), key=lambda command: command.name)
     return [await each.get_translated_payload(tree, tree.translator) for each in by_name]
 
 
@@ -45,6 +46,14 @@ async def test_the_payload_obeys_discords_rules(club):
             size += sum(longest(choice, "name") + len(choice["value"]) for choice in choices)
         assert size <= 8000
         assert command["contexts"] == [0]
+
+
+async def test_a_members_menu_is_in_both_languages_and_documented(club):
+    entries = await commands(club, AppCommandType.user)
+    assert [entry["name"] for entry in entries] == ["Player card", "Report a match"]
+    for entry in entries:
+        assert entry["name_localizations"]["ja"] and longest(entry, "name") <= 32
+        assert entry["contexts"] == [0] and f"**{entry['name']}**" in DOCS
 
 
 async def test_only_the_guilds_intent_is_used(club):

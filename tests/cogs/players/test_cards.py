@@ -76,7 +76,7 @@ async def test_suggests_active_players_not_yet_played(club):
     await club.play("gone 30-29 bob")
     await club.sandbox.restart(downtime=timedelta(days=100))
     await club.play("alice 300-290 bob", "bob 30-29 carol", "bob 30-28 dave")
-    suggested = (await club("alice", "/rank")).split("tighten the bounds")[1]
+    suggested = (await club("alice", "/rank")).split("Suggested next opponents")[1]
     assert "carol" in suggested and "dave" in suggested and "gone" not in suggested
 
 
@@ -114,7 +114,7 @@ async def test_profile_is_set_shown_and_cleared(club):
         ("format:ft30 rating1:6000 rating2:5000", "needs 30-9 or better"),
         ("format:ft2 rating1:7000 rating2:5000", "would lose points even at 10-1"),
         ("rating1:5600 rating2:5000", "can lose 5 for every 10 won"),
-        ("@bob", "1-0 +50"),
+        ("@bob", "1-0   +50"),
         ("@bob ft30", "chance to win: 50%"),
     ],
 )

@@ -96,10 +96,10 @@ async def test_dispute_takes_the_match_out_and_alerts_staff(club):
     await club("admin", "/admin setup staff_role:@Refs")
     await club("alice", "/report @bob 2-1")
     shown = await club("bob", "click Dispute")
-    assert "Disputed" in shown and "bob disputed match #1" in shown
+    assert "Disputed" in shown and "disputed by bob" in shown
     assert club.posts("general")[-1].ping_role_ids == [club.guild.role("Refs").id]
     assert await club.board() == await club.board("elo") == {}
-    assert "#1 alice 2-1 bob" in await club("admin", "/mod disputes")
+    assert "match #1\n│ alice 2-1 bob" in await club("admin", "/mod disputes")
     await club("admin", "/mod restore 1")
     assert await club.board() == {"alice": 5035, "bob": 4965}
 

@@ -367,3 +367,55 @@ ALTER TABLE world_tables ADD COLUMN outdated FLAG INTEGER NOT NULL DEFAULT 0;
 DROP INDEX standings_by_park;
 DROP INDEX standings_by_elo;
 DROP INDEX standings_by_time;
+
+-- How the title and footer of the post being sent end. Format 1 ended the footer with a tag.
+ALTER TABLE posts ADD COLUMN sending_mark TEXT NOT NULL DEFAULT '';
+UPDATE posts SET sending_mark = '#' || ladder_id || '-' || (serial + 1);
+
+-- The language of the latest public reply, for a server that has not chosen one.
+ALTER TABLE servers ADD COLUMN guessed_language TEXT;
+ALTER TABLE servers ADD COLUMN welcomed FLAG INTEGER NOT NULL DEFAULT 0;
+
+-- Staff have taken the player off the boards.
+ALTER TABLE players ADD COLUMN hidden FLAG INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX players_hidden ON players (server_id) WHERE hidden;
+
+-- As `bans`, but only from disputing.
+CREATE TABLE dispute_bans (
+    server_id INTEGER NOT NULL REFERENCES servers ON DELETE CASCADE,
+    account_hash TEXT NOT NULL,
+    player_id INTEGER NOT NULL,
+    PRIMARY KEY (server_id, account_hash)
+) WITHOUT ROWID;
+
+-- Every match that was ever disputed. Its entry in the log holds the time and the reason.
+CREATE TABLE disputes (
+    match_id INTEGER PRIMARY KEY REFERENCES matches ON DELETE CASCADE,
+    entry_id INTEGER NOT NULL,
+    channel_id INTEGER
+);
+INSERT OR IGNORE INTO disputes SELECT m.id, audit.id, NULL
+FROM audit JOIN matches m ON m.server_id = audit.server_id AND m.number = match_number
+WHERE action = 'dispute';
+
+-- The alert and the reminder, which are edited when staff decide.
+CREATE TABLE dispute_alerts (
+    match_id INTEGER NOT NULL REFERENCES disputes ON DELETE CASCADE,
+    is_reminder FLAG INTEGER NOT NULL,
+    channel_id INTEGER NOT NULL,
+    message_id INTEGER NOT NULL,
+    language TEXT NOT NULL,
+    PRIMARY KEY (match_id, is_reminder)
+) WITHOUT ROWID;
+
+-- A leaderboard in a channel that the bot keeps current. `digest` sums up what it shows.
+CREATE TABLE live_boards (
+    message_id INTEGER PRIMARY KEY,
+    channel_id INTEGER NOT NULL,
+    server_id INTEGER NOT NULL REFERENCES servers ON DELETE CASCADE,
+    ladder_id INTEGER NOT NULL REFERENCES ladders ON DELETE CASCADE,
+    system TEXT NOT NULL,
+    language TEXT NOT NULL,
+    digest TEXT NOT NULL
+);
+CREATE INDEX live_boards_by_server ON live_boards (server_id);

@@ -1,0 +1,91 @@
+"""The demo as a page. simcord's preview draws it; this gives it a clock and typed commands."""
+
+import asyncio
+import re
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from datetime import timedelta
+from typing import Any
+from unittest.mock import patch
+
+import simcord
+from simcord.backend.models import Message
+from simcord.preview import Preview
+
+from bot.demo.console import Console
+from bot.errors import UserError
+from bot.text.i18n import Words
+
+# The page shows one channel.
+CHANNELS = ("general",)
+_VIEWERS = ("alice", "bob", "admin")
+_TICK_SECONDS = 0.25
+_MEANT_FOR_THE_DEMO = re.compile(r"/|(?:wait|menu|fill) ")
+
+
+@asynccontextmanager
+async def serving(console: Console, words: Words, speed: float = 1) -> AsyncIterator[Preview]:
+    """Serve the page, with the simulated clock running at `speed` times the real one."""
+    sandbox = console.sandbox
+    viewers = [console.guild.member(name) for name in _VIEWERS]
+    await _say(console, words("demo.web_welcome"))
+    page = sandbox.env.preview(
+        console.channel, viewers=viewers, layout="channel", locale=sandbox.locale
+    )
+    host = _Host(console, words, page)
+    with patch.object(page, "_action", host.take_action):
+        async with page, asyncio.TaskGroup() as tasks:
+            clock = tasks.create_task(host.keep_time(speed))
+            yield page
+            clock.cancel()
+
+
+class _Host:
+    """simcord allows one operation at a time, so the page's actions and the ticks take turns."""
+
+    def __init__(self, console: Console, words: Words, page: Preview) -> None:
+        self._console, self._words, self._page = console, words, page
+        self._act = page._action
+        self._turn = asyncio.Lock()
+        self._actions_waiting = 0
+
+    async def take_action(self, *action: Any) -> dict[str, Any]:
+        self._actions_waiting += 1
+        async with self._turn:
+            self._actions_waiting -= 1
+            result = await self._act(*action)
+            self._console.screen.changed()
+            return result
+
+    async def keep_time(self, speed: float) -> None:
+        clock = asyncio.get_running_loop().time
+        last = clock()
+        while True:
+            await asyncio.sleep(_TICK_SECONDS)
+            async with self._turn:
+                elapsed, last = clock() - last, clock()
+                await self._console.sandbox.wait(timedelta(seconds=elapsed * speed))
+                for message in self._console.screen.messages():
+                    await self._run_if_command(message)
+                # A refresh would have the waiting action refused as stale, and that shows it all.
+                if not self._actions_waiting and self._console.screen.changed():
+                    await self._page.refresh()
+
+    async def _run_if_command(self, message: Message) -> None:
+        """Run a line that was typed whole, and so reached the channel as a chat message."""
+        console, env = self._console, self._console.sandbox.env
+        author = env.backend.users[message.author_id].name
+        if author not in _VIEWERS or not _MEANT_FOR_THE_DEMO.match(message.content):
+            return
+        console.member = console.guild.member(author)
+        await console.member.delete(simcord.ResponseMessage(env, message))
+        try:
+            note = await console.obey(message.content)
+        except UserError as error:
+            note = self._words(error.key, **error.values)
+        if note:
+            await _say(console, note[:2000])
+
+
+async def _say(console: Console, text: str) -> None:
+    await console.sandbox.bot.get_partial_messageable(console.channel.id).send(text)

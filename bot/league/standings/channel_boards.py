@@ -1,0 +1,75 @@
+"""Starting and stopping the leaderboards that the bot keeps current in channels."""
+
+from datetime import datetime
+
+from bot.errors import UserError
+from bot.league import audit
+from bot.league.request import Request
+from bot.store.ladders.records import Ladder
+from bot.store.sqlite.db import Db
+from bot.store.sqlite.store import Store
+from bot.store.staff.records import AuditEntry
+from bot.store.standings import live_boards
+from bot.store.standings.records import LiveBoard
+from ratings.systems import System
+
+MAX_BOARDS = 25
+
+
+async def every(store: Store, server_id: int) -> list[LiveBoard]:
+    """List a server's boards."""
+    return await live_boards.of_server(store.reader, server_id)
+
+
+async def require_room(store: Store, request: Request, ladder: Ladder, system: System) -> None:
+    """Refuse a board that would be one too many."""
+    replaced = await _here(store.reader, request, ladder, system)
+    if not replaced and len(await every(store, request.server_id)) >= MAX_BOARDS:
+        raise UserError("live_board.too_many", limit=MAX_BOARDS)
+
+
+async def start(store: Store, request: Request, ladder: Ladder, new: LiveBoard) -> list[LiveBoard]:
+    """Keep a posted board current, in place of any like it in its channel. Returns those."""
+    async with store.write() as db:
+        replaced = await _here(db, request, ladder, new.system)
+        for board in replaced:
+            await live_boards.remove(db, board.message_id)
+        await live_boards.add(db, new)
+        await audit.record(db, request, "board_start", subject=str(new.channel_id))
+    return replaced
+
+
+async def stop(
+    store: Store, request: Request, ladder: Ladder, system: System | None
+) -> list[LiveBoard]:
+    """Stop one or all of a ladder's boards in the asker's channel, and return them."""
+    async with store.write() as db:
+        if not (stopped := await _here(db, request, ladder, system)):
+            raise UserError("live_board.none_here")
+        for board in stopped:
+            await live_boards.remove(db, board.message_id)
+        await audit.record(db, request, "board_stop", subject=str(request.channel_id))
+    return stopped
+
+
+async def note_shown(store: Store, board: LiveBoard, digest: str) -> None:
+    """Remember what a board was edited to show."""
+    async with store.write() as db:
+        await live_boards.set_digest(db, board.message_id, digest)
+
+
+async def note_deleted(store: Store, board: LiveBoard, now: datetime) -> None:
+    """Stop a board whose message or channel someone has deleted, and log that."""
+    async with store.write() as db:
+        if await live_boards.remove(db, board.message_id):
+            entry = AuditEntry(now, "board_deleted", subject=str(board.channel_id))
+            await audit.tell(db, board.server_id, entry, None)
+
+
+async def _here(db: Db, request: Request, ladder: Ladder, system: System | None) -> list[LiveBoard]:
+    return [
+        board
+        for board in await live_boards.of_server(db, request.server_id)
+        if (board.channel_id, board.ladder_id) == (request.channel_id, ladder.id)
+        and system in (None, board.system)
+    ]

@@ -1,0 +1,80 @@
+"""Matches that were disputed, and the alerts that staff were sent about them."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from bot.store.matches.receipts import Posted
+from bot.store.sqlite.db import Db, columns
+
+
+class Dispute(NamedTuple):
+    """`channel_id` is where it was made."""
+
+    at: datetime
+    reason: str | None
+    channel_id: int | None
+
+
+class Tally(NamedTuple):
+    """Some disputes, and how many of their matches now count just as they were reported."""
+
+    made: int
+    upheld: int
+
+
+async def add(db: Db, match_id: int, entry_id: int, channel_id: int) -> None:
+    """Note a dispute, with its entry in the staff's log."""
+    await db.run("INSERT INTO disputes VALUES (?, ?, ?)", match_id, entry_id, channel_id)
+
+
+async def find(db: Db, match_id: int) -> Dispute | None:
+    """Find a match's dispute, whether or not it has been decided."""
+    sql = (
+        "SELECT at, reason, channel_id FROM disputes JOIN audit ON id = entry_id WHERE match_id = ?"
+    )
+    return await db.one(Dispute, sql, match_id)
+
+
+async def set_reason(db: Db, match_id: int, reason: str) -> None:
+    """Give a dispute's entry in the log a reason, in place of any other."""
+    sql = (
+        "UPDATE audit SET reason = ? WHERE id = (SELECT entry_id FROM disputes WHERE match_id = ?)"
+    )
+    await db.run(sql, reason, match_id)
+
+
+async def tally(db: Db, player_id: int, since: datetime, apart_from: int) -> Tally:
+    """Add up a player's disputes since a moment, apart from that of one match."""
+    [tally] = await db.all(
+        Tally,
+        """
+        SELECT count(*), count(*) FILTER (
+            WHERE counted AND NOT EXISTS (SELECT 1 FROM editions WHERE editions.match_id = m.id))
+        FROM matches m INDEXED BY matches_of_player2
+        CROSS JOIN disputes ON match_id = m.id CROSS JOIN audit ON audit.id = entry_id
+        WHERE player2 = ? AND at >= ? AND m.id != ?
+        """,
+        player_id,
+        since,
+        apart_from,
+    )
+    return tally
+
+
+async def alerts(db: Db, match_id: int) -> dict[bool, Posted]:
+    """Find the messages about a dispute, by whether each is the reminder."""
+    sql = f"SELECT is_reminder, {columns(Posted)} FROM dispute_alerts WHERE match_id = ?"
+    return {is_reminder: Posted(*where) for is_reminder, *where in await db.run(sql, match_id)}
+
+
+async def add_alert(db: Db, match_id: int, is_reminder: bool, posted: Posted) -> None:
+    """Remember a message about a dispute, unless its match has gone."""
+    await db.run(
+        "INSERT OR REPLACE INTO dispute_alerts SELECT match_id, ?, ?, ?, ? FROM disputes"
+        " WHERE match_id = ?",
+        is_reminder,
+        posted.channel_id,
+        posted.message_id,
+        posted.language,
+        match_id,
+    )

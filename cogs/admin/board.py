@@ -1,0 +1,137 @@
+"""/admin board: a leaderboard that keeps itself current, with buttons to play by."""
+
+from datetime import datetime, timedelta
+from hashlib import sha256
+
+import discord
+from discord import ButtonStyle, app_commands
+
+from bot.app.client import Bot
+from bot.errors import UserError
+from bot.league import audit
+from bot.league.ladders import ladders, seasons
+from bot.league.standings import boards, channel_boards
+from bot.store.jobs.records import Job, Task
+from bot.store.ladders.records import Ladder, Season, Server
+from bot.store.standings.records import LiveBoard
+from bot.text.i18n import Words
+from cogs.core import channels
+from cogs.core.call import Call
+from cogs.core.declare import job, open_to
+from cogs.core.options import LadderOption
+from cogs.core.responder import Interaction
+from cogs.render import boards as board_view
+from cogs.render import text
+from cogs.render.boards import WhichBoard
+from cogs.render.reply import Button, Reply, custom_id, embed
+from ratings.systems import System
+
+# Players also leave a board by being idle, which nothing announces.
+_LOOK_AGAIN_AFTER = timedelta(hours=1)
+
+
+@app_commands.command()
+@open_to("admin")
+async def board(
+    interaction: Interaction,
+    system: System | None = None,
+    stop: bool = False,
+    ladder: LadderOption | None = None,
+) -> None:
+    call = Call.of(interaction)
+    ladder = ladder or await call.default_ladder()
+    if stop:
+        ended = await channel_boards.stop(call.store, call.request, ladder, system)
+    else:
+        ended = await _start(call, ladder, system or "park")
+    for old in ended:
+        await channels.delete(call.bot, old.channel_id, old.message_id)
+    await call.say("live_board.stopped" if stop else "live_board.started")
+
+
+async def _start(call: Call, ladder: Ladder, system: System) -> list[LiveBoard]:
+    """Post a board, and return those that it replaces."""
+    channels.require_able_to_post(call)
+    await channel_boards.require_room(call.store, call.request, ladder, system)
+    words, channel_id = call.public, call.request.channel_id
+    reply = await _render(call.bot, call.server, ladder, system, words, call.now)
+    sent = await channels.announce(call.bot, reply, f"b-{call.interaction.id}", channel_id)
+    if not sent:
+        raise UserError("live_board.refused")
+    place = sent.id, channel_id, call.guild.id
+    new = LiveBoard(*place, ladder.id, system, words.language, _digest(reply))
+    return await channel_boards.start(call.store, call.request, ladder, new)
+
+
+@job(Task.REFRESH_BOARDS)
+async def refresh(bot: Bot, job: Job, now: datetime) -> datetime | None:
+    """Edit each of a server's boards that no longer shows the standings."""
+    guild, server, _ = await channels.reach(bot, job.server_id)
+    held = await channel_boards.every(bot.store, server.id)
+    for live in held:
+        ladder = await ladders.get(bot.store, server.id, live.ladder_id)
+        words = Words(server.language or live.language)
+        reply = await _render(bot, server, ladder, live.system, words, now)
+        if _digest(reply) != live.digest:
+            await _edit(bot, guild, live, reply, now)
+    return now + _LOOK_AGAIN_AFTER if held else None
+
+
+async def _edit(
+    bot: Bot, guild: discord.Guild, live: LiveBoard, reply: Reply, now: datetime
+) -> None:
+    trouble = live.server_id, live.channel_id, "stale_board"
+    match await channels.edit(bot, reply, live.channel_id, live.message_id):
+        case "edited":
+            await channel_boards.note_shown(bot.store, live, _digest(reply))
+            await audit.clear_trouble(bot.store, *trouble)
+        case "gone":
+            await channel_boards.note_deleted(bot.store, live, now)
+        case "refused":
+            await audit.report_trouble(bot.store, *trouble, channels.for_alerts(guild), now)
+
+
+async def _render(
+    bot: Bot, server: Server, ladder: Ladder, system: System, words: Words, now: datetime
+) -> Reply:
+    season = await seasons.current(bot.store, ladder)
+    rows = await _rows(bot, server, ladder, season, system, words, now)
+    is_named = season.number > 1 and system != "world"
+    name = text.plain(text.season_name(season, words)) if is_named else None
+    title = text.titled(words(f"system.{system}"), ladder, words, name)
+    card = embed(
+        title, text.lines(rows) or words("live_board.empty"), footer=words("live_board.note")
+    )
+    whole = custom_id("board", WhichBoard(ladder.id, system, season.number), 0)
+    closed = ladder.archived
+    buttons = [
+        Button(
+            words("button.report"), custom_id("report_form", ladder.id), ButtonStyle.primary, closed
+        ),
+        Button(words("button.queue"), custom_id("queue", ladder.id), disabled=closed),
+        Button(words("button.my_card"), custom_id("my_card", ladder.id)),
+        Button(words("button.whole_board"), whole),
+    ]
+    return Reply(embed=card, buttons=buttons)
+
+
+async def _rows(
+    bot: Bot,
+    server: Server,
+    ladder: Ladder,
+    season: Season,
+    system: System,
+    words: Words,
+    now: datetime,
+) -> list[str]:
+    if system != "world":
+        view = await boards.view(bot.store.reader, server, season, now, system)
+        return board_view.place_lines((await boards.page(bot.store, view, 0)).places, system, words)
+    table = await boards.world_page(bot.store, await boards.world_view(bot.store.reader, ladder), 0)
+    rows = [board_view.world_line(row, player, words) for row, player in table.places]
+    return [words("board.world_key"), *rows] if rows else []
+
+
+def _digest(reply: Reply) -> str:
+    shown = reply.embed and reply.embed.to_dict(), [vars(button) for button in reply.buttons]
+    return sha256(repr(shown).encode()).hexdigest()

@@ -1,0 +1,103 @@
+"""/admin board, and the welcome that points to it."""
+
+from bot.demo.screen import buttons
+from tests.club import Club
+
+
+def shown_on_board(club):
+    [board] = [m for m in club.posts("general") if "Full board" in str(m.components)]
+    return board.embeds[0]["description"]
+
+
+def edits(club):
+    return sum(entry.method == "PATCH" for entry in club.sandbox.env.http_requests)
+
+
+async def test_a_channel_can_be_used_without_typing_a_command(club):
+    await club("admin", "/admin board", "restart")
+    assert "is this right" in await club("alice", "click Report", "restart", "fill @bob 2-1 ft2")
+    assert "(only alice sees this)\n│ alice" in await club("alice", "click My card")
+    await club("carol", "click Queue")
+    assert "Match found" in await club("dave", "click Queue", "wait 1m")
+    assert shown_on_board(club) == "` 1 5036` alice\n` 2 4964` bob"
+    assert "play yourself" in await club("alice", "click Report", "fill @alice 2-1")
+    assert "(only bob sees this)" in await club("bob", "click Full board")
+
+
+async def test_it_is_edited_only_when_what_it_shows_changes(club):
+    await club.play("alice 2-1 bob")
+    await club("bob", "click Confirm")
+    await club("admin", "/admin board")
+    before = edits(club)
+    await club("admin", "/admin setup day:friday", "wait 3d", "restart", "wait 1d")
+    assert edits(club) == before
+    await club.wait("90d")
+    assert edits(club) == before + 1 and "Nobody is on the board" in shown_on_board(club)
+
+
+async def test_it_follows_corrections_merges_bans_deletion_seasons_and_language(club):
+    await club("admin", "/admin board")
+    await club.play("alice 2-1 bob", "carol 2-1 dave", "erin 2-1 frank")
+    for member, lines, gone in [
+        ("admin", ["/mod void 1"], "alice"),
+        ("admin", ["/mod merge @erin @carol"], "erin"),
+        ("admin", ["/mod ban @dave"], "dave"),
+        ("frank", ["/privacy delete", "click Delete"], "frank"),
+        ("admin", ["/admin season start Next", "click Start season"], "carol"),
+        ("admin", ["/admin setup language:ja"], "Nobody"),
+    ]:
+        assert gone in str(club.posts("general")[0].embeds)
+        await club(member, *lines, "wait 10s")
+        assert gone not in str(club.posts("general")[0].embeds)
+
+
+async def test_a_world_board_follows_the_rebuild(club):
+    await club("admin", "/admin board world")
+    await club("alice", "/report @bob 30-20", "wait 2m")
+    assert "alice" in shown_on_board(club)
+
+
+async def test_a_deleted_board_stops_and_the_log_says_so(club):
+    await club("admin", "/admin board")
+    await club.delete(club.posts("general")[0])
+    await club.play("alice 2-1 bob")
+    await club.wait("2h")
+    assert "was deleted" in await club("admin", "/mod log")
+    assert club.sql("SELECT * FROM live_boards") == []
+    assert club.sql("SELECT * FROM jobs WHERE task = 'refresh_boards'") == []
+
+
+async def test_a_board_that_cannot_be_edited_catches_up_when_it_can(club):
+    await club("admin", "/admin board")
+    await club.allow_bot(view_channel=False)
+    club.set_permissions("Admins", view_channel=True)
+    await club("admin", "/mod report @admin @bob 2-1", "wait 3h")
+    assert (await club("admin", "/mod log")).count("can't update the live") == 1
+    await club.allow_bot(view_channel=True)
+    await club.wait("1h")
+    assert "bob" in shown_on_board(club)
+
+
+async def test_a_board_replaces_its_like_and_can_be_stopped(club):
+    await club("admin", "/admin board", "/admin board elo", "/admin board")
+    assert [m.embeds[0]["title"] for m in club.posts("general")] == ["Elo", "Puyo Park"]
+    await club("admin", "/admin board stop:True")
+    assert club.posts("general") == []
+    assert "no such board" in await club("admin", "/admin board stop:True")
+
+
+async def test_an_archived_ladders_board_takes_no_reports(club):
+    await club("admin", "/admin board", "/admin ladder add Fever", "/admin ladder archive Main")
+    await club.wait("1m")
+    assert [each["label"] for each in buttons(club.posts("general")[0])] == [
+        "My card",
+        "Full board",
+    ]
+
+
+async def test_a_new_server_is_told_once_how_to_start(club):
+    new = Club(club.sandbox, await club.sandbox.add_guild("New"))
+    await new("alice", "restart", "wait 1d", "restart", "wait 1m")
+    [welcome] = new.messages
+    english, japanese = (field["value"] for field in welcome.embeds[0]["fields"])
+    assert "</report:" in english and "</admin board:" in japanese

@@ -1,0 +1,175 @@
+"""A dispute from the click to the verdict, and staff's measures short of a ban."""
+
+import json
+
+import pytest
+
+from bot.demo.screen import buttons
+from tests.club import link
+
+
+async def dispute(club, result="alice 2-1 bob"):
+    await club.play(result)
+    return await club(result.split()[-1], "click Dispute")
+
+
+def alerts(club, channel="general"):
+    return [m for m in club.posts(channel) if m.embeds and "Disputed" in m.embeds[0]["title"]]
+
+
+def labels(message):
+    return [button["label"] for button in buttons(message)]
+
+
+async def test_the_alert_shows_the_match_and_pings_staff_in_the_log_channel(club):
+    await club("admin", "/admin setup staff_role:@Staff log_channel:#ranking")
+    shown = await dispute(club, "alice 30-25 ft30 bob")
+    assert "@Staff A result needs" in shown and "alice 30-25 ft30 bob" in shown
+    [alert] = alerts(club, "ranking")
+    assert labels(alert) == ["Uphold", "Void", "Edit"] and not alerts(club)
+
+
+@pytest.mark.parametrize(
+    ("lines", "counted"),
+    [
+        (["click Uphold"], ["alice 2-1 bob"]),
+        (["click Void"], []),
+        (["click Edit", "restart", "fill 0-2"], ["alice 0-2 bob"]),
+        (["/mod restore 1"], ["alice 2-1 bob"]),
+    ],
+)
+async def test_a_verdict_takes_one_step_and_closes_the_alert(club, lines, counted):
+    await dispute(club)
+    await club("admin", "restart", *lines)
+    await club.wait("4d")
+    [alert] = alerts(club)
+    assert club.results() == counted and labels(alert) == []
+
+
+async def test_only_staff_decide_and_only_once(club):
+    await dispute(club)
+    assert "for staff" in await club("alice", "click Uphold")
+    await club("admin", "click Void")
+    assert "already decided" in await club.send_click("admin", "verdict:[1,true]")
+    assert club.results() == []
+
+
+async def test_a_bad_score_in_the_form_leaves_the_dispute_open(club):
+    await dispute(club, "alice 10-8 ft10 bob")
+    assert "finish a race to 10" in await club("admin", "click Edit", "fill 5-3")
+    assert club.sql("SELECT score1, state FROM matches") == [(10, "disputed")]
+
+
+async def test_a_verdict_that_changes_a_closed_season_asks_first(club):
+    await dispute(club)
+    await club("admin", "/admin season start Next", "click Start season")
+    assert "final standings" in await club("admin", "click Edit", "fill 0-2")
+    assert club.sql("SELECT score1, state FROM matches") == [(2, "disputed")]
+    await club("admin", "click Go ahead")
+    assert club.results() == ["alice 0-2 bob"]
+
+
+async def test_the_count_is_of_recent_disputes_whose_report_stood_unchanged(club):
+    await dispute(club, "alice 5-0 bob")
+    await club("admin", "click Uphold", "wait 91d")
+    verdicts = [["click Uphold"], ["click Uphold"], ["click Void"], ["click Edit", "fill 0-9"]]
+    for games, verdict in enumerate(verdicts, 1):
+        await dispute(club, f"alice {games}-0 bobby" if games == 1 else f"alice {games}-0 bob")
+        await club("admin", *verdict)
+    await club("admin", "/mod merge @bobby @bob")
+    shown = await dispute(club, "carol 2-0 bob")
+    assert "made 4 other disputes in 90 days. Upheld against them: 2." in shown
+
+
+async def test_staff_are_reminded_once_after_three_days(club):
+    await dispute(club)
+    assert "waiting" not in await club.wait("71h")
+    await club("admin", "restart")
+    assert "waiting for 3 days" in await club.wait("2h")
+    await club.wait("30d")
+    assert len(alerts(club)) == 2
+    await club("admin", "click Uphold")
+    assert [labels(each) for each in alerts(club)] == [[], []]
+
+
+async def test_a_reason_reaches_the_alert_the_log_and_the_players_export(club):
+    await dispute(club)
+    assert "Only the player who disputed" in await club("alice", "click Add a reason")
+    await club("bob", "click Add a reason", "fill **I** won @everyone")
+    [alert] = alerts(club)
+    assert r"Reason: \*\*I\*\* won \@everyone" in alert.embeds[0]["description"]
+    assert "**I** won" in await club("admin", "/mod log")
+    await club("bob", "/privacy export")
+    assert b"**I** won" in next(iter(club.attachments().values()))
+    await club("bob", "/privacy delete", "click Delete")
+    await club("admin", "click Review", "click Clear the reason")
+    shown = await club("admin", "/mod disputes")
+    assert "Disputed match #1" in shown and "won" not in shown and "bob" not in shown
+
+
+async def test_the_list_has_the_same_buttons_and_moves_on_to_the_next(club):
+    for result in ("alice 2-1 bob", "carol 3-0 dave"):
+        await dispute(club, result)
+    shown = await club("admin", "/mod disputes")
+    assert "Also waiting: 1\n│ #2 carol 3-0 dave" in shown and "[Uphold] [Void] [Edit]" in shown
+    assert "Disputed match #2" in await club("admin", "click Void")
+    await club("admin", "click Uphold")
+    assert club.results() == ["carol 3-0 dave"]
+    assert "No match is disputed" in await club("admin", "/mod disputes")
+
+
+async def test_history_marks_a_disputed_match_from_each_side(club):
+    await club.play("alice 5-0 carol")
+    await dispute(club)
+    assert "⚠️ 2-1 vs bob" in await club("alice", "/history")
+    assert "⚠️ 1-2 vs alice" in await club("bob", "/history")
+    assert "⚠️" not in await club("alice", "/history opponent:@carol")
+    await club("admin", "click Uphold")
+    assert "⚠️" not in await club("bob", "/history")
+
+
+async def test_an_alert_is_in_the_language_of_the_receipt(club):
+    club.sandbox.locale = "ja"
+    await club.play("alice 2-1 bob")
+    assert "試合 #1 への異議" in await club("bob", "click 異議あり")
+
+
+async def test_the_right_to_dispute_can_be_taken_away_and_outlasts_deletion(club):
+    await club("admin", "/mod may_dispute @bob False")
+    assert "turned off your Dispute" in await dispute(club)
+    await club("bob", "click Confirm", "/privacy delete", "click Delete", "restart")
+    assert "turned off your Dispute" in await dispute(club, "carol 3-0 bob")
+    assert len(club.results()) == 2 and "bob" in await club.board()
+    await club("admin", "/mod may_dispute @bob True")
+    await club("bob", "click Dispute")
+    assert len(club.results()) == 1
+    assert "already dispute" in await club("admin", "/mod may_dispute @bob True")
+
+
+async def test_a_hidden_player_leaves_every_board_and_can_still_play(club):
+    neighbour = await club.neighbour("Neighbours")
+    await link(club, neighbour)
+    await club.play("alice 30-10 bob", "bob 30-20 carol")
+    await club("admin", "/admin season start Next", "click Start season", "/mod hide @alice")
+    await club.play("alice 2-0 carol")
+    for options in ("", "elo", "world", "season:1", "scope:linked"):
+        shown = await club("bob", f"/leaderboard {options}")
+        assert "carol" in shown and "alice" not in shown
+    assert "alice" not in await club("admin", "/admin announce")
+    assert "alice" in await neighbour("bob", "/leaderboard scope:linked")
+    assert "hidden this player" in await club("bob", "/rank @alice")
+    await club("admin", "/admin export")
+    files = club.attachments()
+    assert b"alice" in files["matches.csv"] and b"alice" not in files["standings.csv"]
+    await club("alice", "/privacy export")
+    assert json.loads(next(iter(club.attachments().values())))["hidden_from_boards"]
+    await club("admin", "restart", "/mod unhide @alice")
+    assert "alice" in await club.board()
+
+
+async def test_claiming_a_hidden_name_does_not_hide_the_member(club):
+    await club.load(club.file("2026-12-01,Old,Other,2-0"))
+    await club("admin", "/mod hide Old", "/mod merge Old @alice")
+    assert set(await club.board()) == {"alice", "Other"}
+    await club("admin", "/mod unmerge Old")
+    assert set(await club.board()) == {"Other"}
