@@ -2,21 +2,14 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from datetime import date, datetime
-from itertools import groupby
 from typing import Generic, NamedTuple
 
 from ratings import elo, park
-from ratings.forecast import Strength, forecast, race
+from ratings.forecast import Constants, Strength, fit_constants, forecast, race
+from ratings.forecast.learning import Learner, can_predict, one_thread, race_of
 from ratings.loss import LATER_SHARE, log_loss
-from ratings.match import Match, Player, as_utc, in_played_order
+from ratings.match import Match, Player, by_day
 from ratings.replay import NEWCOMER, Rating, play
-from ratings.weights import SECONDS_A_YEAR
-from ratings.world import Row, world_ranking
-
-_INDEPENDENT_GAMES = 1e-9
-# With more days than this to predict, a World table serves for a few days, to bound the wait.
-_MOST_REBUILDS = 400
 
 
 class Known(NamedTuple):
@@ -32,11 +25,7 @@ class Question(NamedTuple, Generic[Player]):
     match: Match[Player]
     one: Known
     two: Known
-
-    @property
-    def first_to(self) -> int:
-        """Take the winner's score as the length of the race."""
-        return max(self.match.score1, self.match.score2)
+    constants: Constants
 
 
 class Score(NamedTuple):
@@ -53,18 +42,12 @@ Progress = Callable[[Sequence[int]], Iterable[int]]
 def backtest(matches: Iterable[Match[Player]], progress: Progress = iter) -> list[Score]:
     """Score each model on the last 30% of `matches`; give no scores if nothing can be predicted.
 
-    `progress` wraps the sequence of days to predict, as `rich.progress.track` does.
+    `progress` wraps the sequence of days, as `rich.progress.track` does.
     """
-    asked = list(questions(by_day(matches), progress))
+    asked = questions(by_day(matches), progress)
     if not asked:
         return []
     return [score(name, model, asked) for name, model in MODELS.items()]
-
-
-def by_day(matches: Iterable[Match[Player]]) -> list[list[Match[Player]]]:
-    """Group the matches that have a result by day, oldest first, with times and days in UTC."""
-    ordered = (m._replace(played_at=as_utc(m.played_at)) for m in in_played_order(matches))
-    return [list(day) for _, day in groupby(ordered, key=_day)]
 
 
 def first_later_day(days: Sequence[Sequence[Match[Player]]]) -> int:
@@ -78,18 +61,33 @@ def first_later_day(days: Sequence[Sequence[Match[Player]]]) -> int:
 
 
 def questions(
-    days: Sequence[Sequence[Match[Player]]], progress: Progress = iter, start: int | None = None
+    days: Sequence[Sequence[Match[Player]]], progress: Progress = iter
+) -> list[Question[Player]]:
+    """Pose the matches of the last 30%, with constants that are fitted to the days before it."""
+    with one_thread():
+        return list(_questions(days, progress))
+
+
+def _questions(
+    days: Sequence[Sequence[Match[Player]]], progress: Progress
 ) -> Iterator[Question[Player]]:
-    """Yield the matches to predict, from the day at position `start` (by default, the last 30%)."""
-    start = first_later_day(days) if start is None else start
-    past: _Past[Player] = _Past()
-    past.add(match for day in days[:start] for match in day)
-    days_a_table = math.ceil((len(days) - start) / _MOST_REBUILDS)
-    for position in progress(range(start, len(days))):
-        if (position - start) % days_a_table == 0:
-            past.drop_table()
-        yield from past.questions(days[position])
-        past.add(days[position])
+    start = first_later_day(days)
+    constants = fit_constants(match for day in days[:start] for match in day)
+    learner = Learner(constants, [match for day in days for match in day])
+    ratings: dict[Player, Rating] = {}
+    for position in progress(range(len(days))):
+        day = days[position]
+        for match in day:
+            if position >= start and can_predict(match, ratings):
+                pair = match.player1, match.player2
+                strengths = learner.strengths(pair, match.played_at)
+                one, two = map(Known, strengths, (ratings[player] for player in pair))
+                yield Question(match, one, two, constants)
+        learner.learn(day)
+        for _, player1, player2, score1, score2, first_to in day:
+            before = ratings.get(player1, NEWCOMER), ratings.get(player2, NEWCOMER)
+            after = play(*before, score1, score2, first_to, park.DEFAULT_RULES)
+            ratings[player1], ratings[player2] = after
 
 
 def score(name: str, model: Model[Player], asked: Sequence[Question[Player]]) -> Score:
@@ -100,13 +98,15 @@ def score(name: str, model: Model[Player], asked: Sequence[Question[Player]]) ->
 
 
 def _by_forecast(question: Question[Player]) -> float:
-    return forecast(question.one.strength, question.two.strength, question.first_to).win_chance
+    match, one, two, constants = question
+    first_to, in_sets = race_of(match)
+    return forecast(one.strength, two.strength, first_to, constants, in_sets).win_chance
 
 
 def _by_park(question: Question[Player]) -> float:
     gap = question.one.rating.park - question.two.rating.park
     log_odds = math.log(10) * gap / park.DEFAULT_RULES.spread
-    return race(log_odds, _INDEPENDENT_GAMES, question.first_to).win_chance
+    return race(log_odds, 0, *race_of(question.match)).win_chance
 
 
 def _by_elo(question: Question[Player]) -> float:
@@ -115,48 +115,3 @@ def _by_elo(question: Question[Player]) -> float:
 
 # Each gives player one's chance of winning.
 MODELS = {"forecast": _by_forecast, "park": _by_park, "elo": _by_elo}
-
-
-class _Past(Generic[Player]):
-    def __init__(self) -> None:
-        self._matches: list[Match[Player]] = []
-        self._ratings: dict[Player, Rating] = {}
-        self._last_played: dict[Player, datetime] = {}
-        self._table: dict[Player, Row[Player]] = {}
-
-    def add(self, matches: Iterable[Match[Player]]) -> None:
-        """Rate further matches, and keep them for the next World table."""
-        for match in matches:
-            one, two = match.player1, match.player2
-            before = self._ratings.get(one, NEWCOMER), self._ratings.get(two, NEWCOMER)
-            after = play(*before, match.score1, match.score2, match.first_to, park.DEFAULT_RULES)
-            self._ratings[one], self._ratings[two] = after
-            self._last_played[one] = self._last_played[two] = match.played_at
-            self._matches.append(match)
-
-    def drop_table(self) -> None:
-        """Have the next question rebuild the World table."""
-        self._table = {}
-
-    def questions(self, day: Sequence[Match[Player]]) -> list[Question[Player]]:
-        """Pose those of a day's matches that can be predicted."""
-        now = day[0].played_at
-        return [
-            Question(match, self._known(match.player1, now), self._known(match.player2, now))
-            for match in filter(self._can_predict, day)
-        ]
-
-    def _can_predict(self, match: Match[Player]) -> bool:
-        both_known = match.player1 in self._ratings and match.player2 in self._ratings
-        return both_known and match.score1 != match.score2
-
-    def _known(self, player: Player, now: datetime) -> Known:
-        if player not in self._table:
-            self._table = {row.player: row for row in world_ranking(self._matches, now)}
-        row = self._table[player]
-        idle_years = (now - self._last_played[player]).total_seconds() / SECONDS_A_YEAR
-        return Known(Strength(row.rating, row.certainty, idle_years), self._ratings[player])
-
-
-def _day(match: Match[Player]) -> date:
-    return match.played_at.date()

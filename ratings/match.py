@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable
 from datetime import UTC, datetime
+from itertools import groupby
 from typing import Generic, NamedTuple, TypeVar
 
 Player = TypeVar("Player", bound=Hashable)
@@ -25,6 +26,12 @@ def in_played_order(matches: Iterable[Match[Player]]) -> list[Match[Player]]:
     """
     with_result = (m for m in matches if m.player1 != m.player2 and (m.score1 or m.score2))
     return sorted(with_result, key=lambda match: as_utc(match.played_at))
+
+
+def by_day(matches: Iterable[Match[Player]]) -> list[list[Match[Player]]]:
+    """Group the matches that have a result by day, oldest first, with times and days in UTC."""
+    ordered = (m._replace(played_at=as_utc(m.played_at)) for m in in_played_order(matches))
+    return [list(day) for _, day in groupby(ordered, key=lambda match: match.played_at.date())]
 
 
 def as_utc(moment: datetime) -> datetime:

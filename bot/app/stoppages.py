@@ -14,6 +14,7 @@ ACTIONS = {
     Task.REBUILD: "ranking_stopped",
     Task.REBUILD_POOL: "linked_ranking_stopped",
     Task.BACKFILL: "past_rankings_stopped",
+    Task.FORECAST: "forecast_stopped",
     Task.WEEKLY_POST: "weekly_post_stopped",
     Task.POST_EVENT: "event_post_stopped",
 }

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from bot.app.publisher import Publisher
 from bot.league import drafts
 from bot.league.matches import confirmation, matchmaking
-from bot.league.standings import world
+from bot.league.standings import forecasting, world
 from bot.league.transfer import importing, uploading
 from bot.runtime.scheduler import Handler
 from bot.runtime.workers import Workers
@@ -37,6 +37,7 @@ def handlers(store: Store, workers: Workers, publisher: Publisher) -> dict[Task,
         Task.REBUILD: lambda job, now: world.rebuild(store, workers, job.subject, now),
         Task.REBUILD_POOL: lambda job, now: world.rebuild_pool(store, workers, job.subject, now),
         Task.BACKFILL: lambda job, now: world.backfill(store, workers, job.subject, now),
+        Task.FORECAST: lambda job, now: forecasting.refresh(store, workers, job.subject),
         Task.CLOSE_REPORT: lambda job, now: confirmation.close(store, job.subject, now),
         Task.PAIR_QUEUE: lambda job, now: matchmaking.pair_up(store, job.subject, now),
         Task.DROP_PREVIEW: lambda job, now: importing.expire(store, job.subject),

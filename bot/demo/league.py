@@ -63,7 +63,7 @@ async def populate(sandbox: Sandbox, guild: Guild, language: str) -> None:
     *_, post_channel = guild.channels.values()
     settings = {"post_channel": post_channel.id, "language": language}
     await servers.configure(store, admin, settings)
-    # Seeds and forecasts need the World Ranking, which is built a minute after the import.
+    # Seeds need the forecast, which is learnt a minute after the import.
     await sandbox.wait(timedelta(minutes=2))
     server = await server_store.get(store.reader, admin.server_id)
     race = partial(_race, random.Random(3))

@@ -25,6 +25,7 @@ _LAST_RETRY = timedelta(hours=1)
 # A timer does not count the time that a machine spends suspended.
 _LONGEST_SLEEP = timedelta(hours=6)
 _CLOCK_DRIFT = timedelta(hours=1)
+_LONG_TASKS = (Task.REBUILD, Task.FORECAST, Task.WEEKLY_POST)
 
 
 class Later(Exception):
@@ -51,7 +52,7 @@ class Scheduler:
         self._asleep_until: dict[str, datetime] = {}
         self._alarms = {task.lane: asyncio.Event() for task in Task}
         # The servers that have had their turn this round, in the lanes whose jobs are long.
-        self._served = {task.lane: set[int]() for task in (Task.REBUILD, Task.WEEKLY_POST)}
+        self._served = {task.lane: set[int]() for task in _LONG_TASKS}
         store.on_scheduled = self._wake
         store.on_settled = self._wake_all
 

@@ -22,7 +22,7 @@ T = TypeVar("T")
 
 
 class Workers:
-    """One worker computes, one draws and one builds sites, so that none waits for another."""
+    """One worker computes, one draws and one builds sites and forecasts, so that none waits."""
 
     def __init__(
         self,
@@ -44,11 +44,11 @@ class Workers:
     async def build(
         self, work: Callable[Concatenate[Db, P], Awaitable[T]], *args: P.args, **kwargs: P.kwargs
     ) -> T:
-        """Run `work` as `read` does, but in the worker for sites, which may take a minute."""
+        """Run `work` as `read` does, but in the worker for jobs that may take a minute."""
         return await self._on_snapshot(self._sites, partial(_with_db_first, work, args, kwargs))
 
     def dismiss_builder(self) -> None:
-        """Let the worker for sites end once it is idle. The next build starts another."""
+        """Let that worker end once it is idle. The next build starts another."""
         self._sites.dismiss()
 
     async def draw(self, chart: Callable[P, str], *args: P.args, **kwargs: P.kwargs) -> bytes:

@@ -4,7 +4,7 @@ from discord import app_commands
 from discord.app_commands import Range
 
 from bot.league.events import choosing, organising, seeding, viewing
-from bot.league.standings import world
+from bot.league.standings import forecasting
 from bot.store.events.records import Event
 from cogs.core import channels, forms
 from cogs.core.call import Call
@@ -46,7 +46,7 @@ async def create(
 async def preview_seeds(interaction: Interaction, event: EventOption | None = None) -> None:
     call = Call.of(interaction)
     event = event or await choosing.the_only(call.store, call.guild.id, ["signup"])
-    await world.catch_up(call.store, call.bot.workers, event.ladder_id, call.now)
+    await forecasting.catch_up(call.store, call.bot.workers, event.ladder_id, call.now)
     await turn_seeds(call, event.id, 0)
 
 

@@ -8,7 +8,7 @@ from bot.league.events.fixtures import FixtureId
 from bot.league.events.viewing import EventView
 from bot.league.matches.reporting import Report
 from bot.league.players import people
-from bot.league.standings import simulating
+from bot.league.standings import forecasting
 from cogs.core import reporting
 from cogs.core.call import Call
 from cogs.core.declare import button, open_to
@@ -62,8 +62,8 @@ async def list_own(call: Call, event_id: int) -> None:
         )
     else:
         players = view.state.players_of(due[0])
-        strengths = await simulating.strengths(call.store.reader, view.ladder.id, players, call.now)
-        reply = event_notices.call_to_play(view, due, strengths, words)
+        field = await forecasting.field(call.store.reader, view.ladder.id, players, call.now)
+        reply = event_notices.call_to_play(view, due, field, words)
         reply.text, reply.ping = None, ()
     await call.send(reply, private=True)
 

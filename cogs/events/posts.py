@@ -7,7 +7,7 @@ from datetime import datetime
 from bot.app.client import Bot
 from bot.league.events import challenges, viewing
 from bot.league.events.viewing import EventView
-from bot.league.standings import simulating
+from bot.league.standings import forecasting
 from bot.store.jobs.records import Job, Task
 from bot.store.ladders.records import Server
 from bot.text.i18n import Words
@@ -60,8 +60,8 @@ async def _call_players(
     bot: Bot, view: EventView, due: list[Meeting], words: Words, now: datetime
 ) -> None:
     players = [player for meeting in due for player in view.state.players_of(meeting)]
-    strengths = await simulating.strengths(bot.store.reader, view.ladder.id, players, now)
-    reply = event_notices.call_to_play(view, due, strengths, words)
+    field = await forecasting.field(bot.store.reader, view.ladder.id, players, now)
+    reply = event_notices.call_to_play(view, due, field, words)
     nonce = _nonce(view.event.id, due, view.state.results)
     await channels.announce(bot, reply, nonce, view.event.channel_id)
     await viewing.note_called(bot.store, view.event, due)

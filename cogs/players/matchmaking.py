@@ -7,7 +7,7 @@ from discord import app_commands
 
 from bot.app.client import Bot
 from bot.errors import UserError
-from bot.league.ladders import ladders, seasons
+from bot.league.ladders import ladders
 from bot.league.matches import matchmaking, pairings
 from bot.league.matches.pairings import PairingPost
 from bot.league.matches.reporting import Report
@@ -98,13 +98,12 @@ class Matchmaking(Cog):
                 title, words("queue.result", number=news.result.match.number, result=result)
             )
         else:
-            one, two = [await simulating.contender(self.store, ladder, each, now) for each in pair]
+            one, two = [await simulating.park_rating(self.store, ladder, each) for each in pair]
             name1, name2 = (text.name(player, words) for player in pair)
-            rules = (await seasons.current(self.store, ladder)).rules
-            outlook = simulating.outlook(one, two, first_to, rules)
+            outlook = await simulating.outlook(self.store, ladder, pair, first_to, now)
             card = embed(
                 title,
-                words("simulate.versus", one=name1, two=name2, rating1=one.park, rating2=two.park),
+                words("simulate.versus", one=name1, two=name2, rating1=one, rating2=two),
                 [forecast.show(outlook, name1, first_to, words)],
             )
         form = custom_id("score_form", ladder.id, ids, first_to, pairing.id)

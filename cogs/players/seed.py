@@ -6,7 +6,7 @@ from discord.app_commands import Range
 from bot.app.client import Bot
 from bot.errors import UserError
 from bot.league.events import seed_lists
-from bot.league.standings import world
+from bot.league.standings import forecasting
 from bot.text.names import mentioned_id
 from cogs.core import members
 from cogs.core.call import Call
@@ -31,7 +31,7 @@ class Seed(Cog):
     ) -> None:
         call = Call.of(interaction)
         words, ladder = call.words, ladder or await call.default_ladder()
-        await world.catch_up(self.store, self.bot.workers, ladder.id, call.now)
+        await forecasting.catch_up(self.store, self.bot.workers, ladder.id, call.now)
         found = await seed_lists.order(self.store, ladder, names, call.now)
         lines = [await _name(call, each) for each in found.rated]
         lines += [words("seed.unknown", name=await _name(call, each)) for each in found.unknown]

@@ -10,8 +10,8 @@ from bot.errors import UserError
 from bot.league.ladders import seasons
 from bot.league.players.people import Person
 from bot.league.standings import simulating
-from bot.league.standings.simulating import Contender
 from bot.store.ladders.records import Ladder
+from bot.store.players.records import Player
 from cogs.core.call import Call
 from cogs.core.cog import Cog
 from cogs.core.declare import open_to
@@ -20,6 +20,7 @@ from cogs.core.responder import Interaction
 from cogs.render import forecast, simulation, text
 from cogs.render.receipt import Rated
 from cogs.render.reply import Reply, embed
+from ratings import park
 from ratings.score import Result, ScoreError, parse_format, parse_result
 
 Rating = Range[int, -1_000_000, 1_000_000]
@@ -44,39 +45,42 @@ class Simulate(Cog):
         ladder = ladder or await call.default_ladder()
         result, first_to = _read(score, format)
         rules = (await seasons.current(self.store, ladder)).rules
-        name1, one = await self._side(call, ladder, player, rating1, 1)
-        name2, two = await self._side(call, ladder, opponent, rating2, 2)
-        if one.player_id and one.player_id == two.player_id:
+        one, player1 = await self._side(call, ladder, player, rating1, 1)
+        two, player2 = await self._side(call, ladder, opponent, rating2, 2)
+        if player1 and player1 == player2:
             raise UserError("report.same_player")
-        pair = Rated(name1, one.park), Rated(name2, two.park)
         if result:
-            fields = simulation.outcome(*pair, result, rules, words)
+            fields = simulation.outcome(one, two, result, rules, words)
         else:
-            fields = simulation.spread(*pair, first_to, rules, words)
+            fields = simulation.spread(one, two, first_to, rules, words)
         if opponent and rating1 is None and rating2 is None and (first_to > 1 or not result):
-            outlook = simulating.outlook(one, two, first_to, rules)
-            fields.append(forecast.show(outlook, name1, first_to, words))
-        heading = words("simulate.versus", one=name1, two=name2, rating1=one.park, rating2=two.park)
+            outlook = await simulating.outlook(
+                self.store, ladder, (player1, player2), first_to, call.now
+            )
+            fields.append(forecast.show(outlook, one.name, first_to, words))
+        heading = words(
+            "simulate.versus", one=one.name, two=two.name, rating1=one.park, rating2=two.park
+        )
         description = text.lines([heading, text.reading(first_to, words)])
         title = text.titled(words("simulate.title"), ladder, words)
         await call.send(Reply(embed=embed(title, description, fields, words("simulate.footer"))))
 
     async def _side(
         self, call: Call, ladder: Ladder, person: Person | None, rating: int | None, number: int
-    ) -> tuple[str, Contender]:
-        """Name and rate one side of the match.
+    ) -> tuple[Rated, Player | None]:
+        """Name and rate one side of the match, and give its player unless the rating is made up.
 
         With neither a name nor a rating, player 1 is the caller and player 2 a newcomer.
         """
         if person is None and (rating is not None or number == 2):
-            bare = Contender() if rating is None else Contender(rating)
-            return call.words("simulate.player", number=number), bare
+            name = call.words("simulate.player", number=number)
+            return Rated(name, park.START if rating is None else rating), None
         person = person or call.request.account
         stored = await call.player(person)
         name = text.name(stored, call.words) if stored else text.plain(person.name)
         if rating is not None:
-            return name, Contender(rating)
-        return name, await simulating.contender(self.store, ladder, stored, call.now)
+            return Rated(name, rating), None
+        return Rated(name, await simulating.park_rating(self.store, ladder, stored)), stored
 
 
 def _read(score: str | None, match_format: str | None) -> tuple[Result | None, int]:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from ratings.events.layout import Half, Source
 from ratings.events.placings import placings
 from ratings.events.progress import NOBODY, Meeting
-from ratings.forecast import Strength, win_chances
+from ratings.forecast import Constants, Strength, win_chances
 from ratings.weights import Floats
 
 RUNS = 4000
@@ -22,13 +22,17 @@ Play = Callable[[Meeting, Seats, Seats], NDArray[np.bool_]]
 def title_chances(
     meetings: Sequence[Meeting],
     strengths: Sequence[Strength],
+    constants: Constants,
     dropped: Sequence[int],
     formats: Sequence[int],
     seed: int,
 ) -> list[float]:
     """Give each entrant's share of the titles. `formats` has each fixture's race length."""
     random = np.random.default_rng(seed)
-    chances = {first_to: _chances(strengths, dropped, first_to) for first_to in set(formats)}
+    chances = {
+        first_to: _with_absentees(win_chances(strengths, first_to, constants), dropped)
+        for first_to in set(formats)
+    }
 
     def play(meeting: Meeting, one: Seats, two: Seats) -> NDArray[np.bool_]:
         return random.random(RUNS) < chances[formats[meeting.fixture.number]][one, two]
@@ -42,9 +46,9 @@ def title_chances(
     return shares
 
 
-def _chances(strengths: Sequence[Strength], dropped: Sequence[int], first_to: int) -> Floats:
+def _with_absentees(chances: Floats, dropped: Sequence[int]) -> Floats:
     """Row beats column. The last of each is NOBODY, who loses even to a player who has left."""
-    chances = np.pad(win_chances(strengths, first_to), (0, 1))
+    chances = np.pad(chances, (0, 1))
     for absent in (*reversed(dropped), NOBODY):
         chances[:, absent], chances[absent, :] = 1, 0
     return chances

@@ -1,27 +1,36 @@
-"""The forecast beside Glicko-2 and OpenSkill: `uv run python -m tests.benchmarks.forecast`."""
+"""The forecast beside its peers: `uv run python -m tests.benchmarks.forecast`."""
 
 import argparse
 import math
 import time
 from collections import defaultdict
-from functools import cache
 from statistics import fmean
 
 import glicko2
 from openskill.models import PlackettLuce
+from whr import WHR
 
 from ratings import backtest, park, tuning
-from ratings.forecast import FITTED, forecast
-from ratings.loss import log_loss
+from ratings.match import by_day
 from tests.leagues import league
-from tests.ratings.files import FOOTBALL, PUYO, read_matches
+from tests.ratings.files import (
+    FOOTBALL,
+    PUYO,
+    TABLE_TENNIS_LEAGUE,
+    TABLE_TENNIS_WOMEN,
+    read_matches,
+)
 
 HISTORIES = {
     "puyo": lambda: read_matches(PUYO),
     "ft2": lambda: league(6000, 200, seed=11, formats=(2,), days=730),
     "club": lambda: league(1000, 25, seed=12, formats=(1, 2, 3, 5), days=365),
     "football": lambda: read_matches(FOOTBALL),
+    "tt-league": lambda: read_matches(TABLE_TENNIS_LEAGUE),
+    "tt-women": lambda: read_matches(TABLE_TENNIS_WOMEN),
 }
+# Beyond this, refitting it daily takes hours.
+MOST_FOR_WHR = 15_000
 GLICKO_SCALE = 400 / math.log(10)
 
 
@@ -69,11 +78,31 @@ def as_model(rival, days):
     return lambda question: chances[question.match]
 
 
-def compare(matches):
-    days = backtest.by_day(matches)
-    asked = list(backtest.questions(days))
+def whole_history(days, asked, w2):
+    """It is refitted before each day that is predicted."""
+    model, chances, wanted = WHR({"w2": w2}), {}, {question.match for question in asked}
+    start = backtest.first_later_day(days)
+    for position, day in enumerate(days):
+        if position >= start:
+            model.iterate(30 if position == start else 2)
+        for match in filter(wanted.__contains__, day):
+            chances[match] = model.probability_future_match(
+                match.player1, match.player2, account_for_uncertainty=True
+            )[0]
+        for at, one, two, score1, score2, _ in day:
+            if score1 != score2:
+                model.create_game(one, two, "B" if score1 > score2 else "W", at.toordinal(), 0)
+    return lambda question: chances[question.match]
+
+
+def compare(matches, with_whr):
+    days, started = by_day(matches), time.process_time()
+    asked = backtest.questions(days)
+    seconds = time.process_time() - started
     rivals = {"glicko2": as_model(Glicko(), days), "openskill": as_model(OpenSkill(), days)}
-    print(f"  {len(asked)} matches predicted")
+    if with_whr and len(matches) <= MOST_FOR_WHR:
+        rivals |= {f"whr {w2}": whole_history(days, asked, w2) for w2 in (14, 100)}
+    print(f"  {len(asked)} matches predicted in {seconds:.1f} s, with {asked[0].constants}")
     for name, model in (backtest.MODELS | rivals).items():
         score = backtest.score(name, model, asked)
         print(f"  {name:10} log loss {score.log_loss:.4f}  winner right {score.accuracy:.1%}")
@@ -98,53 +127,23 @@ def tune(matches):
     print(f"  {advice} in {time.process_time() - started:.1f} s")
 
 
-def earlier_questions(matches):
-    """Questions from the first 70% of a history alone, less a run-in."""
-    days = backtest.by_day(matches)
-    days = days[: backtest.first_later_day(days) - 1]
-    return list(backtest.questions(days, start=len(days) // 4))
-
-
-def fitting_loss(question, constants):
-    """Mostly the winner, but the score too, since that is also shown."""
-    score = question.match.score1, question.match.score2
-    expected = forecast(question.one.strength, question.two.strength, question.first_to, constants)
-    chance = expected.win_chance if score[0] > score[1] else 1 - expected.win_chance
-    return log_loss(chance) + 0.1 * log_loss(expected.scores[score])
-
-
-def fit():
-    short_sets = league(2000, 80, seed=1, formats=(1, 2), days=365)
-    asked = earlier_questions(read_matches(PUYO)) + earlier_questions(short_sets)
-    loss = cache(lambda constants: fmean(fitting_loss(q, constants) for q in asked))
-    best = FITTED
-    for factor in (1.5, 1.15, 1.04):
-        while loss(better := min(nudged(best, factor), key=loss)) < loss(best) - 1e-4:
-            best = better
-    print(f"{best}: {loss(best):.5f} over {len(asked)} matches (now {loss(FITTED):.5f})")
-
-
-def nudged(constants, factor):
-    for name, value in constants._asdict().items():
-        for changed in (value * factor, value / factor):
-            yield constants._replace(**{name: float(f"{changed:.2g}")})
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("histories", nargs="*", help=f"of {', '.join(HISTORIES)} (default: all)")
-    parser.add_argument("--fit", action="store_true", help="refit the forecast's constants")
+    parser.add_argument("--quick", action="store_true", help="leave out Whole-History Rating")
     parser.add_argument("--tune", action="store_true", help="tune Puyo Park's rules instead")
     options = parser.parse_args()
-    if options.fit:
-        return fit()
     for name in options.histories or HISTORIES:
         print(name)
         try:
-            (tune if options.tune else compare)(HISTORIES[name]())
+            matches = HISTORIES[name]()
         except FileNotFoundError as error:
             print(f"  skipped: there is no {error.filename}")
-    return None
+            continue
+        if options.tune:
+            tune(matches)
+        else:
+            compare(matches, not options.quick)
 
 
 if __name__ == "__main__":

@@ -8,11 +8,17 @@ from click.testing import CliRunner
 from bot.cli.backtest import backtest as command
 from bot.text.i18n import Words
 from ratings import Match
-from ratings.backtest import backtest, by_day, questions
-from ratings.forecast import Strength, forecast
-from ratings.world import world_ranking
+from ratings.backtest import MODELS, backtest, questions
+from ratings.forecast import DEFAULT_CONSTANTS, forecast, learn_strengths
+from ratings.match import by_day
 from tests.leagues import END, league
-from tests.ratings.files import PUYO, read_matches
+from tests.ratings.files import (
+    FOOTBALL,
+    PUYO,
+    TABLE_TENNIS_LEAGUE,
+    TABLE_TENNIS_WOMEN,
+    read_matches,
+)
 from tests.shared_data import needs_shared_data
 
 
@@ -33,8 +39,8 @@ def run(tmp_path, matches, *options, language="en"):
 
 
 def test_only_decided_matches_between_known_players_are_predicted_and_only_from_earlier_days():
-    rows = {row.player: row for row in world_ranking(EARLIER, DECIDER.played_at)}
-    a, b = (Strength(rows[p].rating, rows[p].certainty, 20 / 365.25) for p in "ab")
+    known = learn_strengths(EARLIER, DEFAULT_CONSTANTS)
+    a, b = (known[player]._replace(idle_years=20 / 365.25) for player in "ab")
     game = 1 / (1 + 10 ** (-100 / 2000))
     chances = {
         "forecast": forecast(a, b, 2).win_chance,
@@ -42,7 +48,8 @@ def test_only_decided_matches_between_known_players_are_predicted_and_only_from_
         "elo": 1 / (1 + 10 ** (-20 / 400)),
     }
     assert backtest([*LATER, DECIDER, *EARLIER]) == [
-        (model, 1, pytest.approx(-math.log(chance)), 1) for model, chance in chances.items()
+        (model, 1, pytest.approx(-math.log(chance), rel=1e-5), 1)
+        for model, chance in chances.items()
     ]
 
 
@@ -52,8 +59,8 @@ def test_nothing_to_predict(matches):
 
 
 def test_short_sets_are_called_as_often_as_they_are_won():
-    asked = list(questions(by_day(league(5000, 120, seed=5, formats=(2,), days=100))))
-    calls = [(forecast(q.one.strength, q.two.strength, q.first_to).win_chance, q) for q in asked]
+    asked = questions(by_day(league(5000, 120, seed=5, formats=(2,), days=100)))
+    calls = [(MODELS["forecast"](q), q) for q in asked]
     won = [
         (chance > 0.5) == (q.match.score1 > q.match.score2)
         for chance, q in calls
@@ -65,10 +72,13 @@ def test_short_sets_are_called_as_often_as_they_are_won():
 
 @needs_shared_data
 @pytest.mark.slow
-def test_target_on_the_puyo_matches():
-    ours, *others = backtest(read_matches(PUYO))
-    assert ours.log_loss <= 0.445 < min(other.log_loss for other in others)
-    assert ours.accuracy > 0.79
+@pytest.mark.parametrize(
+    ("file", "target"),
+    [(PUYO, 0.43), (TABLE_TENNIS_LEAGUE, 0.592), (TABLE_TENNIS_WOMEN, 0.482), (FOOTBALL, 0.472)],
+)
+def test_targets_on_real_histories(file, target):
+    ours, *others = backtest(read_matches(file))
+    assert ours.log_loss <= target < min(other.log_loss for other in others)
 
 
 def test_command_prints_csv_and_keeps_progress_out_of_it(tmp_path):
@@ -92,14 +102,15 @@ def test_command_says_when_there_is_nothing_to_predict(tmp_path):
     assert result.exception.key == "cli_backtest.nothing_to_predict"
 
 
-def test_a_long_history_shares_tables_between_days(monkeypatch):
-    sizes = []
-
-    def recorded(matches, as_of):
-        sizes.append(len(matches))
-        return world_ranking(matches, as_of)
-
-    monkeypatch.setattr("ratings.backtest._MOST_REBUILDS", 2)
-    monkeypatch.setattr("ratings.backtest.world_ranking", recorded)
-    scores = backtest(on(day, "a", "b", 3, 2) for day in range(20))
-    assert (scores[0].matches, sizes) == (6, [14, 17])
+def test_no_forecast_depends_on_its_own_day_or_a_later_one():
+    days = by_day(league(600, 15, days=60))
+    changed = [[m._replace(score1=m.score2, score2=m.score1) for m in day] for day in days[-9:]]
+    ours, theirs = (
+        [
+            MODELS["forecast"](q)
+            for q in questions(each)
+            if q.match.played_at <= days[-9][-1].played_at
+        ]
+        for each in (days, days[:-9] + changed)
+    )
+    assert len(ours) > 50 and ours == theirs

@@ -2,14 +2,28 @@ import math
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ratings.forecast import UNKNOWN, Strength, forecast, helpful_opponents, likeliest_score, race
+from ratings.forecast import (
+    DEFAULT_CONSTANTS,
+    UNKNOWN,
+    Strength,
+    forecast,
+    helpful_opponents,
+    learn_strengths,
+    likeliest_score,
+    race,
+    win_chances,
+)
 from ratings.weights import time_weight
+from tests.leagues import league
 
-strengths = st.builds(Strength, st.floats(1e-9, 1e9), st.floats(0, 500), st.floats(0, 100))
+strengths = st.tuples(st.floats(1e-9, 1e9), st.floats(0, 500), st.floats(0, 100)).map(
+    lambda figures: Strength(*figures)
+)
 
 
 @settings(derandomize=True, deadline=None)
@@ -28,7 +42,17 @@ def test_every_ending_is_listed_from_either_side(one, two, first_to):
 
 def test_with_no_variance_games_are_independent():
     expected = {(2, 0): 4 / 9, (2, 1): 8 / 27, (0, 2): 1 / 9, (1, 2): 4 / 27}
-    assert race(math.log(2), 1e-9, 2).scores == pytest.approx(expected)
+    assert race(math.log(2), 0, 2).scores == pytest.approx(expected)
+    assert race(math.log(2), 0, 1, in_sets=True).win_chance == pytest.approx(20 / 27)
+
+
+@pytest.mark.parametrize("first_to", [1, 3, 50])
+def test_the_table_of_chances_agrees_with_each_forecast(first_to):
+    players = list(learn_strengths(league(80, 8), DEFAULT_CONSTANTS).values())
+    each = [[forecast(a, b, first_to).win_chance for b in players] for a in players]
+    assert win_chances(players, first_to, DEFAULT_CONSTANTS) == pytest.approx(
+        np.array(each), abs=2e-3
+    )
 
 
 def test_newcomers_are_even():
@@ -37,7 +61,7 @@ def test_newcomers_are_even():
 
 
 def test_a_longer_race_favours_the_stronger_but_is_never_certain():
-    chances = [forecast(Strength(1.3, 5), Strength(1, 5), n).win_chance for n in (1, 2, 30, 999)]
+    chances = [forecast(Strength(1.3, 50), Strength(1, 50), n).win_chance for n in (1, 2, 30, 999)]
     assert 0.5 < chances[0] < chances[1] < chances[2] < chances[3] < 0.95
 
 

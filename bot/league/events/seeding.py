@@ -9,7 +9,7 @@ from bot.league import audit
 from bot.league.events import choosing, settling
 from bot.league.ladders import ladders
 from bot.league.request import Request
-from bot.league.standings import simulating
+from bot.league.standings import forecasting
 from bot.store.events import events, participants
 from bot.store.events.records import Event, Participant
 from bot.store.ladders import ladders as ladder_store
@@ -18,7 +18,7 @@ from bot.store.players.records import Player
 from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import Store
 from bot.text.names import name_key
-from ratings.forecast import UNKNOWN, skill
+from ratings.forecast import UNKNOWN
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,8 +39,8 @@ async def by_strength(
     db: Db, ladder_id: int, player_ids: list[int], now: datetime
 ) -> tuple[list[int], set[int]]:
     """Sort players by the forecast, equals staying as given. Also returns who has no rating."""
-    strengths = await simulating.strengths(db, ladder_id, player_ids, now)
-    order = sorted(player_ids, key=lambda player_id: -round(skill(strengths[player_id]), 6))
+    strengths = (await forecasting.field(db, ladder_id, player_ids, now, together=False)).strengths
+    order = sorted(player_ids, key=lambda player_id: -round(strengths[player_id].rating, 6))
     return order, {player_id for player_id in player_ids if strengths[player_id] == UNKNOWN}
 
 

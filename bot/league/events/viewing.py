@@ -7,7 +7,7 @@ from datetime import datetime
 from bot.league.events import choosing, settling
 from bot.league.events.state import EventState
 from bot.league.paging import Page
-from bot.league.standings import simulating
+from bot.league.standings import forecasting
 from bot.runtime.workers import Workers
 from bot.store.events import events, participants, results
 from bot.store.events.records import Event, Finish
@@ -69,11 +69,11 @@ async def chances(
     event, roots = state.event, [each.root for each in state.field]
     if event.stage != "running":
         return {}
-    known = await simulating.strengths(store.reader, event.ladder_id, roots, now)
-    strengths = [known[root] for root in roots]
+    known = await forecasting.field(store.reader, event.ladder_id, roots, now)
+    strengths = [known.strengths[root] for root in roots]
     formats = [event.format_of(meeting.fixture) or USUAL_FORMAT for meeting in state.meetings]
     shares = await workers.quickly(
-        title_chances, state.meetings, strengths, state.dropped, formats, event.id
+        title_chances, state.meetings, strengths, known.constants, state.dropped, formats, event.id
     )
     return {seed: shares[seed] for seed in state.contenders}
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from bot.league.paging import Page
-from bot.league.standings import boards, honours
+from bot.league.standings import boards, forecasting, honours
 from bot.league.standings.careers import Career, Careers, Subject
 from bot.league.standings.honours import Honour
 from bot.store.events import events
@@ -22,7 +22,7 @@ from bot.store.standings import standings, world_tables
 from bot.store.standings.records import Standing, WorldRow
 from bot.store.standings.standings import View
 from bot.store.standings.world_tables import Point, WorldView
-from ratings.forecast import Strength, helpful_opponents
+from ratings.forecast import helpful_opponents
 
 _ACTIVE_WITHIN = timedelta(days=90)
 
@@ -83,12 +83,12 @@ async def card(
     world, linked = await _world_place(db, local, player), None
     if ladder.pool_id:
         linked = await _world_place(db, await boards.world_view(db, ladder, linked=True), player)
-    nearby = await _nearby(db, server, local, world.row, now) if world else {}
+    nearby = await _nearby(db, server, local, world.row, now) if world else []
     subject = Subject(ladder.id, player.id, season.started_at, frozenset(nearby))
     career = await careers.read(server.id, subject, now)
     if not career:
         return None
-    suggested = helpful_opponents(_strength(world.row), nearby, career.pair_points) if world else []
+    suggested = await _suggested(db, ladder, player, nearby, career, now)
     best_win, hidden = career.best_win, player.id in local.hidden
     named = [career.rival, *suggested, *([best_win.opponent] if best_win else [])]
     return Card(
@@ -159,11 +159,13 @@ async def _world_place(db: Db, view: WorldView, player: Player) -> WorldPlace | 
 
 async def _nearby(
     db: Db, server: Server, view: WorldView, row: WorldRow, now: datetime
-) -> dict[int, Strength]:
+) -> list[int]:
     since = now - (timedelta(days=server.idle_days) or _ACTIVE_WITHIN)
-    nearby = await world_tables.active_near(db, view, row, since)
-    return {other.player_id: _strength(other) for other in nearby}
+    return [other.player_id for other in await world_tables.active_near(db, view, row, since)]
 
 
-def _strength(row: WorldRow) -> Strength:
-    return Strength(row.rating, row.certainty)
+async def _suggested(
+    db: Db, ladder: Ladder, player: Player, nearby: list[int], career: Career, now: datetime
+) -> list[int]:
+    known = await forecasting.field(db, ladder.id, [player.id, *nearby], now, together=False)
+    return helpful_opponents(known.strengths.pop(player.id), known.strengths, career.pair_points)

@@ -1,27 +1,18 @@
 """What a match would do, and how it is likely to go. Nothing here is stored."""
 
-from collections.abc import Collection
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
+from bot.league.standings import forecasting
 from bot.store.ladders import seasons
 from bot.store.ladders.records import Ladder
 from bot.store.players.records import Player
-from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import Store
-from bot.store.standings import standings, world_tables
-from bot.store.standings.world_tables import WorldView
+from bot.store.standings import standings
 from ratings import park
-from ratings.forecast import UNKNOWN, Strength, forecast, likeliest_score
+from ratings.forecast import UNKNOWN, forecast, likeliest_score
 from ratings.score import Result
-from ratings.weights import SECONDS_A_YEAR
-
-
-@dataclass(frozen=True, slots=True)
-class Contender:
-    park: int = park.START
-    strength: Strength = UNKNOWN
-    player_id: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,40 +25,28 @@ class Outlook:
     is_rough: bool
 
 
-async def contender(
-    store: Store, ladder: Ladder, player: Player | None, now: datetime
-) -> Contender:
-    """Look up a player's rating and strength. With no player, give a newcomer's."""
-    if not player:
-        return Contender()
+async def park_rating(store: Store, ladder: Ladder, player: Player | None) -> int:
+    """Look up a player's Puyo Park rating. With no player, give a newcomer's."""
     season = await seasons.current(store.reader, ladder.id)
-    standing = (await standings.of_players(store.reader, season.id, [player.id])).get(player.id)
-    strength = (await strengths(store.reader, ladder.id, [player.id], now))[player.id]
-    return Contender(standing.park if standing else park.START, strength, player.id)
+    found = await standings.of_players(store.reader, season.id, [player.id] if player else [])
+    return next((standing.park for standing in found.values()), park.START)
 
 
-async def strengths(
-    db: Db, ladder_id: int, player_ids: Collection[int], now: datetime
-) -> dict[int, Strength]:
-    """Find what the forecast knows of each of these players."""
-    found = dict.fromkeys(player_ids, UNKNOWN)
-    last_played = await standings.last_played(db, ladder_id, set(found))
-    for row in await world_tables.rows_of(db, WorldView(ladder_id), set(last_played)):
-        idle_years = (now - last_played[row.player_id]).total_seconds() / SECONDS_A_YEAR
-        found[row.player_id] = Strength(row.rating, row.certainty, idle_years)
-    return found
-
-
-def outlook(one: Contender, two: Contender, first_to: int, rules: park.Rules) -> Outlook:
-    """Forecast a match, and the Puyo Park change to expect from it."""
-    race = forecast(one.strength, two.strength, first_to)
+async def outlook(
+    store: Store, ladder: Ladder, pair: Sequence[Player | None], first_to: int, now: datetime
+) -> Outlook:
+    """Forecast a match, and the Puyo Park change to expect from it. None is a newcomer."""
+    known = await forecasting.field(store.reader, ladder.id, [it.id for it in pair if it], now)
+    one, two = (known.strengths[player.id] if player else UNKNOWN for player in pair)
+    park1, park2 = [await park_rating(store, ladder, player) for player in pair]
+    rules = (await seasons.current(store.reader, ladder.id)).rules
+    race = forecast(one, two, first_to, known.constants)
     expected = sum(
-        chance * park.change(one.park, two.park, *_as_reported(score, first_to), rules)
+        chance * park.change(park1, park2, *_as_reported(score, first_to), rules)
         for score, chance in race.scores.items()
     )
-    is_rough = UNKNOWN in (one.strength, two.strength)
-    likeliest = likeliest_score(one.strength, two.strength, first_to)
-    return Outlook(race.win_chance, likeliest, expected, is_rough)
+    likeliest = likeliest_score(one, two, first_to)
+    return Outlook(race.win_chance, likeliest, expected, is_rough=UNKNOWN in (one, two))
 
 
 def spread_of_results(first_to: int) -> list[Result]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, time, timedelta
 
-from bot.league.standings import pooling
+from bot.league.standings import forecasting, pooling
 from bot.runtime.workers import Workers
 from bot.store.jobs import jobs
 from bot.store.jobs.records import Task
@@ -57,14 +57,9 @@ async def rebuild(store: Store, workers: Workers, ladder_id: int, now: datetime)
         await _swap(db, Owner(ladder_id), rows, now)
         ladder = await ladders.get(db, ladder_id)
         await jobs.schedule(db, Task.BACKFILL, ladder_id, ladder.server_id, now + REBUILD_DELAY)
+        await forecasting.schedule(db, ladder, now)
         await live_boards.mark_changed(db, ladder.server_id, now)
     return now + _DAY if rows else None
-
-
-async def catch_up(store: Store, workers: Workers, ladder_id: int, now: datetime) -> None:
-    """Rebuild a ladder's table at once if a rebuild is about to be made, as after an import."""
-    if await jobs.is_due_by(store.reader, Task.REBUILD, ladder_id, now + timedelta(minutes=10)):
-        await rebuild(store, workers, ladder_id, now)
 
 
 async def rebuild_pool(

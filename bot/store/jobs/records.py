@@ -13,6 +13,7 @@ class Task(StrEnum):
     REBUILD = "rebuild"
     REBUILD_POOL = "rebuild_pool"
     BACKFILL = "backfill"
+    FORECAST = "forecast"
     BACKUP = "backup"
     WEEKLY_POST = "weekly_post"
     SYNC_ROLES = "sync_roles"
@@ -52,6 +53,7 @@ _LANES = {
     Task.REBUILD_POOL: "heavy",
     Task.BACKFILL: "heavy",
     Task.BACKUP: "heavy",
+    Task.FORECAST: "forecasts",
     Task.WEEKLY_POST: "weekly",
     Task.SYNC_ROLES: "roles",
     Task.CLOSE_REPORT: "deadlines",

@@ -8,6 +8,7 @@ from bot.league.events.rounds import round_name
 from bot.league.events.seeding import Seeding
 from bot.league.events.viewing import USUAL_FORMAT, EventPage, EventView
 from bot.league.paging import Page
+from bot.league.standings.forecasting import Field
 from bot.store.ladders.records import Server
 from bot.text.i18n import Words
 from cogs.render import text
@@ -24,7 +25,7 @@ from cogs.render.reply import (
     pager,
 )
 from ratings.events.progress import Meeting
-from ratings.forecast import Strength, forecast
+from ratings.forecast import forecast
 
 _SEEDS_A_PAGE = 32
 
@@ -48,15 +49,14 @@ def seeding_preview(seeding: Seeding, number: int, words: Words) -> Reply:
     return Reply(embed=embed(title, text.lines(lines), footer=footer), buttons=buttons)
 
 
-def call_to_play(
-    view: EventView, meetings: list[Meeting], strengths: dict[int, Strength], words: Words
-) -> Reply:
+def call_to_play(view: EventView, meetings: list[Meeting], field: Field, words: Words) -> Reply:
     """Ping the players of some fixtures, with each one's forecast."""
     event, fields, accounts = view.event, [], []
     for meeting in meetings:
         first_to = event.format_of(meeting.fixture)
         one, two = view.player(meeting.one), view.player(meeting.two)
-        chance = forecast(strengths[one.id], strengths[two.id], first_to or USUAL_FORMAT).win_chance
+        pair = field.strengths[one.id], field.strengths[two.id]
+        chance = forecast(*pair, first_to or USUAL_FORMAT, field.constants).win_chance
         line = words(
             "event.forecast_line",
             one=text.listed_name(one, words),

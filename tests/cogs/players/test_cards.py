@@ -6,8 +6,6 @@ import pytest
 
 from bot.charts.world_key import Key
 from bot.runtime.workers import Workers
-from ratings import Match, backtest
-from tests.club import A_WEDNESDAY
 
 
 async def test_card_has_all_three_systems_and_the_record(club):
@@ -131,16 +129,3 @@ async def test_forecast_favours_the_stronger_more_in_a_longer_race(club):
         assert "Likeliest score" in shown and "change to expect" in shown
         chances.append(int(re.search(r"chance to win: (\d+)%", shown)[1]))
     assert 50 < chances[0] < chances[1] and chances[1] + chances[2] == 100
-
-
-async def test_simulate_shows_the_forecast_that_the_backtest_scores(club, tmp_path):
-    long_ago = A_WEDNESDAY.replace(year=2024)
-    history = [Match(long_ago, "Aoi", "Ren", 300, 200), Match(A_WEDNESDAY, "Aoi", "Ren", 30, 9)]
-    file = tmp_path / "old.csv"
-    file.write_text(f"date,player1,player2,score1,score2\n{long_ago},Aoi,Ren,300,200\n")
-    await club.load(file)
-    await club.wait("5m")
-    [question] = backtest.questions(backtest.by_day(history), start=1)
-    expected = backtest.MODELS["forecast"](question)
-    shown = await club("alice", "/simulate Ren format:ft30 player:Aoi")
-    assert f"chance to win: {expected:.0%}" in shown

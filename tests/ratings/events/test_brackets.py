@@ -10,7 +10,7 @@ from ratings.events.layout import Half, standard_order
 from ratings.events.odds import title_chances
 from ratings.events.placings import biggest_upset, most_outdid_seed, placings, still_in
 from ratings.events.progress import NOBODY, Outcome, Status, derive
-from ratings.forecast import UNKNOWN, Strength, forecast
+from ratings.forecast import DEFAULT_CONSTANTS, UNKNOWN, Strength, forecast
 
 
 def playable(meetings):
@@ -148,12 +148,15 @@ def test_title_chances_follow_from_the_forecast(style):
     meetings = derive(style, 2, {})
     # In a double the title is a race to two matches.
     expected = p * p * (3 - 2 * p) if style == "double" else p
-    chances = title_chances(meetings, strengths, [], [3] * len(meetings), seed=1)
+    chances = title_chances(meetings, strengths, DEFAULT_CONSTANTS, [], [3] * len(meetings), seed=1)
     assert chances == pytest.approx([expected, 1 - expected], abs=0.025)
 
 
 @pytest.mark.parametrize("style", ["single", "double", "league"])
 def test_title_chances_are_seeded_and_leave_out_those_who_left(style):
     meetings = derive(style, 6, {}, dropped=[0])
-    first, again = (title_chances(meetings, [UNKNOWN] * 6, [0], [2] * 20, seed=5) for _ in "12")
+    first, again = (
+        title_chances(meetings, [UNKNOWN] * 6, DEFAULT_CONSTANTS, [0], [2] * 20, seed=5)
+        for _ in "12"
+    )
     assert first == again and first[0] == 0 and sum(first) == pytest.approx(1) and all(first[1:])

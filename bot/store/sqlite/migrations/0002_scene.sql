@@ -419,3 +419,28 @@ CREATE TABLE live_boards (
     digest TEXT NOT NULL
 );
 CREATE INDEX live_boards_by_server ON live_boards (server_id);
+
+-- What a ladder's forecasts go by. The digests sum up the matches that it was learnt from, and
+-- those that its constants were fitted to.
+CREATE TABLE forecasts (
+    ladder_id INTEGER PRIMARY KEY REFERENCES ladders ON DELETE CASCADE,
+    constants JSON TEXT NOT NULL,
+    matches INTEGER NOT NULL,
+    rewrites INTEGER NOT NULL,
+    digest TEXT NOT NULL,
+    fitted_digest TEXT NOT NULL
+);
+
+CREATE TABLE strengths (
+    ladder_id INTEGER NOT NULL REFERENCES ladders ON DELETE CASCADE,
+    player_id INTEGER NOT NULL,
+    rating REAL NOT NULL,
+    certainty REAL NOT NULL,
+    slot INTEGER,
+    -- Little-endian 32-bit floats, compressed with zlib.
+    covariances BLOB,
+    PRIMARY KEY (ladder_id, player_id)
+);
+
+INSERT INTO jobs (task, subject, server_id, lane, due_at, payload)
+SELECT 'forecast', id, server_id, 'forecasts', 0, '{}' FROM ladders;

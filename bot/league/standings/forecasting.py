@@ -1,0 +1,123 @@
+"""Keeping each ladder's forecast current: learnt in a worker, and swapped in whole."""
+
+import math
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from hashlib import sha256
+from itertools import islice
+
+from bot.runtime.workers import Workers
+from bot.store.jobs import jobs
+from bot.store.jobs.records import Task
+from bot.store.ladders import ladders
+from bot.store.ladders.records import Ladder
+from bot.store.matches import timeline
+from bot.store.sqlite.db import Db
+from bot.store.sqlite.store import Store
+from bot.store.standings import forecasts, standings
+from bot.store.standings.forecasts import Learnt, Packed
+from ratings import Match
+from ratings.forecast import (
+    DEFAULT_CONSTANTS,
+    UNKNOWN,
+    Constants,
+    Strength,
+    fit_constants,
+    learn_strengths,
+)
+from ratings.weights import SECONDS_A_YEAR
+
+# Some sixty times what learning takes, so that no ladder's reports keep a worker busy.
+_REST_A_MATCH = timedelta(milliseconds=10)
+# Seeding waits for the day's results on a ladder up to this size, which takes a few seconds.
+_QUICK_TO_LEARN = 20_000
+_SOON = timedelta(minutes=10)
+_REFIT_AFTER_GROWING_BY = 1.25
+_MOST_PLAYERS_KEPT = 20_000
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    """Some players' strengths, and their ladder's constants."""
+
+    strengths: dict[int, Strength]
+    constants: Constants
+
+
+async def field(
+    db: Db, ladder_id: int, player_ids: Collection[int], now: datetime, *, together: bool = True
+) -> Field:
+    """Find what the forecast knows of these players. To compare two needs them `together`."""
+    found = dict.fromkeys(player_ids, UNKNOWN)
+    stored = await forecasts.strengths(db, ladder_id, found, together=together)
+    for player_id, played_at in (await standings.last_played(db, ladder_id, set(stored))).items():
+        idle_years = max((now - played_at).total_seconds(), 0) / SECONDS_A_YEAR
+        found[player_id] = stored[player_id]._replace(idle_years=idle_years)
+    learnt = await forecasts.find(db, ladder_id)
+    return Field(found, learnt.constants if learnt else DEFAULT_CONSTANTS)
+
+
+async def schedule(db: Db, ladder: Ladder, now: datetime) -> None:
+    """Have a ladder's forecast learnt again: at once if an earlier day changed, or after a rest."""
+    rest = _REST_A_MATCH * await _matches_that_still_hold(db, ladder.id)
+    await jobs.schedule(db, Task.FORECAST, ladder.id, ladder.server_id, now + rest)
+
+
+async def catch_up(store: Store, workers: Workers, ladder_id: int, now: datetime) -> None:
+    """Learn at once what is about to be learnt, unless that is only a large ladder's latest."""
+    db = store.reader
+    due = [
+        await jobs.is_due_by(db, task, ladder_id, now + _SOON)
+        for task in (Task.REBUILD, Task.FORECAST)
+    ]
+    if any(due) and await _matches_that_still_hold(db, ladder_id) <= _QUICK_TO_LEARN:
+        await refresh(store, workers, ladder_id)
+
+
+async def refresh(store: Store, workers: Workers, ladder_id: int) -> None:
+    """Learn a ladder's forecast from its matches, and store it."""
+    before, learnt, strengths = await workers.build(_learn, ladder_id)
+    async with store.write() as db:
+        if await forecasts.find(db, ladder_id) == before:
+            await forecasts.replace(db, ladder_id, learnt, strengths)
+            return
+    # Another refresh ended meanwhile, and either may have read the later log.
+    await refresh(store, workers, ladder_id)
+
+
+async def _matches_that_still_hold(db: Db, ladder_id: int) -> int:
+    """Count the matches last learnt from, or none if an earlier day has changed since."""
+    learnt = await forecasts.find(db, ladder_id)
+    return (
+        learnt.matches if learnt and learnt.rewrites == await ladders.rewrites(db, ladder_id) else 0
+    )
+
+
+async def _learn(db: Db, ladder_id: int) -> tuple[Learnt | None, Learnt, list[Packed] | None]:
+    """Give what is stored, what should be, and the strengths unless they stay as they are."""
+    matches = await timeline.results(db, ladder_id)
+    before, rewrites = await forecasts.find(db, ladder_id), await ladders.rewrites(db, ladder_id)
+    digest = _digest(matches)
+    if before and before.digest == digest:
+        return before, before._replace(rewrites=rewrites), None
+    fitted = matches[: _length_to_fit(len(matches))]
+    fitted_digest = _digest(fitted)
+    still_fits = before and before.fitted_digest == fitted_digest
+    constants = before.constants if before and still_fits else fit_constants(fitted)
+    latest = islice(learn_strengths(matches, constants).items(), _MOST_PLAYERS_KEPT)
+    learnt = Learnt(constants, len(matches), rewrites, digest, fitted_digest)
+    return before, learnt, forecasts.pack(latest)
+
+
+def _length_to_fit(matches: int) -> int:
+    """Round down to a step, so that constants depend on the log alone and are seldom refitted."""
+    steps = math.floor(math.log(max(matches, 1), _REFIT_AFTER_GROWING_BY))
+    return math.floor(_REFIT_AFTER_GROWING_BY**steps)
+
+
+def _digest(matches: Sequence[Match[int]]) -> str:
+    digest = sha256()
+    for played_at, *result in matches:
+        digest.update(f"{played_at.timestamp()}{result}".encode())
+    return digest.hexdigest()

@@ -1,0 +1,29 @@
+"""Who will win a race, and by how much. The model is ours, and no part of the three ratings."""
+
+from ratings.forecast.learning import fit_constants, learn_strengths
+from ratings.forecast.opponents import helpful_opponents
+from ratings.forecast.races import Forecast, race
+from ratings.forecast.strength import (
+    DEFAULT_CONSTANTS,
+    UNKNOWN,
+    Constants,
+    Strength,
+    forecast,
+    likeliest_score,
+    win_chances,
+)
+
+__all__ = [
+    "DEFAULT_CONSTANTS",
+    "UNKNOWN",
+    "Constants",
+    "Forecast",
+    "Strength",
+    "fit_constants",
+    "forecast",
+    "helpful_opponents",
+    "learn_strengths",
+    "likeliest_score",
+    "race",
+    "win_chances",
+]

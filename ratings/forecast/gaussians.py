@@ -1,0 +1,60 @@
+"""Several joint normal distributions over the same slots. Each array's first axis counts them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ratings.weights import Floats
+
+# Subtracting this many updates from the covariance at once is far quicker than one at a time.
+_MOST_PENDING = 48
+
+
+class Gaussians:
+    """The covariance is `_settled`, less the outer product of each row of `_pending`."""
+
+    def __init__(self, count: int, slots: int) -> None:
+        self._mean = np.zeros((count, slots))
+        self._settled = np.zeros((count, slots, slots), np.float32)
+        self._pending = np.zeros((count, _MOST_PENDING, slots), np.float32)
+        self._updates = 0
+
+    def replace(self, slot: int, mean: Floats | float, variance: Floats | float) -> None:
+        """Put in a slot a quantity that is independent of the others."""
+        self._settled[:, slot] = self._settled[:, :, slot] = self._pending[:, :, slot] = 0
+        self._mean[:, slot], self._settled[:, slot, slot] = mean, variance
+
+    def widen(self, slot: int, variance: Floats) -> None:
+        """Add independent noise to a slot."""
+        self._settled[:, slot, slot] += variance
+
+    def marginal(self, slot: int) -> tuple[Floats, Floats]:
+        """Give one slot's mean and variance."""
+        taken = np.square(self._pending[:, : self._updates, slot]).sum(axis=1)
+        return self._mean[:, slot].copy(), self._settled[:, slot, slot] - taken
+
+    def joint(self, slots: Sequence[int]) -> tuple[Floats, Floats]:
+        """Give some slots' means and their covariance."""
+        chosen = np.array(slots)
+        pending = self._pending[:, : self._updates, chosen]
+        covariance = self._settled[:, chosen[:, None], chosen] - pending.swapaxes(1, 2) @ pending
+        return self._mean[:, chosen], covariance
+
+    def weighted_sum(self, slots: list[int], weights: list[float]) -> tuple[Floats, Floats, Floats]:
+        """Give the mean and variance of a weighted sum of slots, and its covariance with each."""
+        chosen, by = np.array(slots), np.array(weights, np.float32)
+        pending = self._pending[:, : self._updates]
+        taken = (pending.take(chosen, axis=2) @ by)[:, None] @ pending
+        with_each = by @ self._settled.take(chosen, axis=1) - taken[:, 0]
+        variance = with_each.take(chosen, axis=1) @ by
+        return self._mean.take(chosen, axis=1) @ by, np.maximum(variance, 0), with_each
+
+    def update(self, with_each: Floats, shift: Floats, shrink: Floats) -> None:
+        """Make the Kalman update for a weighted sum, given its covariance with each slot."""
+        self._mean += shift[:, None] * with_each
+        self._pending[:, self._updates] = np.sqrt(shrink)[:, None] * with_each
+        self._updates += 1
+        if self._updates == _MOST_PENDING:
+            for settled, pending in zip(self._settled, self._pending, strict=True):
+                settled -= pending.T.copy() @ pending
+            self._updates = 0

@@ -1,0 +1,73 @@
+"""How a race ends, when all its games share log odds that are only known to be normal."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from ratings.weights import Floats
+
+_TABULATED = np.linspace(-16, 16, 1601)
+
+
+class Forecast(NamedTuple):
+    """From player one's side. `scores` holds the chance of every way that the race can end."""
+
+    win_chance: float
+    scores: Mapping[tuple[int, int], float]
+
+
+def race(log_odds: float, variance: float, first_to: int, in_sets: bool = False) -> Forecast:
+    """Predict a race from the mean and variance of a game's log odds.
+
+    With `in_sets`, it is a race to so many ft2 sets. A variance of 0 makes the games independent.
+    """
+    if first_to < 1:
+        raise ValueError(f"a race is to 1 game or more, not {first_to}")
+    deviations, weights = _normal(points=201)
+    noise = np.sqrt(variance) * deviations
+    wins, losses = (
+        weights @ _endings(side + noise, first_to, in_sets) for side in (log_odds, -log_odds)
+    )
+    scores = {(first_to, conceded): chance for conceded, chance in enumerate(wins.tolist())}
+    scores |= {(taken, first_to): chance for taken, chance in enumerate(losses.tolist())}
+    return Forecast(float(wins.sum() / (wins.sum() + losses.sum())), scores)
+
+
+def chances_to_win(log_odds: Floats, variance: Floats, first_to: int, in_sets: bool) -> Floats:
+    """Give the `win_chance` of many races at once, from a table."""
+    deviations, weights = _normal(points=49)
+    possible = log_odds[..., None] + np.sqrt(variance)[..., None] * deviations
+    chances: Floats = np.interp(possible, _TABULATED, _table(first_to, in_sets)) @ weights
+    return chances
+
+
+def log_chance(log_odds: Floats, in_sets: bool) -> Floats:
+    """Give the log of the chance to take one game, or one ft2 set."""
+    game = -np.logaddexp(0, -log_odds)
+    return 2 * game + np.log(3 - 2 * np.exp(game)) if in_sets else game
+
+
+def _endings(log_odds: Floats, first_to: int, in_sets: bool) -> Floats:
+    """Give the chances of winning while conceding 0, 1, 2..., in a row for each log odds."""
+    conceded = np.arange(first_to)
+    more_orders = np.log((first_to + conceded) / (conceded + 1))
+    orders = more_orders.cumsum() - more_orders
+    taken, lost = (log_chance(side, in_sets)[:, None] for side in (log_odds, -log_odds))
+    chances: Floats = np.exp(orders + first_to * taken + conceded * lost)
+    return chances
+
+
+@lru_cache(maxsize=256)
+def _table(first_to: int, in_sets: bool) -> Floats:
+    chances: Floats = _endings(_TABULATED, first_to, in_sets).sum(axis=1)
+    return chances
+
+
+@lru_cache
+def _normal(points: int) -> tuple[Floats, Floats]:
+    """Give evenly spaced deviations and their weights, which suit a steep curve."""
+    deviations = np.linspace(-5, 5, points, dtype=np.float64)
+    density = np.exp(-(deviations**2) / 2)
+    return deviations, density / density.sum()

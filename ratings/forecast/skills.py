@@ -1,0 +1,120 @@
+"""A Kalman filter over all players' skills at once, run for one or many choices of constants.
+
+A skill is a log rating: the player's own part, plus their experience times what experience is
+worth on this ladder. That worth has a slot of its own, and is learnt with the rest.
+"""
+
+import math
+from collections import OrderedDict
+from collections.abc import Sequence
+from datetime import datetime
+from functools import lru_cache
+from typing import Generic, NamedTuple
+
+import numpy as np
+
+from ratings.forecast.gaussians import Gaussians
+from ratings.forecast.races import log_chance
+from ratings.forecast.strength import Constants
+from ratings.match import Match, Player
+from ratings.weights import SECONDS_A_YEAR, Floats
+
+_WORTH_OF_EXPERIENCE = 0
+_VARIANCE_OF_WORTH = 0.05
+_MATCHES_TO_LEARN_THE_ROPES = 5
+
+_LOG_ODDS = np.linspace(-16, 16, 321)
+_POWERS = np.array([np.ones_like(_LOG_ODDS), _LOG_ODDS, _LOG_ODDS**2])
+_WIDEST_GAP = 12
+
+
+class Career(NamedTuple):
+    matches: int
+    last_played: datetime
+
+    @property
+    def experience(self) -> float:
+        return math.log1p(self.matches / _MATCHES_TO_LEARN_THE_ROPES)
+
+    def idle_years(self, now: datetime) -> float:
+        return (now - self.last_played).total_seconds() / SECONDS_A_YEAR
+
+
+class Skills(Generic[Player]):
+    """Only the `room` latest players are tracked together. The rest keep a mean and a variance."""
+
+    def __init__(self, choices: Sequence[Constants], room: int) -> None:
+        self.careers: dict[Player, Career] = {}
+        # By slot, from the player who has been idle longest.
+        self.tracked: OrderedDict[Player, int] = OrderedDict()
+        self._set_aside: dict[Player, tuple[Floats, Floats]] = {}
+        self._room = room
+        self._newcomer, self._drift, self._form = np.transpose(choices)
+        self._beliefs = Gaussians(len(choices), 1 + room)
+        self._beliefs.replace(_WORTH_OF_EXPERIENCE, 0, _VARIANCE_OF_WORTH)
+
+    def learn(self, match: Match[Player]) -> None:
+        """Take in the next match."""
+        now, one, two = match.played_at, match.player1, match.player2
+        if two in self.tracked:
+            self.tracked.move_to_end(two)
+        (slot1, experience1), (slot2, experience2) = self._enter(one, now), self._enter(two, now)
+        mean, variance, with_each = self._beliefs.weighted_sum(
+            [slot1, slot2, _WORTH_OF_EXPERIENCE], [1, -1, experience1 - experience2]
+        )
+        evidence = _log_likelihood(match.score1, match.score2, match.first_to == 2)
+        self._beliefs.update(with_each, *_news(mean, variance + self._form, evidence))
+
+    def joint(self, players: Sequence[Player]) -> tuple[Floats, Floats]:
+        """Give the means and covariance of some known players' skills, as of their last matches."""
+        slots = [self.tracked.get(player, _WORTH_OF_EXPERIENCE) for player in players]
+        mean, covariance = self._beliefs.joint([*slots, _WORTH_OF_EXPERIENCE])
+        for at, player in enumerate(players):
+            if player not in self.tracked:
+                covariance[:, at] = covariance[:, :, at] = 0
+                mean[:, at], covariance[:, at, at] = self._set_aside[player]
+        experience = np.array([self.careers[player].experience for player in players], np.float32)
+        rows = covariance[:, :-1] + experience[:, None] * covariance[:, -1:]
+        return (
+            mean[:, :-1] + experience * mean[:, -1:],
+            rows[:, :, :-1] + experience * rows[:, :, -1:],
+        )
+
+    def _enter(self, player: Player, now: datetime) -> tuple[int, float]:
+        """Bring a player up to the start of a match, and return their slot and experience."""
+        if player not in self.tracked:
+            slot = self._free_slot()
+            self._beliefs.replace(slot, *self._set_aside.pop(player, (0.0, self._newcomer)))
+            self.tracked[player] = slot
+        self.tracked.move_to_end(player)
+        career = self.careers.get(player) or Career(0, now)
+        if now > career.last_played:
+            self._beliefs.widen(self.tracked[player], self._drift * career.idle_years(now))
+        self.careers[player] = Career(career.matches + 1, now)
+        return self.tracked[player], career.experience
+
+    def _free_slot(self) -> int:
+        if len(self.tracked) < self._room:
+            return len(self.tracked) + 1
+        idlest, slot = self.tracked.popitem(last=False)
+        self._set_aside[idlest] = self._beliefs.marginal(slot)
+        return slot
+
+
+@lru_cache(maxsize=4096)
+def _log_likelihood(won: int, lost: int, in_sets: bool) -> Floats:
+    return won * log_chance(_LOG_ODDS, in_sets) + lost * log_chance(-_LOG_ODDS, in_sets)
+
+
+def _news(mean: Floats, variance: Floats, evidence: Floats) -> tuple[Floats, Floats]:
+    """Work out how a score moves the belief in its log odds, by summing over them.
+
+    Returns the change of mean over the variance, and the loss of variance over its square.
+    """
+    mean, precision = np.minimum(np.maximum(mean, -_WIDEST_GAP), _WIDEST_GAP), 1 / variance
+    log_density = np.array((mean * precision, precision * -0.5)).T @ _POWERS[1:] + evidence
+    log_density -= log_density.max(axis=1, keepdims=True)
+    total, first, second = _POWERS @ np.exp(log_density, out=log_density).T
+    new_mean = first / total
+    lost = np.maximum(variance - (second / total - new_mean**2), 0)
+    return (new_mean - mean) * precision, lost * precision**2

@@ -1,0 +1,91 @@
+"""What is known of a player, and the forecast that follows for two of them."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ratings.forecast.races import Forecast, chances_to_win, race
+from ratings.weights import Floats
+
+_VAGUEST = 1e-3
+
+
+class Constants(NamedTuple):
+    """A ladder's variances, all of a game's log odds."""
+
+    # Of a newcomer's skill.
+    newcomer: float
+    # That each skill gains in a year.
+    drift: float
+    # Of the form that two players bring to one match.
+    form: float
+
+
+DEFAULT_CONSTANTS = Constants(newcomer=2.0, drift=0.04, form=0.12)
+
+
+class Strength(NamedTuple):
+    """A rating of 2 takes two games for each one taken by a 1.
+
+    `certainty` is 1 over the variance of the log rating at the player's last match. Players who
+    were estimated together each have a `slot`, and their covariance with each earlier slot.
+    """
+
+    rating: float
+    certainty: float
+    idle_years: float = 0.0
+    slot: int | None = None
+    covariances: Sequence[float] = ()
+
+
+UNKNOWN = Strength(rating=1.0, certainty=0.0)
+
+
+def forecast(
+    one: Strength,
+    two: Strength,
+    first_to: int,
+    constants: Constants = DEFAULT_CONSTANTS,
+    in_sets: bool = False,
+) -> Forecast:
+    """Predict one race to `first_to` games or, with `in_sets`, to that many ft2 sets."""
+    return race(*_gap(one, two, constants), first_to, in_sets)
+
+
+def likeliest_score(one: Strength, two: Strength, first_to: int) -> tuple[int, int]:
+    """Find the likeliest score if both players are as strong as we think.
+
+    Doubt is left out, as it would make that a shut-out for any two newcomers.
+    """
+    scores = race(math.log(one.rating / two.rating), 0, first_to).scores
+    # A race's two closest endings can be exactly as likely as the next.
+    return max(scores, key=lambda score: (round(scores[score], 12), min(score)))
+
+
+def win_chances(players: Sequence[Strength], first_to: int, constants: Constants) -> Floats:
+    """Give the chance that the player of each row beats that of each column, as `forecast` does."""
+    chances = np.full((len(players), len(players)), 0.5)
+    for row, one in enumerate(players[1:], 1):
+        log_odds, variance = np.transpose([_gap(one, two, constants) for two in players[:row]])
+        chances[row, :row] = chances_to_win(log_odds, variance, first_to, in_sets=False)
+        chances[:row, row] = 1 - chances[row, :row]
+    return chances
+
+
+def _gap(one: Strength, two: Strength, constants: Constants) -> tuple[float, float]:
+    """Give the mean and variance of a game's log odds."""
+    doubt = _variance(one, constants) + _variance(two, constants) - 2 * _covariance(one, two)
+    return math.log(one.rating / two.rating), max(doubt, 0) + constants.form
+
+
+def _variance(player: Strength, constants: Constants) -> float:
+    then = 1 / max(player.certainty, _VAGUEST) if player.certainty else constants.newcomer
+    return then + constants.drift * player.idle_years
+
+
+def _covariance(one: Strength, two: Strength) -> float:
+    if one.slot is None or two.slot is None or one.slot == two.slot:
+        return 0.0
+    return one.covariances[two.slot] if one.slot > two.slot else two.covariances[one.slot]
