@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 import time
 from dataclasses import dataclass
 
@@ -9,6 +10,7 @@ from bot.text.i18n import LANGUAGES, Words
 from tests.loopback.waiting import PATIENCE_SECONDS
 
 _EPHEMERAL = 64
+_COMMAND_MENTION = re.compile(r"<(/[a-z_ ]+):\d+>")
 _PROGRESS = tuple(Words(language)("progress.working") for language in LANGUAGES)
 
 
@@ -21,9 +23,13 @@ class Message:
     arrived: float
 
     @property
+    def content(self):
+        """As it is read: a command's mention shows as its name."""
+        return _COMMAND_MENTION.sub(r"\1", self.payload.get("content") or "")
+
+    @property
     def text(self):
-        embeds = json.dumps(self.payload.get("embeds", []), ensure_ascii=False)
-        return f"{self.payload.get('content') or ''} {embeds}"
+        return f"{self.content} {json.dumps(self.payload.get('embeds', []), ensure_ascii=False)}"
 
     @property
     def private(self):

@@ -57,6 +57,13 @@ class Member:
     async def slash(self, path, /, **options):
         return await self._send(InteractionType.application_command, self._command(path, options))
 
+    async def use_menu(self, entry, target):
+        """Choose an entry of another member's context menu."""
+        command, resolved = _option({"options": self.guild.discord.rest.commands}, entry), {}
+        data = {key: command[key] for key in ("id", "name", "type")}
+        data |= {"target_id": self._resolve(Option.user, target, resolved), "resolved": resolved}
+        return await self._send(InteractionType.application_command, data)
+
     async def complete(self, path, option, typed):
         data = self._command(path, {option: typed}, focused=True)
         return await self._send(InteractionType.autocomplete, data)
@@ -73,11 +80,19 @@ class Member:
         data = {"custom_id": custom_id, "component_type": kind, "values": [value]}
         return await self._send(InteractionType.component, data, message=message.payload)
 
-    async def submit(self, form, value, opened_from):
-        [label] = form.payload["components"]
-        filled = label | {"component": label["component"] | {"value": value}}
-        data = {"custom_id": form.payload["custom_id"], "components": [filled]}
-        return await self._send(InteractionType.modal_submit, data, message=opened_from.payload)
+    async def submit(self, form, value, opened_from=None, picked=None):
+        """A form that a context menu opened has no message. Some ask for a member to be picked."""
+        resolved = {}
+        answers = [{"values": [self._resolve(Option.user, picked, resolved)]}] if picked else []
+        filled = [
+            label | {"component": label["component"] | answer}
+            for label, answer in zip(
+                form.payload["components"], [*answers, {"value": value}], strict=True
+            )
+        ]
+        data = {"custom_id": form.payload["custom_id"], "components": filled, "resolved": resolved}
+        origin = {"message": opened_from.payload} if opened_from else {}
+        return await self._send(InteractionType.modal_submit, data, **origin)
 
     async def _send(self, kind, data, **more):
         discord = self.guild.discord

@@ -94,6 +94,10 @@ def message(message_id, channel_id):
     }
 
 
+def command(command_id, synced):
+    return {"id": str(command_id), "application_id": str(BOT_ID), "description": ""} | synced
+
+
 def interaction(interaction_id, kind, sender, data):
     return {
         "id": str(interaction_id),

@@ -47,13 +47,14 @@ class Rest:
             web.post(messages, self._post),
             web.get(messages, self._history),
             web.patch(messages + "/{message}", self._edit),
+            web.delete(messages + "/{message}", _always({})),
             web.get("/api/guilds/{guild}/members/{user}", self._member),
             web.route("*", "/api/guilds/{guild}/members/{user}/roles/{role}", _always({})),
         ]
 
     async def _sync(self, request):
-        self.commands = await request.json()
-        return answer([])
+        self.commands = [payloads.command(self._new_id(), each) for each in await request.json()]
+        return answer(self.commands)
 
     async def _respond(self, request):
         exchange, (body, files) = self._exchange(request), await _read(request)

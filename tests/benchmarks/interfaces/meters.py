@@ -68,9 +68,9 @@ async def outcome(exchange, says=None):
 
 
 def _says(reply, keys):
-    content = reply.payload.get("content") or ""
+    content = reply.content.replace("`", "")
     return any(
-        all(phrase in content for phrase in re.split(r"\{.*?\}", catalogue("en")[key]))
+        all(phrase in content for phrase in re.split(r"\{.*?\}|`", catalogue("en")[key]))
         for key in keys.split()
     )
 

@@ -23,6 +23,26 @@ async def moderate(tour, turn):
     await tour.insist(admin, "mod report", player=one.name, opponent=two.name, score="3-1")
     await tour.slash(admin, "mod ban", player=one.name, says="ban.done")
     await tour.slash(admin, "mod unban", player=one.name, says="ban.lifted")
+    await tour.slash(admin, "mod hide", player=one.name, says="restriction.hidden")
+    await tour.slash(admin, "mod unhide", player=one.name, says="restriction.shown")
+    for allowed, says in (
+        (False, "restriction.may_not_dispute"),
+        (True, "restriction.may_dispute"),
+    ):
+        await tour.slash(admin, "mod may_dispute", player=one.name, allowed=allowed, says=says)
+
+
+async def decide_disputes(tour, turn):
+    """Three of those that the players left waiting."""
+    admin = tour.admin
+    cases = [await outcome(await admin.slash("mod disputes"))]
+    for _ in range(2):
+        cases.append(await outcome(await admin.click(cases[-1], "Next")))
+    upheld, voided, edited = cases
+    await tour.click(admin, upheld, "button.uphold", says="mod.restored")
+    await tour.click(admin, voided, "button.void", says="mod.voided")
+    form = await tour.click(admin, edited, "button.edit")
+    await tour.time("(form) verdict", admin.submit(form, "1-2", edited), "mod.edited")
 
 
 async def record_twice(tour, turn):
@@ -104,7 +124,8 @@ async def link(tour, turn):
     host, guest = tour.admin, tour.spare.member("admin")
     tour.home.posts.clear()
     offer = await tour.slash(host, "admin link create", says="link.code")
-    question = await tour.slash(guest, "admin link join", code=offer.text.split("`")[1].split()[-1])
+    code = offer.content.split("`")[1].split()[-1]
+    question = await tour.slash(guest, "admin link join", code=code)
     await tour.click(guest, question, "button.agree", says="link.applied")
     await tour.click(host, await _alert(tour.home), "button.approve", says="link.approved")
     if turn % 2:
@@ -168,6 +189,7 @@ async def _alert(guild):
 STOPS = {
     look_around: 20,
     moderate: 20,
+    decide_disputes: 6,
     record_twice: 20,
     ban_and_void: 20,
     correct_the_oldest: 1,

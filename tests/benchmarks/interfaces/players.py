@@ -58,7 +58,9 @@ async def disagree(tour, turn):
     asked = await tour.slash(one, "report", opponent=two, score="2-1", note="(repeated)")
     rematch = await tour.click(one, asked, "button.rematch")
     await tour.click(one, rematch, "button.undo")
-    await tour.click(two, receipt, "button.dispute")
+    disputed = await tour.click(two, receipt, "button.dispute")
+    form = await tour.click(two, disputed, "button.add_reason")
+    await tour.time("(form) reason", two.submit(form, "I won", disputed), "dispute.reason_added")
     retired = one.press(receipt, "retired:[]")
     await tour.time("[any] with no handler", retired, "error.stale_button")
 
@@ -73,6 +75,26 @@ async def queue(tour, turn):
     await tour.time("(form) score", one.submit(form, "10-7", pairing))
 
 
+async def use_menus(tour, turn):
+    one, [two] = tour.newcomer(), tour.regulars(1)
+    form = await tour.time("(menu) Report a match", one.use_menu("Report a match", two))
+    await tour.time("(form) report_against", one.submit(form, "11-7 9-11 11-5"))
+    assert (await tour.time("(menu) Player card", one.use_menu("Player card", two))).files
+
+
+async def use_live_board(tour, turn):
+    admin, one, [two] = tour.admin, tour.newcomer(), tour.regulars(1)
+    await tour.slash(admin, "admin board", says="live_board.started")
+    board = next(post for post in reversed(tour.home.posts) if "Full board" in post.buttons)
+    form = await tour.click(one, board, "button.report")
+    await tour.time("(form) report_anyone", one.submit(form, "2-1", board, picked=two))
+    assert (await tour.click(one, board, "button.my_card")).files
+    await tour.click(one, board, "button.whole_board")
+    joined = await tour.click(one, board, "button.queue")
+    await tour.click(one, joined, "button.leave", says="queue.left")
+    await tour.slash(admin, "admin board", stop=True, says="live_board.stopped", note="(stop)")
+
+
 # Each stop, and how many times it is made.
 STOPS = {
     report_and_confirm: 200,
@@ -83,4 +105,6 @@ STOPS = {
     first_chart: 1,
     rank: 100,
     other_charts: 5,
+    use_menus: 20,
+    use_live_board: 20,
 }

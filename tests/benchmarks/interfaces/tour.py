@@ -1,4 +1,4 @@
-"""Every slash command and button, used as players and staff use them."""
+"""Every slash command, context menu and button, used as players and staff use them."""
 
 import json
 import random
@@ -14,8 +14,16 @@ from tests.benchmarks.interfaces import events, moving_in, organisers, players
 from tests.benchmarks.interfaces.meters import Stopwatch, megabytes, print_heading, watching_memory
 from tests.loopback import seeding
 
-# A form's id names only the press that opened it. These are the handlers, by that button.
-_FORM_HANDLERS = {"score_form": "score", "seed_form": "seed_move", "fixture_form": "fixture_score"}
+# A form's id names only the press that opened it. These are the handlers, by what was pressed.
+_FORM_HANDLERS = {
+    "score_form": "score",
+    "seed_form": "seed_move",
+    "fixture_form": "fixture_score",
+    "reason_form": "reason",
+    "verdict_form": "verdict",
+    "report_form": "report_anyone",
+    "Report a match": "report_against",
+}
 
 
 class Tour(Stopwatch):
@@ -69,8 +77,8 @@ async def _offered(discord):
 def _used(discord):
     sent = [each.payload for each in discord.rest.exchanges.values()]
     commands = [each["data"] for each in sent if each["type"] == 2]
-    pressed = {int(each["id"]): each["data"].get("custom_id", "") for each in sent}
-    names = {_handler(custom_id, pressed) for custom_id in pressed.values()}
+    pressed = {int(it["id"]): it["data"].get("custom_id") or it["data"]["name"] for it in sent}
+    names = {_handler(pressed[int(it["id"])], pressed) for it in sent if "custom_id" in it["data"]}
     return {*_paths(commands), *names}
 
 
