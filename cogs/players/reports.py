@@ -47,14 +47,16 @@ class Reports(Cog):
         call = Call.of(interaction)
         opponent, ladder = _opponent(call, user), await call.default_ladder()
         title = call.words("report.form_against", name=opponent.name)
-        await _open_form(call, custom_id("report_against", ladder.id, opponent.id), title)
+        handler = custom_id("report_against", ladder.id, opponent.id, opponent.name)
+        await _open_form(call, handler, title)
 
     @button("report_against")
-    async def take_score(self, call: Call, ladder_id: int, user_id: int, score: str) -> None:
+    async def take_score(
+        self, call: Call, ladder_id: int, user_id: int, name: str, score: str
+    ) -> None:
         """Report the score that was typed into a member's form."""
-        ladder, result = await call.ladder_by_id(ladder_id), parse_result(score)
-        opponent = await members.find_person(call, f"<@{user_id}>")
-        await reporting.submit(call, ladder, Report(call.interaction.id, opponent, result))
+        report = Report(call.interaction.id, Account(user_id, name), parse_result(score))
+        await reporting.submit(call, await call.ladder_by_id(ladder_id), report)
 
     @button("report_form", opens_form=True)
     async def report_anyone(self, call: Call, ladder_id: int) -> None:
