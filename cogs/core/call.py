@@ -1,6 +1,7 @@
 """One use of a command, button or form: who made it, where and when."""
 
 import asyncio
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
 
@@ -73,20 +74,27 @@ class Call(Responder):
             watchdog = asyncio.create_task(call._keep_informed(meter))
             task.add_done_callback(lambda _: watchdog.cancel())
         before = await servers.find(call.store, call.guild.id)
-        guess = None if before and before.language else call._guessed_language
-        seen = servers.Sighting(call.guild.id, call.guild.name, call.now, call.has_bot_user, guess)
-        if before and (opens_form or seen.agrees_with(before)):
-            call.server = before
-        else:
-            call.server = await servers.arrive(call.store, seen)
+        call.server = before or await servers.arrive(call.store, call._sighting(None))
+        if not opens_form:
+            await call._catch_up()
         was_commands_only = before and before.commands_only_at
         call.newly_commands_only = not call.has_bot_user and not was_commands_only
         call.require(access)
-        if not opens_form:
-            await people.follow_name(call.store, call.request)
         if public:
             meter.words = call.public
         return call
+
+    def _sighting(self, chosen_language: str | None) -> servers.Sighting:
+        guild, guess = self.guild, None if chosen_language else self._guessed_language
+        return servers.Sighting(guild.id, guild.name, self.now, self.has_bot_user, guess)
+
+    async def _catch_up(self) -> None:
+        """Store what has changed about the server and the user's name, if that can be done now."""
+        # A locked database or a full disk must not stop a command that only reads.
+        with suppress(UserError):
+            if not (seen := self._sighting(self.server.language)).agrees_with(self.server):
+                self.server = await servers.arrive(self.store, seen)
+            await people.follow_name(self.store, self.request)
 
     async def _keep_informed(self, meter: Progress) -> None:
         await self.defer_after(_DEFER_AFTER_SECONDS)

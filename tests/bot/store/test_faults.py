@@ -25,6 +25,19 @@ async def test_a_locked_database_gives_a_clear_reply(club):
     assert "Match #2" in await club("alice", "/report @bob 2-0")
 
 
+@pytest.mark.parametrize(("nickname", "locale"), [("Alicia", "en-US"), (None, "ja")])
+async def test_a_new_nickname_or_language_stops_nobody_reading_a_locked_database(
+    club, nickname, locale
+):
+    await club.play("alice 1-0 bob")
+    await set_on_writer(club, "busy_timeout = 10")
+    guild = club.sandbox.env.backend.guilds[club.guild.handle.id]
+    guild.members[club.guild.member("alice").id].nick, club.sandbox.locale = nickname, locale
+    with closing(sqlite3.connect(club.database)) as intruder:
+        intruder.execute("BEGIN IMMEDIATE")
+        assert "bob" in await club("alice", "/leaderboard")
+
+
 async def test_a_full_disk_gives_a_clear_reply_and_no_half_written_match(club):
     await set_on_writer(club, "max_page_count = 1")
     for stored in range(200):
