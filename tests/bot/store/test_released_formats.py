@@ -8,6 +8,9 @@ from pathlib import Path
 import pytest
 
 from bot.league.health.consistency import check
+from bot.store.jobs import jobs
+from bot.store.jobs.records import Task
+from bot.store.matches import disputes
 from bot.store.players import players
 from bot.store.sqlite import schema
 from bot.store.sqlite.store import open_store, snapshot
@@ -76,6 +79,19 @@ async def test_a_claim_that_format_1_left_open_can_still_be_answered(tmp_path):
         pass
     claims = rows(tmp_path / "old.db", "SELECT player_id, claimant_id, asked_at, state FROM claims")
     assert claims == [(6, 11, 5, "pending"), (7, 11, 5, "rejected")]
+
+
+async def test_staff_are_reminded_of_a_dispute_that_format_1_left_open(tmp_path):
+    """In that sample, the match with id 10 is disputed."""
+    path = tmp_path / "old.db"
+    with closing(sqlite3.connect(path)) as connection:
+        connection.executescript((SAMPLES / "format-1.sql").read_text(encoding="utf-8"))
+    async with open_store(path, A_WEDNESDAY) as store:
+        dispute, task = await disputes.find(store.reader, 10), Task.REMIND_OF_DISPUTE
+        due = dispute.at + timedelta(days=3)
+        assert await jobs.is_due_by(store.reader, task, 10, due)
+        assert not await jobs.is_due_by(store.reader, task, 10, due - timedelta(seconds=1))
+    assert rows(path, f"SELECT lane FROM jobs WHERE task = '{task}'") == [(task.lane,)]
 
 
 async def test_a_migrated_file_gives_freed_space_back_and_no_player_id_twice(tmp_path):

@@ -372,7 +372,7 @@ DROP INDEX standings_by_time;
 ALTER TABLE posts ADD COLUMN sending_mark TEXT NOT NULL DEFAULT '';
 UPDATE posts SET sending_mark = '#' || ladder_id || '-' || (serial + 1);
 
--- The language of the latest public reply, for a server that has not chosen one.
+-- The language guessed from the latest user, for a server that has not chosen one.
 ALTER TABLE servers ADD COLUMN guessed_language TEXT;
 ALTER TABLE servers ADD COLUMN welcomed FLAG INTEGER NOT NULL DEFAULT 0;
 
@@ -397,6 +397,10 @@ CREATE TABLE disputes (
 INSERT OR IGNORE INTO disputes SELECT m.id, audit.id, NULL
 FROM audit JOIN matches m ON m.server_id = audit.server_id AND m.number = match_number
 WHERE action = 'dispute';
+INSERT INTO jobs (task, subject, server_id, lane, due_at, payload)
+SELECT 'remind_of_dispute', m.id, m.server_id, 'messages', at + 3 * 86400 * 1000000, '{}'
+FROM disputes JOIN matches m ON m.id = match_id JOIN audit ON audit.id = entry_id
+WHERE state = 'disputed';
 
 -- The alert and the reminder, which are edited when staff decide.
 CREATE TABLE dispute_alerts (
