@@ -36,7 +36,8 @@ def read_score(text: str) -> Score | None:
     if found := _WON_AND_LOST.fullmatch(text) or _LOST_AND_WON.fullmatch(text):
         return int(found["won"]), int(found["lost"])
     sets = listed_sets(text)
-    return headline(text) or (sets_won(sets) if len(sets) > 1 else None)
+    are_finished = len(sets) > 1 and all(one != two for one, two in sets)
+    return headline(text) or (sets_won(sets) if are_finished else None)
 
 
 def listed_sets(text: str) -> list[Score]:

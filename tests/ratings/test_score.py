@@ -81,7 +81,9 @@ def test_other_ways_to_write_a_result(typed, result):
     assert parse_result(typed) == result
 
 
-@pytest.mark.parametrize("typed", ["2勝1敗1分", "2一1", "11-7 9", "十十-3", "3勝"])
+@pytest.mark.parametrize(
+    "typed", ["2勝1敗1分", "2一1", "11-7 9", "十十-3", "3勝", "2-1 0-0", "11-7 10-10"]
+)
 def test_a_result_that_is_not_clear_is_refused(typed):
     with pytest.raises(ScoreError, match="unreadable"):
         parse_result(typed)
