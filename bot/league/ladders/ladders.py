@@ -6,7 +6,7 @@ from bot.league.request import Request
 from bot.league.standings import weekly
 from bot.notes import Note
 from bot.store.ladders import ladders, seasons
-from bot.store.ladders.records import Ladder
+from bot.store.ladders.records import Ladder, ladder_label
 from bot.store.sqlite.db import DAWN, Db
 from bot.store.sqlite.store import Store
 from bot.text.i18n import LANGUAGES, Words
@@ -109,7 +109,9 @@ def _free_name(known: list[Ladder], typed: str) -> str:
     name = " ".join(typed.split())
     if not name:
         raise UserError("error.blank_name")
-    if _named(known, name):
+    label = ladder_label(name)
+    forms = [name] if isinstance(label, str) else [label.worded(Words(it)) for it in LANGUAGES]
+    if any(_named(known, form) for form in forms):
         raise UserError("ladder.name_taken", name=name)
     return name
 

@@ -84,3 +84,9 @@ async def test_tune_needs_history_and_mends_bad_rules(club):
     assert "predicted the latest" in await club("admin", "/admin tune")
     await club("admin", "click Apply")
     assert "Keep the current rules" in await club("admin", "/admin tune")
+
+
+async def test_no_two_ladders_have_one_name_in_either_language(club):
+    assert "already" in await club("admin", "/admin ladder add メイン")
+    await club("admin", "/admin ladder rename Main メイン")
+    assert "already" in await club("admin", "/admin ladder add Main")
