@@ -28,6 +28,7 @@ from ratings.systems import System
 
 # Players also leave a board by being idle, which nothing announces.
 _LOOK_AGAIN_AFTER = timedelta(hours=1)
+_UNKNOWN = ""
 
 
 @app_commands.command()
@@ -58,8 +59,15 @@ async def _start(call: Call, ladder: Ladder, system: System) -> list[LiveBoard]:
     sent = await channels.announce(call.bot, reply, f"b-{call.interaction.id}", channel_id)
     if not sent:
         raise UserError("live_board.refused")
-    place = sent.id, channel_id, call.guild.id
-    new = LiveBoard(*place, ladder.id, system, words.language, _digest(reply))
+    new = LiveBoard(
+        message_id=sent.id,
+        channel_id=channel_id,
+        server_id=call.guild.id,
+        ladder_id=ladder.id,
+        system=system,
+        language=words.language,
+        digest=_digest(reply),
+    )
     return await channel_boards.start(call.store, call.request, ladder, new)
 
 
@@ -81,6 +89,8 @@ async def _edit(
     bot: Bot, guild: discord.Guild, live: LiveBoard, reply: Reply, now: datetime
 ) -> None:
     trouble = live.server_id, live.channel_id, "stale_board"
+    # If the bot dies during the edit, there is no telling what the board shows.
+    await channel_boards.note_shown(bot.store, live, _UNKNOWN)
     match await channels.edit(bot, reply, live.channel_id, live.message_id):
         case "edited":
             await channel_boards.note_shown(bot.store, live, _digest(reply))

@@ -53,7 +53,7 @@ async def stop(
 
 
 async def note_shown(store: Store, board: LiveBoard, digest: str) -> None:
-    """Remember what a board was edited to show."""
+    """Remember what a board shows."""
     async with store.write() as db:
         await live_boards.set_digest(db, board.message_id, digest)
 

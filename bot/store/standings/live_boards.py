@@ -19,6 +19,7 @@ async def of_server(db: Db, server_id: int) -> list[LiveBoard]:
 
 
 async def add(db: Db, board: LiveBoard) -> None:
+    """Store a board that has just been posted."""
     sql = f"INSERT INTO live_boards ({columns(LiveBoard)}) VALUES (?, ?, ?, ?, ?, ?, ?)"
     await db.run(sql, *astuple(board))
 

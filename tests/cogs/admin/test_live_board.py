@@ -1,6 +1,7 @@
 """/admin board, and the welcome that points to it."""
 
 from bot.demo.screen import buttons
+from bot.league.standings import channel_boards
 from tests.club import Club
 
 
@@ -76,6 +77,22 @@ async def test_a_board_that_cannot_be_edited_catches_up_when_it_can(club):
     await club.allow_bot(view_channel=True)
     await club.wait("1h")
     assert "bob" in shown_on_board(club)
+
+
+async def test_an_edit_that_the_bot_died_before_noting_is_not_left_standing(club, monkeypatch):
+    await club("admin", "/admin board")
+    unedited, note_shown = edits(club), channel_boards.note_shown
+
+    async def die_once_edited(*arguments):
+        if edits(club) == unedited:
+            await note_shown(*arguments)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(channel_boards, "note_shown", die_once_edited)
+        await club("alice", "/report @bob 2-1", "wait 10s")
+    assert "alice" in shown_on_board(club)
+    await club("alice", "restart", "click Undo", "wait 10s")
+    assert "alice" not in shown_on_board(club)
 
 
 async def test_a_board_replaces_its_like_and_can_be_stopped(club):
