@@ -41,6 +41,7 @@ STANDINGS_HEADER = (
 )
 # Enough to tell apart two players whom a board shows alike.
 _EXTRA_DECIMALS = 2
+_WINS, _LOSSES, _DRAWS = range(3)
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,7 +100,7 @@ def _records(matches: list[Match[int]]) -> dict[int, list[int]]:
     records: dict[int, list[int]] = defaultdict(lambda: [0, 0, 0])
     for _, one, two, score1, score2, _ in matches:
         for player, own, other in ((one, score1, score2), (two, score2, score1)):
-            records[player][2 if own == other else own < other] += 1
+            records[player][_WINS if own > other else _LOSSES if own < other else _DRAWS] += 1
     return records
 
 

@@ -55,6 +55,7 @@ async def off_the_boards(db: Db, server_id: int, pool_id: int | None = None) -> 
 async def _every_id(
     db: Db, server_id: int, pool_id: int | None, player_ids: list[int]
 ) -> frozenset[int]:
+    """Add these players' other names and accounts, and any banned member who has started again."""
     if not player_ids:
         return frozenset()
     servers = {server_id, *(link.server_id for link in await links.of_pool(db, pool_id))}
