@@ -9,6 +9,7 @@ from bot.league.request import OPERATOR, Request
 from bot.notes import Note
 from bot.store.jobs import jobs
 from bot.store.jobs.records import Task
+from bot.store.matches import disputes
 from bot.store.matches.records import StoredMatch
 from bot.store.players import players
 from bot.store.players.records import Player
@@ -125,6 +126,7 @@ async def end_review(store: Store, request: Request, entry_id: int, clear: bool)
     async with store.write() as db:
         if await audit.end_review(db, request.server_id, entry_id, clear) and clear:
             await record(db, request, "reason_clear")
+            await disputes.refresh_alerts_of_entry(db, request.server_id, entry_id, request.now)
             await jobs.schedule(db, Task.SCRUB, 0, jobs.NO_SERVER, request.now)
 
 

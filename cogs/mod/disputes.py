@@ -105,7 +105,7 @@ async def alert(bot: Bot, job: Job, now: datetime) -> None:
 async def remind(bot: Bot, job: Job, now: datetime) -> None:
     """Remind staff, once, of a dispute that they have left undecided."""
     case = await disputing.case(bot.store, job.subject, now)
-    if case and True not in case.alerts:
+    if case and not case.was_reminded:
         await _post(bot, case, is_reminder=True)
 
 

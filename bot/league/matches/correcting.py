@@ -120,8 +120,9 @@ async def _prepare_verdict(
 ) -> tuple[StoredMatch, Void | Restore]:
     """Correct a disputed score if staff gave one, and say what is left to do."""
     disputing.require_open(match)
-    if verdict.score:
-        await _edit(db, request, match, Edit(match.number, verdict.score, None, None, None))
+    edit = Edit(match.number, verdict.score, None, None, None)
+    if verdict.score and _edited_result(match, edit) != match.result:
+        await _edit(db, request, match, edit)
         match = await record(db, request, "edit", match, match.number, None)
     return match, (Restore if verdict.stands else Void)(match.number, None)
 

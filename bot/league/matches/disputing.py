@@ -24,7 +24,10 @@ LATELY = timedelta(days=90)
 
 @dataclass(frozen=True, slots=True)
 class Case:
-    """`earlier` covers the other disputes that the same player has made lately."""
+    """`earlier` covers the other disputes that the same player has made lately.
+
+    `alerts` are the messages to staff, by whether each is the reminder.
+    """
 
     receipt: Receipt
     dispute: Dispute
@@ -34,6 +37,10 @@ class Case:
     @property
     def is_open(self) -> bool:
         return self.receipt.match.state == State.DISPUTED
+
+    @property
+    def was_reminded(self) -> bool:
+        return any(is_reminder for is_reminder in self.alerts)
 
 
 async def begin(db: Db, request: Request, match: StoredMatch) -> None:

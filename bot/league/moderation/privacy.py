@@ -14,7 +14,7 @@ from bot.store.events import events, participants
 from bot.store.jobs import jobs
 from bot.store.jobs.records import Task
 from bot.store.ladders import ladders
-from bot.store.matches import imports, matches, queue
+from bot.store.matches import disputes, imports, matches, queue
 from bot.store.matches.records import StoredMatch
 from bot.store.players import bans, claims, erasure, kept_names, players, visibility
 from bot.store.players.records import STORED_FIELDS, Player
@@ -81,6 +81,8 @@ async def _erase_in(db: Db, request: Request, server_id: int, mark: str) -> list
     held = await roles.held_by(db, set(family))
     await erasure.erase_players(db, set(family), mark)
     await erasure.erase_reasons_about(db, server_id, set(family))
+    await disputes.erase_reasons_by(db, server_id, set(family))
+    await disputes.refresh_alerts(db, server_id, player.id, request.now)
     await imports.drop_previews(db, server_id)
     await drafts.drop_all(db, server_id)
     await entries.review_fields(db, server_id, request.now)

@@ -127,18 +127,25 @@ async def history(
     found = await sides.newest(
         db, ladder.id, player_id, opponent_id, page.size, page.offset, event_id
     )
-    disputed = [
-        match
-        for match in await matches.disputed(db, ladder.server_id)
-        if (match.ladder_id, page.number) == (ladder.id, 0)
-        and player_id in (match.player1, match.player2)
-        and opponent_id in (None, match.opponent_of(player_id))
-        and event_id in (None, match.event_id)
-    ]
+    disputed = [] if page.number else await _disputed(db, ladder, player_id, opponent_id, event_id)
     opponents = [match.opponent for match in found] + [m.opponent_of(player_id) for m in disputed]
     people = await players.by_ids(db, opponents)
     held = await events.by_ids(db, {match.event_id for match in found if match.event_id})
     return MatchPage(found, disputed, people, page, record, held)
+
+
+async def _disputed(
+    db: Db, ladder: Ladder, player_id: int, opponent_id: int | None, event_id: int | None
+) -> list[StoredMatch]:
+    return [
+        match
+        for match in await matches.disputed(db, ladder.server_id)
+        if match.ladder_id == ladder.id
+        and match.player1 != match.player2
+        and player_id in (match.player1, match.player2)
+        and opponent_id in (None, match.opponent_of(player_id))
+        and event_id in (None, match.event_id)
+    ]
 
 
 async def _season_place(db: Db, park: View, player: Player) -> SeasonPlace | None:

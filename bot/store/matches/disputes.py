@@ -3,6 +3,8 @@
 from datetime import datetime
 from typing import NamedTuple
 
+from bot.store.jobs import jobs
+from bot.store.jobs.records import Task
 from bot.store.matches.receipts import Posted
 from bot.store.sqlite.db import Db, columns
 
@@ -41,6 +43,32 @@ async def set_reason(db: Db, match_id: int, reason: str) -> None:
         "UPDATE audit SET reason = ? WHERE id = (SELECT entry_id FROM disputes WHERE match_id = ?)"
     )
     await db.run(sql, reason, match_id)
+
+
+async def erase_reasons_by(db: Db, server_id: int, player_ids: set[int]) -> None:
+    """Clear the reasons that these players gave for their disputes."""
+    await db.run(
+        "UPDATE audit SET reason = NULL, to_review = 0 WHERE server_id = ? AND action = 'dispute'"
+        " AND actor_id IN (SELECT value FROM json_each(?))",
+        server_id,
+        player_ids,
+    )
+
+
+async def refresh_alerts(db: Db, server_id: int, player_id: int, now: datetime) -> None:
+    """Have the alerts about the disputes of a player's matches shown afresh."""
+    sql = """
+        SELECT DISTINCT match_id FROM dispute_alerts CROSS JOIN matches ON id = match_id
+        WHERE ? IN (player1, player2)
+    """
+    for match_id in await db.values(sql, player_id):
+        await jobs.schedule(db, Task.POST_DISPUTE, match_id, server_id, now)
+
+
+async def refresh_alerts_of_entry(db: Db, server_id: int, entry_id: int, now: datetime) -> None:
+    """Do the same for the dispute, if any, that an entry of the log is about."""
+    if match_id := await db.value("SELECT match_id FROM disputes WHERE entry_id = ?", entry_id):
+        await jobs.schedule(db, Task.POST_DISPUTE, match_id, server_id, now)
 
 
 async def tally(db: Db, player_id: int, since: datetime, apart_from: int) -> Tally:

@@ -102,7 +102,9 @@ async def test_a_reason_reaches_the_alert_the_log_and_the_players_export(club):
     await club("bob", "/privacy export")
     assert b"**I** won" in next(iter(club.attachments().values()))
     await club("bob", "/privacy delete", "click Delete")
-    await club("admin", "click Review", "click Clear the reason")
+    [alert] = alerts(club)
+    assert "won" not in str(alert.embeds) and "bob" not in str(alert.embeds)
+    assert club.sql("SELECT reason FROM audit WHERE reason IS NOT NULL OR to_review") == []
     shown = await club("admin", "/mod disputes")
     assert "Disputed match #1" in shown and "won" not in shown and "bob" not in shown
 
@@ -173,3 +175,27 @@ async def test_claiming_a_hidden_name_does_not_hide_the_member(club):
     assert set(await club.board()) == {"alice", "Other"}
     await club("admin", "/mod unmerge Old")
     assert set(await club.board()) == {"Other"}
+
+
+async def test_typing_the_reported_score_into_the_form_upholds_it(club):
+    await dispute(club)
+    await club("admin", "click Edit", "fill 2-1")
+    assert club.results() == ["alice 2-1 bob"]
+    assert "Upheld against them: 1." in await dispute(club, "carol 2-0 bob")
+
+
+async def test_the_reporters_deletion_leaves_the_reason_for_staff_to_review(club):
+    await dispute(club)
+    await club("bob", "click Add a reason", "fill alice never came")
+    await club("alice", "/privacy delete", "click Delete")
+    assert "alice never came" in await club("admin", "click Review")
+    await club("admin", "click Clear the reason")
+    [alert] = alerts(club)
+    assert "never came" not in str(alert.embeds)
+
+
+async def test_history_leaves_out_a_dispute_between_two_who_are_now_one(club):
+    await club.play("bob 1-0 carol")
+    await dispute(club)
+    await club("admin", "/mod merge @alice @bob")
+    assert "vs bob" not in await club("bob", "/history")
