@@ -12,6 +12,7 @@ from bot.league.matches.reporting import Report
 from bot.league.request import Request
 from bot.store.ladders.records import Ladder, Server
 from bot.store.sqlite.store import Store
+from bot.text.i18n import Words
 from ratings.score import Result
 
 _BETWEEN_MATCHES = timedelta(minutes=10)
@@ -33,10 +34,13 @@ class Organiser:
     race: Callable[[str, str, int], tuple[int, int]]
 
     async def hold_events(self, language: str) -> None:
+        words = Words(language)
         league = Terms("league", _FIRST_TO, None, language)
-        await self._hold("Rookie League", league, _LEAGUE, timedelta(days=10))
+        await self._hold(words("demo.league_name"), league, _LEAGUE, timedelta(days=10))
         bracket = Terms("double", _FIRST_TO, 2 * _FIRST_TO, language)
-        await self._hold("Chain Cup", bracket, _BRACKET, timedelta(hours=2), _FIRST_ROUND)
+        await self._hold(
+            words("demo.cup_name"), bracket, _BRACKET, timedelta(hours=2), _FIRST_ROUND
+        )
 
     async def _hold(
         self,

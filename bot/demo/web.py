@@ -12,6 +12,7 @@ import simcord
 from simcord.backend.models import Message
 from simcord.preview import Preview
 
+from bot.demo import preview_fixes
 from bot.demo.console import Console
 from bot.errors import UserError
 from bot.text.i18n import Words
@@ -20,7 +21,7 @@ from bot.text.i18n import Words
 CHANNELS = ("general",)
 _VIEWERS = ("alice", "bob", "admin")
 _TICK_SECONDS = 0.25
-_MEANT_FOR_THE_DEMO = re.compile(r"/|(?:wait|menu|fill) ")
+_MEANT_FOR_THE_DEMO = re.compile(r"/|(?:wait|menu|fill) |(?:help|as \S+)$")
 
 
 @asynccontextmanager
@@ -33,7 +34,11 @@ async def serving(console: Console, words: Words, speed: float = 1) -> AsyncIter
         console.channel, viewers=viewers, layout="channel", locale=sandbox.locale
     )
     host = _Host(console, words, page)
-    with patch.object(page, "_action", host.take_action):
+    with (
+        patch.object(page, "_action", host.take_action),
+        preview_fixes.mentions_in_embeds(),
+        preview_fixes.picker_in(sandbox.locale),
+    ):
         async with page, asyncio.TaskGroup() as tasks:
             clock = tasks.create_task(host.keep_time(speed))
             yield page
@@ -79,12 +84,18 @@ class _Host:
             return
         console.member = console.guild.member(author)
         await console.member.delete(simcord.ResponseMessage(env, message))
-        try:
-            note = await console.obey(message.content)
-        except UserError as error:
-            note = self._words(error.key, **error.values)
-        if note:
+        if note := await self._answer(message.content):
             await _say(console, note[:2000])
+
+    async def _answer(self, line: str) -> str | None:
+        if line == "help":
+            return self._words("demo.web_welcome")
+        if line.startswith("as "):
+            return self._words("demo.web_become")
+        try:
+            return await self._console.obey(line)
+        except UserError as error:
+            return self._words(error.key, **error.values)
 
 
 async def _say(console: Console, text: str) -> None:

@@ -90,3 +90,9 @@ async def test_the_made_up_league_has_a_finished_and_a_running_event(club):
     assert "🥇" in await club("alice", "/event list")
     assert "Chance of the title" in await club("alice", "/event show")
     assert "Chain Cup" not in await club("alice", "/report @bob 2-1 ft2")
+
+
+async def test_the_made_up_events_have_japanese_names_in_japanese(club):
+    await populate(club.sandbox, club.guild, "ja")
+    events = await choosing.every(club.sandbox.bot.store, club.guild.handle.id)
+    assert [event.name for event in events] == ["連鎖杯", "新人リーグ"]

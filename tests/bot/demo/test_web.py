@@ -70,13 +70,61 @@ async def test_a_visitor_is_welcomed_and_types_the_readmes_line(visit, language)
         await visitor.sees("/leaderboard")
 
 
+async def test_mentions_in_embeds_show_as_names(visit):
+    async with visit() as visitor:
+        await visitor.become("admin")
+        await visitor.type("/admin setup channel:#general")
+        await visitor.sees("Weekly post channel: not set → #general")
+        await visitor.sees("/help has the rest")
+        await expect(visitor.page.locator("#channel-timeline")).not_to_contain_text("</")
+
+
+async def test_the_terminals_verbs_are_answered(visit):
+    async with visit() as visitor:
+        await visitor.type("as bob")
+        await visitor.sees("On this page, choose who you are")
+        await visitor.type("help")
+        await expect(
+            visitor.page.locator("#channel-timeline").get_by_text("Welcome.")
+        ).to_have_count(2)
+
+
+async def test_the_boards_form_reports_a_match_on_a_phone(visit):
+    async with visit() as visitor:
+        page = visitor.page
+        await page.set_viewport_size({"width": 390, "height": 800})
+        await visitor.become("admin")
+        await visitor.type("/admin board park")
+        await visitor.press("Report")
+        form = page.get_by_role("dialog")
+        await form.get_by_role("combobox").click()
+        await page.get_by_role("option", name="bob").last.click()
+        await form.get_by_label("Score: your number first").fill("2勝1敗")
+        await visitor.press("Submit")
+        await visitor.sees("admin 2-1 bob")
+
+
+async def test_the_picker_speaks_japanese_and_reports_a_match(visit):
+    async with visit("ja") as visitor:
+        page = visitor.page
+        await page.locator("#channel-composer-input").press_sequentially("/rep")
+        described = page.get_by_role("option").filter(has_text="/report").first
+        await expect(described).to_contain_text("報告")
+        await described.click()
+        await page.keyboard.type("bob")
+        await page.get_by_role("listbox").get_by_role("option", name="bob").click()
+        await page.get_by_label("score").first.fill("2-1")
+        await page.keyboard.press("Enter")
+        await visitor.sees("alice 2-1 bob")
+
+
 async def test_the_clock_moves_by_itself(visit):
     async with visit(speed=60) as visitor:
         await visitor.become("admin")
         await visitor.type("/admin board world")
         await visitor.sees("Nobody is on the board")
         await visitor.type("/report @bob 30-20")
-        await visitor.sees("Lower / rating / upper")
+        await visitor.sees("Lower bound")
         await visitor.type("/queue ft2")
         await visitor.sees("You are in the queue")
         await visitor.become("bob")

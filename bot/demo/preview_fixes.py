@@ -1,0 +1,43 @@
+"""Where simcord's page differs from Discord's client in ways that a visitor would notice."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+from unittest.mock import patch
+
+from simcord.preview import _commands, _markdown
+
+from bot.demo.commands import Spec
+
+
+@contextmanager
+def mentions_in_embeds() -> Iterator[None]:
+    """Show a mention in an embed's description or field as a name, not as a raw id."""
+    policies = _markdown._FIELD_POLICIES
+    allowed = {
+        part: policies[part] | {"mentions": True, "commands": True}
+        for part in ("embed_description", "embed_field_value")
+    }
+    with patch.dict(policies, allowed):
+        yield
+
+
+@contextmanager
+def picker_in(locale: str) -> Iterator[None]:
+    """Describe the picker's commands, options and choices in `locale`."""
+    untranslated = _commands.entry_for_leaf
+
+    def translate(shown: Spec, spec: Spec, key: str) -> None:
+        shown[key] = (spec.get(f"{key}_localizations") or {}).get(locale, shown[key])
+
+    def entry_for_leaf(command: Any, path: list[str], leaf: Any) -> Spec:
+        entry = untranslated(command, path, leaf)
+        translate(entry, leaf, "description")
+        for option, spec in zip(entry["options"], leaf.get("options") or [], strict=True):
+            translate(option, spec, "description")
+            for choice, named in zip(option["choices"], spec.get("choices") or [], strict=True):
+                translate(choice, named, "name")
+        return entry
+
+    with patch.object(_commands, "entry_for_leaf", entry_for_leaf):
+        yield
