@@ -160,8 +160,13 @@ def record(wins: int, losses: int, draws: int, words: Words) -> str:
 
 
 def moved(change: Moved, words: Words) -> str:
-    """Say how many matches and players a replay changed."""
-    return words("mod.moved", matches=change.matches, players=change.players)
+    """Say how many players a replay moved, and over how many matches if there were several."""
+    if not change.players:
+        return words("mod.none_moved")
+    players = words("mod.moved", count=change.players)
+    if change.matches < 2:
+        return players
+    return words("mod.recalculated", moved=players, matches=change.matches)
 
 
 def explain(note: Note, words: Words) -> str:

@@ -36,10 +36,12 @@ def show(view: EventView, chances: dict[int, float], part: Part | None, words: W
         lines = _table(view, chances, words)
     else:
         lines, fields = _title_chances(view, chances, part, words), _to_play(view, words)
+    stage = words(f"event.stage.{event.stage}")
+    # What to do next names a command, which cannot be clicked in a footer.
+    advice, footer = (stage, None) if event.stage in ("signup", "running") else (None, stage)
     description = text.lines(
-        [event_wording.terms(view, words), "\n" + text.within(lines, _ROOM, words)]
+        [event_wording.terms(view, words), advice, "\n" + text.within(lines, _ROOM, words)]
     )
-    footer = words(f"event.stage.{event.stage}")
     if any(each.result.review != "kept" for each in challenges.standing(view.state)):
         footer = words("event.awaits_staff")
     colour = GREY if event.stage == "cancelled" else GREEN

@@ -83,7 +83,7 @@ async def test_a_board_replaces_its_like_and_can_be_stopped(club):
     assert [m.embeds[0]["title"] for m in club.posts("general")] == ["Elo", "Puyo Park"]
     await club("admin", "/admin board stop:True")
     assert club.posts("general") == []
-    assert "no such board" in await club("admin", "/admin board stop:True")
+    assert "no live board" in await club("admin", "/admin board stop:True")
 
 
 async def test_an_archived_ladders_board_takes_no_reports(club):

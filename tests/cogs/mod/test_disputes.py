@@ -24,7 +24,7 @@ def labels(message):
 async def test_the_alert_shows_the_match_and_pings_staff_in_the_log_channel(club):
     await club("admin", "/admin setup staff_role:@Staff log_channel:#ranking")
     shown = await dispute(club, "alice 30-25 ft30 bob")
-    assert "@Staff A result needs" in shown and "alice 30-25 ft30 bob" in shown
+    assert "@Staff A disputed result" in shown and "alice 30-25 ft30 bob" in shown
     [alert] = alerts(club, "ranking")
     assert labels(alert) == ["Uphold", "Void", "Edit"] and not alerts(club)
 
@@ -78,7 +78,7 @@ async def test_the_count_is_of_recent_disputes_whose_report_stood_unchanged(club
         await club("admin", *verdict)
     await club("admin", "/mod merge @bobby @bob")
     shown = await dispute(club, "carol 2-0 bob")
-    assert "made 4 other disputes in 90 days. Upheld against them: 2." in shown
+    assert "disputed 4 other reports in the last 90 days. Upheld as reported: 2." in shown
 
 
 async def test_staff_are_reminded_once_after_three_days(club):

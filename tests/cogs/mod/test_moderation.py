@@ -21,7 +21,7 @@ async def test_voiding_leaves_every_number_as_if_it_never_happened(club):
     never = await club.neighbour("Never")
     await never.play("b 10-5 c", "c 10-7 d")
     shown = await club("admin", "/mod void 1")
-    assert "Matches rated again: 2. Players whose rating moved: 4." in shown
+    assert "Ratings changed for 4 players. 2 matches were recalculated." in shown
     assert "Voided by staff" in str(club.messages[0].embeds)
     for system in ("park", "elo"):
         assert await club.board(system) == await never.board(system)
@@ -33,7 +33,7 @@ async def test_two_of_nine_voided_is_seven_everywhere(club):
     await seven.play(*(f"alice {games}-0 bob" for games in (1, 2, 3, 5, 6, 7, 8)))
     await club("admin", "/mod void 4", "/mod void 9")
     card, expected = [(await each("alice", "/rank")).splitlines() for each in (club, seven)]
-    facts = ("peak", "0L", "Streak", "Form", "Best win")
+    facts = ("peak", "0L", "Streak", "Recent", "Best win")
     assert "│ 7W 0L" in card and "│ Streak: 7 wins" in card
     assert [line for line in card if any(fact in line for fact in facts)] == [
         line for line in expected if any(fact in line for fact in facts)

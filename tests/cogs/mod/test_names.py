@@ -18,7 +18,7 @@ async def test_uncontested_claims_are_approved_together_and_everyone_is_told(old
     assert "bob claims this name too" in await old("eve", "/claim Ren")
     assert "They also claim Ren" in await old("eve", "/claim Mio")
     assert "2 matches, 2026-11-01 to 2026-11-02" in await old("admin", "/mod claims", "restart")
-    assert "2 matches are now yours" in await old("admin", "click Approve 1 uncontested")
+    assert "You now have 2 matches on record" in await old("admin", "click Approve 1 uncontested")
     told = await old("admin", "click Pending claims", "click Approve 1")
     assert "Ren was approved" in told and "Ren was not approved" in told
     assert "You go by Aoi" in await old("alice", "/claim Aoi")

@@ -14,7 +14,7 @@ async def test_card_has_all_three_systems_and_the_record(club):
     await club.play("alice 30-10 bob", "carol 30-5 alice", "alice 30-20 carol", "alice 5-5 bob")
     await club.play("alice 10-0 bob", "alice 10-1 bob")
     shown = await club("alice", "/rank")
-    assert len(re.findall(r"#\d of 3", shown)) == 3 and "Bounds" in shown
+    assert len(re.findall(r"#\d of 3", shown)) == 3 and "Likely range" in shown
     assert "4W 1L 1D" in shown and "W L W D W W" in shown and "Streak: 2 wins" in shown
     assert "Best win: 30-20 against carol" in shown and "Rival: bob (3W 0L 1D)" in shown
 
@@ -90,7 +90,7 @@ async def test_history_pages_with_each_change(club):
     assert "Matches 10W 0L · games 65-10" in await club("bob", "/history @carol @alice")
     await club.play("alice 10-7 bob")
     assert "games 10-7 · ft2 sets 2-1" in await club("alice", "/history opponent:@bob")
-    assert "no such matches" in await club("bob", "/history opponent:@carol")
+    assert "No matches to show" in await club("bob", "/history opponent:@carol")
 
 
 async def test_profile_is_set_shown_and_cleared(club):
@@ -113,7 +113,7 @@ async def test_profile_is_set_shown_and_cleared(club):
         ("score:30-25 rating1:6000 rating2:5000", "6000 → 5893 (-107)"),
         ("format:ft30 rating1:6000 rating2:5000", "needs 30-9 or better"),
         ("format:ft2 rating1:7000 rating2:5000", "would lose points even at 10-1"),
-        ("rating1:5600 rating2:5000", "can lose 5 for every 10 won"),
+        ("rating1:5600 rating2:5000", "must win 10 for every 5 lost"),
         ("@bob", "1-0   +50"),
         ("@bob ft30", "chance to win: 50%"),
     ],

@@ -33,6 +33,22 @@ async def test_commands_in_replies_are_mentions_even_after_a_restart(club):
     assert not re.search(r"(?<![<\w])/[a-z]", raw(club))
 
 
+async def test_an_events_next_step_is_a_mention(club):
+    await club("admin", "/event create Cup league")
+    assert "</event start:" in club.messages[-1].embeds[0]["description"]
+    await club("admin", "/event add @alice", "/event add @bob", "/event add @carol")
+    await club("admin", "/event start", "click Start", "/event show")
+    assert "</report:" in club.messages[-1].embeds[0]["description"]
+    assert not re.search(r"'text': '[^']*/[a-z]", str([each.embeds for each in club.messages]))
+
+
+async def test_a_correction_that_moves_nobody_says_so(club):
+    await club("alice", "/report @bob 2-1")
+    await club("bob", "click Dispute")
+    assert "No ratings changed." in await club("admin", "/mod void 1")
+    assert "Ratings changed for 2 players.\n" in await club("admin", "/mod restore 1")
+
+
 @pytest.mark.parametrize(
     ("written", "linked"),
     [

@@ -37,7 +37,7 @@ async def test_entries_leave_lapse_and_need_a_common_format(club):
     assert "Match found" not in await club("bob", "/queue ft30", "wait 29m", "click Leave queue")
     await club.wait("1m")
     assert "Match found" not in await club("carol", "/queue")
-    assert "lapsed" in await club("alice", "click Leave queue")
+    assert "time ran out" in await club("alice", "click Leave queue")
 
 
 def test_pairs_are_closest_first_and_nobody_is_paired_twice():

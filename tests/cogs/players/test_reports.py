@@ -27,8 +27,8 @@ async def test_format_is_read_from_either_option(club, score):
 @pytest.mark.parametrize(
     ("line", "hint"),
     [
-        ("@alice 2-1", "/report @bob 2-1 ft2"),
-        ("@puyorank 2-1", "/report @bob 2-1 ft2"),
+        ("@alice 2-1", "/report @opponent 2-1 ft2"),
+        ("@puyorank 2-1", "/report @opponent 2-1 ft2"),
         ("@bob 0-0", "2-1"),
         ("@bob won", "2-1"),
         ("@bob 1000-3", "0 to 999"),
