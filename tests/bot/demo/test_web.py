@@ -98,7 +98,10 @@ async def test_the_boards_form_reports_a_match_on_a_phone(visit):
         await visitor.press("Report")
         form = page.get_by_role("dialog")
         await form.get_by_role("combobox").click()
+        # A choice made while the list is still loading is dropped.
+        await expect(page.locator("body")).to_contain_text("Options updated")
         await page.get_by_role("option", name="bob").last.click()
+        await expect(form.get_by_role("combobox")).to_contain_text("bob")
         await form.get_by_label("Score: your number first").fill("2勝1敗")
         await visitor.press("Submit")
         await visitor.sees("admin 2-1 bob")
