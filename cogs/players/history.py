@@ -89,10 +89,11 @@ class MatchHistory(Cog):
             rows.insert(0, _disputed(found, player, call.server, words) + "\n")
         if found.record:
             rows.insert(0, _totals(found.record, words) + "\n")
-        footer = text.join(" · ", page_label(found.page, words), words("history.key"))
+        key = words("history.key") if found.matches else None
+        footer = text.join(" · ", page_label(found.page, words), key)
         source = ("event_history", event.id) if event else ("history", ladder.id)
         return Reply(
-            embed=embed(title, text.lines(rows), footer=footer),
+            embed=embed(title, text.lines(rows).rstrip(), footer=footer),
             buttons=pager(found.page, words, *source, player.id, opponent_id),
         )
 

@@ -26,12 +26,17 @@ def show(case: Case, server: Server, words: Words) -> Reply:
     made, upheld = case.earlier
     past = "dispute.earlier" if made else "dispute.none_earlier"
     facts.append("\n" + words(past, name=two, days=LATELY.days, count=made, upheld=upheld))
+    void = Button(
+        words("button.void"), custom_id("verdict", match.number, False), ButtonStyle.danger
+    )
     buttons = [
         Button(
             words("button.uphold"), custom_id("verdict", match.number, True), ButtonStyle.success
         ),
-        Button(words("button.void"), custom_id("verdict", match.number, False), ButtonStyle.danger),
+        void,
         Button(words("button.edit"), custom_id("verdict_form", match.number)),
     ]
-    card = embed(title, text.lines(facts), footer=words("dispute.hint"), colour=AMBER)
-    return Reply(embed=card, buttons=buttons)
+    hint = words("dispute.hint")
+    if match.player1 == match.player2:
+        buttons, hint = [void], words("receipt.state.self")
+    return Reply(embed=embed(title, text.lines(facts), footer=hint, colour=AMBER), buttons=buttons)

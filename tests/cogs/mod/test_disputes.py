@@ -199,3 +199,9 @@ async def test_history_leaves_out_a_dispute_between_two_who_are_now_one(club):
     await dispute(club)
     await club("admin", "/mod merge @alice @bob")
     assert "vs bob" not in await club("bob", "/history")
+
+
+async def test_a_dispute_whose_players_were_merged_can_only_be_voided(club):
+    await dispute(club)
+    shown = await club("admin", "/mod merge @bob @alice", "/mod disputes")
+    assert shown.endswith("its two players have been merged.\n[Void]")
