@@ -181,7 +181,7 @@ async def test_typing_the_reported_score_into_the_form_upholds_it(club):
     await dispute(club)
     await club("admin", "click Edit", "fill 2-1")
     assert club.results() == ["alice 2-1 bob"]
-    assert "Upheld against them: 1." in await dispute(club, "carol 2-0 bob")
+    assert "as reported: 1." in await dispute(club, "carol 2-0 bob")
 
 
 async def test_the_reporters_deletion_leaves_the_reason_for_staff_to_review(club):
