@@ -8,11 +8,13 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ratings.weights import Floats
 from ratings.world.compiled import Indices, kernel, subroutine
 
 _MOST_ITERATIONS = 500
+_NO_GUESS = np.empty(0)
 
 
 class Unsolvable(ArithmeticError):
@@ -30,33 +32,44 @@ class System(NamedTuple):
     degree: Floats
 
 
+def sweep_order(low: Indices, high: Indices, size: int) -> NDArray[np.intp]:
+    """Order edges that are sorted by `low` so that the processor can overlap them.
+
+    Each node's edges from below still come before its edges upward, as a sweep needs.
+    """
+    return np.argsort(_turns(low, high, np.zeros(size, np.uint32), low.copy()), kind="stable")
+
+
 def factor(low: Indices, high: Indices, weights: Floats, shift: float, size: int) -> System:
-    """Build and precondition the system for these edges, which must be sorted by `low`.
+    """Build and precondition the system for these edges, which must be in `sweep_order`.
 
     The weights may be negative, and are overwritten.
     """
-    degree, scale = np.zeros((2, size))
-    _factor(low, high, weights, shift, degree, scale)
-    return System(low, high, weights, (degree + shift) * scale * scale, scale, degree)
+    return System(low, high, weights, *_factor(low, high, weights, shift, size))
 
 
-def solve(system: System, right: Floats, accuracy: float, guess: Floats | None = None) -> Floats:
+def solve(system: System, right: Floats, accuracy: float, guess: Floats = _NO_GUESS) -> Floats:
     """Solve for `right`, until the residual of `guess` (or of zero) shrinks by `accuracy`."""
     low, high, links, diagonal, scale, _ = system
-    residual = right * scale
-    solution = np.zeros(len(right)) if guess is None else guess / scale
-    if guess is not None:
-        _subtract_product(low, high, links, diagonal, solution, residual)
-    work = np.zeros((3, len(right)))
-    if not _conjugate_gradients(low, high, links, diagonal, residual, accuracy, solution, work):
+    solved, solution = _solve(low, high, links, diagonal, scale, right, accuracy, guess)
+    if not solved:
         raise Unsolvable
-    return solution * scale
+    return solution
+
+
+@kernel
+def _turns(low: Indices, high: Indices, ready: Indices, turns: Indices) -> Indices:
+    for edge in range(len(low)):
+        turns[edge] = ready[low[edge]] = ready[low[edge]] + 1
+        ready[high[edge]] = max(ready[high[edge]], turns[edge])
+    return turns
 
 
 @kernel
 def _factor(
-    low: Indices, high: Indices, links: Floats, shift: float, degree: Floats, scale: Floats
-) -> None:
+    low: Indices, high: Indices, links: Floats, shift: float, size: int
+) -> tuple[Floats, Floats, Floats]:
+    degree, scale = np.zeros(size), np.zeros(size)
     for edge in range(len(low)):
         degree[low[edge]] += links[edge]
         degree[high[edge]] += links[edge]
@@ -69,9 +82,10 @@ def _factor(
         scale[node] = 1 / math.sqrt(shift + max(degree[node] - scale[node], 0.0))
     for edge in range(len(low)):
         links[edge] *= scale[low[edge]] * scale[high[edge]]
+    return (degree + shift) * scale * scale, scale, degree
 
 
-@kernel
+@subroutine
 def _subtract_product(
     low: Indices, high: Indices, links: Floats, diagonal: Floats, vector: Floats, total: Floats
 ) -> None:
@@ -105,6 +119,25 @@ def _dot(left: Floats, right: Floats) -> float:
 
 
 @kernel
+def _solve(
+    low: Indices,
+    high: Indices,
+    links: Floats,
+    diagonal: Floats,
+    scale: Floats,
+    right: Floats,
+    accuracy: float,
+    guess: Floats,
+) -> tuple[bool, Floats]:
+    residual, solution = right * scale, np.zeros(len(right))
+    if len(guess):
+        solution = guess / scale
+        _subtract_product(low, high, links, diagonal, solution, residual)
+    solved = _conjugate_gradients(low, high, links, diagonal, residual, accuracy, solution)
+    return solved, solution * scale
+
+
+@subroutine
 def _conjugate_gradients(
     low: Indices,
     high: Indices,
@@ -113,8 +146,8 @@ def _conjugate_gradients(
     residual: Floats,
     accuracy: float,
     solution: Floats,
-    work: Floats,
 ) -> bool:
+    work = np.zeros((3, len(residual)))
     direction, lifted, product = work[0], work[1], work[2]
     _sweep_up(low, high, links, residual)
     first = previous = norm = _dot(residual, residual)

@@ -7,10 +7,11 @@ import numpy as np
 from ratings.weights import Floats
 from ratings.world.compiled import Indices
 from ratings.world.groups import Groups
+from ratings.world.laplacian import sweep_order
 
 
 class Pairs(NamedTuple):
-    """Sorted by `low`, with `low < high`. A side's score is its `time * score`, summed."""
+    """In `sweep_order`, with `low < high`. A side's score is its `time * score`, summed."""
 
     low: Indices
     high: Indices
@@ -23,9 +24,11 @@ def sum_by_pair(groups: Groups, score1: Floats, score2: Floats) -> Pairs:
     low, high = np.minimum(groups.one, groups.two), np.maximum(groups.one, groups.two)
     keys, pair = np.unique(low.astype(np.int64) * groups.size + high, return_inverse=True)
     in_order = groups.one < groups.two
-    return Pairs(
+    by_low = Pairs(
         (keys // groups.size).astype(np.uint32),
         (keys % groups.size).astype(np.uint32),
         np.bincount(pair, np.where(in_order, score1, score2)).astype(np.float64),
         np.bincount(pair, np.where(in_order, score2, score1)).astype(np.float64),
     )
+    order = sweep_order(by_low.low, by_low.high, groups.size)
+    return Pairs._make(column[order] for column in by_low)

@@ -52,13 +52,14 @@ def make_passes(
     for _ in range(passes):
         for match in range(len(one)):
             a, b = ratings[one[match]], ratings[two[match]]
-            # Hiku's delta, with sqrt(B/A) * level written as sqrt(level) * B / max(A, B).
-            scale = 1 / max(a, b)
-            delta = math.sqrt(min(a, b) * scale) * scale * (b * pull1[match] - a * pull2[match])
-            up = 1 + abs(delta)
-            down = 1 / up
-            ratings[one[match]] = a * (up if delta > 0 else down)
-            ratings[two[match]] = b * (down if delta > 0 else up)
+            # Hiku's delta is `pull / scale`. This form needs one division where that has four.
+            scale = max(a, b) * max(a, b)
+            pull = math.sqrt(a * b) * (b * pull1[match] - a * pull2[match])
+            grown = scale + abs(pull)
+            shared = 1 / (scale * grown)
+            up, down = grown * grown * shared, scale * scale * shared
+            ratings[one[match]] = a * (up if pull > 0 else down)
+            ratings[two[match]] = b * (down if pull > 0 else up)
 
 
 def literal_ratings(matches: Schedule, size: int) -> Floats:

@@ -4,7 +4,8 @@ The shortcut is ours. Hiku's World Ranking makes every pass, as `passes.py` does
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -22,62 +23,84 @@ _END = math.log(PASSES)
 _FIRST_STRIDE, _SHORTEST_STRIDE, _LONGEST_STRIDE = 0.14, 1e-5, 0.4
 
 # Errors and tolerances are in log ratings, so 5e-4 is 0.05%.
-_TOLERANCES = (1e-4, 1e-5, 1e-6, 1e-7)
+_TOLERANCE, _LOOSE_TOLERANCE = 1e-4, 8e-4
+_FINE_TOLERANCES = (2e-6, 5e-7, 1e-7)
 _TRUSTED_ERROR = 5e-4
-# An error that was ever this large may have changed the path, however well it then faded.
-_TRUSTED_PEAK = 1e-2
+# The estimate overstates errors that many groups share, but can understate those of a few.
+_TRUSTED_OF_FEW = 1e-4
+_SHARE_REFINED = 0.002
+# A large error may have changed the path, however well it then fades.
+_SHARE_OF_PEAK_KEPT = 1 / 30
+_HOPELESS_IN_TOLERANCES = 300
+
+# No run takes fewer.
+_FEWEST_CORRECTIONS = 40
 
 
 class _Run(NamedTuple):
     logs: Floats
-    trusted: bool
+    errors: Floats
 
 
 def fast_ratings(matches: Schedule, pairs: Pairs, body: Indices) -> Floats | None:
-    """Estimate the mid ratings, or give None when the literal passes are safer or quicker.
+    """Estimate the mid ratings, or give None when the literal passes are safer or quicker."""
+    if (budget := _affordable_corrections(len(matches.one))) < _FEWEST_CORRECTIONS:
+        return None
+    ladder = Ladder(matches, pairs, (body, 1 / np.bincount(body)[body]))
+    run = partial(_run, ladder, _opening(ladder), iter(range(budget)))
+    with np.errstate(all="ignore"):  # A step that overflows is simply not accepted.
+        first = run(np.full(len(body), _TOLERANCE))
+        logs = _checked(first, run) if first else None
+    return None if logs is None else np.exp(logs)
 
-    A run is believed if its own error estimate is small, or if a looser run agrees with it.
+
+def _checked(first: _Run, run: Callable[[Floats], _Run | None]) -> Floats | None:
+    """Settle each group that the first run leaves in doubt, by runs that are fine for only a few.
+
+    A group is settled by a run that agrees, or by a fine one with a very small error estimate.
     """
-    ladder = Ladder(matches, pairs, body, np.bincount(body)[body].astype(np.float64))
-    opening, budget = _opening(ladder), _step_budget(len(matches.one))
-    looser = np.full(len(body), np.inf)
-    for tolerance in _TOLERANCES:
-        if (run := _run(ladder, opening, tolerance, budget)) is None:
+    logs, in_doubt = first.logs, first.errors > _TRUSTED_ERROR
+    refined = first.errors >= np.quantile(first.errors, 1 - _SHARE_REFINED)
+    for fine in _FINE_TOLERANCES:
+        if not in_doubt.any():
+            break
+        if not (again := run(np.where(refined, fine, _LOOSE_TOLERANCE))):
             return None
-        if run.trusted or np.abs(run.logs - looser).max() < _TRUSTED_ERROR:
-            return np.exp(run.logs)
-        looser = run.logs
-    return None
+        agrees = np.abs(again.logs - logs) < _TRUSTED_ERROR
+        in_doubt = (in_doubt | refined) & ~agrees & ~(refined & (again.errors < _TRUSTED_OF_FEW))
+        logs, refined = np.where(refined, again.logs, logs), in_doubt
+    return None if in_doubt.any() else logs
 
 
-def _step_budget(matches: int) -> Iterator[int]:
-    """As many steps as would cost what the literal passes cost, shared between all runs."""
-    passes_a_step = 10 + 20_000 / matches
-    return iter(range(int(PASSES / passes_a_step)))
+def _affordable_corrections(matches: int) -> int:
+    """Count the corrections, of all runs together, that cost a fifth of the literal passes."""
+    passes_a_correction = 3.5 + 4000 / (matches + 6)
+    return int(PASSES / passes_a_correction / 5)
 
 
 def _opening(ladder: Ladder) -> Trail:
-    ratings, logs = np.ones(len(ladder.body)), []
+    ratings, logs = np.ones(len(ladder.bodies[0])), []
     for passes in np.diff(_OPENING, prepend=0).tolist():
         make_passes(*ladder.matches, ratings, passes)
         logs.append(np.log(ratings))
     return Trail(np.log(_OPENING), np.array(logs), np.zeros_like(logs))
 
 
-def _run(ladder: Ladder, trail: Trail, tolerance: float, budget: Iterator[int]) -> _Run | None:
-    stride, peak = _FIRST_STRIDE, 0.0
-    for _ in budget:
-        trail, stride = _advance(ladder, trail, stride, tolerance)
-        error = float(np.abs(trail.errors[-1]).max())
-        peak = max(peak, error)
+def _run(ladder: Ladder, trail: Trail, budget: Iterator[int], tolerances: Floats) -> _Run | None:
+    stride, peaks = _FIRST_STRIDE, np.zeros(len(tolerances))
+    hopeless = _HOPELESS_IN_TOLERANCES * tolerances.max()
+    while stride > _SHORTEST_STRIDE and peaks.max() < hopeless:
+        trail, stride = _advance(ladder, trail, stride, tolerances, budget)
+        errors = np.abs(trail.errors[-1])
+        peaks = np.maximum(peaks, errors)
         if trail.times[-1] == _END:
-            return _Run(trail.logs[-1], error < _TRUSTED_ERROR and peak < _TRUSTED_PEAK)
-        if stride < _SHORTEST_STRIDE:
-            break
+            return _Run(trail.logs[-1], np.maximum(errors, peaks * _SHARE_OF_PEAK_KEPT))
     return None
 
 
-def _advance(ladder: Ladder, trail: Trail, stride: float, tolerance: float) -> tuple[Trail, float]:
+def _advance(
+    ladder: Ladder, trail: Trail, stride: float, tolerances: Floats, budget: Iterator[int]
+) -> tuple[Trail, float]:
     """Try one step. Returns the trail (unchanged if the step failed) and the stride to try next."""
     now = float(trail.times[-1])
     steps_left = math.ceil((_END - now) / stride)
@@ -85,15 +108,12 @@ def _advance(ladder: Ladder, trail: Trail, stride: float, tolerance: float) -> t
     time = _END if steps_left == 1 else now + stride
     # Errors fade: the earlier they are made, and the more firmly their group is held, the more.
     slack = min(300, 15 * PASSES / math.exp(time))
+    step = Step(ladder, trail, time)
     try:
-        with np.errstate(over="raise", invalid="raise", divide="raise"):
-            step = Step(ladder, trail, time)
-            logs = step.solve(accuracy=tolerance * slack / 30)
-            allowed = np.minimum(slack, 1 + 3 * (PASSES - math.exp(now)) * step.stiffness)
-            miss = float((np.abs(logs - step.prediction) / allowed).max()) / tolerance
-            reached = step.accept(logs) if miss < 3 else trail
-            return reached, _next_stride(stride, miss)
-    except (Unsolvable, FloatingPointError, np.linalg.LinAlgError):
+        logs = step.solve(accuracy=tolerances * (slack / 30), budget=budget)
+        miss = step.miss(logs, tolerances, 3 * (PASSES - math.exp(now)), slack)
+        return step.accept(logs) if miss < 3 else trail, _next_stride(stride, miss)
+    except (Unsolvable, np.linalg.LinAlgError):
         return trail, stride / 2
 
 

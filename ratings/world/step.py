@@ -6,13 +6,15 @@ The Laplacian only guides the search; what counts as a solution is decided by th
 """
 
 import math
+from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from ratings.weights import Floats
 from ratings.world import laplacian
-from ratings.world.compiled import Indices, kernel
+from ratings.world.compiled import Indices, kernel, subroutine
 from ratings.world.pairs import Pairs
 from ratings.world.passes import Schedule, make_passes
 
@@ -22,12 +24,11 @@ _ERROR_SHARE = 0.1
 
 
 class Ladder(NamedTuple):
-    """`body` labels the connected sets of groups, and `body_size` counts each group's set."""
+    """`bodies` labels each group's connected set, and gives its share of that set."""
 
     matches: Schedule
     pairs: Pairs
-    body: Indices
-    body_size: Floats
+    bodies: tuple[Indices, Floats]
 
 
 class Trail(NamedTuple):
@@ -51,87 +52,164 @@ class Step:
 
     def __init__(self, ladder: Ladder, trail: Trail, time: float) -> None:
         self._ladder, self._trail, self._time = ladder, trail, time
-        self.prediction = _blend(_lagrange(trail.times, time), trail.logs)
-        weights = _lagrange(np.append(trail.times[1:], time), math.log(math.exp(time) + 1))
-        self._past_weights, self._lead = weights[:-1], float(weights[-1]) - 1
-        self._past = _blend(self._past_weights, trail.logs[1:])
+        self.prediction, self._past, self._past_errors, self._lead = _extrapolate(*trail, time)
         # P's Jacobian is close to (1 - L/2) / (1 + L/2), which is where this factor comes from.
         self._damping = 1 / (1 + self._lead / 2)
         pairs, shift = ladder.pairs, self._lead * self._damping
-        slopes = _slopes(*pairs, np.exp(self.prediction), np.empty(len(pairs.low)))
-        self._system = laplacian.factor(pairs.low, pairs.high, slopes, shift, len(ladder.body))
+        slopes = _slopes(*pairs, self.prediction)
+        self._system = laplacian.factor(pairs.low, pairs.high, slopes, shift, len(self.prediction))
 
-    @property
-    def stiffness(self) -> Floats:
-        """Estimate the share of each group's own displacement that one pass takes back."""
-        return np.maximum(self._system.degree, 0)
+    def solve(self, accuracy: Floats, budget: Iterator[int]) -> Floats:
+        """Find the new log ratings by quasi-Newton iteration.
 
-    def solve(self, accuracy: float) -> Floats:
-        """Find the new log ratings by quasi-Newton iteration, at one pass a correction."""
-        logs, results, corrections = self.prediction, [], []
-        for _ in range(_MOST_CORRECTIONS):
-            results.append(self._corrected(logs))
-            corrections.append(results[-1] - logs)
-            logs = results[-1] if len(results) < 3 else _anderson(results, corrections)
-            if np.abs(corrections[-1]).max() < accuracy:
-                return logs
+        Each correction makes one pass, and takes one item from `budget`.
+        """
+        tries, results = [self.prediction], []
+        for _ in islice(budget, _MOST_CORRECTIONS):
+            result, correction = self._corrected(tries[-1], accuracy)
+            if not math.isfinite(correction):
+                break
+            results.append(result)
+            tries.append(result if len(results) < 3 else _anderson(tries, results))
+            if correction < 1:
+                return tries[-1]
         raise laplacian.Unsolvable
+
+    def miss(self, logs: Floats, tolerances: Floats, fading: float, slack: float) -> float:
+        """Compare the solution with the prediction, in tolerances of the worst group.
+
+        A group gets a further tolerance for each `1 / fading` of its displacement that a pass
+        takes back, up to `slack` of them.
+        """
+        return _worst_miss(logs, self.prediction, tolerances, self._system.degree, fading, slack)
 
     def accept(self, logs: Floats) -> Trail:
         """Move on, carrying earlier errors through the linearised step and adding this one's."""
-        before = self._trail.errors[-1]
-        # A step's error has no known sign, so assume the one that makes matters worse.
-        added = self._centred(np.copysign(logs - self.prediction, before)) * _ERROR_SHARE
-        right = self._lead * added - _blend(self._past_weights, self._trail.errors[1:])
+        before, bodies = self._trail.errors[-1], self._ladder.bodies
+        right = _new_error(logs, self.prediction, before, *bodies) * self._lead - self._past_errors
         errors = laplacian.solve(self._system, right * self._damping, 0.3, guess=before)
-        return self._trail.extended(self._time, logs, self._centred(errors))
+        return self._trail.extended(self._time, logs, _centred(errors, *bodies))
 
-    def _corrected(self, logs: Floats) -> Floats:
+    def _corrected(self, logs: Floats, accuracy: Floats) -> tuple[Floats, float]:
+        """Make one correction, and give its largest part in units of `accuracy` too."""
         ratings = np.exp(logs)
         make_passes(*self._ladder.matches, ratings, 1)
-        residual = (np.log(ratings) - (1 + self._lead) * logs - self._past) * self._damping
-        smooth = laplacian.solve(self._system, residual, 0.2) * self._damping
-        return self._centred(logs + smooth + residual / 2)
-
-    def _centred(self, logs: Floats) -> Floats:
-        """A pass keeps each body's sum of log ratings at 0, which a loose solve does not."""
-        body = self._ladder.body
-        return logs - np.bincount(body, logs).take(body) / self._ladder.body_size
+        residual = _residual(ratings, logs, self._past, self._lead, self._damping)
+        smooth = laplacian.solve(self._system, residual, 0.2)
+        return _moved(logs, smooth, residual, self._damping, accuracy, *self._ladder.bodies)
 
 
-def _anderson(results: list[Floats], corrections: list[Floats]) -> Floats:
+def _anderson(tries: list[Floats], results: list[Floats]) -> Floats:
     """The mix of the iterates so far whose corrections come nearest to cancelling.
 
     This rescues the iteration around very long matches, which the Laplacian describes badly.
     """
-    changes = np.array(corrections[:-1]) - corrections[-1]
+    corrections = np.array(results) - tries
+    changes = corrections[:-1] - corrections[-1]
     overlaps = np.einsum("in,jn->ij", changes, changes)
     mix = np.linalg.lstsq(overlaps, -np.einsum("in,n->i", changes, corrections[-1]), 1e-10)[0]
     return results[-1] + _blend(mix, np.array(results[:-1]) - results[-1])
 
 
+@kernel
+def _extrapolate(
+    times: Floats, logs: Floats, errors: Floats, time: float
+) -> tuple[Floats, Floats, Floats, float]:
+    """Give the prediction for `time`, `past` for the logs and for their errors, and `lead`."""
+    knots = np.array([times[point] if point else time for point in range(len(times))])
+    a_pass_later = _lagrange(knots, math.log(math.exp(time) + 1))
+    lead, a_pass_later[0] = a_pass_later[0] - 1, 0
+    prediction = _blend(_lagrange(times, time), logs)
+    return prediction, _blend(a_pass_later, logs), _blend(a_pass_later, errors), lead
+
+
+@subroutine
 def _blend(weights: Floats, rows: Floats) -> Floats:
-    # Not `@`, which would start BLAS threads on a large ladder.
-    blended: Floats = np.einsum("i,in->n", weights, rows)
-    return blended
+    total = np.zeros(rows.shape[1])
+    for row in range(len(weights)):
+        total += weights[row] * rows[row]
+    return total
 
 
+@subroutine
 def _lagrange(knots: Floats, at: float) -> Floats:
     """What each knot's value contributes to the interpolating polynomial's value at `at`."""
-    points = knots.tolist()
-    return np.array([math.prod([(at - q) / (p - q) for q in points if q != p]) for p in points])
+    weights = np.ones(len(knots))
+    for own in range(len(knots)):
+        for other in range(len(knots)):
+            if other != own:
+                weights[own] *= (at - knots[other]) / (knots[own] - knots[other])
+    return weights
 
 
 @kernel
 def _slopes(
-    low: Indices, high: Indices, low_score: Floats, high_score: Floats, ratings: Floats, out: Floats
+    low: Indices, high: Indices, low_score: Floats, high_score: Floats, logs: Floats
 ) -> Floats:
     """How fast each pair's deltas fall as their gap in log rating widens."""
+    root = np.exp(logs / 2)
+    inverse, slopes = 1 / root, np.empty(len(low))
     for pair in range(len(low)):
-        a, b = ratings[low[pair]], ratings[high[pair]]
+        up, down = root[low[pair]] * inverse[high[pair]], root[high[pair]] * inverse[low[pair]]
         underdog, favourite = low_score[pair], high_score[pair]
-        if not a < b:
+        if not up < down:
             underdog, favourite = favourite, underdog
-        level = min(a, b) / max(a, b)
-        out[pair] = math.sqrt(level) * (3 * level * favourite - underdog) * 0.0005
-    return out
+        root_level = min(up, down)
+        slopes[pair] = root_level * (3 * root_level**2 * favourite - underdog) * 0.0005
+    return slopes
+
+
+@kernel
+def _residual(ratings: Floats, logs: Floats, past: Floats, lead: float, damping: float) -> Floats:
+    residual: Floats = (np.log(ratings) - (1 + lead) * logs - past) * damping
+    return residual
+
+
+@kernel
+def _moved(
+    logs: Floats,
+    smooth: Floats,
+    residual: Floats,
+    damping: float,
+    accuracy: Floats,
+    body: Indices,
+    share: Floats,
+) -> tuple[Floats, float]:
+    moved = _centre(logs + smooth * damping + residual / 2, body, share)
+    return moved, (np.abs(moved - logs) / accuracy).max()
+
+
+@kernel
+def _worst_miss(
+    logs: Floats,
+    prediction: Floats,
+    tolerances: Floats,
+    degree: Floats,
+    fading: float,
+    slack: float,
+) -> float:
+    allowed = tolerances * np.minimum(slack, 1 + fading * np.maximum(degree, 0))
+    worst: float = (np.abs(logs - prediction) / allowed).max()
+    return worst
+
+
+@kernel
+def _new_error(
+    logs: Floats, prediction: Floats, before: Floats, body: Indices, share: Floats
+) -> Floats:
+    """A step's error has no known sign, so assume the one that makes matters worse."""
+    return _centre(np.copysign(logs - prediction, before) * _ERROR_SHARE, body, share)
+
+
+@subroutine
+def _centre(logs: Floats, body: Indices, share: Floats) -> Floats:
+    """A pass keeps each body's sum of log ratings at 0, which a loose solve does not."""
+    sums = np.zeros(len(logs))
+    for group in range(len(logs)):
+        sums[body[group]] += logs[group]
+    for group in range(len(logs)):
+        logs[group] -= sums[body[group]] * share[group]
+    return logs
+
+
+_centred = kernel(_centre)

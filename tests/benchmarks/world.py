@@ -1,6 +1,6 @@
 """The World Ranking against the literal loop: `uv run python -m tests.benchmarks.world`.
 
-Times are CPU seconds. The default and `exact=True` are whole warm calls; C is the loop alone.
+Times are CPU seconds. Ours is a whole warm call; C is the loop alone.
 """
 
 import argparse
@@ -17,7 +17,13 @@ import numpy as np
 
 from ratings.world import world_ranking
 from tests import leagues
-from tests.ratings.files import FOOTBALL, PUYO, read_matches
+from tests.ratings.files import (
+    FOOTBALL,
+    PUYO,
+    TABLE_TENNIS_LEAGUE,
+    TABLE_TENNIS_WOMEN,
+    read_matches,
+)
 from tests.ratings.literal import grouped
 
 LITERAL_LOOP = """
@@ -38,14 +44,20 @@ void passes(int count, const int *one, const int *two, const double *a, const do
 HISTORIES = {
     "puyo": lambda seed: read_matches(PUYO),
     "football": lambda seed: read_matches(FOOTBALL),
+    "tt-league": lambda seed: read_matches(TABLE_TENNIS_LEAGUE),
+    "tt-women": lambda seed: read_matches(TABLE_TENNIS_WOMEN),
+    "club": lambda seed: leagues.league(1000, 60, seed, formats=(1,)),
     "300": lambda seed: leagues.league(300, 20, seed),
     "14k": lambda seed: leagues.league(14_000, 1500, seed),
     "100k": lambda seed: leagues.league(100_000, 5000, seed),
     "100k-ft2": lambda seed: leagues.league(100_000, 5000, seed, formats=(2,)),
     "100k-ft1": lambda seed: leagues.league(100_000, 5000, seed, formats=(1,)),
+    "names": lambda seed: leagues.league(30_000, 40_000, seed, formats=(1,)),
+    "long-chain": lambda seed: leagues.chain(2000, seed),
     "1m": lambda seed: leagues.league(1_000_000, 5000, seed),
     **{shape.__name__: lambda seed, shape=shape: shape(seed=seed) for shape in leagues.HARD_SHAPES},
 }
+SMALL = ("300", "club", *(shape.__name__ for shape in leagues.HARD_SHAPES))
 # Beyond this the literal passes take many minutes, so only the default is timed.
 MOST_FOR_LITERAL = 200_000
 
@@ -58,7 +70,7 @@ def timed(function, *arguments):
 
 def compile_loop(folder):
     if not (compiler := shutil.which("cc")):
-        print("There is no C compiler, so the C loop is left out.")
+        print("There is no C compiler, so `exact=True` stands in for the C loop.")
         return None
     library = Path(folder) / "literal.so"
     command = [compiler, "-O2", "-shared", "-fPIC", "-o", library, "-x", "c", "-", "-lm"]
@@ -87,20 +99,40 @@ def measure(matches, as_of, loop):
     yield f"{len(matches):,} matches in {seconds * 1000:.1f} ms"
     if len(matches) > MOST_FOR_LITERAL:
         return
-    literal = {"exact": by_exact(matches, as_of)}
-    if loop:
-        literal["C"] = by_c(loop, matches, as_of)
-    for name, (ratings, slow) in literal.items():
-        error = max(abs(row.rating / ratings[row.player] - 1) for row in rows)
-        yield f"{name} {slow:.2f} s, {slow / seconds:.0f}x, worst error {error:.4%}"
+    ratings, slow = by_c(loop, matches, as_of) if loop else by_exact(matches, as_of)
+    yield f"literal {slow:.2f} s, {slow / seconds:.1f}x"
+    yield f"worst error {worst_error(rows, ratings):.4%}"
+
+
+def worst_error(rows, ratings):
+    return max(abs(row.rating / ratings[row.player] - 1) for row in rows)
+
+
+def sweep(first_seed, count):
+    """The worst error and the worst time against `exact=True`, on many small ladders."""
+    for name in SMALL:
+        errors, ratios = [], []
+        for seed in range(first_seed, first_seed + count):
+            matches = HISTORIES[name](seed)
+            rows, seconds = timed(world_ranking, matches, leagues.END)
+            ratings, slow = by_exact(matches, leagues.END)
+            errors.append(worst_error(rows, ratings))
+            ratios.append(slow / seconds)
+        speeds = f"median {median(ratios):.1f}x, slowest {min(ratios):.2f}x"
+        print(f"{name}: worst error {max(errors):.4%} | {speeds}", flush=True)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("histories", nargs="*", help=f"of {', '.join(HISTORIES)} (default: all)")
     parser.add_argument("--seed", type=int, default=datetime.now(UTC).microsecond)
+    parser.add_argument("--sweep", type=int, metavar="SEEDS", help="try small ladders instead")
     options = parser.parse_args()
     print(f"seed {options.seed}")
+    if options.sweep:
+        world_ranking(leagues.league(), leagues.END)
+        sweep(options.seed, options.sweep)
+        return
     with tempfile.TemporaryDirectory() as folder:
         loop = compile_loop(folder)
         for name in options.histories or HISTORIES:

@@ -8,9 +8,9 @@ from tests import leagues
 from tests.leagues import END
 
 
-def worst_error(matches):
-    literal = {row.player: row.rating for row in world_ranking(matches, END, exact=True)}
-    return max(abs(row.rating / literal[row.player] - 1) for row in world_ranking(matches, END))
+def worst_error(matches, as_of=END):
+    literal = {row.player: row.rating for row in world_ranking(matches, as_of, exact=True)}
+    return max(abs(row.rating / literal[row.player] - 1) for row in world_ranking(matches, as_of))
 
 
 def test_the_worked_example_of_one_update():
@@ -45,6 +45,19 @@ def test_an_ordinary_league_needs_few_passes(monkeypatch, formats):
     assert 0 < sum(made) < 500
 
 
+@pytest.mark.slow
+def test_a_player_who_hangs_between_two_opponents_late_in_a_large_ladder():
+    matches = leagues.league(100_000, 5000, 7, formats=(1,))
+    assert worst_error(matches, as_of=matches[-1].played_at) < 1e-3
+
+
+def test_a_long_chain_is_given_up_on_early(monkeypatch):
+    made = []
+    monkeypatch.setattr(step, "make_passes", lambda *it: made.append(make_passes(*it)))
+    assert worst_error(leagues.chain(600)) == 0
+    assert 0 < len(made) < 500
+
+
 def test_every_pass_is_made_when_steps_fail(monkeypatch):
     def stall(*_):
         raise laplacian.Unsolvable
@@ -53,11 +66,13 @@ def test_every_pass_is_made_when_steps_fail(monkeypatch):
     assert worst_error(leagues.league()) == 0
 
 
-@pytest.mark.parametrize("guess", [None, np.ones(30)])
+@pytest.mark.parametrize("guess", [np.empty(0), np.ones(30)])
 def test_laplacian_solution(guess):
     rng = np.random.default_rng(0)
     links = np.triu(rng.random((30, 30)) * (rng.random((30, 30)) < 0.2), 1)
     low, high = (side.astype(np.uint32) for side in links.nonzero())
+    order = laplacian.sweep_order(low, high, 30)
+    low, high = low[order], high[order]
     matrix = np.diag(0.01 + (links + links.T).sum(0)) - links - links.T
     system, right = laplacian.factor(low, high, links[low, high], 0.01, 30), rng.normal(size=30)
     assert matrix @ laplacian.solve(system, right, 1e-10, guess) == pytest.approx(right)
