@@ -1,10 +1,9 @@
 """Solving `(shift + L) x = b`, where L is the weighted Laplacian of the pairs who have met.
 
-Conjugate gradients, preconditioned by an incomplete Cholesky factor that differs from the matrix
-only on its diagonal. Eisenstat's rearrangement then makes the preconditioning free of charge.
+Conjugate gradients, preconditioned by a Gauss-Seidel sweep in each direction. Eisenstat's
+rearrangement then makes the preconditioning free of charge.
 """
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -22,7 +21,7 @@ class Unsolvable(ArithmeticError):
 
 
 class System(NamedTuple):
-    """The matrix, multiplied on both sides by `scale` so that its factor has a unit diagonal."""
+    """The matrix, multiplied on both sides by `scale` so that the sweeps need no division."""
 
     low: Indices
     high: Indices
@@ -69,17 +68,11 @@ def _turns(low: Indices, high: Indices, ready: Indices, turns: Indices) -> Indic
 def _factor(
     low: Indices, high: Indices, links: Floats, shift: float, size: int
 ) -> tuple[Floats, Floats, Floats]:
-    degree, scale = np.zeros(size), np.zeros(size)
+    degree = np.zeros(size)
     for edge in range(len(low)):
         degree[low[edge]] += links[edge]
         degree[high[edge]] += links[edge]
-    # Until it is filled, `scale` holds what elimination has taken from each pivot.
-    for edge in range(len(low)):
-        link = max(links[edge], 0.0)
-        pivot = shift + max(degree[low[edge]] - scale[low[edge]], link)
-        scale[high[edge]] += link * link / pivot
-    for node in range(len(scale)):
-        scale[node] = 1 / math.sqrt(shift + max(degree[node] - scale[node], 0.0))
+    scale = 1 / np.sqrt(shift + np.maximum(degree, 0))
     for edge in range(len(low)):
         links[edge] *= scale[low[edge]] * scale[high[edge]]
     return (degree + shift) * scale * scale, scale, degree

@@ -9,6 +9,7 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ratings.weights import Floats
 from ratings.world.compiled import Indices
@@ -23,12 +24,13 @@ _END = math.log(PASSES)
 _FIRST_STRIDE, _SHORTEST_STRIDE, _LONGEST_STRIDE = 0.14, 1e-5, 0.4
 
 # Errors and tolerances are in log ratings, so 5e-4 is 0.05%.
-_TOLERANCE, _LOOSE_TOLERANCE = 1e-4, 8e-4
-_FINE_TOLERANCES = (2e-6, 5e-7, 1e-7)
+_TOLERANCE = 1e-4
+# For the groups that a further run refines, and for the rest.
+_FURTHER_TOLERANCES = ((1e-5, 8e-4), (1e-6, 1e-4))
 _TRUSTED_ERROR = 5e-4
-# The estimate overstates errors that many groups share, but can understate those of a few.
-_TRUSTED_OF_FEW = 1e-4
-_SHARE_REFINED = 0.002
+# If a run is not trusted, every group over this is in doubt, since an estimate can be low.
+_SUSPECT_ERROR = 1.5e-4
+_AGREEMENT = 4e-4
 # A large error may have changed the path, however well it then fades.
 _SHARE_OF_PEAK_KEPT = 1 / 30
 _HOPELESS_IN_TOLERANCES = 300
@@ -50,32 +52,40 @@ def fast_ratings(matches: Schedule, pairs: Pairs, body: Indices) -> Floats | Non
     run = partial(_run, ladder, _opening(ladder), iter(range(budget)))
     with np.errstate(all="ignore"):  # A step that overflows is simply not accepted.
         first = run(np.full(len(body), _TOLERANCE))
-        logs = _checked(first, run) if first else None
+        logs = _checked(first, run, pairs) if first else None
     return None if logs is None else np.exp(logs)
 
 
-def _checked(first: _Run, run: Callable[[Floats], _Run | None]) -> Floats | None:
-    """Settle each group that the first run leaves in doubt, by runs that are fine for only a few.
+def _checked(first: _Run, run: Callable[[Floats], _Run | None], pairs: Pairs) -> Floats | None:
+    """Settle each group that the first run leaves in doubt, by runs that are finer for those.
 
-    A group is settled by a run that agrees, or by a fine one with a very small error estimate.
+    A group is settled when two runs agree, or its own error estimate is very small.
     """
-    logs, in_doubt = first.logs, first.errors > _TRUSTED_ERROR
-    refined = first.errors >= np.quantile(first.errors, 1 - _SHARE_REFINED)
-    for fine in _FINE_TOLERANCES:
-        if not in_doubt.any():
-            break
-        if not (again := run(np.where(refined, fine, _LOOSE_TOLERANCE))):
+    if first.errors.max() < _TRUSTED_ERROR:
+        return first.logs
+    logs, in_doubt = first.logs, first.errors > _SUSPECT_ERROR
+    for fine, loose in _FURTHER_TOLERANCES:
+        refined = _with_opponents(in_doubt, pairs)
+        if not (again := run(np.where(refined, fine, loose))):
             return None
-        agrees = np.abs(again.logs - logs) < _TRUSTED_ERROR
-        in_doubt = (in_doubt | refined) & ~agrees & ~(refined & (again.errors < _TRUSTED_OF_FEW))
-        logs, refined = np.where(refined, again.logs, logs), in_doubt
-    return None if in_doubt.any() else logs
+        in_doubt &= (np.abs(again.logs - logs) > _AGREEMENT) & (again.errors > _SUSPECT_ERROR)
+        logs = np.where(refined, again.logs, logs)
+        if not in_doubt.any():
+            return logs
+    return None
+
+
+def _with_opponents(groups: NDArray[np.bool_], pairs: Pairs) -> NDArray[np.bool_]:
+    """Add to some groups those whom they have met, whose errors they inherit."""
+    met, wider = groups[pairs.low] | groups[pairs.high], groups.copy()
+    wider[pairs.low[met]] = wider[pairs.high[met]] = True
+    return wider
 
 
 def _affordable_corrections(matches: int) -> int:
-    """Count the corrections, of all runs together, that cost a fifth of the literal passes."""
+    """Count the corrections, of all runs together, that cost a third of the literal passes."""
     passes_a_correction = 3.5 + 4000 / (matches + 6)
-    return int(PASSES / passes_a_correction / 5)
+    return int(PASSES / passes_a_correction / 3)
 
 
 def _opening(ladder: Ladder) -> Trail:

@@ -62,7 +62,7 @@ class Step:
     def solve(self, accuracy: Floats, budget: Iterator[int]) -> Floats:
         """Find the new log ratings by quasi-Newton iteration.
 
-        Each correction makes one pass, and takes one item from `budget`.
+        Each correction makes one pass and takes an item from `budget`, as does each mixing.
         """
         tries, results = [self.prediction], []
         for _ in islice(budget, _MOST_CORRECTIONS):
@@ -70,7 +70,10 @@ class Step:
             if not math.isfinite(correction):
                 break
             results.append(result)
-            tries.append(result if len(results) < 3 else _anderson(tries, results))
+            if len(results) > 2:
+                result = _anderson(tries, results)
+                next(budget, None)
+            tries.append(result)
             if correction < 1:
                 return tries[-1]
         raise laplacian.Unsolvable

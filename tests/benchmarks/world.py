@@ -93,13 +93,17 @@ def by_exact(matches, as_of):
     return {row.player: row.rating for row in rows}, seconds
 
 
+def literally(loop, matches, as_of):
+    return by_c(loop, matches, as_of) if loop else by_exact(matches, as_of)
+
+
 def measure(matches, as_of, loop):
     rows = world_ranking(matches, as_of)
     seconds = median(timed(world_ranking, matches, as_of)[1] for _ in range(3))
     yield f"{len(matches):,} matches in {seconds * 1000:.1f} ms"
     if len(matches) > MOST_FOR_LITERAL:
         return
-    ratings, slow = by_c(loop, matches, as_of) if loop else by_exact(matches, as_of)
+    ratings, slow = literally(loop, matches, as_of)
     yield f"literal {slow:.2f} s, {slow / seconds:.1f}x"
     yield f"worst error {worst_error(rows, ratings):.4%}"
 
@@ -108,14 +112,14 @@ def worst_error(rows, ratings):
     return max(abs(row.rating / ratings[row.player] - 1) for row in rows)
 
 
-def sweep(first_seed, count):
-    """The worst error and the worst time against `exact=True`, on many small ladders."""
+def sweep(first_seed, count, loop):
+    """The worst error and the worst time against the literal loop, on many small ladders."""
     for name in SMALL:
         errors, ratios = [], []
         for seed in range(first_seed, first_seed + count):
             matches = HISTORIES[name](seed)
             rows, seconds = timed(world_ranking, matches, leagues.END)
-            ratings, slow = by_exact(matches, leagues.END)
+            ratings, slow = literally(loop, matches, leagues.END)
             errors.append(worst_error(rows, ratings))
             ratios.append(slow / seconds)
         speeds = f"median {median(ratios):.1f}x, slowest {min(ratios):.2f}x"
@@ -129,12 +133,12 @@ def main():
     parser.add_argument("--sweep", type=int, metavar="SEEDS", help="try small ladders instead")
     options = parser.parse_args()
     print(f"seed {options.seed}")
-    if options.sweep:
-        world_ranking(leagues.league(), leagues.END)
-        sweep(options.seed, options.sweep)
-        return
     with tempfile.TemporaryDirectory() as folder:
         loop = compile_loop(folder)
+        if options.sweep:
+            world_ranking(leagues.league(), leagues.END)
+            sweep(options.seed, options.sweep, loop)
+            return
         for name in options.histories or HISTORIES:
             try:
                 matches = HISTORIES[name](options.seed)

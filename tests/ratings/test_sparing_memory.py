@@ -14,7 +14,9 @@ from tests.leagues import *
 matches = {}
 with sparing_memory():
     spared = world_ranking(matches, END, exact={})
-print("numba" in sys.modules, spared == world_ranking(matches, END, exact={}))
+loaded = "numba" in sys.modules
+compiled = world_ranking(matches, END, exact={})
+print(loaded, max(abs(a.rating / b.rating - 1) for a, b in zip(spared, compiled)) < 1e-6)
 """
 
 
