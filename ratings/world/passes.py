@@ -52,20 +52,20 @@ def make_passes(
     for _ in range(passes):
         for match in range(len(one)):
             a, b = ratings[one[match]], ratings[two[match]]
-            # Hiku's delta is `pull / scale`. This form needs one division where that has four.
+            # Hiku's delta is `pull / scale`, and both his cases multiply A by `above / below`.
             scale = max(a, b) * max(a, b)
             pull = math.sqrt(a * b) * (b * pull1[match] - a * pull2[match])
-            grown = scale + abs(pull)
-            shared = 1 / (scale * grown)
-            up, down = grown * grown * shared, scale * scale * shared
-            ratings[one[match]] = a * (up if pull > 0 else down)
-            ratings[two[match]] = b * (down if pull > 0 else up)
+            above = scale + max(pull, 0.0)
+            below = above - pull
+            ratings[one[match]] = a * above / below
+            ratings[two[match]] = b * below / above
 
 
 def literal_ratings(matches: Schedule, size: int) -> Floats:
     """Compute the mid ratings as Hiku defines them: from 1.0 each, by all 50,000 passes."""
     ratings = np.ones(size)
     # In batches, so that Ctrl-C is heard.
-    for _ in range(PASSES // 100):
-        make_passes(*matches, ratings, 100)
+    batch = max(100, 20_000 // len(matches.one))
+    for made in range(0, PASSES, batch):
+        make_passes(*matches, ratings, min(batch, PASSES - made))
     return ratings

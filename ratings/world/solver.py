@@ -84,7 +84,7 @@ def _with_opponents(groups: NDArray[np.bool_], pairs: Pairs) -> NDArray[np.bool_
 
 def _affordable_corrections(matches: int) -> int:
     """Count the corrections, of all runs together, that cost a third of the literal passes."""
-    passes_a_correction = 3.5 + 4000 / (matches + 6)
+    passes_a_correction = 4.5 + 5500 / (matches + 8)
     return int(PASSES / passes_a_correction / 3)
 
 
