@@ -32,7 +32,8 @@ async def storage(trial):
         # A day on, the World table has been replaced once, as it is every day.
         for _ in range(2):
             await _work_off(discord, folder, Task.REBUILD, timedelta(days=1, minutes=5))
-        await _work_off(discord, folder, Task.BACKFILL, timedelta(minutes=5))
+        for task in (Task.BACKFILL, Task.FORECAST):
+            await _work_off(discord, folder, task, timedelta(minutes=5))
         size = (folder / DATABASE).stat().st_size
     note = f"the zip is {len(file) / 1000:.0f} KB"
     print_target("The database of 100,000 names", size / 10**6, 30, "MB", note)
@@ -52,6 +53,7 @@ async def memory(trial):
         async with watching() as everyday:
             await watch.slash(player, "report", opponent=home.member("newcomer"), score="2-1")
             await watch.slash(admin, "admin announce")
+            await until(lambda: query(folder, "SELECT 1 FROM forecasts"))
             await watch.slash(player, "rank")
             await watch.slash(player, "leaderboard", system="world")
             await watch.slash(player, "simulate", opponent="newcomer", format="ft10")
@@ -63,7 +65,9 @@ async def memory(trial):
             await watch.slash(admin, "admin announce")
         await until(lambda: not bot.workers())
         print_target("PSS at rest (300 matches)", _proportional_megabytes(bot), 100, "MB")
-    print_target("PSS at peak", max(everyday), 200, "MB", "rebuilds, pictures and an export")
+    print_target(
+        "PSS at peak", max(everyday), 200, "MB", "rebuilds, a forecast, pictures and an export"
+    )
     print_target("PSS at peak, with a hosted site", max(publishing), 200, "MB")
 
 

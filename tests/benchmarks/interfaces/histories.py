@@ -49,10 +49,10 @@ class History:
 
     @asynccontextmanager
     async def served(self):
-        """A bot on a copy of the database, once it has built its first World Ranking."""
+        """A bot on a copy of the database, once it has built its first ranking and forecast."""
         with self.copied() as folder:
             async with Discord(_SERVERS) as discord, running(discord, folder) as bot:
-                await until(lambda: query(folder, "SELECT 1 FROM world_tables"))
+                await until(lambda: query(folder, "SELECT 1 FROM world_tables, forecasts"))
                 yield discord, bot
 
 
