@@ -10,6 +10,7 @@ from ratings.forecast.strength import (
     Strength,
     forecast,
     likeliest_score,
+    seeding_scores,
     win_chances,
 )
 
@@ -25,5 +26,6 @@ __all__ = [
     "learn_strengths",
     "likeliest_score",
     "race",
+    "seeding_scores",
     "win_chances",
 ]

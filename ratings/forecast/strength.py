@@ -74,6 +74,19 @@ def win_chances(players: Sequence[Strength], first_to: int, constants: Constants
     return chances
 
 
+def seeding_scores(players: Sequence[Strength], constants: Constants) -> list[float]:
+    """Give about each player's log odds of taking a game from the average of them all.
+
+    Doubt draws that towards 0, so that one lucky win earns no top seed.
+    """
+    skills = [math.log(player.rating) for player in players]
+    average = sum(skills) / max(len(skills), 1)
+    return [
+        (skill - average) / math.sqrt(1 + math.pi / 8 * _variance(player, constants))
+        for skill, player in zip(skills, players, strict=True)
+    ]
+
+
 def _gap(one: Strength, two: Strength, constants: Constants) -> tuple[float, float]:
     """Give the mean and variance of a game's log odds."""
     doubt = _variance(one, constants) + _variance(two, constants) - 2 * _covariance(one, two)

@@ -3,6 +3,7 @@
 import argparse
 import math
 import time
+import warnings
 from collections import defaultdict
 from statistics import fmean
 
@@ -133,6 +134,7 @@ def main():
     parser.add_argument("--quick", action="store_true", help="leave out Whole-History Rating")
     parser.add_argument("--tune", action="store_true", help="tune Puyo Park's rules instead")
     options = parser.parse_args()
+    warnings.filterwarnings("ignore", ".*different connected components")
     for name in options.histories or HISTORIES:
         print(name)
         try:

@@ -16,6 +16,7 @@ from ratings.forecast import (
     learn_strengths,
     likeliest_score,
     race,
+    seeding_scores,
     win_chances,
 )
 from ratings.weights import time_weight
@@ -98,3 +99,9 @@ def test_new_opponents_of_similar_strength_help_most():
 def test_the_bots_own_process_is_spared_numba():
     check = "import sys, ratings.forecast, ratings.tuning; print('numba' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", check], text=True).strip() == "False"
+
+
+def test_one_lucky_win_earns_no_top_seed():
+    field = [Strength(8, 0.1), Strength(4, 20), Strength(0.25, 20), Strength(0.2, 20)]
+    lucky, proven, *_ = seeding_scores(field, DEFAULT_CONSTANTS)
+    assert proven > lucky > 0

@@ -18,7 +18,7 @@ from bot.store.players.records import Player
 from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import Store
 from bot.text.names import name_key
-from ratings.forecast import UNKNOWN
+from ratings.forecast import UNKNOWN, seeding_scores
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,9 +39,11 @@ async def by_strength(
     db: Db, ladder_id: int, player_ids: list[int], now: datetime
 ) -> tuple[list[int], set[int]]:
     """Sort players by the forecast, equals staying as given. Also returns who has no rating."""
-    strengths = (await forecasting.field(db, ladder_id, player_ids, now, together=False)).strengths
-    order = sorted(player_ids, key=lambda player_id: -round(strengths[player_id].rating, 6))
-    return order, {player_id for player_id in player_ids if strengths[player_id] == UNKNOWN}
+    field = await forecasting.field(db, ladder_id, player_ids, now, together=False)
+    scores = seeding_scores(list(field.strengths.values()), field.constants)
+    score_of = dict(zip(field.strengths, scores, strict=True))
+    order = sorted(player_ids, key=lambda player_id: -round(score_of[player_id], 6))
+    return order, {player_id for player_id, it in field.strengths.items() if it == UNKNOWN}
 
 
 async def preview(store: Store, request: Request, event_id: int) -> Seeding:
