@@ -51,7 +51,9 @@ def forecast(
     in_sets: bool = False,
 ) -> Forecast:
     """Predict one race to `first_to` games or, with `in_sets`, to that many ft2 sets."""
-    return race(*_gap(one, two, constants), first_to, in_sets)
+    doubt = _variance(one, constants) + _variance(two, constants) - 2 * _covariance(one, two)
+    log_odds = math.log(one.rating / two.rating)
+    return race(log_odds, max(doubt, 0) + constants.form, first_to, in_sets)
 
 
 def likeliest_score(one: Strength, two: Strength, first_to: int) -> tuple[int, int]:
@@ -67,9 +69,12 @@ def likeliest_score(one: Strength, two: Strength, first_to: int) -> tuple[int, i
 def win_chances(players: Sequence[Strength], first_to: int, constants: Constants) -> Floats:
     """Give the chance that the player of each row beats that of each column, as `forecast` does."""
     chances = np.full((len(players), len(players)), 0.5)
-    for row, one in enumerate(players[1:], 1):
-        log_odds, variance = np.transpose([_gap(one, two, constants) for two in players[:row]])
-        chances[row, :row] = chances_to_win(log_odds, variance, first_to, in_sets=False)
+    skills = np.log([player.rating for player in players])
+    variances = np.array([_variance(player, constants) for player in players])
+    for row, one in enumerate(players):
+        shared = np.array([_covariance(one, two) for two in players[:row]])
+        variance = np.maximum(variances[row] + variances[:row] - 2 * shared, 0) + constants.form
+        chances[row, :row] = chances_to_win(skills[row] - skills[:row], variance, first_to, False)
         chances[:row, row] = 1 - chances[row, :row]
     return chances
 
@@ -85,12 +90,6 @@ def seeding_scores(players: Sequence[Strength], constants: Constants) -> list[fl
         (skill - average) / math.sqrt(1 + math.pi / 8 * _variance(player, constants))
         for skill, player in zip(skills, players, strict=True)
     ]
-
-
-def _gap(one: Strength, two: Strength, constants: Constants) -> tuple[float, float]:
-    """Give the mean and variance of a game's log odds."""
-    doubt = _variance(one, constants) + _variance(two, constants) - 2 * _covariance(one, two)
-    return math.log(one.rating / two.rating), max(doubt, 0) + constants.form
 
 
 def _variance(player: Strength, constants: Constants) -> float:

@@ -30,7 +30,7 @@ from ratings.weights import SECONDS_A_YEAR
 
 # Some sixty times what learning takes, so that no ladder's reports keep a worker busy.
 _REST_A_MATCH = timedelta(milliseconds=10)
-# Seeding waits for the day's results on a ladder up to this size, which takes a few seconds.
+# Seeding waits for the latest changes on a ladder up to this size, which takes a few seconds.
 _QUICK_TO_LEARN = 20_000
 _SOON = timedelta(minutes=10)
 _REFIT_AFTER_GROWING_BY = 1.25
@@ -60,18 +60,20 @@ async def field(
 
 async def schedule(db: Db, ladder: Ladder, now: datetime) -> None:
     """Have a ladder's forecast learnt again: at once if an earlier day changed, or after a rest."""
-    rest = _REST_A_MATCH * await _matches_that_still_hold(db, ladder.id)
-    await jobs.schedule(db, Task.FORECAST, ladder.id, ladder.server_id, now + rest)
+    learnt, due = await forecasts.find(db, ladder.id), now
+    if learnt and learnt.rewrites == await ladders.rewrites(db, ladder.id):
+        due += _REST_A_MATCH * learnt.matches
+    await jobs.schedule(db, Task.FORECAST, ladder.id, ladder.server_id, due)
 
 
 async def catch_up(store: Store, workers: Workers, ladder_id: int, now: datetime) -> None:
-    """Learn at once what is about to be learnt, unless that is only a large ladder's latest."""
-    db = store.reader
+    """Learn at once what is about to be learnt, unless a large ladder's forecast already stands."""
+    db, soon = store.reader, now + _SOON
     due = [
-        await jobs.is_due_by(db, task, ladder_id, now + _SOON)
-        for task in (Task.REBUILD, Task.FORECAST)
+        await jobs.is_due_by(db, task, ladder_id, soon) for task in (Task.REBUILD, Task.FORECAST)
     ]
-    if any(due) and await _matches_that_still_hold(db, ladder_id) <= _QUICK_TO_LEARN:
+    learnt = await forecasts.find(db, ladder_id)
+    if any(due) and not (learnt and learnt.matches > _QUICK_TO_LEARN):
         await refresh(store, workers, ladder_id)
 
 
@@ -84,14 +86,6 @@ async def refresh(store: Store, workers: Workers, ladder_id: int) -> None:
             return
     # Another refresh ended meanwhile, and either may have read the later log.
     await refresh(store, workers, ladder_id)
-
-
-async def _matches_that_still_hold(db: Db, ladder_id: int) -> int:
-    """Count the matches last learnt from, or none if an earlier day has changed since."""
-    learnt = await forecasts.find(db, ladder_id)
-    return (
-        learnt.matches if learnt and learnt.rewrites == await ladders.rewrites(db, ladder_id) else 0
-    )
 
 
 async def _learn(db: Db, ladder_id: int) -> tuple[Learnt | None, Learnt, list[Packed] | None]:

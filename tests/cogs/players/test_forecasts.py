@@ -73,3 +73,13 @@ async def test_an_unchanged_log_is_not_learnt_again(club, monkeypatch):
     monkeypatch.setattr(forecasting, "learn_strengths", None)
     await club.wait("3d")
     assert await chance(club) == pytest.approx(before, abs=1)
+
+
+async def test_a_large_ladders_seeds_use_the_forecast_that_stands(club, monkeypatch):
+    await club.play("alice 30-20 bob")
+    monkeypatch.setattr(forecasting, "_QUICK_TO_LEARN", 0)
+    await club("admin", "/mod edit 1 20-30")
+    before, _, after = [
+        await club("admin", line) for line in ("/seed bob,alice", "wait 2m", "/seed bob,alice")
+    ]
+    assert before.index("alice") < before.index("bob") and after.index("bob") < after.index("alice")
