@@ -31,7 +31,7 @@ from ratings.weights import SECONDS_A_YEAR
 # Some sixty times what learning takes, so that no ladder's reports keep a worker busy.
 _REST_A_MATCH = timedelta(milliseconds=10)
 # Seeding waits for the latest changes on a ladder up to this size, which takes a few seconds.
-_QUICK_TO_LEARN = 20_000
+_QUICK_TO_LEARN = 5000
 _SOON = timedelta(minutes=10)
 _REFIT_AFTER_GROWING_BY = 1.25
 _MOST_PLAYERS_KEPT = 20_000

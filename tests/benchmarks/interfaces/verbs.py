@@ -9,8 +9,9 @@ from tests.loopback import seeding
 from tests.loopback.launcher import puyorank, running
 from tests.loopback.server import Discord
 
-# A backtest rebuilds the ranking for each day that it predicts: minutes, beyond this.
-_MOST_TO_BACKTEST = 100_000
+# These take minutes beyond this.
+_SLOW_VERBS = ("backtest", "site")
+_MOST_FOR_SLOW_VERBS = 100_000
 
 
 async def measure(history):
@@ -26,20 +27,23 @@ async def measure(history):
                 ["check"],
                 ["backup", "copy.db"],
                 ["export", "--server", home.id],
+                ["site", folder / "www", "--server", home.id],
                 ["import", history.file, "--server", away.id],
                 ["restore", "copy.db"],
                 ["demo"],
             ]
             for line in lines:
-                if line[0] == "backtest" and history.size > _MOST_TO_BACKTEST:
-                    print_row("backtest", "not run", "")
+                if line[0] in _SLOW_VERBS and history.size > _MOST_FOR_SLOW_VERBS:
+                    print_row(line[0], "not run", "")
                 else:
                     await _time(_label(line), _run(folder, line))
             await _time("run (until connected)", _connect(discord, folder))
+            # It exits with 1, since the bot has stopped.
+            await _time("status", puyorank(folder, "status"))
             async with seeding.opened(discord, folder) as store:
                 await servers.depart(store, home.id, discord.now())
             await _time("purge", _run(folder, ["purge", home.id, "--yes"]))
-    missed = {*main.list_commands(None)} - {"run", "purge", *(line[0] for line in lines)}
+    missed = {*main.list_commands(None)} - {"run", "status", "purge", *(line[0] for line in lines)}
     assert not missed, f"The benchmark does not run {sorted(missed)}"
 
 

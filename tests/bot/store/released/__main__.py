@@ -30,6 +30,15 @@ async def use_everything(club):
     await club.play("bob 10-3 alice")
     await club.load(club.file("2026-12-08,Bobby,Ali,10-3"))
     await club("admin", "/mod merge Bobby @bob", "/mod merge Ali @alice", "click Count once")
+    await club("admin", "/admin board", "/mod hide @ちはる", "/mod may_dispute @bob False")
+    await club("admin", "/admin site", "click Agree and publish")
+    for name in ("Cup", "Open"):
+        await club("admin", f"/event create {name} single", "/event add @alice", "/event add Guest")
+        await club("admin", "/event start", "click Start", "wait 1m")
+        if name == "Cup":
+            await club("admin", "/mod report @alice Guest 3-0", "wait 1m")
+    names = club.file("山田,123456789012345678", header="name,discord_id")
+    await club("admin", f"/admin names {names}", "click Tie names", "click Go ahead")
     await club("admin", "/admin link create", f"/admin import {SAMPLES / 'hiku-format.txt'}")
     await club("bob", "/queue ft10")
 
