@@ -46,7 +46,8 @@ async def create(
 async def preview_seeds(interaction: Interaction, event: EventOption | None = None) -> None:
     call = Call.of(interaction)
     event = event or await choosing.the_only(call.store, call.guild.id, ["signup"])
-    await forecasting.catch_up(call.store, call.bot.workers, event.ladder_id, call.now)
+    if await forecasting.is_worth_waiting_for(call.store.reader, event.ladder_id, call.now):
+        await forecasting.refresh(call.store, call.bot.workers, event.ladder_id)
     await turn_seeds(call, event.id, 0)
 
 

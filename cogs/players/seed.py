@@ -31,7 +31,9 @@ class Seed(Cog):
     ) -> None:
         call = Call.of(interaction)
         words, ladder = call.words, ladder or await call.default_ladder()
-        await forecasting.catch_up(self.store, self.bot.workers, ladder.id, call.now)
+        if await forecasting.is_worth_waiting_for(self.store.reader, ladder.id, call.now):
+            await call.begin_heavy_task()
+            await forecasting.refresh(self.store, self.bot.workers, ladder.id)
         found = await seed_lists.order(self.store, ladder, names, call.now)
         lines = [await _name(call, each) for each in found.rated]
         lines += [words("seed.unknown", name=await _name(call, each)) for each in found.unknown]

@@ -66,15 +66,14 @@ async def schedule(db: Db, ladder: Ladder, now: datetime) -> None:
     await jobs.schedule(db, Task.FORECAST, ladder.id, ladder.server_id, due)
 
 
-async def catch_up(store: Store, workers: Workers, ladder_id: int, now: datetime) -> None:
-    """Learn at once what is about to be learnt, unless a large ladder's forecast already stands."""
-    db, soon = store.reader, now + _SOON
+async def is_worth_waiting_for(db: Db, ladder_id: int, now: datetime) -> bool:
+    """Tell whether a ladder is about to be learnt again, and has no large forecast that stands."""
+    soon = now + _SOON
     due = [
         await jobs.is_due_by(db, task, ladder_id, soon) for task in (Task.REBUILD, Task.FORECAST)
     ]
     learnt = await forecasts.find(db, ladder_id)
-    if any(due) and not (learnt and learnt.matches > _QUICK_TO_LEARN):
-        await refresh(store, workers, ladder_id)
+    return any(due) and not (learnt and learnt.matches > _QUICK_TO_LEARN)
 
 
 async def refresh(store: Store, workers: Workers, ladder_id: int) -> None:

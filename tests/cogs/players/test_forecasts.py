@@ -7,6 +7,7 @@ import pytest
 from bot.league.standings import forecasting
 from bot.store.matches import timeline
 from ratings.forecast import fit_constants, forecast, learn_strengths
+from tests.cogs.core.test_quotas import limit
 from tests.leagues import league
 
 
@@ -83,3 +84,13 @@ async def test_a_large_ladders_seeds_use_the_forecast_that_stands(club, monkeypa
         await club("admin", line) for line in ("/seed bob,alice", "wait 2m", "/seed bob,alice")
     ]
     assert before.index("alice") < before.index("bob") and after.index("bob") < after.index("alice")
+
+
+async def test_seeds_that_need_learning_count_as_a_heavy_request(club):
+    await limit(club, tasks_a_minute=1)
+    await club("bob", "/report @alice 30-5")
+    first, second = [await club("carol", "/seed alice,bob") for _ in range(2)]
+    assert "strongest first" in first and "heavy requests (1 a minute)" in second
+    await club.wait("3m")
+    for _ in range(2):
+        assert "strongest first" in await club("carol", "/seed alice,bob")
