@@ -64,8 +64,20 @@ def questions(
     days: Sequence[Sequence[Match[Player]]], progress: Progress = iter
 ) -> list[Question[Player]]:
     """Pose the matches of the last 30%, with constants that are fitted to the days before it."""
+    if not _has_a_question(days):
+        return []
     with one_thread():
         return list(_questions(days, progress))
+
+
+def _has_a_question(days: Sequence[Sequence[Match[Player]]]) -> bool:
+    start = first_later_day(days)
+    known: set[Player] = set()
+    for position, day in enumerate(days):
+        if position >= start and any(can_predict(match, known) for match in day):
+            return True
+        known.update(player for match in day for player in (match.player1, match.player2))
+    return False
 
 
 def _questions(

@@ -114,9 +114,10 @@ def _total_losses(history: Sequence[Match[Player]]) -> Floats:
                 for some in _batches(list(alike)):
                     chances = chances_to_win(*_winners_gaps(skills, some), first_to, in_sets)
                     total -= np.log(np.maximum(chances, 1e-6)).sum(axis=1)
-        for match in day:
-            skills.learn(match)
         seen += len(day)
+        if seen < len(history):  # Nothing is predicted from the last day, which may be huge.
+            for match in day:
+                skills.learn(match)
     return total
 
 

@@ -9,6 +9,8 @@ import numpy as np
 from ratings.weights import Floats
 
 _TABULATED = np.linspace(-16, 16, 1601)
+# The log of a chance that is lost in rounding beside 1.
+_NEGLIGIBLE = -40
 
 
 class Forecast(NamedTuple):
@@ -25,7 +27,7 @@ def race(log_odds: float, variance: float, first_to: int, in_sets: bool = False)
     """
     if first_to < 1:
         raise ValueError(f"a race is to 1 game or more, not {first_to}")
-    deviations, weights = _normal(points=201)
+    deviations, weights = _normal(points=201 if variance else 1)
     noise = np.sqrt(variance) * deviations
     wins, losses = (
         weights @ _endings(side + noise, first_to, in_sets) for side in (log_odds, -log_odds)
@@ -61,7 +63,11 @@ def _endings(log_odds: Floats, first_to: int, in_sets: bool) -> Floats:
 
 @lru_cache(maxsize=256)
 def _table(first_to: int, in_sets: bool) -> Floats:
-    chances: Floats = _endings(_TABULATED, first_to, in_sets).sum(axis=1)
+    """Give the chance to win at each tabulated log odds. An upset's is under (4pq)^first_to."""
+    evenness = np.log(4) + log_chance(_TABULATED, in_sets) + log_chance(-_TABULATED, in_sets)
+    in_doubt = first_to * evenness > _NEGLIGIBLE
+    chances: Floats = np.heaviside(_TABULATED, 0.5)
+    chances[in_doubt] = _endings(_TABULATED[in_doubt], first_to, in_sets).sum(axis=1)
     return chances
 
 

@@ -25,7 +25,9 @@ _MATCHES_TO_LEARN_THE_ROPES = 5
 
 _LOG_ODDS = np.linspace(-16, 16, 321)
 _POWERS = np.array([np.ones_like(_LOG_ODDS), _LOG_ODDS, _LOG_ODDS**2])
+# These keep the belief in a match's log odds within that grid, and wider than a step of it.
 _WIDEST_GAP = 12
+_LEAST_FORM = 0.01
 
 
 class Career(NamedTuple):
@@ -45,18 +47,19 @@ class Skills(Generic[Player]):
 
     def __init__(self, choices: Sequence[Constants], room: int) -> None:
         self.careers: dict[Player, Career] = {}
-        # By slot, from the player who has been idle longest.
+        # Each one's slot, beginning with the player who has been idle longest.
         self.tracked: OrderedDict[Player, int] = OrderedDict()
         self._set_aside: dict[Player, tuple[Floats, Floats]] = {}
         self._room = room
-        self._newcomer, self._drift, self._form = np.transpose(choices)
+        self._newcomer, self._drift, form = np.transpose(choices)
+        self._form = np.maximum(form, _LEAST_FORM)
         self._beliefs = Gaussians(len(choices), 1 + room)
         self._beliefs.replace(_WORTH_OF_EXPERIENCE, 0, _VARIANCE_OF_WORTH)
 
     def learn(self, match: Match[Player]) -> None:
         """Take in the next match."""
         now, one, two = match.played_at, match.player1, match.player2
-        if two in self.tracked:
+        if two in self.tracked:  # Or else making room for `one` might set `two` aside.
             self.tracked.move_to_end(two)
         (slot1, experience1), (slot2, experience2) = self._enter(one, now), self._enter(two, now)
         mean, variance, with_each = self._beliefs.weighted_sum(

@@ -8,8 +8,9 @@ from click.testing import CliRunner
 from bot.cli.backtest import backtest as command
 from bot.text.i18n import Words
 from ratings import Match
-from ratings.backtest import MODELS, backtest, questions
+from ratings.backtest import MODELS, backtest, first_later_day, questions
 from ratings.forecast import DEFAULT_CONSTANTS, forecast, learn_strengths
+from ratings.forecast.skills import Skills
 from ratings.match import by_day
 from tests.leagues import END, league
 from tests.ratings.files import (
@@ -114,3 +115,27 @@ def test_no_forecast_depends_on_its_own_day_or_a_later_one():
         for each in (days, days[:-9] + changed)
     )
     assert len(ours) > 50 and ours == theirs
+
+
+@pytest.mark.parametrize(
+    "matches",
+    [
+        [on(0, "a", "b", 2, 1)] * 100,
+        [on(day, "a", "b", 2, 2) for day in range(100)],
+        [on(day, "a", f"new {day}", 2, 1) for day in range(100)],
+    ],
+)
+def test_nothing_is_learnt_if_nothing_can_be_predicted(matches, monkeypatch):
+    monkeypatch.setattr(Skills, "learn", None)
+    assert backtest(matches) == []
+
+
+def test_a_days_own_results_play_no_part_in_its_forecasts():
+    days = by_day(league(300, 10, days=20))
+    for position in range(first_later_day(days), len(days)):
+        upset = [[m._replace(score1=m.score2, score2=m.score1) for m in day] for day in days]
+        known, unknown = (
+            [q[1:] for q in questions(each) if q.match.played_at <= days[position][-1].played_at]
+            for each in (days, days[:position] + upset[position:])
+        )
+        assert known and known == unknown

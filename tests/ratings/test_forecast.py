@@ -16,6 +16,7 @@ from ratings.forecast import (
     learn_strengths,
     likeliest_score,
     race,
+    races,
     seeding_scores,
     win_chances,
 )
@@ -105,3 +106,29 @@ def test_one_lucky_win_earns_no_top_seed():
     field = [Strength(8, 0.1), Strength(4, 20), Strength(0.25, 20), Strength(0.2, 20)]
     lucky, proven, *_ = seeding_scores(field, DEFAULT_CONSTANTS)
     assert proven > lucky > 0
+
+
+@pytest.mark.parametrize("in_sets", [False, True])
+@pytest.mark.parametrize("first_to", [1, 7, 400])
+def test_the_table_holds_the_binomial_chances(first_to, in_sets):
+    """To win a race to n is to take most of 2n - 1."""
+    log_odds, played = np.array([-16, -3, -0.5, -0.1, 0, 0.02, 0.2, 0.7, 5]), 2 * first_to - 1
+    share = 1 / (1 + np.exp(-log_odds))
+    share = share**2 * (3 - 2 * share) if in_sets else share
+    expected = sum(
+        float(math.comb(played, won)) * share**won * (1 - share) ** (played - won)
+        for won in range(first_to, played + 1)
+    )
+    found = races.chances_to_win(log_odds, np.zeros(9), first_to, in_sets)
+    assert found == pytest.approx(expected, abs=1e-9)
+
+
+def test_a_long_race_is_worked_out_only_where_it_is_in_doubt(monkeypatch):
+    """A file of points scored has hundreds of race lengths, and each needs a table."""
+    rows, endings = [], races._endings
+    monkeypatch.setattr(
+        races, "_endings", lambda x, *race: rows.append(len(x)) or endings(x, *race)
+    )
+    races._table.__wrapped__(999, False)
+    race(0.1, 0, 999)
+    assert 0 < sum(rows) < 60

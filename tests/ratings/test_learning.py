@@ -125,3 +125,16 @@ def test_extreme_scores_keep_a_forecast_finite(score):
     constants = fit_constants(matches)
     found = learn_strengths(matches, constants)
     assert 0.49 < forecast(found[0], found[7], 30, constants).win_chance <= 1
+
+
+@pytest.mark.parametrize("constants", [Constants(2, 0, 0), Constants(2, 0.04, 1e-4)])
+def test_a_ladder_with_no_form_learns_the_share_of_games(constants):
+    found = learn_strengths([Match(END, "a", "b", 300, 200)] * 300, constants)
+    assert found["a"].rating / found["b"].rating == pytest.approx(300 / 200, rel=0.01)
+
+
+def test_a_trial_does_not_learn_its_last_day(monkeypatch):
+    """Nothing is predicted from it, and a file with no dates is all one day."""
+    monkeypatch.setattr(learning.Skills, "learn", None)
+    found = fit_constants([Match(END, "a", "b", 2, 1)] * 100)
+    assert found == pytest.approx(DEFAULT_CONSTANTS, rel=0.2)
