@@ -94,3 +94,12 @@ async def test_seeds_that_need_learning_count_as_a_heavy_request(club):
     await club.wait("3m")
     for _ in range(2):
         assert "strongest first" in await club("carol", "/seed alice,bob")
+
+
+async def test_an_undone_import_is_forgotten_across_a_restart(club):
+    await club.load(club.file("2020-05-01,ann,ben,30-5"))
+    await club("admin", "wait 2m")
+    assert len(club.sql("SELECT * FROM strengths")) == 2
+    await club("admin", "/admin imports", "click Undo 1", "click Remove matches")
+    await club("admin", "restart", "wait 2m")
+    assert club.sql("SELECT * FROM strengths") == []
