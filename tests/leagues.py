@@ -71,6 +71,16 @@ def ancient(matches=600, players=40, seed=0):
     return league(matches, players, seed, formats=(3,), days=36_500)
 
 
+def pecking_order(matches=150, players=21, seed=0):
+    """Everyone only ever beats the next player down, which leaves the path very unstable."""
+    ages = np.random.default_rng(seed).uniform(0, 30, matches).tolist()
+    winners = [number % (players - 1) for number in range(matches)]
+    return [
+        Match(END - timedelta(days), winner, winner + 1, 1, 0)
+        for winner, days in zip(winners, ages, strict=True)
+    ]
+
+
 def one_match(seed=0):
     rng = np.random.default_rng(seed)
     return _shuffled(rng, [(0, 1, 30, int(rng.integers(0, 3)))])

@@ -22,6 +22,8 @@ from ratings.world.step import Ladder, Step, Trail
 _OPENING = (28, 32, 37, 42, 48)
 _END = math.log(PASSES)
 _FIRST_STRIDE, _SHORTEST_STRIDE, _LONGEST_STRIDE = 0.14, 1e-5, 0.4
+# Two runs that take the same strides agree whether or not they are right.
+_LONGEST_FURTHER_STRIDE = 0.25
 
 # Errors and tolerances are in log ratings, so 5e-4 is 0.05%.
 _TOLERANCE = 1e-4
@@ -31,6 +33,8 @@ _TRUSTED_ERROR = 5e-4
 # If a run is not trusted, every group over this is in doubt, since an estimate can be low.
 _SUSPECT_ERROR = 1.5e-4
 _AGREEMENT = 4e-4
+# Runs that differ by more than this many times their estimates have shown one of them wrong.
+_UNDERESTIMATE = 4
 # A large error may have changed the path, however well it then fades.
 _SHARE_OF_PEAK_KEPT = 1 / 30
 _HOPELESS_IN_TOLERANCES = 300
@@ -51,25 +55,28 @@ def fast_ratings(matches: Schedule, pairs: Pairs, body: Indices) -> Floats | Non
     ladder = Ladder(matches, pairs, (body, 1 / np.bincount(body)[body]))
     run = partial(_run, ladder, _opening(ladder), iter(range(budget)))
     with np.errstate(all="ignore"):  # A step that overflows is simply not accepted.
-        first = run(np.full(len(body), _TOLERANCE))
-        logs = _checked(first, run, pairs) if first else None
+        first = run(_LONGEST_STRIDE, np.full(len(body), _TOLERANCE))
+        logs = _checked(first, partial(run, _LONGEST_FURTHER_STRIDE), pairs) if first else None
     return None if logs is None else np.exp(logs)
 
 
 def _checked(first: _Run, run: Callable[[Floats], _Run | None], pairs: Pairs) -> Floats | None:
     """Settle each group that the first run leaves in doubt, by runs that are finer for those.
 
-    A group is settled when two runs agree, or its own error estimate is very small.
+    A group is settled when two runs agree, or its own error estimate is very small and the two
+    estimates together can account for the gap.
     """
     if first.errors.max() < _TRUSTED_ERROR:
         return first.logs
-    logs, in_doubt = first.logs, first.errors > _SUSPECT_ERROR
+    logs, errors, in_doubt = first.logs, first.errors, first.errors > _SUSPECT_ERROR
     for fine, loose in _FURTHER_TOLERANCES:
         refined = _with_opponents(in_doubt, pairs)
         if not (again := run(np.where(refined, fine, loose))):
             return None
-        in_doubt &= (np.abs(again.logs - logs) > _AGREEMENT) & (again.errors > _SUSPECT_ERROR)
-        logs = np.where(refined, again.logs, logs)
+        gap = np.abs(again.logs - logs)
+        in_doubt &= (gap > _AGREEMENT) & (again.errors > _SUSPECT_ERROR)
+        in_doubt |= refined & (gap > _AGREEMENT + _UNDERESTIMATE * (errors + again.errors))
+        logs, errors = np.where(refined, again.logs, logs), np.where(refined, again.errors, errors)
         if not in_doubt.any():
             return logs
     return None
@@ -96,11 +103,13 @@ def _opening(ladder: Ladder) -> Trail:
     return Trail(np.log(_OPENING), np.array(logs), np.zeros_like(logs))
 
 
-def _run(ladder: Ladder, trail: Trail, budget: Iterator[int], tolerances: Floats) -> _Run | None:
+def _run(
+    ladder: Ladder, trail: Trail, budget: Iterator[int], longest: float, tolerances: Floats
+) -> _Run | None:
     stride, peaks = _FIRST_STRIDE, np.zeros(len(tolerances))
     hopeless = _HOPELESS_IN_TOLERANCES * tolerances.max()
     while stride > _SHORTEST_STRIDE and peaks.max() < hopeless:
-        trail, stride = _advance(ladder, trail, stride, tolerances, budget)
+        trail, stride = _advance(ladder, trail, min(stride, longest), tolerances, budget)
         errors = np.abs(trail.errors[-1])
         peaks = np.maximum(peaks, errors)
         if trail.times[-1] == _END:
@@ -130,4 +139,4 @@ def _advance(
 def _next_stride(stride: float, miss: float) -> float:
     """Aim for half the tolerance, but gently: most large misses are one-off kinks in `level`."""
     change = math.pow(2 * miss + 1e-9, -0.12)
-    return min(stride * min(max(change, 0.3), 1.6), _LONGEST_STRIDE)
+    return stride * min(max(change, 0.3), 1.6)

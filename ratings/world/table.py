@@ -39,7 +39,7 @@ def world_ranking(
     Ranked players come first, by lower bound, then the provisional. Matches may come in any
     order; those at equal times count in the order given. Matches after `as_of` and those with no
     result (0-0, or one player on both sides) are left out, and a negative score is a ValueError.
-    `exact` makes all 50,000 passes, which the default matches to within 0.1%.
+    `exact` makes all 50,000 passes, which the default aims to match to within 0.1%.
     """
     history = read_history(matches, as_of)
     if not len(history.one):

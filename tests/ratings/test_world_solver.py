@@ -30,6 +30,11 @@ def test_ladders_on_which_a_single_run_goes_astray(shape, seed):
     assert worst_error(shape(seed=seed)) < 1e-3
 
 
+@pytest.mark.parametrize("seed", [7, 37, 64, 127])
+def test_ladders_on_which_further_runs_go_astray_with_small_estimates(seed):
+    assert worst_error(leagues.pecking_order(seed=seed)) < 1e-3
+
+
 @pytest.mark.parametrize("formats", [(2,), (10, 30), (30,) * 50 + (999,)])
 def test_an_ordinary_league_needs_few_passes(monkeypatch, formats):
     made = []
