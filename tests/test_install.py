@@ -90,4 +90,7 @@ async def check_run(folder, python):
 
     assert "#1" in receipt.text
     assert card.files["chart.png"].startswith(b"\x89PNG")
-    assert all("ja" in command["description_localizations"] for command in discord.rest.commands)
+    for command in discord.rest.commands:
+        # An entry in a member's menu has a name and no description.
+        part = "description" if command.get("description") else "name"
+        assert "ja" in command[f"{part}_localizations"]
