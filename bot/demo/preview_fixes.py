@@ -5,20 +5,31 @@ from contextlib import contextmanager
 from typing import Any
 from unittest.mock import patch
 
-from simcord.preview import _commands, _markdown
+from simcord.preview import _commands, _dependencies, _markdown
 
 from bot.demo.commands import Spec
 
 
 @contextmanager
 def mentions_in_embeds() -> Iterator[None]:
-    """Show a mention in an embed's description or field as a name, not as a raw id."""
+    """Show a mention in an embed's description or field as a name, not as a raw id.
+
+    A command is named even to a member who may not use it.
+    """
+    may_see = _dependencies._DependencyRead.entity
+
+    def entity(read: Any, kind: str, identity: Any) -> bool:
+        return kind == "command" or may_see(read, kind, identity)
+
     policies = _markdown._FIELD_POLICIES
     allowed = {
         part: policies[part] | {"mentions": True, "commands": True}
         for part in ("embed_description", "embed_field_value")
     }
-    with patch.dict(policies, allowed):
+    with (
+        patch.dict(policies, allowed),
+        patch.object(_dependencies._DependencyRead, "entity", entity),
+    ):
         yield
 
 

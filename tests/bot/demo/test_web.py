@@ -27,6 +27,10 @@ class Visitor:
 
     async def become(self, name):
         await self.page.get_by_label("Viewing as").select_option(label=name)
+        await self.waits_for_the_page()
+
+    async def waits_for_the_page(self):
+        """Keys pressed while it is loading are lost."""
         await expect(self.page.locator("#preview-app")).to_have_attribute("aria-busy", "false")
 
     async def press(self, label):
@@ -50,7 +54,10 @@ def visit(browser, tmp_path, monkeypatch):
         ):
             page = await browser.new_page()
             await page.goto(served.url)
-            yield Visitor(page)
+            visitor = Visitor(page)
+            await visitor.sees("Viewing as")
+            await visitor.waits_for_the_page()
+            yield visitor
             await page.close()
 
     return opened
@@ -60,7 +67,7 @@ def visit(browser, tmp_path, monkeypatch):
 async def test_a_visitor_is_welcomed_and_types_the_readmes_line(visit, language):
     words = Words(language)
     async with visit(language) as visitor:
-        await visitor.sees("Viewing as")
+        await visitor.sees("/admin board posts a live leaderboard")
         await visitor.type("/report @bob 2-1 ft2")
         await visitor.sees("5036")
         await visitor.become("bob")
