@@ -16,6 +16,7 @@ from bot.cli.verbs import with_settings
 from bot.errors import UserError
 from bot.league.health import backlog
 from bot.store.jobs.records import Job
+from bot.store.sqlite.backups import folder_of
 from bot.store.sqlite.store import as_stored
 from bot.text.i18n import Words
 
@@ -36,12 +37,13 @@ async def status(words: Words, settings: Settings) -> None:
     path, now = settings.puyorank_database, datetime.now(UTC)
     async with as_stored(path) as db:
         stuck = await backlog.find(db, now)
+    backups = list(_stats(folder_of(path).glob(f"{path.stem}-*.db")))
     lines = [
         _heartbeat(words, path, now),
         *_jobs(words, "overdue", stuck.overdue),
         *_jobs(words, "failing", stuck.failing),
-        _backup(words, path, now),
-        *_sizes(words, path),
+        _backup(words, backups, now),
+        *_sizes(words, path, backups),
     ]
     for line in lines:
         click.echo(f"{'!' if line.wrong else ' '} {line.text}")
@@ -74,8 +76,8 @@ def _jobs(words: Words, kind: str, jobs: list[Job]) -> Iterator[_Line]:
         yield _Line(f"  {about}")
 
 
-def _backup(words: Words, path: Path, now: datetime) -> _Line:
-    if not (backups := _backups(path)):
+def _backup(words: Words, backups: list[stat_result], now: datetime) -> _Line:
+    if not backups:
         # The first is due after a day. If it is not made, its job is overdue or failing.
         return _Line(words("health.no_backup"))
     at = datetime.fromtimestamp(max(file.st_mtime for file in backups), UTC)
@@ -83,18 +85,14 @@ def _backup(words: Words, path: Path, now: datetime) -> _Line:
     return _Line(words("health.old_backup" if old else "health.backup", time=_time(at)), old)
 
 
-def _sizes(words: Words, path: Path) -> Iterator[_Line]:
+def _sizes(words: Words, path: Path, backups: list[stat_result]) -> Iterator[_Line]:
     real = path.resolve()
     database = sum(file.st_size for file in _stats([real, real.with_name(f"{real.name}-wal")]))
-    backups = sum(file.st_size for file in _backups(path))
+    kept = sum(file.st_size for file in backups)
     free = shutil.disk_usage(real.parent).free
-    yield _Line(words("health.sizes", database=_mb(database), backups=_mb(backups), free=_mb(free)))
+    yield _Line(words("health.sizes", database=_mb(database), backups=_mb(kept), free=_mb(free)))
     if free < database:
         yield _Line(words("health.disk_full"), wrong=True)
-
-
-def _backups(path: Path) -> list[stat_result]:
-    return list(_stats((path.parent / "backups").glob(f"{path.stem}-*.db")))
 
 
 def _stats(files: Iterable[Path]) -> Iterator[stat_result]:

@@ -28,7 +28,11 @@ class Outlook:
 async def park_rating(store: Store, ladder: Ladder, player: Player | None) -> int:
     """Look up a player's Puyo Park rating. With no player, give a newcomer's."""
     season = await seasons.current(store.reader, ladder.id)
-    found = await standings.of_players(store.reader, season.id, [player.id] if player else [])
+    return await _park_in(store, season.id, player)
+
+
+async def _park_in(store: Store, season_id: int, player: Player | None) -> int:
+    found = await standings.of_players(store.reader, season_id, [player.id] if player else [])
     return next((standing.park for standing in found.values()), park.START)
 
 
@@ -38,11 +42,11 @@ async def outlook(
     """Forecast a match, and the Puyo Park change to expect from it. None is a newcomer."""
     known = await forecasting.field(store.reader, ladder.id, [it.id for it in pair if it], now)
     one, two = (known.strengths[player.id] if player else UNKNOWN for player in pair)
-    park1, park2 = [await park_rating(store, ladder, player) for player in pair]
-    rules = (await seasons.current(store.reader, ladder.id)).rules
+    season = await seasons.current(store.reader, ladder.id)
+    park1, park2 = [await _park_in(store, season.id, player) for player in pair]
     race = forecast(one, two, first_to, known.constants)
     expected = sum(
-        chance * park.change(park1, park2, *_as_reported(score, first_to), rules)
+        chance * park.change(park1, park2, *_as_reported(score, first_to), season.rules)
         for score, chance in race.scores.items()
     )
     likeliest = likeliest_score(one, two, first_to)

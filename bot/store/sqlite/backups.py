@@ -11,9 +11,14 @@ from bot.errors import UserError
 from bot.store.sqlite.db import explained
 
 
+def folder_of(path: Path) -> Path:
+    """Name the folder that holds a database's backups."""
+    return path.parent / "backups"
+
+
 async def take(path: Path, kind: str, now: datetime, kept: int) -> Path:
     """Add a backup to the folder beside `path`, which keeps the newest few of each kind."""
-    folder = path.parent / "backups"
+    folder = folder_of(path)
     target = folder / f"{path.stem}-{kind}-{now:%Y%m%dT%H%M%S}.db"
     target.unlink(missing_ok=True)
     await copy(path, target)

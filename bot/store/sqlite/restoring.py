@@ -37,7 +37,7 @@ async def _check(source: Path) -> None:
 
 def _set_aside(path: Path, now: datetime) -> Path | None:
     """Move the database and its log among the backups. It may be too damaged to copy."""
-    target = path.parent / "backups" / f"{path.stem}-replaced-{now:%Y%m%dT%H%M%S%f}.db"
+    target = backups.folder_of(path) / f"{path.stem}-replaced-{now:%Y%m%dT%H%M%S%f}.db"
     target.parent.mkdir(exist_ok=True)
     for suffix in ("", "-wal", "-shm"):
         if (part := path.with_name(path.name + suffix)).exists():
