@@ -60,18 +60,18 @@ class Club:
     async def neighbour(self, name):
         return await _settled_in(self.sandbox, name)
 
-    async def press(self, member, message, label):
+    async def press(self, member, message, label, on_it=False):
         """Press a button as it was on a message, even if it has gone or was never theirs to see."""
         [button] = [
             b for row in message.components for b in row["components"] if b.get("label") == label
         ]
-        return await self.send_click(member, button["custom_id"])
+        return await self.send_click(member, button["custom_id"], message if on_it else None)
 
-    async def send_click(self, member, custom_id):
+    async def send_click(self, member, custom_id, message=None):
         kind, data = 3, {"custom_id": custom_id, "component_type": 2}
         if custom_id.startswith("form:"):
             kind, data = 5, data | self._form_answers()
-        anchor = self.messages[0].id if self.messages else None
+        anchor = next((it.id for it in (message, *self.messages) if it), None)
         self.console.last = await self.guild.member(member)._dispatch_interaction(
             kind, self.guild.channels["general"], data, source_message_id=anchor
         )

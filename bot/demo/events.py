@@ -62,7 +62,7 @@ class Organiser:
                 return
             meeting = view.state.playable[0]
             one, two = (view.player(seed).name or "" for seed in (meeting.one, meeting.two))
-            first_to = event.format_of(meeting.fixture) or _FIRST_TO
+            first_to = meeting.fixture.first_to or _FIRST_TO
             result = Result(*self.race(one, two, first_to), first_to)
             # Any id will do that no interaction has, and theirs are far larger.
             report = Report(event.id * 1000 + played, self.request_by(two).account, result)

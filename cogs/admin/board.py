@@ -1,7 +1,6 @@
 """/admin board: a leaderboard that keeps itself current, with buttons to play by."""
 
 from datetime import datetime, timedelta
-from hashlib import sha256
 
 import discord
 from discord import ButtonStyle, app_commands
@@ -66,7 +65,7 @@ async def _start(call: Call, ladder: Ladder, system: System) -> list[LiveBoard]:
         ladder_id=ladder.id,
         system=system,
         language=words.language,
-        digest=_digest(reply),
+        digest=reply.digest(),
     )
     return await channel_boards.start(call.store, call.request, ladder, new)
 
@@ -80,7 +79,7 @@ async def refresh(bot: Bot, job: Job, now: datetime) -> datetime | None:
         ladder = await ladders.get(bot.store, server.id, live.ladder_id)
         words = Words(server.language or live.language)
         reply = await _render(bot, server, ladder, live.system, words, now)
-        if _digest(reply) != live.digest:
+        if reply.digest() != live.digest:
             await _edit(bot, guild, live, reply, now)
     return now + _LOOK_AGAIN_AFTER if held else None
 
@@ -93,7 +92,7 @@ async def _edit(
     await channel_boards.note_shown(bot.store, live, _UNKNOWN)
     match await channels.edit(bot, reply, live.channel_id, live.message_id):
         case "edited":
-            await channel_boards.note_shown(bot.store, live, _digest(reply))
+            await channel_boards.note_shown(bot.store, live, reply.digest())
             await audit.clear_trouble(bot.store, *trouble)
         case "gone":
             await channel_boards.note_deleted(bot.store, live, now)
@@ -140,8 +139,3 @@ async def _rows(
     table = await boards.world_page(bot.store, await boards.world_view(bot.store.reader, ladder), 0)
     rows = [board_view.world_line(row, player, words) for row, player in table.places]
     return [words("board.world_key"), *rows] if rows else []
-
-
-def _digest(reply: Reply) -> str:
-    shown = reply.embed and reply.embed.to_dict(), [vars(button) for button in reply.buttons]
-    return sha256(repr(shown).encode()).hexdigest()

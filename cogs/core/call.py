@@ -144,6 +144,10 @@ class Call(Responder):
             raise UserError(f"error.{access}_only")
 
     @property
+    def is_staff(self) -> bool:
+        return allows("staff", self.interaction, self.server)
+
+    @property
     def has_bot_user(self) -> bool:
         """Tell whether the bot is a member of the server.
 

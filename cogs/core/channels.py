@@ -63,6 +63,18 @@ async def edit(
     return "refused"
 
 
+async def edit_as_reply(bot: Bot, reply: Reply, message_id: int, token: str) -> bool:
+    """Edit a reply through its interaction's token. False if Discord refused.
+
+    This works for a private reply, or where the bot cannot see the channel, while the token lasts.
+    """
+    webhook = discord.Webhook.partial(bot.application_id or 0, token, client=bot)
+    with refusal_logged(f"edit reply {message_id}"):
+        await webhook.edit_message(message_id, **reply.as_edit(bot.command_ids))
+        return True
+    return False
+
+
 async def delete(bot: Bot, channel_id: int, message_id: int) -> None:
     """Delete one of the bot's messages, if it is still there."""
     with refusal_logged(f"delete a message in channel {channel_id}"), suppress(discord.NotFound):

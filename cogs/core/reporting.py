@@ -5,55 +5,71 @@ import logging
 from discord import ButtonStyle
 
 from bot.errors import UserError
+from bot.league.events.fixtures import FixtureId
 from bot.league.matches import receipts, reporting
 from bot.league.matches.receipts import Receipt
+from bot.league.matches.reporting import HeldBack, Report
 from bot.store.ladders.records import Ladder
 from bot.text.i18n import Words
 from cogs.core import forms
 from cogs.core.call import Call
 from cogs.render import receipt as receipt_view
 from cogs.render import text
+from cogs.render.events import event_wording
+from cogs.render.limits import MOST_BUTTONS
 from cogs.render.reply import Button, Reply, custom_id
 
 log = logging.getLogger(__name__)
 
 
-async def ask_for_score(call: Call, handler: str, title: str, first_to: int) -> None:
+async def ask_for_score(
+    call: Call, handler: str, title: str, first_to: int, label: str | None = None
+) -> None:
     """Open the score form. `handler` is the id of the button whose function takes the answer."""
     example = f"{first_to}-{first_to * 2 // 3}" if first_to > 2 else "2-1"
-    label = call.words("queue.your_sets" if first_to == 2 else "queue.your_games")
+    label = label or call.words("queue.your_sets" if first_to == 2 else "queue.your_games")
     await forms.show(call, handler, title, label, example)
 
 
-async def submit(call: Call, ladder: Ladder, report: reporting.Report) -> None:
-    """Submit a report, and reply with its receipt or with the earlier match that it resembles."""
+async def submit(call: Call, ladder: Ladder, report: Report) -> None:
+    """Submit a report, and reply with its receipt or with a question about it."""
     outcome = await reporting.submit(call.store, call.request, call.server, ladder, report)
-    number = outcome.receipt.match.number
-    if outcome.kind == "recorded":
-        await post_receipt(call, outcome.receipt)
-        if missed := outcome.missed:
-            key = "event.missed" if missed.first_to else "event.missed_draw"
-            await call.say(key, name=text.plain(missed.state.event.name), first_to=missed.first_to)
-    elif outcome.kind == "redelivered":
-        raise UserError("report.already_recorded", number=number)
+    if isinstance(outcome, HeldBack):
+        await call.send(_question(outcome, ladder, report, call.words), private=True)
     else:
-        again = custom_id("rematch", number, report.id, *report.result)
-        rematch = Button(call.words("button.rematch"), again, ButtonStyle.primary)
-        notice, buttons = _notice(outcome, call.words), [rematch]
-        receipt = outcome.receipt
-        is_theirs = receipt.two == await call.player(call.request.account)
-        if outcome.kind == "conflict" and is_theirs and receipt.match.state.awaits_answer:
-            dispute = custom_id("answer", number, "dispute")
-            buttons.append(Button(call.words("button.dispute"), dispute, ButtonStyle.danger))
-        await call.send(Reply(notice, buttons=buttons), private=True)
+        await post_receipt(call, outcome.receipt)
     if outcome.left_queue:
         await call.say("queue.ended_by_report")
 
 
-def _notice(outcome: reporting.Outcome, words: Words) -> str:
-    receipt = outcome.receipt
-    held = receipt_view.headline(receipt, words)
-    return words(f"report.{outcome.kind}", number=receipt.match.number, result=held)
+def _question(held: HeldBack, ladder: Ladder, report: Report, words: Words) -> Reply:
+    """Say why a report was not added, with a button for each thing that it may be."""
+
+    def answer(fixture: FixtureId | None) -> str:
+        named = fixture and [fixture.event_id, fixture.number]
+        facts = report.id, ladder.id, held.opponent_id, report.result, held.last_number
+        return custom_id("report_as", *facts, named)
+
+    buttons = [
+        Button(event_wording.opening_label(opening, words), answer(opening.id), ButtonStyle.primary)
+        for opening in held.openings[: MOST_BUTTONS - 2]
+    ]
+    if buttons:
+        buttons.append(Button(words("button.ladder_match"), answer(None)))
+    else:
+        buttons.append(Button(words("button.rematch"), answer(None), ButtonStyle.primary))
+    if not held.earlier:
+        return Reply(words("report.which", score=text.score(report.result)), buttons=buttons)
+    kind, receipt = held.earlier
+    match = receipt.match
+    if kind == "conflict" and match.player1 == held.opponent_id and match.state.awaits_answer:
+        dispute = custom_id("answer", match.number, "dispute")
+        buttons.append(Button(words("button.dispute"), dispute, ButtonStyle.danger))
+    lines = [
+        words(f"report.{kind}", number=match.number, result=receipt_view.headline(receipt, words)),
+        words("report.if_another_which" if held.openings else "report.if_another"),
+    ]
+    return Reply(text.lines(lines), buttons=buttons)
 
 
 async def post_receipt(call: Call, receipt: Receipt) -> None:

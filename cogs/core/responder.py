@@ -89,6 +89,14 @@ class Responder:
             else:
                 await self.interaction.response.edit_message(**reply.as_edit(self._command_ids))
 
+    async def answer_privately(self, reply: Reply) -> None:
+        """Replace a private message whose button was pressed, or else send a new private one."""
+        message = self.interaction.message
+        if message and message.flags.ephemeral:
+            await self.update(reply)
+        else:
+            await self.send(reply, private=True)
+
     @property
     def owns_message(self) -> bool:
         """Tell whether the user pressed a button on a message that they asked for."""

@@ -1,52 +1,100 @@
-"""Taking results back out of an event, and staff's choice when later ones rest on them."""
+"""Attaching and detaching matches, undoing forfeits, and keeping or rewriting a bracket."""
+
+from discord import app_commands
 
 from bot.errors import UserError
-from bot.league.events import challenges, fixtures, viewing
+from bot.league.events import challenges, forfeits, viewing
 from bot.league.events.fixtures import FixtureId
 from bot.league.matches import event_matches, receipts
+from bot.league.matches.receipts import Receipt
 from bot.text.i18n import Words
-from cogs.core.access import allows
 from cogs.core.call import Call
-from cogs.core.declare import button
+from cogs.core.corrections import ask_about_bracket, ask_if_relied_on
+from cogs.core.declare import button, open_to
+from cogs.core.options import EventOption, MatchOption
+from cogs.core.responder import Interaction
 from cogs.render import receipt as receipt_view
+from cogs.render import text
 from cogs.render.events import event_notices
 from cogs.render.reply import Reply
 
 
+@app_commands.command()
+@open_to("staff")
+async def attach(
+    interaction: Interaction, match: MatchOption, event: EventOption | None = None
+) -> None:
+    await attach_to(Call.of(interaction), match, event.id if event else None)
+
+
+@button("attach", "staff")
+async def attach_to(call: Call, number: int, event_id: int | None) -> None:
+    receipt = await event_matches.attach(call.store, call.request, number, event_id)
+    await _show_change(call, "event.attached", receipt)
+
+
+@app_commands.command()
+@open_to("staff")
+async def detach(interaction: Interaction, match: MatchOption) -> None:
+    call = Call.of(interaction)
+    receipt = await event_matches.detach(call.store, call.request, match, is_staff=True)
+    await _show_change(call, "event.detached", receipt)
+
+
+async def _show_change(call: Call, key: str, receipt: Receipt) -> None:
+    card = receipt_view.show(receipt, call.words).embed
+    await call.answer_privately(Reply(call.words(key, number=receipt.match.number), card))
+    await ask_if_relied_on(call, receipt)
+
+
 @button("not_event")
-async def make_casual(call: Call, number: int) -> None:
-    is_staff = allows("staff", call.interaction, call.server)
-    receipt = await event_matches.make_casual(call.store, call.request, number, is_staff=is_staff)
+async def object_to(call: Call, number: int) -> None:
+    """Detach a match for staff or both its players. One player alone only asks the other."""
+    receipt = await event_matches.detach(call.store, call.request, number, is_staff=call.is_staff)
     posted = await receipts.where_posted(call.store, receipt.match.id)
-    await call.update(receipt_view.show(receipt, Words(posted.language) if posted else call.public))
+    words = Words(posted.language) if posted else call.public
+    await call.update(receipt_view.show(receipt, words))
+    tag = receipt.event
+    if tag and tag.result and tag.result.objector:
+        objector, other = receipt.one, receipt.two
+        if tag.result.objector != objector.id:
+            objector, other = other, objector
+        asked = [other.user_id] if other.user_id else []
+        news = words("event.objection", name=text.name(objector, words), number=number)
+        reply = Reply(text.join(" ", text.mentions(asked), news), ping=asked)
+        await call.send(reply, private=False)
 
 
 @button("unforfeit", "staff")
 async def undo_forfeit(call: Call, event_id: int, number: int) -> None:
-    await fixtures.undo_forfeit(call.store, call.request, FixtureId(event_id, number))
-    question = await _question(call, event_id, number)
-    await call.update(question or Reply(call.words("event.forfeit_undone")))
+    await forfeits.undo(call.store, call.request, FixtureId(event_id, number))
+    await call.update(Reply(call.words("event.forfeit_undone")))
+    await ask_about_bracket(call, event_id, number)
 
 
 @button("event_review", "staff")
 async def review(call: Call, event_id: int, number: int | None = None) -> None:
-    if not (question := await _question(call, event_id, number)):
+    """Ask again about a corrected result, and offer to undo each forfeit."""
+    view = await viewing.view(call.store, call.guild.id, event_id)
+    if ruled := forfeits.ruled(view.state):
+        await call.send(event_notices.forfeits_to_undo(view, ruled, call.words), private=True)
+    if not await ask_about_bracket(call, event_id, number) and not ruled:
         raise UserError("event.already_decided")
-    await call.send(question, private=True)
 
 
 @button("event_decide", "staff")
 async def decide(
     call: Call, event_id: int, number: int, stamp: list[int | None], rewrite: bool
 ) -> None:
-    fixture = FixtureId(event_id, number)
-    if await challenges.decide(call.store, call.request, fixture, stamp, rewrite):
+    if await challenges.decide(
+        call.store, call.request, FixtureId(event_id, number), stamp, rewrite
+    ):
         await call.update(Reply(call.public("event.rewritten" if rewrite else "event.kept")))
-    elif question := await _question(call, event_id, number):
+        return
+    view = await viewing.view(call.store, call.guild.id, event_id)
+    if challenge := challenges.find(view.state, number):
+        question = event_notices.question(view, challenge, call.words)
         question.text = call.words("event.changed_since")
         await call.update(question)
-
-
-async def _question(call: Call, event_id: int, number: int | None) -> Reply | None:
-    view = await viewing.view(call.store, call.guild.id, event_id)
-    return event_notices.question_about(view, number, call.words)
+    else:
+        await call.update(Reply(call.public("event.already_decided")))

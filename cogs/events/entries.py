@@ -30,9 +30,9 @@ async def add(
 ) -> None:
     call = Call.of(interaction)
     if not event:
-        signing_up = await choosing.every(call.store, call.guild.id, ["signup"])
-        stages = ("signup",) if signing_up else choosing.OPEN
-        event = await choosing.the_only(call.store, call.guild.id, stages)
+        stored = None if isinstance(player, Guest) else await call.player(player)
+        player_id = stored.id if stored else None
+        event = await choosing.to_add_to(call.store, call.guild.id, player_id, call.now)
     await entries.add(call.store, call.request, event.id, player)
     key = "event.guest_added" if isinstance(player, Guest) else "event.added"
     await call.say(key, player=text.plain(player.name), name=text.plain(event.name))

@@ -1,9 +1,9 @@
 """/event create, start, finish and cancel."""
 
-from discord import app_commands
+from discord import ButtonStyle, app_commands
 from discord.app_commands import Range
 
-from bot.league.events import choosing, organising, seeding, viewing
+from bot.league.events import choosing, organising, posts, seeding, viewing
 from bot.league.standings import forecasting
 from bot.store.events.records import Event
 from cogs.core import channels, forms
@@ -13,8 +13,8 @@ from cogs.core.options import EventOption, LadderOption, Text
 from cogs.core.responder import Interaction
 from cogs.render import text
 from cogs.render.events import event_notices, event_overview
-from cogs.render.reply import Button, Reply, custom_id
-from ratings.events.layout import Style
+from cogs.render.reply import Button, Reply, cancel_button, custom_id
+from ratings.events.draw import StyleName
 from ratings.score import parse_format
 
 
@@ -23,7 +23,7 @@ from ratings.score import parse_format
 async def create(
     interaction: Interaction,
     name: Range[str, 1, 64],
-    style: Style,
+    style: StyleName,
     format: Text | None = None,
     finals: Text | None = None,
     ladder: LadderOption | None = None,
@@ -38,7 +38,7 @@ async def create(
     event = await organising.create(call.store, call.request, ladder, name, terms)
     view = await viewing.view(call.store, call.guild.id, event.id)
     if message_id := await call.send(event_overview.show(view, {}, None, call.public)):
-        await viewing.note_posted(call.store, call.guild.id, event, message_id, call.now)
+        await posts.note_own_post(call.store, call.guild.id, event, message_id, call.now)
 
 
 @app_commands.command(name="start")
@@ -77,16 +77,34 @@ async def start(call: Call, event_id: int, stamp: int) -> None:
         reply.text = call.words("event.field_changed")
         await call.update(reply)
     else:
-        await call.update(Reply(call.words("event.started")))
+        undo = Button(call.words("button.undo_start"), custom_id("event_unstart", event_id))
+        await call.update(Reply(call.words("event.started"), buttons=[undo]))
+
+
+@button("event_unstart", "staff")
+async def undo_start(call: Call, event_id: int) -> None:
+    await seeding.undo_start(call.store, call.request, event_id)
+    await call.update(Reply(call.words("event.start_undone")))
 
 
 @app_commands.command()
 @open_to("staff")
 async def finish(interaction: Interaction, event: EventOption | None = None) -> None:
     call = Call.of(interaction)
-    event = event or await choosing.the_only(call.store, call.guild.id, ["running"], style="league")
-    await organising.finish_early(call.store, call.request, event.id)
-    await _offer_to_resume(call, "event.ended_early", event)
+    event = event or await choosing.the_only(
+        call.store, call.guild.id, ["running"], with_table=True
+    )
+    unplayed, total = await organising.count_unplayed(call.store, call.guild.id, event.id)
+    words = call.words
+    question = words("event.ask_finish", name=text.plain(event.name), count=unplayed, total=total)
+    end = Button(words("button.finish"), custom_id("event_finish", event.id), ButtonStyle.danger)
+    await call.send(Reply(question, buttons=[end, cancel_button(words)]))
+
+
+@button("event_finish", "staff")
+async def finish_early(call: Call, event_id: int) -> None:
+    event = await organising.finish_early(call.store, call.request, event_id)
+    await call.update(_offer_to_resume(call, "event.ended_early", event))
 
 
 @app_commands.command()
@@ -95,15 +113,15 @@ async def cancel(interaction: Interaction, event: EventOption | None = None) -> 
     call = Call.of(interaction)
     event = event or await choosing.the_only(call.store, call.guild.id, choosing.OPEN)
     await organising.cancel(call.store, call.request, event.id)
-    await _offer_to_resume(call, "event.cancelled", event)
+    await call.send(_offer_to_resume(call, "event.cancelled", event))
 
 
 @button("event_resume", "staff")
 async def resume(call: Call, event_id: int) -> None:
     event = await organising.resume(call.store, call.request, event_id)
-    await call.update(Reply(call.words("event.resumed", name=text.plain(event.name))))
+    await call.answer_privately(Reply(call.words("event.resumed", name=text.plain(event.name))))
 
 
-async def _offer_to_resume(call: Call, key: str, event: Event) -> None:
+def _offer_to_resume(call: Call, key: str, event: Event) -> Reply:
     undo = Button(call.words("button.resume"), custom_id("event_resume", event.id))
-    await call.send(Reply(call.words(key, name=text.plain(event.name)), buttons=[undo]))
+    return Reply(call.words(key, name=text.plain(event.name)), buttons=[undo])

@@ -3,13 +3,14 @@
 from discord import app_commands
 
 from bot.errors import UserError
-from bot.league.events import choosing, fixtures, viewing
+from bot.league.events import choosing, forfeits, posts, viewing
 from bot.league.events.fixtures import FixtureId
+from bot.league.events.rounds import round_name
 from bot.league.events.viewing import EventView
+from bot.league.matches.correcting import Enter
 from bot.league.matches.reporting import Report
 from bot.league.players import people
-from bot.league.standings import forecasting
-from cogs.core import reporting
+from cogs.core import corrections, reporting
 from cogs.core.call import Call
 from cogs.core.declare import button, open_to
 from cogs.core.options import EventOption, PersonOption
@@ -22,19 +23,55 @@ from ratings.score import parse_result
 
 @button("fixture_form", opens_form=True)
 async def open_form(call: Call, event_id: int, called: list[int]) -> None:
-    """Open the score form for the presser's fixture among those `called`, or else their next."""
+    """Open the score form for the presser's fixture among those `called`, or else their next.
+
+    Staff may choose any of those called.
+    """
     view, words = await viewing.view(call.store, call.guild.id, event_id), call.words
-    seeds = await _own_seeds(call, view)
-    candidates = [view.state.meetings[number] for number in called] + view.state.playable
-    own = [it for it in candidates if any(map(it.has, seeds)) and min(it.one, it.two) >= 0]
-    if not own:
+    seeds, playable = await _own_seeds(call, view), view.state.playable
+    listed = [it for it in view.state.meetings if it.fixture.number in called]
+    for_staff = [it for it in listed if it in playable] if call.is_staff else []
+    if len(for_staff) > 1:
+        buttons = event_notices.fixture_buttons(view, for_staff, seeds, words)
+        await call.send(Reply(words("event.which_fixture"), buttons=buttons), private=True)
+        return
+    own = [it for it in listed + playable if any(map(it.has, seeds)) and min(it.one, it.two) >= 0]
+    if not (meeting := next(iter(for_staff + own), None)):
         raise UserError("event.nothing_for_you", name=view.event.name)
-    meeting = own[0]
-    opponent = view.player(meeting.two if meeting.one in seeds else meeting.one)
-    first_to = view.event.format_of(meeting.fixture) or 1
-    answered = custom_id("fixture_score", event_id, meeting.fixture.number, opponent.id, first_to)
-    title = text.clip(words("event.form_title", opponent=opponent.shown_name(words)), 45)
-    await reporting.ask_for_score(call, answered, title, first_to)
+    number, first_to = meeting.fixture.number, meeting.fixture.first_to or 1
+    in_round = round_name(meeting.fixture, words)
+    if meeting in own:
+        opponent = view.player(meeting.two if meeting.one in seeds else meeting.one)
+        handler = custom_id("fixture_score", event_id, number, opponent.id, first_to)
+        title = words("event.form_title", round=in_round, opponent=opponent.shown_name(words))
+        await reporting.ask_for_score(call, handler, title, first_to)
+        return
+    one, two = view.player(meeting.one), view.player(meeting.two)
+    handler = custom_id("fixture_entry", event_id, number, one.id, two.id, first_to)
+    names = [text.clip(player.shown_name(words), 12) for player in (one, two)]
+    title = f"{in_round} · {words('event.versus', one=names[0], two=names[1])}"
+    label = words("event.whose_first", name=names[0])
+    await reporting.ask_for_score(call, handler, title, first_to, label)
+
+
+@button("fixture_entry", "staff")
+async def enter_score(
+    call: Call, event_id: int, number: int, one: int, two: int, first_to: int, typed: str
+) -> None:
+    """Enter the score that staff typed for two other players' fixture."""
+    event = await choosing.by_id(call.store.reader, call.guild.id, event_id)
+    player, opponent = [await people.by_id(call.store, call.guild.id, it) for it in (one, two)]
+    entry = Enter(
+        call.interaction.id,
+        await call.ladder_by_id(event.ladder_id),
+        player,
+        opponent,
+        parse_result(typed, first_to=first_to),
+        played_at=None,
+        reason=None,
+        fixture=FixtureId(event.id, number),
+    )
+    await corrections.correct(call, call.request, entry)
 
 
 @button("fixture_score")
@@ -55,15 +92,14 @@ async def list_own(call: Call, event_id: int) -> None:
     due = [meeting for meeting in view.state.playable if any(map(meeting.has, seeds))]
     if not due:
         raise UserError("event.nothing_for_you", name=view.event.name)
-    if view.event.style == "league":
+    if len(due) > 1:
         opponents = event_overview.remaining_opponents(view, seeds[0], words)
-        reply = Reply(
-            embed=embed(event_wording.title(view, words), words("event.yours", opponents=opponents))
-        )
+        card = embed(event_wording.title(view, words), words("event.yours", opponents=opponents))
+        # Guests first, since /report cannot name them.
+        due.sort(key=lambda it: bool(view.player(it.opponent_of(seeds[0])).user_id))
+        reply = Reply(embed=card, buttons=event_notices.fixture_buttons(view, due, seeds, words))
     else:
-        players = view.state.players_of(due[0])
-        field = await forecasting.field(call.store.reader, view.ladder.id, players, call.now)
-        reply = event_notices.call_to_play(view, due, field, words)
+        reply = event_notices.call_to_play(view, [posts.call_of(due[0])], words)
         reply.text, reply.ping = None, ()
     await call.send(reply, private=True)
 
@@ -85,7 +121,7 @@ async def forfeit(
     )
     if not absent or (opponent and not other):
         raise UserError("event.no_fixture", name=event.name)
-    number = await fixtures.forfeit(call.store, call.request, event.id, absent, other, both)
+    number = await forfeits.forfeit(call.store, call.request, event.id, absent, other, both)
     view = await viewing.view(call.store, call.guild.id, event.id)
     done = event_wording.versus(view, view.state.meetings[number], call.words)
     undo = Button(call.words("button.undo_forfeit"), custom_id("unforfeit", event.id, number))

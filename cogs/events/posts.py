@@ -1,13 +1,17 @@
-"""What the bot says of an event by itself: calls to play, alerts, the result, and its own post."""
+"""What the bot says of an event by itself, and keeping that true: calls, questions and results."""
 
 import zlib
-from dataclasses import replace
-from datetime import datetime
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from typing import Any
+
+import discord
 
 from bot.app.client import Bot
-from bot.league.events import challenges, viewing
+from bot.league import audit
+from bot.league.events import challenges, posts, viewing
 from bot.league.events.viewing import EventView
-from bot.league.standings import forecasting
+from bot.store.events.records import EventPost, PostKind
 from bot.store.jobs.records import Job, Task
 from bot.store.ladders.records import Server
 from bot.text.i18n import Words
@@ -17,70 +21,162 @@ from cogs.events.showing import pictured
 from cogs.render import text
 from cogs.render.events import event_notices
 from cogs.render.reply import Reply
-from ratings.events.progress import Meeting
 
 _FIXTURES_A_MESSAGE = 8
+# After Discord has refused a post: while players are waiting, and once the event is long over.
+_RETRY_SOON = timedelta(minutes=10)
+_RETRY_LATER = timedelta(days=1)
 
 
 @job(Task.POST_EVENT)
 async def post(bot: Bot, job: Job, now: datetime) -> datetime | None:
+    """Send what is new in an event, and edit each of its posts that is no longer true."""
     guild, server, _ = await channels.reach(bot, job.server_id)
     view = await viewing.view(bot.store, server.id, job.subject)
-    event, words = view.event, Words(view.event.language or "en")
-    await _ask_staff(bot, view, server, words)
-    # One message a run, so that a large first round holds up no other event.
-    if due := (await viewing.uncalled(bot.store, view.state))[:_FIXTURES_A_MESSAGE]:
-        await _call_players(bot, view, due, words, now)
+    poster = _Poster(bot, guild, server, view, Words(view.event.language or "en"), now)
+    await poster.ask_staff()
+    # One call a run, so that a large first round holds up no other event.
+    if await poster.call_players():
         return now
-    channel = guild.get_channel_or_thread(event.channel_id or 0)
-    can_attach = not channel or channel.permissions_for(guild.me).attach_files
-    reply = await pictured(bot, view, words, now, can_attach)
-    await pictures.tell_staff_if_missing(
-        bot, reply, server.id, event.id, "event_picture_stopped", now
-    )
-    if view.news and view.news != event.announced:
-        await _announce(bot, view, view.news, reply, words)
-    if event.channel_id and event.message_id:
-        await channels.edit(bot, reply, event.channel_id, event.message_id)
-    return None
+    shown = await poster.overview()
+    await poster.announce(shown)
+    await poster.edit_all(shown)
+    return await poster.finish()
 
 
-async def _ask_staff(bot: Bot, view: EventView, server: Server, words: Words) -> None:
-    for challenge in challenges.standing(view.state):
-        if challenge.result.review == "to_ask" and view.event.stage != "cancelled":
-            reply = event_notices.question(view, challenge, words)
-            if server.staff_role:
-                reply.text, reply.ping = f"<@&{server.staff_role}>", [server.staff_role]
-            nonce = _nonce(view.event.id, challenge.result)
-            await channels.announce(bot, reply, nonce, server.log_channel, view.event.channel_id)
-            await challenges.note_asked(bot.store, view.event.id, challenge)
+@dataclass
+class _Poster:
+    """One run of the job. It notes whether Discord took a message, and whether it refused one."""
 
+    bot: Bot
+    guild: discord.Guild
+    server: Server
+    view: EventView
+    words: Words
+    now: datetime
+    taken: bool = False
+    refused: bool = False
 
-async def _call_players(
-    bot: Bot, view: EventView, due: list[Meeting], words: Words, now: datetime
-) -> None:
-    players = [player for meeting in due for player in view.state.players_of(meeting)]
-    field = await forecasting.field(bot.store.reader, view.ladder.id, players, now)
-    reply = event_notices.call_to_play(view, due, field, words)
-    nonce = _nonce(view.event.id, due, view.state.results)
-    await channels.announce(bot, reply, nonce, view.event.channel_id)
-    await viewing.note_called(bot.store, view.event, due)
+    async def ask_staff(self) -> None:
+        event = self.view.event
+        for challenge in challenges.standing(self.view.state):
+            if challenge.result.review == "to_ask" and event.stage != "cancelled":
+                reply = self._question(challenge.result.fixture, self.words, self.server.staff_role)
+                places = self.server.log_channel, event.channel_id, channels.for_alerts(self.guild)
+                if await self._send("question", [challenge.result.fixture], reply, *places):
+                    await posts.note_asked(self.bot.store, event.id, challenge.result)
 
+    async def call_players(self) -> bool:
+        """Send the next call, and tell whether there was one that Discord took."""
+        due = (await posts.uncalled(self.bot.store, self.view.state))[:_FIXTURES_A_MESSAGE]
+        if not (pairings := [list(posts.call_of(meeting)) for meeting in due]):
+            return False
+        reply = event_notices.call_to_play(self.view, pairings, self.words)
+        return await self._send("call", pairings, reply, self.view.event.channel_id)
 
-async def _announce(bot: Bot, view: EventView, news: str, shown: Reply, words: Words) -> None:
-    """Post a league's start, which nobody is called to, or any event's result."""
-    event, reply = view.event, None
-    if event.stage == "finished":
-        reply = replace(shown, text=words("event.result", name=text.plain(event.name)))
-    elif event.style == "league":
-        accounts = [player.user_id for player in view.people.values() if player.user_id]
-        begun = text.lines([text.mentions(accounts), words("event.league_begun")])
-        reply = replace(shown, text=begun, ping=accounts)
-    if reply:
-        await channels.announce(bot, reply, _nonce(event.id, news), event.channel_id)
-    await viewing.note_announced(bot.store, event, news)
+    async def overview(self) -> Reply:
+        event = self.view.event
+        channel = self.guild.get_channel_or_thread(event.channel_id or 0)
+        can_attach = not channel or channel.permissions_for(self.guild.me).attach_files
+        shown = await pictured(self.bot, self.view, self.words, self.now, can_attach)
+        await pictures.tell_staff_if_missing(
+            self.bot, shown, self.server.id, event.id, "event_picture_stopped", self.now
+        )
+        return shown
 
+    async def announce(self, shown: Reply) -> None:
+        """Post a league's start, which nobody is called to, or a champion who is news."""
+        view, event = self.view, self.view.event
+        sent = (await posts.of_event(self.bot.store, event.id)).values()
+        told = [(it.kind, it.subject) for it in sent]
+        is_league = any(view.state.style_of(it).ANY_ORDER for it in view.state.playable)
+        if event.stage == "finished" and ("result", view.champions) not in told:
+            await self._send("result", view.champions, self._result(shown), event.channel_id)
+        elif is_league and ("start", []) not in told:
+            begun = event_notices.league_begun(view, self.words)
+            await self._send("start", [], begun, event.channel_id)
 
-def _nonce(event_id: int, *contents: object) -> str:
-    """Discord drops a repeat of a recent nonce, such as one sent again after a crash."""
-    return f"event-{event_id}-{zlib.crc32(repr(contents).encode()):x}"
+    async def edit_all(self, shown: Reply) -> None:
+        event, store = self.view.event, self.bot.store
+        for post_id, post in (await posts.of_event(store, event.id)).items():
+            if post.expires_at and post.expires_at <= self.now:
+                await posts.forget(store, post_id)
+            elif post.message_id and (reply := self._render(post, shown)).digest() != post.digest:
+                await self._edit(post_id, post, reply)
+        if event.channel_id and event.message_id:
+            self._note(await channels.edit(self.bot, shown, event.channel_id, event.message_id))
+
+    async def finish(self) -> datetime | None:
+        """Tell staff, once, of a channel that refuses posts. Returns when to try it again."""
+        event = self.view.event
+        trouble = self.server.id, event.channel_id or 0, "event_unposted"
+        if not self.refused:
+            if self.taken:
+                await audit.clear_trouble(self.bot.store, *trouble)
+            return None
+        where = channels.for_alerts(self.guild)
+        await audit.report_trouble(self.bot.store, *trouble, where, self.now)
+        is_long_over = event.finished_at and self.now - event.finished_at > _RETRY_LATER
+        return self.now + (_RETRY_LATER if is_long_over else _RETRY_SOON)
+
+    def _render(self, post: EventPost, shown: Reply) -> Reply:
+        view, words = self.view, Words(post.language)
+        if post.kind == "call":
+            return event_notices.call_to_play(view, post.subject, words)
+        if post.kind == "question":
+            role = None if post.token else self.server.staff_role
+            return self._question(post.subject[0], words, role)
+        if post.kind == "start":
+            return event_notices.league_begun(view, words)
+        if view.event.stage == "finished" and post.subject == view.champions:
+            return self._result(shown)
+        return Reply(words("event.result_withdrawn", name=text.plain(view.event.name)))
+
+    def _result(self, shown: Reply) -> Reply:
+        return replace(
+            shown, text=self.words("event.result", name=text.plain(self.view.event.name))
+        )
+
+    def _question(self, fixture: int, words: Words, staff_role: int | None) -> Reply:
+        challenge = challenges.find(self.view.state, fixture)
+        if not challenge or challenge.result.review == "kept":
+            return Reply(words("event.kept" if challenge else "event.rewritten"))
+        reply = event_notices.question(self.view, challenge, words)
+        return replace(reply, text=f"<@&{staff_role}>", ping=[staff_role]) if staff_role else reply
+
+    async def _send(
+        self, kind: PostKind, subject: list[Any], reply: Reply, *channel_ids: int | None
+    ) -> bool:
+        store, event_id = self.bot.store, self.view.event.id
+        # Discord drops a repeat of a recent nonce, such as one sent again after a crash.
+        last_post = max(await posts.of_event(store, event_id), default=0)
+        contents = kind, subject, last_post, self.view.state.results if kind == "question" else None
+        nonce = f"event-{event_id}-{zlib.crc32(repr(contents).encode()):x}"
+        sent = await channels.announce(self.bot, reply, nonce, *channel_ids)
+        self._note("edited" if sent else "refused")
+        if sent:
+            where = sent.channel.id, sent.id
+            new = EventPost(kind, subject, *where, self.words.language, reply.digest())
+            await posts.note_sent(store, event_id, new)
+        return sent is not None
+
+    async def _edit(self, post_id: int, post: EventPost, reply: Reply) -> None:
+        assert post.channel_id and post.message_id, "only a post that is still there is edited"
+        if post.token:
+            await channels.edit_as_reply(self.bot, reply, post.message_id, post.token)
+        else:
+            outcome = await channels.edit(self.bot, reply, post.channel_id, post.message_id)
+            self._note(outcome)
+            if outcome == "refused":
+                return
+            if outcome == "gone":
+                post = post._replace(message_id=None)
+        if post.kind == "question" and not reply.buttons:
+            await posts.forget(self.bot.store, post_id)
+        else:
+            edited = post._replace(digest=reply.digest())
+            await posts.note_edited(self.bot.store, self.view.event.id, post_id, edited)
+
+    def _note(self, outcome: str) -> None:
+        self.refused |= outcome == "refused"
+        self.taken |= outcome == "edited"

@@ -17,9 +17,9 @@ from bot.store.matches.records import State
 from bot.text.i18n import Words
 from cogs.core import channels, forms
 from cogs.core.call import Call
+from cogs.core.corrections import correct
 from cogs.core.declare import button, job, open_to
 from cogs.core.responder import Interaction
-from cogs.mod import results
 from cogs.render import dispute as dispute_view
 from cogs.render import text
 from cogs.render.limits import FIELD_LENGTH
@@ -80,7 +80,7 @@ async def ask_for_score(call: Call, number: int) -> None:
 @button("verdict", "staff")
 async def decide(call: Call, number: int, stands: bool, score: str | None = None) -> None:
     """Decide a dispute. Someone who is going through the list is then shown the next."""
-    await results.correct(call, call.request, Decide(number, stands, score))
+    await correct(call, call.request, Decide(number, stands, score))
     message = call.interaction.message
     match = await receipts.find(call.store.reader, call.guild.id, number)
     is_decided = match.state != State.DISPUTED

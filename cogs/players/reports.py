@@ -8,8 +8,10 @@ from discord import app_commands
 from bot.app.client import Bot
 from bot.errors import UserError
 from bot.league import audit
+from bot.league.events.fixtures import FixtureId
 from bot.league.matches import confirmation, disputing, receipts
-from bot.league.matches.reporting import SAME_MATCH_WITHIN, Report
+from bot.league.matches.reporting import Report
+from bot.league.matches.second_accounts import SAME_MATCH_WITHIN
 from bot.league.players import people
 from bot.store.jobs.records import Job, Task
 from bot.store.players.records import Account
@@ -21,7 +23,7 @@ from cogs.core.declare import button, job, member_menu, open_to
 from cogs.core.options import LadderOption, Text
 from cogs.core.responder import Interaction
 from cogs.render import receipt as receipt_view
-from cogs.render.reply import Reply, custom_id
+from cogs.render.reply import custom_id
 from ratings.score import Result, parse_result
 
 
@@ -70,24 +72,32 @@ class Reports(Cog):
         report = Report(call.interaction.id, _opponent(call, user), parse_result(score))
         await reporting.submit(call, await call.ladder_by_id(ladder_id), report)
 
-    @button("rematch")
-    async def rematch(self, call: Call, number: int, report_id: int, *result: int) -> None:
-        """Enter the held-back report under its own id, so that a second click adds nothing."""
+    @button("report_as")
+    async def report_as(
+        self,
+        call: Call,
+        report_id: int,
+        ladder_id: int,
+        opponent_id: int,
+        result: list[int],
+        not_up_to: int,
+        fixture: list[int] | None,
+    ) -> None:
+        """Enter a held-back report under its own id, so that a second click adds nothing."""
         if call.now - discord.utils.snowflake_time(report_id) > SAME_MATCH_WITHIN:
             raise UserError("report.rematch_expired")
-        match = await receipts.find(self.store.reader, call.guild.id, number)
-        me = await call.player(call.request.account)
-        others = {match.player1, match.player2} - {me.id if me else None}
-        if len(others) != 1:
-            raise UserError("error.stale_button")
-        opponent = await people.by_id(self.store, call.guild.id, others.pop())
-        report = Report(report_id, opponent, Result(*result), is_rematch=True)
-        await reporting.submit(call, await call.ladder_by_id(match.ladder_id), report)
+        ladder = await call.ladder_by_id(ladder_id)
+        opponent = await people.by_id(self.store, call.guild.id, opponent_id)
+        named = FixtureId(*fixture) if fixture else None
+        report = Report(report_id, opponent, Result(*result), fixture=named, not_up_to=not_up_to)
+        await reporting.submit(call, ladder, report)
 
     @button("answer")
     async def answer(self, call: Call, number: int, verb: confirmation.Answer) -> None:
         """Confirm, dispute or undo a report, and update its receipt."""
-        receipt = await confirmation.answer(self.store, call.request, number, verb)
+        receipt = await confirmation.answer(
+            self.store, call.request, number, verb, is_staff=call.is_staff
+        )
         posted = await receipts.where_posted(self.store, receipt.match.id)
         await call.update(
             receipt_view.show(receipt, Words(posted.language) if posted else call.public)
@@ -115,7 +125,7 @@ class Reports(Cog):
         receipt = await receipts.by_id(self.store, job.subject)
         reply = receipt_view.show(receipt, Words(posted.language))
         token = await receipts.live_token(self.store, job.subject, now)
-        if token and await self._edit_as_reply(reply, posted.message_id, token):
+        if token and await channels.edit_as_reply(bot, reply, posted.message_id, token):
             return
         guild, server, _ = await channels.reach(self.bot, job.server_id)
         trouble = server.id, posted.channel_id, "stale_receipt"
@@ -124,17 +134,6 @@ class Reports(Cog):
         elif job.payload.get("by_staff"):
             where = channels.for_alerts(guild)
             await audit.report_trouble(self.store, *trouble, where, now, receipt.match.number)
-
-    async def _edit_as_reply(self, reply: Reply, message_id: int, token: str) -> bool:
-        """Edit a receipt through its interaction's token. False if Discord refused.
-
-        This works where the bot cannot see the channel, but only while the token lasts.
-        """
-        webhook = discord.Webhook.partial(self.bot.application_id or 0, token, client=self.bot)
-        with channels.refusal_logged(f"edit reply {message_id}"):
-            await webhook.edit_message(message_id, **reply.as_edit(self.bot.command_ids))
-            return True
-        return False
 
 
 def _opponent(call: Call, user: discord.User) -> Account:

@@ -95,7 +95,7 @@ def _record_lines(card: Card, words: Words) -> str:
 
 
 def _honours(card: Card, words: Words) -> str:
-    titles = [text.event_name(each.event) for each in card.honours if each.finish.place == 1]
+    titles = [text.event_name(each.event) for each in card.honours if each.finish.is_title]
     latest = words("list_separator").join(titles[:_TITLES_NAMED])
     lines = [words("card.titles", count=len(titles), events=latest)] if titles else []
     for last in card.honours[:1]:

@@ -53,10 +53,12 @@ def show(receipt: Receipt, words: Words) -> Reply:
     buttons = [
         Button(words(f"button.{verb}"), custom_id("answer", match.number, verb), style)
         for verb, style in _ANSWERS.items()
+        if verb != "dispute" or receipt.two.user_id
     ]
     buttons += _event_buttons(receipt, words)
     if not (opponent := receipt.two.user_id):
-        return Reply(embed=card, buttons=buttons)
+        for_staff = words("receipt.ask.staff", name=two) if match.state == State.PENDING else None
+        return Reply(for_staff, card, buttons)
     question = words(f"receipt.ask.{match.state}", opponent=f"<@{opponent}>")
     return Reply(question, card, buttons, ping=[opponent])
 
@@ -81,10 +83,20 @@ def _remarks(receipt: Receipt, words: Words) -> Iterator[str]:
         yield words("receipt.unusual", limit=USUAL_SCORE)
     if (tag := receipt.event) and not match.state.taken_back:
         name = text.plain(tag.event.name)
-        in_round = tag.fixture and round_name(tag.event, tag.fixture, words)
+        in_round = tag.fixture and round_name(tag.fixture, words)
         yield words("receipt.event", event=text.join(" · ", f"**{name}**", in_round))
-    if tag and tag.awaits_staff:
-        yield words("receipt.bracket_stands")
+    if tag and (result := tag.result):
+        if result.review:
+            yield words(
+                "receipt.bracket_kept" if result.review == "kept" else "receipt.bracket_stands"
+            )
+        if result.objector and match.counted:
+            objector = receipt.one if result.objector == match.player1 else receipt.two
+            yield words("receipt.objection", name=text.name(objector, words))
+    if receipt.misfit and not match.state.taken_back:
+        event, misfit = receipt.misfit
+        name = text.plain(event.name)
+        yield words(f"receipt.misfit.{misfit.cause}", name=name, first_to=misfit.first_to)
     if receipt.season.closed:
         yield words(
             "receipt.closed_season", name=text.plain(text.season_name(receipt.season, words))

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from hashlib import sha256
 from io import BytesIO
 from typing import Any
 
@@ -91,6 +92,11 @@ class Reply:
         self.link = LinkButton(label, url)
         if self.embed:
             self.embed.url = url
+
+    def digest(self) -> str:
+        """Sum up what the message shows, so that an edit that changes nothing can be left out."""
+        shown = self.text, self.embed and self.embed.to_dict(), self.buttons, self.files
+        return sha256(repr(shown).encode()).hexdigest()
 
     def as_new(self, commands: CommandIds) -> dict[str, Any]:
         """Give discord.py's arguments for sending this as a new message."""

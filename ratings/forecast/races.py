@@ -5,12 +5,16 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ratings.weights import Floats
 
 _TABULATED = np.linspace(-16, 16, 1601)
 # The log of a chance that is lost in rounding beside 1.
 _NEGLIGIBLE = -40
+# Scores are drawn from a table with this many for each of these log odds.
+_SAMPLED = np.linspace(-8, 8, 401)
+_SCORES_EACH = 1024
 
 
 class Forecast(NamedTuple):
@@ -45,6 +49,16 @@ def chances_to_win(log_odds: Floats, variance: Floats, first_to: int, in_sets: b
     return chances
 
 
+def sample_scores(
+    log_odds: Floats, first_to: int, random: np.random.Generator
+) -> tuple[NDArray[np.int16], NDArray[np.int16]]:
+    """Draw both players' games in a race, for each of a game's log odds."""
+    steps = (log_odds - _SAMPLED[0]) / (_SAMPLED[1] - _SAMPLED[0])
+    rows = np.clip(np.rint(steps), 0, len(_SAMPLED) - 1).astype(np.intp)
+    margins = _margins(first_to)[rows, random.integers(_SCORES_EACH, size=rows.shape)]
+    return first_to + np.minimum(margins, 0), first_to - np.maximum(margins, 0)
+
+
 def log_chance(log_odds: Floats, in_sets: bool) -> Floats:
     """Give the log of the chance to take one game, or one ft2 set."""
     game = -np.logaddexp(0, -log_odds)
@@ -69,6 +83,16 @@ def _table(first_to: int, in_sets: bool) -> Floats:
     chances: Floats = np.heaviside(_TABULATED, 0.5)
     chances[in_doubt] = _endings(_TABULATED[in_doubt], first_to, in_sets).sum(axis=1)
     return chances
+
+
+@lru_cache(maxsize=16)
+def _margins(first_to: int) -> NDArray[np.int16]:
+    """List player one's margins at each sampled log odds, each as often as it is likely."""
+    losses, wins = _endings(-_SAMPLED, first_to, False), _endings(_SAMPLED, first_to, False)
+    margins = np.r_[-first_to:0, 1 : first_to + 1].astype(np.int16)
+    quantiles = (np.arange(_SCORES_EACH) + 0.5) / _SCORES_EACH
+    cumulative = np.hstack([losses, wins[:, ::-1]]).cumsum(axis=1)
+    return np.array([margins[np.searchsorted(row, quantiles)] for row in cumulative])
 
 
 @lru_cache

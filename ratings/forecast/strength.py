@@ -68,15 +68,18 @@ def likeliest_score(one: Strength, two: Strength, first_to: int) -> tuple[int, i
 
 def win_chances(players: Sequence[Strength], first_to: int, constants: Constants) -> Floats:
     """Give the chance that the player of each row beats that of each column, as `forecast` does."""
-    chances = np.full((len(players), len(players)), 0.5)
+    return chances_to_win(*log_odds_between(players, constants), first_to, False)
+
+
+def log_odds_between(players: Sequence[Strength], constants: Constants) -> tuple[Floats, Floats]:
+    """Give the mean and variance of a game's log odds, for each row against each column."""
     skills = np.log([player.rating for player in players])
     variances = np.array([_variance(player, constants) for player in players])
+    shared = np.zeros((len(players), len(players)))
     for row, one in enumerate(players):
-        shared = np.array([_covariance(one, two) for two in players[:row]])
-        variance = np.maximum(variances[row] + variances[:row] - 2 * shared, 0) + constants.form
-        chances[row, :row] = chances_to_win(skills[row] - skills[:row], variance, first_to, False)
-        chances[:row, row] = 1 - chances[row, :row]
-    return chances
+        shared[row, :row] = shared[:row, row] = [_covariance(one, two) for two in players[:row]]
+    doubt = np.maximum(variances[:, None] + variances - 2 * shared, 0)
+    return skills[:, None] - skills, doubt + constants.form
 
 
 def seeding_scores(players: Sequence[Strength], constants: Constants) -> list[float]:

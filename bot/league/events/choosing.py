@@ -1,15 +1,17 @@
 """Which event a command means."""
 
 from collections.abc import Collection
+from datetime import datetime
 from typing import get_args
 
 from bot.errors import UserError
+from bot.league.events import dropouts
 from bot.store.events import events, participants
 from bot.store.events.records import Event, Stage
 from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import Store
 from bot.text.names import name_key
-from ratings.events.layout import Style
+from ratings.events.styles import STYLES
 
 OPEN: tuple[Stage, ...] = ("signup", "running")
 ANY: tuple[Stage, ...] = get_args(Stage)
@@ -42,20 +44,31 @@ async def the_only(
     server_id: int,
     stages: Collection[Stage],
     player_id: int | None = None,
-    style: Style | None = None,
+    with_table: bool = False,
 ) -> Event:
-    """Find the one event at these stages or, of several, the one with this player or style."""
+    """Find the one event at these stages or, of several, the one with this player or a table."""
     possible = await every(store, server_id, stages)
     if not possible:
         raise UserError("event.none_open" if len(stages) > 1 else f"event.none.{[*stages].pop()}")
-    possible = [event for event in possible if event.style == style] or possible
+    if with_table:
+        possible = [it for it in possible if it.style and STYLES[it.style].HAS_TABLE] or possible
     if len(possible) > 1 and player_id:
         theirs = [each for each in possible if await _takes_part(store.reader, each, player_id)]
         possible = theirs or possible
-    if len(possible) > 1:
-        raise UserError("event.which", names=", ".join(event.name for event in possible))
-    [event] = possible
-    return event
+    return _sole(possible)
+
+
+async def to_add_to(store: Store, server_id: int, player_id: int | None, now: datetime) -> Event:
+    """Find the one event that a player can join or return to or, failing that, is running."""
+    possible = []
+    for event in await every(store, server_id, ("signup", "running", "finished")):
+        if event.stage == "signup":
+            possible.append(event)
+        elif dropouts.is_current(event, now):
+            field = await participants.of_event(store.reader, event.id)
+            if any(each.root == player_id and each.dropped for each in field):
+                possible.append(event)
+    return _sole(possible) if possible else await the_only(store, server_id, OPEN)
 
 
 async def to_show(store: Store, server_id: int) -> Event:
@@ -63,6 +76,12 @@ async def to_show(store: Store, server_id: int) -> Event:
     for first in await events.of_server(store.reader, server_id, ANY, limit=1):
         return await the_only(store, server_id, OPEN) if first.stage in OPEN else first
     raise UserError("event.none_yet")
+
+
+def _sole(possible: list[Event]) -> Event:
+    if len(possible) > 1:
+        raise UserError("event.which", names=", ".join(event.name for event in possible))
+    return possible[0]
 
 
 async def _takes_part(db: Db, event: Event, player_id: int) -> bool:

@@ -1,11 +1,11 @@
 """Who takes part in an event: joining, leaving and dropping out."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from bot.errors import UserError
 from bot.league import audit
-from bot.league.events import choosing, settling
+from bot.league.events import choosing, dropouts, posts, settling
 from bot.league.events.state import EventState
 from bot.league.players import eligibility, people
 from bot.league.players.people import Person
@@ -16,9 +16,7 @@ from bot.store.players import players
 from bot.store.players.records import Enrolled, Player
 from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import Store
-
-MOST_IN_A_BRACKET = 256
-MOST_IN_A_LEAGUE = 32
+from ratings.events.styles import STYLES
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,9 +51,9 @@ async def leave(store: Store, request: Request, event_id: int) -> Event:
 
 
 async def add(store: Store, request: Request, event_id: int, who: Person | Guest) -> None:
-    """Sign someone up or, once the event is running, bring back one who was dropped."""
+    """Sign someone up or, once the event has started, bring back one who was dropped."""
     async with store.write() as db:
-        event = await choosing.by_id(db, request.server_id, event_id, *choosing.OPEN)
+        event = await choosing.by_id(db, request.server_id, event_id, *choosing.OPEN, "finished")
         if isinstance(who, Guest):
             player = await _enrol_guest(db, request.server_id, who)
         else:
@@ -77,7 +75,7 @@ async def drop(store: Store, request: Request, event_id: int, player: Player | N
         event = await choosing.by_id(db, request.server_id, event_id, *choosing.OPEN)
         state = await EventState.load(db, event)
         entry = _entry_of(state, player, "event.not_in")
-        if event.stage == "running" and state.field.index(entry) not in state.contenders:
+        if event.stage == "running" and state.field.index(entry) not in state.progress.contenders:
             raise UserError("event.already_out", name=event.name)
         await _take_out(db, request.server_id, state, entry, request.now)
         await audit.record(db, request, "event_drop", subject=event.name, player_id=entry.root)
@@ -86,15 +84,16 @@ async def drop(store: Store, request: Request, event_id: int, player: Player | N
 async def review_fields(
     db: Db, server_id: int, now: datetime, post_after: timedelta = timedelta()
 ) -> None:
-    """Take out of open events whoever is banned or erased, or is in one twice through a merge."""
-    for event in await events.of_server(db, server_id, choosing.OPEN):
+    """Bring a server's current events into line with its bans, deletions and merges."""
+    since = now - dropouts.REOPENS_WITHIN
+    for event in await events.current(db, server_id, since):
         state = await EventState.load(db, event)
-        if event.stage == "running":
+        if event.stage != "signup":
             await settling.settle(db, server_id, state, now, post_after=post_after)
             continue
-        for entry in await settling.ineligible(db, server_id, state):
+        for entry, _ in dropouts.ineligible(state, await dropouts.barred_players(db, server_id)):
             await participants.remove(db, event.id, entry.player_id)
-        await settling.mark_outdated(db, server_id, event, now)
+        await posts.mark_outdated(db, server_id, event.id, now)
 
 
 def _entry_of(state: EventState, player: Player | None, refusal: str) -> Participant:
@@ -117,11 +116,12 @@ async def _enter(
     event = state.event
     if state.seeds_of(player.root):
         raise UserError(if_already_in, name=event.name)
-    limit = MOST_IN_A_LEAGUE if event.style == "league" else MOST_IN_A_BRACKET
+    assert event.style, "an event from a file has no sign-up"
+    limit = STYLES[event.style].MOST_ENTRANTS
     if len(state.field) >= limit:
         raise UserError("event.full", name=event.name, limit=limit)
     await participants.add(db, event.id, player.id)
-    await settling.mark_outdated(db, request.server_id, event, request.now)
+    await posts.mark_outdated(db, request.server_id, event.id, request.now)
 
 
 async def _take_out(
@@ -130,22 +130,19 @@ async def _take_out(
     event = state.event
     if event.stage == "signup":
         await participants.remove(db, event.id, entry.player_id)
-        await settling.mark_outdated(db, server_id, event, now)
     else:
-        await participants.set_dropped(db, event.id, entry.player_id, True)
-        await settling.settle(db, server_id, await EventState.load(db, event), now)
+        await participants.set_dropped(db, event.id, entry.player_id, "choice")
+    await settling.settle_afresh(db, server_id, event.id, now)
 
 
 async def _bring_back(db: Db, request: Request, state: EventState, player_id: int) -> None:
     event, seeds = state.event, state.seeds_of(player_id)
     if not seeds:
-        raise UserError("event.is.running", name=event.name)
+        raise UserError(f"event.is.{event.stage}", name=event.name)
     seed = next(iter(seeds))
     if not (entry := state.field[seed]).dropped:
         raise UserError("event.already_in", name=event.name)
-    field = [each._replace(dropped=None) if each is entry else each for each in state.field]
-    returned = replace(state, field=field)
-    if state.displaced_in(returned):
+    if not dropouts.can_return(state, entry):
         raise UserError("event.played_on")
-    await participants.set_dropped(db, event.id, entry.player_id, False)
-    await settling.settle(db, request.server_id, returned, request.now)
+    await participants.set_dropped(db, event.id, entry.player_id, None)
+    await settling.settle_afresh(db, request.server_id, event.id, request.now)

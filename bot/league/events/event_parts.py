@@ -10,8 +10,9 @@ from bot.charts.cross_table import Cell, TableRow, cross_table_chart
 from bot.league.events.rounds import round_name
 from bot.league.events.viewing import EventView
 from bot.text.i18n import Words
-from ratings.events.layout import Half
-from ratings.events.progress import Meeting, Status
+from ratings.events import draw
+from ratings.events.meetings import Meeting, PhaseState, Status
+from ratings.events.styles import league
 
 _ROUNDS_ACROSS = 3
 _FIXTURES_DOWN = 8
@@ -32,16 +33,15 @@ class Part:
 
 
 def parts(view: EventView, words: Words) -> list[Part]:
-    if not view.state.meetings:
-        return []
-    if view.event.style == "league":
-        return list(_table_parts(view, words))
-    found = []
-    for stacked in _stack(_sections(view.state.meetings)):
+    phases = view.state.progress.phases
+    return [part for it in phases for part in _PICTURES[it.phase.style](view, it, words)]
+
+
+def _bracket_parts(view: EventView, state: PhaseState, words: Words) -> Iterator[Part]:
+    for stacked in _stack(_sections(list(state.meetings))):
         sections = [Section([_column(view, each, words) for each in rounds]) for rounds in stacked]
         shown = [meeting for rounds in stacked for each in rounds for meeting in each]
-        found.append(Part(partial(bracket_chart, view.event.name, sections), shown))
-    return found
+        yield Part(partial(bracket_chart, view.event.name, sections), shown)
 
 
 def most_relevant(all_parts: list[Part], seeds: list[int]) -> int:
@@ -54,18 +54,18 @@ def most_relevant(all_parts: list[Part], seeds: list[int]) -> int:
         for number, part in enumerate(all_parts):
             if any(map(is_wanted, part.meetings)):
                 return number
-    is_league = all_parts and all_parts[0].meetings[0].fixture.half is Half.LEAGUE
+    is_league = all_parts and all_parts[0].meetings[0].fixture.section is draw.Section.LEAGUE
     return 0 if is_league else len(all_parts) - 1
 
 
 def _sections(meetings: list[Meeting]) -> Iterator[Rounds]:
     rounds = [
-        list(each) for _, each in groupby(meetings, lambda m: (m.fixture.half, m.fixture.round))
+        list(each) for _, each in groupby(meetings, lambda m: (m.fixture.section, m.fixture.round))
     ]
-    halves = {half: list(each) for half, each in groupby(rounds, lambda r: r[0].fixture.half)}
-    is_double = Half.GRAND_FINAL in halves
+    halves = {half: list(each) for half, each in groupby(rounds, lambda r: r[0].fixture.section)}
+    is_double = draw.Section.GRAND_FINAL in halves
     finals = []
-    for half in (Half.WINNERS, Half.LOSERS):
+    for half in (draw.Section.KNOCKOUT, draw.Section.WINNERS, draw.Section.LOSERS):
         own = halves.get(half, [])
         finals += own[-1] if own else []
         for first in range(0, len(own), _ROUNDS_ACROSS):
@@ -75,7 +75,7 @@ def _sections(meetings: list[Meeting]) -> Iterator[Rounds]:
                 first = max(0, len(own) - _ROUNDS_ACROSS)
             yield from _slices(own[first : first + _ROUNDS_ACROSS])
     if is_double:
-        [[grand_final]], [[reset]] = halves[Half.GRAND_FINAL], halves[Half.RESET]
+        [[grand_final]], [[reset]] = halves[draw.Section.GRAND_FINAL], halves[draw.Section.RESET]
         yield [finals, [grand_final], *([] if reset.status is Status.SKIPPED else [[reset]])]
 
 
@@ -100,7 +100,7 @@ def _stack(sections: Iterator[Rounds]) -> Iterator[list[Rounds]]:
 
 
 def _column(view: EventView, meetings: list[Meeting], words: Words) -> Column:
-    names = {round_name(view.event, meeting.fixture, words) for meeting in meetings}
+    names = {round_name(meeting.fixture, words) for meeting in meetings}
     heading = names.pop() if len(names) == 1 else words("round.both_finals")
     boxes = [_box(view, meeting, words) for meeting in meetings]
     return Column(heading if any(boxes) else "", boxes)
@@ -124,10 +124,12 @@ def _seat(view: EventView, meeting: Meeting, seed: int, words: Words) -> Seat:
     return Seat(view.player(seed).drawn_name(words), seed + 1, score, seed == meeting.winner)
 
 
-def _table_parts(view: EventView, words: Words) -> Iterator[Part]:
+def _table_parts(view: EventView, state: PhaseState, words: Words) -> Iterator[Part]:
     """Rows are numbered in the order of the table, and columns by those numbers."""
-    table = list(enumerate(view.state.placings, 1))
-    between = {frozenset((meeting.one, meeting.two)): meeting for meeting in view.state.meetings}
+    table = list(enumerate(league.placings(state), 1))
+    between = {frozenset((meeting.one, meeting.two)): meeting for meeting in state.meetings}
+    struck = {it.fixture.number for it in state.meetings}
+    struck.difference_update(it.fixture.number for it in league.counted_meetings(state))
     headings = words("event.record_heading"), words("event.difference_heading")
     for top in range(0, len(table), _PLAYERS_DOWN):
         for left in range(0, len(table), _OPPONENTS_ACROSS):
@@ -137,7 +139,7 @@ def _table_parts(view: EventView, words: Words) -> Iterator[Part]:
             for number, own in table[top : top + _PLAYERS_DOWN]:
                 met = [between.get(frozenset((own.entrant, other.entrant))) for _, other in across]
                 shown += filter(None, met)
-                cells = [_cell(meeting, own.entrant, words) for meeting in met]
+                cells = [_cell(meeting, own.entrant, struck, words) for meeting in met]
                 name = view.player(own.entrant).drawn_name(words)
                 record, difference = f"{own.wins}-{own.losses}", f"{own.game_difference:+}"
                 rows.append(TableRow(number, name, cells, record, difference))
@@ -148,9 +150,11 @@ def _table_parts(view: EventView, words: Words) -> Iterator[Part]:
                 )
 
 
-def _cell(meeting: Meeting | None, seed: int, words: Words) -> Cell:
+def _cell(meeting: Meeting | None, seed: int, struck: set[int], words: Words) -> Cell:
     if not meeting:
         return Cell("", "self")
+    if meeting.fixture.number in struck:
+        return Cell("–", "none")
     if not meeting.beaten:
         return Cell("", "none")
     score = words("event.forfeit_mark")
@@ -158,3 +162,6 @@ def _cell(meeting: Meeting | None, seed: int, words: Words) -> Cell:
         other = meeting.opponent_of(seed)
         score = f"{meeting.outcome.score_of(seed)}-{meeting.outcome.score_of(other)}"
     return Cell(score, "win" if seed == meeting.winner else "loss")
+
+
+_PICTURES = {"league": _table_parts, "single": _bracket_parts, "double": _bracket_parts}

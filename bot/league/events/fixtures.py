@@ -1,23 +1,20 @@
-"""Giving a fixture its match or its forfeit, and taking either back."""
+"""Which fixture a match belongs to, and giving a fixture its result or taking it back."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from bot.errors import UserError
-from bot.league import audit
 from bot.league.events import choosing, settling
 from bot.league.events.state import EventState
 from bot.league.request import Request
-from bot.store.events import events, results
-from bot.store.events.records import NO_RESULT, Event, FixtureResult
-from bot.store.jobs import jobs
-from bot.store.jobs.records import Task
+from bot.store.events import draws, events, results
+from bot.store.events.records import NO_RESULT, Event, FixtureResult, Misfit
+from bot.store.events.results import LoggedMatch
 from bot.store.matches.records import StoredMatch
-from bot.store.players.records import Player
 from bot.store.sqlite.db import Db
-from bot.store.sqlite.store import Store
-from ratings.events.layout import Fixture, Half, layout
-from ratings.events.progress import NOBODY, Meeting
+from ratings.events.draw import Fixture
+from ratings.events.fit import Fit, fit
+from ratings.events.meetings import Meeting, Status
 from ratings.score import Result
 
 
@@ -29,23 +26,45 @@ class FixtureId:
 
 @dataclass(frozen=True, slots=True)
 class Opening:
-    """A fixture that two players can play now, and whether their result `fits` it."""
+    """A fixture that a match could be given to."""
 
     state: EventState
     meeting: Meeting
-    fits: bool
+
+    @property
+    def id(self) -> FixtureId:
+        return FixtureId(self.state.event.id, self.meeting.fixture.number)
 
     @property
     def first_to(self) -> int | None:
-        return self.state.event.format_of(self.meeting.fixture)
+        return self.meeting.fixture.first_to
 
-    def rules_out(self, earlier: StoredMatch) -> bool:
-        """Say whether a new result cannot be a second account of `earlier`, however like it.
+    @property
+    def status(self) -> Status:
+        return self.state.meetings[self.meeting.fixture.number].status
 
-        Only a reset follows straight on another match of the same two players.
-        """
-        is_reset = self.meeting.fixture.half is Half.RESET
-        return self.fits and earlier.event_id == self.state.event.id and not is_reset
+    def in_its_format(self, result: Result) -> Result:
+        """Give a result that names no format the fixture's, if it can be one of that format."""
+        if self.first_to and fit(result, self.first_to) is not Fit.NONE:
+            return result._replace(first_to=self.first_to)
+        return result
+
+
+@dataclass(frozen=True, slots=True)
+class Prospects:
+    """What a new result between two players could mean for their running events."""
+
+    # The fixtures that it may be meant for, and the one that it is certainly meant for.
+    possible: list[Opening]
+    certain: Opening | None = None
+    # The match of a fixture on hold, of which it may be another account.
+    held_match_id: int | None = None
+    # Why it fills none, if they have a fixture.
+    misfit: Misfit | None = None
+
+    def as_rated(self, result: Result) -> Result:
+        """Give a result the format of the fixture that it fills."""
+        return self.certain.in_its_format(result) if self.certain else result
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,109 +73,117 @@ class EventTag:
 
     event: Event
     fixture: Fixture | None
-    awaits_staff: bool
+    result: FixtureResult | None
 
 
-async def find_opening(
-    db: Db, ladder_id: int, one: int, two: int, result: Result, wanted: FixtureId | None = None
-) -> Opening | None:
-    """Find the fixture that a result would fill or, failing that, one that it does not fit.
+async def prospects(
+    db: Db, ladder_id: int, one: int, two: int, result: Result, named: FixtureId | None = None
+) -> Prospects:
+    """Compare a result with two players' open fixtures.
 
-    Of several, the one `wanted` comes first, and then that of the latest event to start.
+    It is certain of the one that was `named`, or else of a sole fixture that it fits exactly.
     """
-    running = await events.running_with(db, ladder_id, one, two)
-    running.sort(key=lambda event: wanted is None or event.id != wanted.event_id)
-    misfit = None
-    for event in running:
+    possible, held_match_id, misfit = [], None, None
+    for opening in await _open_between(db, ladder_id, one, two):
+        fits = fit(result, opening.first_to) is not Fit.NONE
+        event, is_draw = opening.state.event, result.score1 == result.score2
+        if fits and opening.status is Status.ON_HOLD:
+            held_match_id = opening.state.results[opening.id.number].match_id
+            misfit = Misfit(event.id, "on_hold", opening.first_to)
+        elif fits and opening.id == named:
+            return Prospects([opening], opening)
+        elif fits:
+            possible.append(opening)
+        elif opening.id == named:
+            key = "event.needs_winner" if is_draw else "event.does_not_fit"
+            raise UserError(key, name=event.name, first_to=opening.first_to)
+        else:
+            misfit = misfit or Misfit(event.id, "draw" if is_draw else "score", opening.first_to)
+    exact = [
+        it
+        for it in possible
+        if it.status is Status.PLAYABLE and fit(result, it.first_to) is Fit.EXACT
+    ]
+    is_certain = len(possible) == len(exact) == 1 and not named
+    return Prospects(possible, exact[0] if is_certain else None, held_match_id, misfit)
+
+
+async def _open_between(db: Db, ladder_id: int, one: int, two: int) -> list[Opening]:
+    """List a pair's first open fixture in each running event, even one that a dispute holds up."""
+    found = []
+    for event in await events.shared_by(db, ladder_id, one, two, "running"):
         state = await EventState.load(db, event)
-        for meeting in state.playable_for(one, two):
-            if settling.fits(result, event.format_of(meeting.fixture)):
-                return Opening(state, meeting, fits=True)
-            misfit = misfit or Opening(state, meeting, fits=False)
-    return misfit
+        theirs = (Opening(state, meeting) for meeting in state.between(one, two))
+        found += [it for it in theirs if it.meeting.is_open or it.status is Status.ON_HOLD][:1]
+    return found
 
 
 async def match_given_to(db: Db, server_id: int, fixture: FixtureId) -> int | None:
     """Find the id of the match that stands as a fixture's result."""
     event = await choosing.by_id(db, server_id, fixture.event_id)
-    result = (await results.of_event(db, event.id)).get(fixture.number)
+    result = await results.of_fixture(db, event.id, fixture.number)
     return result.match_id if result and result.winner != NO_RESULT else None
 
 
-async def fill(db: Db, opening: Opening, match: StoredMatch, now: datetime) -> None:
-    """Make a new match its fixture's result."""
+async def place(
+    db: Db, found: Prospects, match: StoredMatch, reported: Result, now: datetime
+) -> None:
+    """Give a new match its fixture if that is certain, or else note why it has none."""
+    if found.certain:
+        await fill(db, found.certain, match, now, took_format=reported != match.result)
+    elif found.misfit:
+        await results.add_misfit(db, match.id, found.misfit)
+
+
+async def fill(
+    db: Db, opening: Opening, match: StoredMatch, now: datetime, *, took_format: bool
+) -> None:
+    """Make a match a fixture's result. If that changes what others rest on, staff are asked."""
     state, meeting = opening.state, opening.meeting
-    first = meeting.one if state.field[meeting.one].root == match.player1 else meeting.two
-    seeds = first, meeting.opponent_of(first)
-    blank = FixtureResult(meeting.fixture.number, *seeds, match.id, NO_RESULT)
-    await _give(db, match.server_id, state, settling.as_logged(state, blank, match), now)
+    number = meeting.fixture.number
+    logged = LoggedMatch(match.state, match.player1, match.player2, match.score1, match.score2)
+    state = replace(state, logged=state.logged | {number: logged})
+    result = FixtureResult(
+        number, meeting.one, meeting.two, match.id, NO_RESULT, took_format=took_format
+    )
+    if meeting.is_open:
+        result = state.as_logged(result)
+    else:
+        score1, score2 = meeting.games if meeting.status is Status.PLAYED else (None, None)
+        result = result._replace(winner=meeting.winner, score1=score1, score2=score2)
+    await give(db, match.server_id, state, result, now)
+
+
+async def give(
+    db: Db, server_id: int, state: EventState, result: FixtureResult, now: datetime
+) -> None:
+    """Store a fixture's result in place of any other, and settle the event."""
+    if replaced := state.results.get(result.fixture):
+        await results.remove(db, state.event.id, replaced)
+        await settling.refresh_receipt(db, server_id, replaced, now)
+    if not result.match_id:
+        logged = {number: it for number, it in state.logged.items() if number != result.fixture}
+        state = replace(state, logged=logged)
+    await results.put(db, state.event.id, result)
+    await settling.settle(db, server_id, state.with_result(result), now)
+
+
+async def retract(db: Db, request: Request, event: Event, result: FixtureResult) -> None:
+    """Take a result out of its event. If later ones rest on it, staff are asked first."""
+    await results.put(db, event.id, result._replace(retracted=True, objector=None))
+    await settling.settle_afresh(db, request.server_id, event.id, request.now)
 
 
 async def tag_of(db: Db, match: StoredMatch) -> EventTag | None:
     if not match.event_id:
         return None
     event, result = await events.get(db, match.event_id), await results.of_match(db, match.id)
-    if not (event.style and result):
-        return EventTag(event, None, False)
-    fixture = layout(event.style, event.size)[result.fixture]
-    return EventTag(event, fixture, result.review in ("to_ask", "asked"))
+    fixture = await draws.fixture(db, event.id, result.fixture) if result else None
+    return EventTag(event, fixture, result)
 
 
-async def forfeit(
-    store: Store,
-    request: Request,
-    event_id: int,
-    player: Player,
-    opponent: Player | None,
-    both: bool,
-) -> int:
-    """Give a fixture to the opponent or, if `both` forfeit, to nobody. Returns its number."""
-    async with store.write() as db:
-        event = await choosing.by_id(db, request.server_id, event_id, "running")
-        state = await EventState.load(db, event)
-        due = state.playable_for(player.id, opponent.id if opponent else None)
-        if len(due) != 1:
-            raise UserError("event.which_opponent" if due else "event.no_fixture", name=event.name)
-        [meeting] = due
-        one, two = state.players_of(meeting)
-        present = meeting.two if one == player.id else meeting.one
-        number, winner = meeting.fixture.number, NOBODY if both else present
-        result = FixtureResult(number, meeting.one, meeting.two, None, winner)
-        await _give(db, request.server_id, state, result, request.now)
-        await audit.record(
-            db,
-            request,
-            "event_forfeit_both" if both else "event_forfeit",
-            subject=event.name,
-            player_id=player.id,
-            other_id=two if one == player.id else one,
-        )
-    return number
-
-
-async def undo_forfeit(store: Store, request: Request, fixture: FixtureId) -> None:
-    async with store.write() as db:
-        event = await choosing.by_id(db, request.server_id, fixture.event_id, "running", "finished")
-        result = (await results.of_event(db, event.id)).get(fixture.number)
-        if not result or result.match_id or result.retracted:
-            raise UserError("error.stale_button")
-        await retract(db, request, event, result)
-        await audit.record(db, request, "event_unforfeit", subject=event.name)
-
-
-async def retract(db: Db, request: Request, event: Event, result: FixtureResult) -> None:
-    """Take a result out of its event. If later ones rest on it, staff are asked first."""
-    await results.put(db, event.id, result._replace(retracted=True))
-    state = await EventState.load(db, event)
-    await settling.settle(db, request.server_id, state, request.now, recheck=[result.fixture])
-
-
-async def _give(
-    db: Db, server_id: int, state: EventState, result: FixtureResult, now: datetime
-) -> None:
-    if replaced := state.results.get(result.fixture):
-        await results.remove(db, state.event.id, replaced)
-        if replaced.match_id:
-            await jobs.schedule(db, Task.EDIT_RECEIPT, replaced.match_id, server_id, now)
-    await results.put(db, state.event.id, result)
-    await settling.settle(db, server_id, state.with_result(result), now)
+async def misfit_of(db: Db, match: StoredMatch) -> tuple[Event, Misfit] | None:
+    """Find the event whose fixture a ladder match did not fill, and why."""
+    if match.event_id or not (misfit := await results.misfit_of(db, match.id)):
+        return None
+    return await events.get(db, misfit.event_id), misfit

@@ -1,11 +1,11 @@
 """Staff open an event, end it early or cancel it."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from itertools import count
 
 from bot.errors import UserError
 from bot.league import audit
-from bot.league.events import choosing, entries, settling
+from bot.league.events import choosing, entries, posts, settling
 from bot.league.events.state import EventState
 from bot.league.ladders import capacity, ladders
 from bot.league.request import Request
@@ -15,7 +15,8 @@ from bot.store.ladders.records import Ladder
 from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import Store
 from bot.text.names import name_key
-from ratings.events.layout import Style
+from ratings.events.draw import StyleName
+from ratings.events.styles import STYLES
 
 MOST_OPEN = 25
 
@@ -24,7 +25,7 @@ MOST_OPEN = 25
 class Terms:
     """How an event is played, and the language of its posts."""
 
-    style: Style
+    style: StyleName
     first_to: int | None
     finals_first_to: int | None
     language: str
@@ -33,7 +34,7 @@ class Terms:
 async def create(store: Store, request: Request, ladder: Ladder, name: str, terms: Terms) -> Event:
     """Open an event for sign-up, in the channel of the request."""
     ladders.require_active(ladder)
-    if terms.finals_first_to and terms.style == "league":
+    if terms.finals_first_to and STYLES[terms.style].HAS_TABLE:
         raise UserError("event.league_has_no_finals")
     if terms.finals_first_to and terms.finals_first_to < (terms.first_to or 1):
         raise UserError("event.finals_shorter")
@@ -47,16 +48,29 @@ async def create(store: Store, request: Request, ladder: Ladder, name: str, term
         return await events.get(db, event_id)
 
 
-async def finish_early(store: Store, request: Request, event_id: int) -> None:
+async def count_unplayed(store: Store, server_id: int, event_id: int) -> tuple[int, int]:
+    """Count the open fixtures, and all the fixtures, of an event that can be ended early."""
+    meetings = (await _able_to_end(store.reader, server_id, event_id)).meetings
+    return sum(meeting.is_open for meeting in meetings), len(meetings)
+
+
+async def finish_early(store: Store, request: Request, event_id: int) -> Event:
     """End a league, and place its players by the matches played so far."""
     async with store.write() as db:
-        event = await choosing.by_id(db, request.server_id, event_id, "running")
-        if event.style != "league":
-            raise UserError("event.only_leagues_end_early")
-        if not any(meeting.beaten for meeting in (await EventState.load(db, event)).meetings):
-            raise UserError("event.nothing_played")
-        await _set_ended_early(db, request, event, True)
+        event = (await _able_to_end(db, request.server_id, event_id)).event
+        await events.update(db, event.id, {"ended_early": True})
+        await settling.settle_afresh(db, request.server_id, event.id, request.now)
         await audit.record(db, request, "event_finish", subject=event.name)
+    return event
+
+
+async def _able_to_end(db: Db, server_id: int, event_id: int) -> EventState:
+    state = await EventState.load(db, await choosing.by_id(db, server_id, event_id, "running"))
+    if not state.style_of(state.meetings[-1]).HAS_TABLE:
+        raise UserError("event.only_leagues_end_early")
+    if not any(meeting.beaten for meeting in state.meetings):
+        raise UserError("event.nothing_played")
+    return state
 
 
 async def cancel(store: Store, request: Request, event_id: int) -> None:
@@ -64,7 +78,7 @@ async def cancel(store: Store, request: Request, event_id: int) -> None:
     async with store.write() as db:
         event = await choosing.by_id(db, request.server_id, event_id, *choosing.OPEN)
         await events.update(db, event.id, {"stage": "cancelled", "finished_at": request.now})
-        await settling.mark_outdated(db, request.server_id, event, request.now)
+        await posts.mark_outdated(db, request.server_id, event.id, request.now)
         await audit.record(db, request, "event_cancel", subject=event.name)
 
 
@@ -75,24 +89,13 @@ async def resume(store: Store, request: Request, event_id: int) -> Event:
         if event.stage != "cancelled" and not event.ended_early:
             raise UserError(f"event.is.{event.stage}", name=event.name)
         await _require_room(db, request.server_id)
-        if event.stage == "cancelled":
-            event = replace(
-                event, stage="running" if event.started_at else "signup", finished_at=None
-            )
-            await events.update(db, event.id, {"stage": event.stage, "finished_at": None})
-        if event.started_at:
-            await _set_ended_early(db, request, event, False)
-        await settling.mark_outdated(db, request.server_id, event, request.now)
+        stage = "running" if event.started_at else "signup"
+        await events.update(
+            db, event.id, {"stage": stage, "finished_at": None, "ended_early": False}
+        )
         await entries.review_fields(db, request.server_id, request.now)
         await audit.record(db, request, "event_resume", subject=event.name)
     return event
-
-
-async def _set_ended_early(db: Db, request: Request, event: Event, ended_early: bool) -> None:
-    await events.update(db, event.id, {"ended_early": ended_early})
-    state = await EventState.load(db, replace(event, ended_early=ended_early))
-    # Matches may have been corrected while the event was cancelled.
-    await settling.settle(db, request.server_id, state, request.now, recheck=list(state.results))
 
 
 async def _require_room(db: Db, server_id: int) -> None:

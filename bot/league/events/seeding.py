@@ -6,11 +6,12 @@ from datetime import datetime
 
 from bot.errors import UserError
 from bot.league import audit
-from bot.league.events import choosing, settling
+from bot.league.events import choosing, posts
+from bot.league.events.state import EventState
 from bot.league.ladders import ladders
 from bot.league.request import Request
 from bot.league.standings import forecasting
-from bot.store.events import events, participants
+from bot.store.events import draws, events, participants, results
 from bot.store.events.records import Event, Participant
 from bot.store.ladders import ladders as ladder_store
 from bot.store.players import players
@@ -18,6 +19,7 @@ from bot.store.players.records import Player
 from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import Store
 from bot.text.names import name_key
+from ratings.events.planning import make_draw
 from ratings.forecast import UNKNOWN, seeding_scores
 
 
@@ -38,12 +40,13 @@ class Seeding:
 async def by_strength(
     db: Db, ladder_id: int, player_ids: list[int], now: datetime
 ) -> tuple[list[int], set[int]]:
-    """Sort players by the forecast, equals staying as given. Also returns who has no rating."""
+    """Sort players by the forecast, equals as given. Also returns the unrated, who go last."""
     field = await forecasting.field(db, ladder_id, player_ids, now, together=False)
     scores = seeding_scores(list(field.strengths.values()), field.constants)
     score_of = dict(zip(field.strengths, scores, strict=True))
-    order = sorted(player_ids, key=lambda player_id: -round(score_of[player_id], 6))
-    return order, {player_id for player_id, it in field.strengths.items() if it == UNKNOWN}
+    unrated = {player_id for player_id, it in field.strengths.items() if it == UNKNOWN}
+    order = sorted(player_ids, key=lambda it: (it in unrated, -round(score_of[it], 6)))
+    return order, unrated
 
 
 async def preview(store: Store, request: Request, event_id: int) -> Seeding:
@@ -75,11 +78,31 @@ async def start(store: Store, request: Request, event_id: int, stamp: int) -> Se
         if Seeding(event, await _players(db, field), set()).stamp != stamp:
             return await _seed(db, event, request.now)
         await participants.set_seeds(db, event.id, [each.player_id for each in field])
-        started = {"stage": "running", "started_at": request.now, "size": len(field)}
-        await events.update(db, event.id, started)
-        await settling.mark_outdated(db, request.server_id, event, request.now)
+        assert event.style, "an event from a file has no sign-up"
+        draw = make_draw(event.style, len(field), event.first_to, event.finals_first_to)
+        await draws.add(db, event.id, draw)
+        await events.update(db, event.id, {"stage": "running", "started_at": request.now})
+        await posts.mark_outdated(db, request.server_id, event.id, request.now)
         await audit.record(db, request, "event_start", subject=event.name)
     return None
+
+
+async def undo_start(store: Store, request: Request, event_id: int) -> None:
+    """Put an event back in sign-up, unless a match of it stands."""
+    async with store.write() as db:
+        event = await choosing.by_id(db, request.server_id, event_id, "running")
+        state = await EventState.load(db, event)
+        if state.logged.keys() & state.as_reported.outcomes.keys():
+            raise UserError("event.has_results", name=event.name)
+        for result in state.results.values():
+            await results.remove(db, event.id, result)
+        for entry in state.field:
+            if entry.dropped:
+                await participants.remove(db, event.id, entry.player_id)
+        await draws.remove(db, event.id)
+        await events.update(db, event.id, {"stage": "signup", "started_at": None})
+        await posts.mark_outdated(db, request.server_id, event.id, request.now)
+        await audit.record(db, request, "event_unstart", subject=event.name)
 
 
 async def _seed(db: Db, event: Event, now: datetime) -> Seeding:
@@ -92,6 +115,7 @@ async def _seed(db: Db, event: Event, now: datetime) -> Seeding:
     if not event.seeds_moved:
         field.sort(key=lambda each: order.index(each.root))
     await participants.set_seeds(db, event.id, [each.player_id for each in field])
+    await participants.set_unrated(db, event.id, unrated)
     return Seeding(event, await _players(db, field), unrated)
 
 

@@ -3,39 +3,63 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from bot.store.events import participants, results
+from bot.store.events import draws, participants, results
 from bot.store.events.records import NO_RESULT, Event, Finish, FixtureResult, Participant
+from bot.store.events.results import LoggedMatch
+from bot.store.matches.records import State
 from bot.store.sqlite.db import Db
-from ratings.events.placings import Placing, placings, still_in
-from ratings.events.progress import Meeting, Status, derive
+from ratings.events.draw import Draw
+from ratings.events.meetings import UNKNOWN, Meeting, Status
+from ratings.events.placings import Placing
+from ratings.events.progress import Progress
+from ratings.events.styles import STYLES, Style
+
+# A merge may stop a match from being rated, and it was played all the same.
+_STANDING = (State.OPEN, State.CONFIRMED, State.SETTLED, State.DUPLICATE)
 
 
 @dataclass(frozen=True)
 class EventState:
-    """Once the event has started, `field` is in the order of the seeds."""
+    """An event with its draw, entrants and results. Once it starts, `field` is in seed order."""
 
     event: Event
+    draw: Draw
     field: list[Participant]
     results: dict[int, FixtureResult]
+    logged: dict[int, LoggedMatch]
 
     @classmethod
     async def load(cls, db: Db, event: Event) -> "EventState":
-        field = await participants.of_event(db, event.id)
-        return cls(event, field, await results.of_event(db, event.id))
+        draw, field = await draws.of_event(db, event.id), await participants.of_event(db, event.id)
+        return cls(event, draw, field, *await results.of_event(db, event.id))
 
     @cached_property
-    def meetings(self) -> list[Meeting]:
-        """Derive every fixture. There are none before the start, or for an event from a file."""
-        if not (self.event.style and self.event.started_at):
-            return []
-        given = {n: each.outcome for n, each in self.results.items() if each.winner != NO_RESULT}
-        return derive(self.event.style, len(self.field), given, self.dropped)
+    def as_reported(self) -> Progress:
+        """Work the event out as if no result were disputed."""
+        left = {each.dropped: seed for seed, each in enumerate(self.field) if each.dropped}
+        return Progress(
+            self.draw,
+            {n: each.outcome for n, each in self.results.items() if each.winner != NO_RESULT},
+            dropped=[left[order] for order in sorted(left)],
+            disqualified={seed for seed, it in enumerate(self.field) if it.drop_cause == "ban"},
+            ended_early=self.event.ended_early,
+        )
+
+    @cached_property
+    def progress(self) -> Progress:
+        """Work the event out. A disputed result is on hold, unless later ones rest on it."""
+        progress = self.as_reported
+        for number in sorted(filter(self.is_disputed, progress.outcomes), reverse=True):
+            undecided = progress.outcomes[number]._replace(winner=UNKNOWN)
+            held = replace(progress, outcomes={**progress.outcomes, number: undecided})
+            if not _displaced(progress, held):
+                progress = held
+        return progress
 
     @property
-    def dropped(self) -> list[int]:
-        """List the seeds who have left, in the order of leaving."""
-        left = {each.dropped: seed for seed, each in enumerate(self.field) if each.dropped}
-        return [left[order] for order in sorted(left)]
+    def meetings(self) -> list[Meeting]:
+        """List every fixture. There are none before the start, or for an event from a file."""
+        return self.progress.meetings
 
     @property
     def playable(self) -> list[Meeting]:
@@ -44,19 +68,8 @@ class EventState:
         return [meeting for meeting in self.meetings if meeting.status is Status.PLAYABLE]
 
     @property
-    def is_complete(self) -> bool:
-        return self.event.ended_early or not any(meeting.is_open for meeting in self.meetings)
-
-    @property
-    def contenders(self) -> set[int]:
-        """Find the seeds who have neither left nor been put out."""
-        everyone = set(range(len(self.field)))
-        remaining = everyone if self.event.style == "league" else still_in(self.meetings)
-        return remaining.difference(self.dropped)
-
-    @cached_property
     def placings(self) -> list[Placing]:
-        return placings(self.meetings, len(self.field))
+        return self.progress.placings
 
     @property
     def finishes(self) -> list[Finish]:
@@ -65,6 +78,13 @@ class EventState:
             Finish(self.event.id, self.field[it.entrant].player_id, it.place, it.wins, it.losses)
             for it in self.placings
         ]
+
+    def style_of(self, meeting: Meeting) -> Style:
+        return STYLES[self.draw.phases[meeting.fixture.phase].style]
+
+    def is_disputed(self, fixture: int) -> bool:
+        match = self.logged.get(fixture)
+        return match is not None and match.state == State.DISPUTED
 
     def seeds_of(self, player_id: int) -> list[int]:
         """List a player's seeds, any still in use first. Only a merge gives one player two."""
@@ -76,6 +96,15 @@ class EventState:
         wanted = {player_id, opponent_id} - {None}
         return [it for it in self.playable if wanted <= set(self.players_of(it))]
 
+    def between(self, one: int, two: int) -> list[Meeting]:
+        """List two players' fixtures with each other, as if no result were disputed."""
+        ones, twos = set(self.seeds_of(one)), set(self.seeds_of(two))
+        return [
+            it
+            for it in self.as_reported.meetings
+            if (it.one in ones and it.two in twos) or (it.one in twos and it.two in ones)
+        ]
+
     def players_of(self, meeting: Meeting) -> tuple[int, int]:
         return self.field[meeting.one].root, self.field[meeting.two].root
 
@@ -84,10 +113,37 @@ class EventState:
 
     def displaced_in(self, changed: "EventState") -> list[Meeting]:
         """List the fixtures here whose results would no longer stand in `changed`."""
-        return [
-            before
-            for before, after in zip(self.meetings, changed.meetings, strict=True)
-            if before.outcome
-            and not after.outcome
-            and changed.results[before.fixture.number].winner != NO_RESULT
-        ]
+        return _displaced(self.as_reported, changed.as_reported)
+
+    def as_logged(self, stored: FixtureResult) -> FixtureResult:
+        """Give a fixture's result as the match log has it now."""
+        winner, score1, score2 = found = self._read_log(stored)
+        if found == (stored.winner, stored.score1, stored.score2) and stored.challenger is None:
+            return stored
+        return stored._replace(
+            winner=winner, score1=score1, score2=score2, challenger=None, review=None
+        )
+
+    def _read_log(self, stored: FixtureResult) -> tuple[int, int | None, int | None]:
+        match, scores = self.logged.get(stored.fixture), (stored.score1, stored.score2)
+        if stored.retracted or (stored.match_id and not match):
+            return NO_RESULT, *scores
+        if not match or (match.state == State.DISPUTED and stored.winner != NO_RESULT):
+            return stored.winner, *scores
+        score1, score2 = match.score1, match.score2
+        # The match may have its two players the other way round.
+        if match.player2 == self.field[stored.seed1].root != match.player1:
+            score1, score2 = score2, score1
+        if match.state in (State.PENDING, State.DISPUTED):
+            return UNKNOWN, score1, score2
+        if match.state not in _STANDING or score1 == score2:
+            return NO_RESULT, score1, score2
+        return (stored.seed1 if score1 > score2 else stored.seed2), score1, score2
+
+
+def _displaced(before: Progress, after: Progress) -> list[Meeting]:
+    return [
+        was
+        for was, now in zip(before.meetings, after.meetings, strict=True)
+        if was.outcome and not now.outcome and was.fixture.number in after.outcomes
+    ]

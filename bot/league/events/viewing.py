@@ -1,15 +1,14 @@
 """Events with all that is needed to show them."""
 
-import zlib
 from dataclasses import dataclass
 from datetime import datetime
 
-from bot.league.events import choosing, settling
+from bot.league.events import choosing
 from bot.league.events.state import EventState
 from bot.league.paging import Page
 from bot.league.standings import forecasting
 from bot.runtime.workers import Workers
-from bot.store.events import events, participants, results
+from bot.store.events import events, participants
 from bot.store.events.records import Event, Finish
 from bot.store.ladders import ladders
 from bot.store.ladders.records import Ladder
@@ -17,10 +16,6 @@ from bot.store.players import players
 from bot.store.players.records import Player
 from bot.store.sqlite.store import Store
 from ratings.events.odds import title_chances
-from ratings.events.progress import Meeting
-
-# Where any score will do, the odds are those of the game's own ranked format.
-USUAL_FORMAT = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,11 +30,10 @@ class EventView:
         return self.state.event
 
     @property
-    def news(self) -> str | None:
-        """Sum up what is worth a post of its own: the start, or the placings."""
-        if self.event.stage == "finished":
-            return str(zlib.crc32(str(self.state.finishes).encode()))
-        return "start" if self.event.stage == "running" and not self.event.announced else None
+    def champions(self) -> list[int]:
+        """List the seeds who placed first, once the event has finished."""
+        placings = self.state.placings if self.event.stage == "finished" else []
+        return sorted(it.entrant for it in placings if it.place == 1)
 
     def player(self, seed: int) -> Player:
         return self.people[self.state.field[seed].root]
@@ -71,11 +65,10 @@ async def chances(
         return {}
     known = await forecasting.field(store.reader, event.ladder_id, roots, now)
     strengths = [known.strengths[root] for root in roots]
-    formats = [event.format_of(meeting.fixture) or USUAL_FORMAT for meeting in state.meetings]
     shares = await workers.quickly(
-        title_chances, state.meetings, strengths, known.constants, state.dropped, formats, event.id
+        title_chances, state.progress, strengths, known.constants, event.id
     )
-    return {seed: shares[seed] for seed in state.contenders}
+    return {seed: shares[seed] for seed in state.progress.contenders}
 
 
 async def page(store: Store, server_id: int, number: int) -> EventPage:
@@ -84,34 +77,7 @@ async def page(store: Store, server_id: int, number: int) -> EventPage:
     shown = Page.nearest(number, await events.count(db, server_id))
     listed = await events.of_server(db, server_id, choosing.ANY, shown.size, shown.offset)
     firsts = await participants.finishes(db, (event.id for event in listed), worst_place=1)
+    firsts = [finish for finish in firsts if finish.is_title]
     people = await players.by_ids(db, (finish.player_id for finish in firsts))
     champions = {e.id: [people[f.player_id] for f in firsts if f.event_id == e.id] for e in listed}
     return EventPage(listed, champions, shown)
-
-
-async def uncalled(store: Store, state: EventState) -> list[Meeting]:
-    """List a bracket's playable fixtures whose players have yet to be told."""
-    if state.event.style == "league":
-        return []
-    called = await results.called(store.reader, state.event.id)
-    return [meeting for meeting in state.playable if settling.call_of(meeting) not in called]
-
-
-async def note_called(store: Store, event: Event, meetings: list[Meeting]) -> None:
-    async with store.write() as db:
-        await results.note_called(db, event.id, list(map(settling.call_of, meetings)))
-
-
-async def note_announced(store: Store, event: Event, news: str) -> None:
-    async with store.write() as db:
-        await events.update(db, event.id, {"announced": news})
-
-
-async def note_posted(
-    store: Store, server_id: int, event: Event, message_id: int, now: datetime
-) -> None:
-    """Note which message is an event's own post, to be kept current."""
-    async with store.write() as db:
-        await events.update(db, event.id, {"message_id": message_id})
-        if await participants.of_event(db, event.id):
-            await settling.mark_outdated(db, server_id, event, now)

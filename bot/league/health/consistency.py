@@ -34,7 +34,7 @@ async def check(db: Db, now: datetime) -> Findings:
             if numbers := await played_after(db, ladder.id, now + wrong_clock.SLACK):
                 listed = ", ".join(f"#{number}" for number in numbers[:20])
                 findings.faults.append(UserError("check.future", server=server.id, numbers=listed))
-            findings.faults += await event_check.faults(db, ladder)
+            findings.faults += await event_check.faults(db, ladder, now)
             for season in await seasons.of_ladder(db, ladder.id):
                 played, matches, players = await _check_season(db, season)
                 findings.matches += played

@@ -10,12 +10,14 @@ from bot.league.matches.receipts import Receipt
 from bot.league.players import eligibility
 from bot.league.request import Request
 from bot.league.standings.replay import Moved, earliest_of, replay_each
+from bot.store.events import events
 from bot.store.ladders import ladders
 from bot.store.matches import matches
 from bot.store.matches.records import State, StoredMatch
 from bot.store.players import players
 from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import Store
+from bot.store.staff.records import AuditEntry
 
 ANSWER_WITHIN = timedelta(hours=48)
 UNDO_WITHIN = timedelta(minutes=10)
@@ -29,11 +31,27 @@ def closes_at(match: StoredMatch) -> datetime:
     return match.reported_at + ANSWER_WITHIN
 
 
-async def answer(store: Store, request: Request, number: int, verb: Answer) -> Receipt:
-    """Confirm or dispute a report as its opponent, or undo it as its reporter."""
+def can_undo(match: StoredMatch, now: datetime) -> bool:
+    """Tell whether a report can still be taken back by the player who made it."""
+    return match.state.awaits_answer and now - match.reported_at <= UNDO_WITHIN
+
+
+async def answer(
+    store: Store, request: Request, number: int, verb: Answer, *, is_staff: bool = False
+) -> Receipt:
+    """Confirm or dispute a report as its opponent, or undo it as its reporter.
+
+    Staff confirm for a guest, who has no account to do it with.
+    """
     async with store.write() as db:
         match = await receipts.find(db, request.server_id, number)
-        await _require_right_player(db, request, match, verb)
+        opponent = (await players.by_ids(db, [match.player2]))[match.player2]
+        if verb == "confirm" and not opponent.user_id:
+            if not is_staff:
+                raise UserError("answer.staff_for_guest")
+            await audit.record(db, request, "guest_confirm", **audit.about(match))
+        else:
+            await _require_right_player(db, request, match, verb)
         _require_open(match, verb, request.now)
         if verb == "dispute":
             await disputing.begin(db, request, match)
@@ -55,8 +73,14 @@ async def close(store: Store, match_id: int, now: datetime) -> None:
     """Close an unanswered report: settle it if it counted, or else let it lapse."""
     async with store.write() as db:
         match = await matches.by_id(db, match_id)
-        if match and match.state.awaits_answer:
-            await move(db, match, State.SETTLED if match.state == State.OPEN else State.LAPSED, now)
+        if not (match and match.state.awaits_answer):
+            return
+        await move(db, match, State.SETTLED if match.state == State.OPEN else State.LAPSED, now)
+        # Or the loser of a fixture could have it played again just by keeping silent.
+        if match.state == State.PENDING and match.event_id:
+            event = await events.get(db, match.event_id)
+            entry = AuditEntry(now, "event_lapse", subject=event.name, **audit.about(match))
+            await audit.tell(db, match.server_id, entry, event.channel_id)
 
 
 async def move(
@@ -83,5 +107,5 @@ def _require_open(match: StoredMatch, verb: Answer, now: datetime) -> None:
         raise UserError(f"answer.already.{match.state}", number=match.number)
     if now >= closes_at(match):
         raise UserError("answer.too_late", number=match.number)
-    if verb == "undo" and now - match.reported_at > UNDO_WITHIN:
+    if verb == "undo" and not can_undo(match, now):
         raise UserError("answer.too_late_to_undo", number=match.number)

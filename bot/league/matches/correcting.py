@@ -1,5 +1,6 @@
 """Staff put the record right. Every change is replayed and audited."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 from bot.errors import Doubt, UserError
 from bot.league import audit
 from bot.league.events import fixtures
-from bot.league.events.fixtures import Opening
+from bot.league.events.fixtures import FixtureId, Opening, Prospects
 from bot.league.ladders import ladders, season_dates
 from bot.league.matches import confirmation, disputing, pairings, receipts
 from bot.league.matches.receipts import Receipt
@@ -38,6 +39,7 @@ class Enter:
     result: Result
     played_at: datetime | None
     reason: str | None
+    fixture: FixtureId | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,8 +79,11 @@ Change = Enter | Edit | Void | Restore | Decide
 
 @dataclass(frozen=True, slots=True)
 class Correction:
+    """What a change did. A match that was entered may be meant for one of some `openings`."""
+
     receipt: Receipt
     moved: Moved
+    openings: Sequence[Opening] = ()
 
 
 async def carry_out(store: Store, request: Request, change: Change) -> Correction:
@@ -135,30 +140,35 @@ async def _enter(db: Db, request: Request, entry: Enter) -> Correction:
     played_at = await _settle_time(db, request, ladder.id, entry.played_at) or request.now
     one, two = await people.enrol_pair(db, ladder.server_id, entry.player, entry.opponent)
     entered = Match(played_at, one.root, two.root, *entry.result)
-    opening = await _opening_for(db, ladder, entered)
-    twin_warnings = await _twin_warnings(db, request, ladder.id, entered, opening=opening)
+    prospects = await _prospects(db, ladder, entered, entry.fixture)
+    twin_warnings = await _twin_warnings(db, request, ladder.id, entered)
     await _warn(db, request, ladder.id, [played_at], twin_warnings)
-    new = [matches.NewMatch.of(one.id, two.id, entry.result, played_at)]
+    new = [matches.NewMatch.of(one.id, two.id, prospects.as_rated(entry.result), played_at)]
     number = await matches.add(
         db, ladder, new, State.CONFIRMED, request.now, request_id=entry.request_id, by_staff=True
     )
     moved = await replay(db, ladder, played_at, request.now)
     match = await record(db, request, "report", None, number, entry.reason)
-    if opening:
-        await fixtures.fill(db, opening, match, request.now)
+    await fixtures.place(db, prospects, match, entry.result, request.now)
     if entry.played_at is None:
         await pairings.fill(db, match, None, request.now)
-    return Correction(await receipts.make(db, ladder, number), moved)
+    unclear = [] if prospects.certain else prospects.possible
+    return Correction(await receipts.make(db, ladder, number), moved, unclear)
 
 
-async def _opening_for(db: Db, ladder: Ladder, entered: Match[int]) -> Opening | None:
-    """Find the fixture that a match fills. One from a day before its event began fills none."""
+async def _prospects(
+    db: Db, ladder: Ladder, entered: Match[int], named: FixtureId | None
+) -> Prospects:
+    """Compare a match with its players' fixtures. One from before its event's day fills none."""
     result = Result(entered.score1, entered.score2, entered.first_to)
-    opening = await fixtures.find_opening(db, ladder.id, entered.player1, entered.player2, result)
-    if not (opening and opening.fits and (began := opening.state.event.started_at)):
-        return None
+    found = await fixtures.prospects(db, ladder.id, entered.player1, entered.player2, result, named)
+    if named and not found.certain:
+        raise UserError("event.fixture_gone")
     server = await servers.get(db, ladder.server_id)
-    return opening if server.day_of(entered.played_at) >= server.day_of(began) else None
+    began = found.certain and found.certain.state.event.started_at
+    if began and server.day_of(entered.played_at) < server.day_of(began):
+        return Prospects(found.possible)
+    return found
 
 
 async def _edit(db: Db, request: Request, match: StoredMatch, typed: Edit) -> Moved:
@@ -214,15 +224,13 @@ async def _twin_warnings(
     ladder_id: int,
     new: Match[int],
     own_id: int | None = None,
-    opening: Opening | None = None,
 ) -> list[Note]:
     server = await servers.get(db, request.server_id)
     since = new.played_at - timedelta(days=2)
     for match in await matches.between(db, ladder_id, new.player1, new.player2, since):
         same_day = server.day_of(match.played_at) == server.day_of(new.played_at)
         same_score = match.score_of(new.player1) == (new.score1, new.score2)
-        is_another = match.id == own_id or (opening and opening.rules_out(match))
-        if same_day and same_score and not is_another and not match.state.taken_back:
+        if same_day and same_score and match.id != own_id and not match.state.taken_back:
             return [Note("match.already_held", match=await receipts.summary(db, match, server))]
     return []
 

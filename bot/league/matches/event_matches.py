@@ -1,40 +1,144 @@
-"""A player, or staff, say that a match was not played for the event that it filled."""
+"""Saying that a match in the log was, or was not, played for an event."""
 
 from bot.errors import UserError
 from bot.league import audit
 from bot.league.events import choosing, fixtures
+from bot.league.events.fixtures import Opening
+from bot.league.events.state import EventState
 from bot.league.matches import confirmation, receipts
 from bot.league.matches.receipts import Receipt
 from bot.league.players import eligibility
 from bot.league.request import Request
-from bot.store.events import results
+from bot.league.standings.replay import replay
+from bot.store.events import events, results
+from bot.store.events.records import NO_RESULT, Event
 from bot.store.ladders import ladders
+from bot.store.matches import matches
 from bot.store.matches.records import StoredMatch
 from bot.store.players import players
 from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import Store
+from ratings.events.meetings import Status
+from ratings.score import Result
 
 
-async def make_casual(store: Store, request: Request, number: int, *, is_staff: bool) -> Receipt:
-    """Reopen a match's fixture. The match keeps counting for the ratings."""
+async def attach(store: Store, request: Request, number: int, event_id: int | None) -> Receipt:
+    """Make a match the result of its players' fixture, in this event or the only one possible."""
     async with store.write() as db:
         match = await receipts.find(db, request.server_id, number)
-        if not is_staff:
-            await _require_its_player(db, request, match)
+        await _require_attachable(db, match)
+        opening = await _opening_for(db, match, event_id)
+        result = opening.in_its_format(match.result)
+        took_format = result != match.result
+        await _set_result(db, request, match, result)
+        await fixtures.fill(db, opening, match, request.now, took_format=took_format)
+        name = opening.state.event.name
+        await audit.record(db, request, "event_attach", subject=name, **audit.about(match))
+        return await _changed_receipt(db, request, match)
+
+
+async def detach(store: Store, request: Request, number: int, *, is_staff: bool) -> Receipt:
+    """Reopen a match's fixture. The match keeps counting for the ratings.
+
+    Players need each other: the first to ask is only noted as its objector.
+    """
+    async with store.write() as db:
+        match = await receipts.find(db, request.server_id, number)
+        player_id = None if is_staff else await _its_player(db, request, match)
         result = await results.of_match(db, match.id)
         if not (result and match.event_id) or result.retracted:
             raise UserError("event.already_casual", number=number)
         event = await choosing.by_id(db, request.server_id, match.event_id, "running", "finished")
-        await fixtures.retract(db, request, event, result)
-        await receipts.note_changed(db, match, request.now)
-        await audit.record(db, request, "event_casual", subject=event.name, **audit.about(match))
-        return await receipts.make(db, await ladders.get(db, match.ladder_id), number)
+        details = {"subject": event.name, **audit.about(match)}
+        could_undo = player_id == match.player1 and confirmation.can_undo(match, request.now)
+        is_agreed = player_id is None or result.objector == match.opponent_of(player_id)
+        if is_agreed or could_undo:
+            tag = await fixtures.tag_of(db, match)
+            if (
+                result.took_format
+                and tag
+                and tag.fixture
+                and tag.fixture.first_to == match.first_to
+            ):
+                await _set_result(db, request, match, match.result._replace(first_to=1))
+            await fixtures.retract(db, request, event, result)
+            is_news = not (is_staff or could_undo)
+            await audit.record(db, request, "event_casual", alert=is_news, **details)
+        elif result.objector == player_id:
+            raise UserError("event.objection_stands", number=number)
+        else:
+            await results.put(db, event.id, result._replace(objector=player_id))
+            await audit.record(db, request, "event_objection", alert=True, **details)
+        return await _changed_receipt(db, request, match)
 
 
-async def _require_its_player(db: Db, request: Request, match: StoredMatch) -> None:
+async def _require_attachable(db: Db, match: StoredMatch) -> None:
+    if match.state.taken_back:
+        raise UserError("event.attach_uncounted", number=match.number)
+    if match.player1 == match.player2:
+        raise UserError("match.against_self", number=match.number)
+    if match.score1 == match.score2:
+        raise UserError("event.attach_draw", number=match.number)
+    tag = await fixtures.tag_of(db, match)
+    # A file may have named an event that is run here, without giving the match a fixture.
+    if tag and (not tag.result.retracted if tag.result else not tag.event.style):
+        raise UserError("event.attached_already", number=match.number, name=tag.event.name)
+
+
+async def _opening_for(db: Db, match: StoredMatch, event_id: int | None) -> Opening:
+    found = []
+    for event in await _events_for(db, match, event_id):
+        found += _vacancies(await EventState.load(db, event), match)[:1]
+    found = [
+        it for it in found if it.meeting.is_open and it.state.event.stage == "running"
+    ] or found
+    if len(found) > 1:
+        raise UserError("event.which", names=", ".join(it.state.event.name for it in found))
+    if not found:
+        raise UserError("event.attach_nowhere", number=match.number)
+    return found[0]
+
+
+async def _events_for(db: Db, match: StoredMatch, event_id: int | None) -> list[Event]:
+    if match.event_id and event_id not in (None, match.event_id):
+        name = (await events.get(db, match.event_id)).name
+        raise UserError("event.attached_already", number=match.number, name=name)
+    if event_id := event_id or match.event_id:
+        event = await choosing.by_id(db, match.server_id, event_id, "running", "finished")
+        return [event] if event.ladder_id == match.ladder_id else []
+    pair = match.ladder_id, match.player1, match.player2
+    running, finished = [await events.shared_by(db, *pair, it) for it in ("running", "finished")]
+    return running + [it for it in finished if it.finished_at and it.finished_at >= match.played_at]
+
+
+def _vacancies(state: EventState, match: StoredMatch) -> list[Opening]:
+    """List the pair's fixtures that have no match: the one it was in, the open, the forfeited."""
+    ranked = []
+    for meeting in state.between(match.player1, match.player2):
+        result = state.results.get(meeting.fixture.number)
+        is_own = result is not None and result.match_id == match.id
+        was_taken_back = result is not None and result.challenger == NO_RESULT
+        if is_own or was_taken_back or meeting.status in (Status.PLAYABLE, Status.FORFEITED):
+            ranked.append((not is_own, not meeting.is_open, meeting.fixture.number, meeting))
+    return [Opening(state, meeting) for *_, meeting in sorted(ranked)]
+
+
+async def _set_result(db: Db, request: Request, match: StoredMatch, result: Result) -> None:
+    if result != match.result:
+        await matches.amend(db, match.id, result, match.played_at)
+        await replay(db, await ladders.get(db, match.ladder_id), match.played_at, request.now)
+
+
+async def _changed_receipt(db: Db, request: Request, match: StoredMatch) -> Receipt:
+    await receipts.note_changed(db, match, request.now)
+    return await receipts.make(db, await ladders.get(db, match.ladder_id), match.number)
+
+
+async def _its_player(db: Db, request: Request, match: StoredMatch) -> int:
     player = await players.by_account(db, request.server_id, request.account.id)
     if not player or player.id not in (match.player1, match.player2):
         raise UserError("event.not_your_match")
     await eligibility.refuse_banned(db, request.server_id, request.account, player.id, "ban.you")
     if request.now >= confirmation.closes_at(match):
         raise UserError("answer.too_late", number=match.number)
+    return player.id

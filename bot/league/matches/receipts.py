@@ -7,6 +7,7 @@ from bot.errors import UserError
 from bot.league.events import fixtures, settling
 from bot.league.events.fixtures import EventTag
 from bot.notes import Note
+from bot.store.events.records import Event, Misfit
 from bot.store.jobs import jobs
 from bot.store.jobs.records import Task
 from bot.store.ladders import ladders, seasons
@@ -22,7 +23,7 @@ from bot.store.sqlite.store import Store
 LAST_NUMBER = 999_999_999
 # A report with a side above this waits for Confirm: a slip of the finger would move ratings far.
 USUAL_SCORE = 200
-_TOKEN_LASTS = timedelta(minutes=15)
+TOKEN_LASTS = timedelta(minutes=15)
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +34,8 @@ class Receipt:
     ladder: Ladder
     season: Season
     event: EventTag | None
+    # The event whose fixture the match did not fill, and why.
+    misfit: tuple[Event, Misfit] | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +63,7 @@ async def make(db: Db, ladder: Ladder, number: int) -> Receipt:
         ladder,
         season,
         await fixtures.tag_of(db, match),
+        await fixtures.misfit_of(db, match),
     )
 
 
@@ -83,7 +87,7 @@ async def note_posted(
     async with store.write() as db:
         if stored := await matches.by_id(db, match.id):
             await receipts.add(db, match.id, posted)
-            await receipts.keep_token(db, match.id, token, now, now + _TOKEN_LASTS)
+            await receipts.keep_token(db, match.id, token, now, now + TOKEN_LASTS)
             if stored.state != match.state:
                 await note_changed(db, match, now)
 

@@ -1,6 +1,7 @@
 """A player reports a match, and it counts once."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from itertools import chain
 from typing import Literal
@@ -8,10 +9,11 @@ from typing import Literal
 from bot.errors import UserError
 from bot.league import audit
 from bot.league.events import fixtures
-from bot.league.events.fixtures import FixtureId, Opening
+from bot.league.events.fixtures import FixtureId, Opening, Prospects
 from bot.league.ladders import ladders
-from bot.league.matches import confirmation, pairings, receipts
+from bot.league.matches import confirmation, pairings, receipts, second_accounts
 from bot.league.matches.receipts import Receipt
+from bot.league.matches.second_accounts import SAME_MATCH_WITHIN
 from bot.league.players import eligibility, people
 from bot.league.players.people import Person
 from bot.league.request import Request
@@ -28,65 +30,85 @@ from bot.store.staff import audit as audit_store
 from bot.store.staff.records import AuditEntry
 from ratings.score import Result
 
-SAME_MATCH_WITHIN = timedelta(minutes=30)
-REPEAT_WITHIN = timedelta(minutes=1)
 MAX_UNCONFIRMED = 20
 MAX_PER_PAIR = 10
 _DAY = timedelta(hours=24)
 
-Kind = Literal["recorded", "redelivered", "confirmed", "known", "repeated", "held", "conflict"]
+Resemblance = Literal["confirmed", "known", "repeated", "held", "conflict", "disputed"]
 
 
 @dataclass(frozen=True, slots=True)
 class Report:
-    """Reports with one `id` are one match, however often they arrive."""
+    """A player's word on a match. Reports with one `id` are one match, however often they come."""
 
     id: int
     opponent: Person
     result: Result
-    is_rematch: bool = False
     pairing_id: int | None = None
     fixture: FixtureId | None = None
+    # Set once the player has answered a question: it is none of the matches up to this number,
+    # and it is for `fixture` or else for no event.
+    not_up_to: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
-    """Anything but `recorded` added no match, and the receipt is that of the earlier one."""
+class Recorded:
+    """A report that was added to the log."""
 
-    kind: Kind
     receipt: Receipt
-    # A fixture of the two players that the result did not fit.
-    missed: Opening | None = None
+    left_queue: bool
+
+
+@dataclass(frozen=True, slots=True)
+class HeldBack:
+    """A report that adds no match until its player says what it was.
+
+    It resembles an `earlier` match, or may be meant for one of some `openings`, or both.
+    """
+
+    opponent_id: int
+    # Of the pair's matches so far.
+    last_number: int
+    openings: Sequence[Opening]
+    earlier: tuple[Resemblance, Receipt] | None = None
     left_queue: bool = False
 
 
 async def submit(
     store: Store, request: Request, server: Server, ladder: Ladder, report: Report
-) -> Outcome:
-    """Record a player's report, unless it is a second account of a match that is already in."""
+) -> Recorded | HeldBack:
+    """Record a player's report, unless it may be a second account or its fixture is unclear."""
     ladders.require_active(ladder)
     async with store.write() as db:
         if earlier := await matches.by_request(db, server.id, report.id):
-            return Outcome("redelivered", await receipts.make(db, ladder, earlier.number))
+            raise UserError("report.already_recorded", number=earlier.number)
         one, two = await people.enrol_pair(db, server.id, request.account, report.opponent)
         await eligibility.refuse_banned(db, server.id, request.account, one.root, "ban.you")
         await eligibility.refuse_banned(db, server.id, report.opponent, two.root, "ban.opponent")
-        today = await matches.between(db, ladder.id, one.root, two.root, request.now - _DAY)
-        today = [match for match in today if not match.state.taken_back]
-        opening = await fixtures.find_opening(
-            db, ladder.id, one.root, two.root, report.result, report.fixture
-        )
-        if earlier := await _earlier_account(db, request, server, one.root, report, today, opening):
-            return await _answer_with(db, request, ladder, one.root, report.result, earlier)
-        if not (opening and opening.fits):
+        since = request.now - confirmation.ANSWER_WITHIN
+        lately = await matches.between(db, ladder.id, one.root, two.root, since)
+        lately = [match for match in lately if not match.state.taken_back]
+        prospects = await _prospects(db, ladder, one.root, two.root, report)
+        earlier = await _earlier_account(db, request, server, one.root, report, lately, prospects)
+        if earlier or (prospects.possible and not prospects.certain):
+            numbers = [match.number for match in (*lately, earlier) if match]
+            held = HeldBack(two.root, max(numbers, default=0), prospects.possible)
+            if not earlier:
+                return held
+            return await _answer_with(db, request, ladder, one.root, report.result, earlier, held)
+        if not prospects.certain:
             await _refuse_flood(db, request, one.root)
-        new = matches.NewMatch.of(one.id, two.id, report.result, request.now)
-        number = await _record(db, request, server, ladder, report, new, opening)
-        if len(today) >= MAX_PER_PAIR:
+        new = matches.NewMatch.of(one.id, two.id, prospects.as_rated(report.result), request.now)
+        number = await _record(db, request, server, ladder, report, new, prospects)
+        if sum(request.now - match.played_at < _DAY for match in lately) >= MAX_PER_PAIR:
             await _flag_pair(db, request, one.root, two.root)
-        missed = opening if opening and not opening.fits else None
-        receipt = await receipts.make(db, ladder, number)
-        return Outcome("recorded", receipt, missed, await queue.leave(db, one.root))
+        return Recorded(await receipts.make(db, ladder, number), await queue.leave(db, one.root))
+
+
+async def _prospects(db: Db, ladder: Ladder, one: int, two: int, report: Report) -> Prospects:
+    found = await fixtures.prospects(db, ladder.id, one, two, report.result, report.fixture)
+    is_for_the_ladder = report.not_up_to is not None and not report.fixture
+    return replace(found, possible=[], certain=None) if is_for_the_ladder else found
 
 
 async def _record(
@@ -96,7 +118,7 @@ async def _record(
     ladder: Ladder,
     report: Report,
     new: matches.NewMatch,
-    opening: Opening | None,
+    prospects: Prospects,
 ) -> int:
     unusual = max(new.score1, new.score2) > receipts.USUAL_SCORE
     state = State.PENDING if unusual or server.confirmation == "required" else State.OPEN
@@ -105,8 +127,9 @@ async def _record(
     match = await receipts.find(db, server.id, number)
     await jobs.schedule(db, Task.CLOSE_REPORT, match.id, server.id, confirmation.closes_at(match))
     await pairings.fill(db, match, await _pairing_of(db, server, report), request.now)
-    if opening and opening.fits:
-        await fixtures.fill(db, opening, match, request.now)
+    await fixtures.place(db, prospects, match, report.result, request.now)
+    if state == State.PENDING and not eligibility.user_id_of(report.opponent):
+        await audit.record(db, request, "guest_report", alert=True, **audit.about(match))
     return number
 
 
@@ -116,64 +139,51 @@ async def _earlier_account(
     server: Server,
     reporter: int,
     report: Report,
-    today: list[StoredMatch],
-    opening: Opening | None,
+    lately: list[StoredMatch],
+    prospects: Prospects,
 ) -> StoredMatch | None:
     """Find the match, if any, that this report may be about."""
-    if report.is_rematch:
-        return None
-    if report.fixture:
-        if match_id := await fixtures.match_given_to(db, server.id, report.fixture):
-            return await matches.get(db, match_id)
-        # The form said which fixture it is for, so the event's other matches are not in question.
-        today = [match for match in today if match.event_id != report.fixture.event_id]
-    if opening:
-        today = [match for match in today if not opening.rules_out(match)]
-    return (
-        await pairings.result_of(db, await _pairing_of(db, server, report))
-        or _lookalike(server, request.now, reporter, report.result, today)
-        or await _pairings_result(db, request.now, today)
+    now, result, floor = request.now, report.result, report.not_up_to or 0
+    lately = [match for match in lately if match.number > floor]
+    given_id = report.fixture and await fixtures.match_given_to(db, server.id, report.fixture)
+    readings = chain(
+        [await matches.by_id(db, given_id) if given_id else None],
+        [await pairings.result_of(db, await _pairing_of(db, server, report))],
+        second_accounts.on_the_ladder(server, now, reporter, result, lately),
+        second_accounts.in_events(now, reporter, result, lately, prospects, bool(report.fixture)),
+        [await matches.by_id(db, prospects.held_match_id) if prospects.held_match_id else None],
+        [await _pairings_result(db, now, lately)],
     )
+    theirs = (it for it in readings if it and reporter in (it.player1, it.player2))
+    return next((match for match in theirs if match.number > floor), None)
 
 
 async def _pairing_of(db: Db, server: Server, report: Report) -> pairings.Pairing | None:
     return await pairing_store.find(db, server.id, report.pairing_id) if report.pairing_id else None
 
 
-async def _pairings_result(db: Db, now: datetime, today: list[StoredMatch]) -> StoredMatch | None:
+async def _pairings_result(db: Db, now: datetime, lately: list[StoredMatch]) -> StoredMatch | None:
     """Find the pair's last match if it has just settled a pairing, which takes only one result."""
-    for last in today[-1:]:
+    for last in lately[-1:]:
         if now - last.played_at <= SAME_MATCH_WITHIN and await pairing_store.of_match(db, last.id):
             return last
     return None
 
 
-def _lookalike(
-    server: Server, now: datetime, reporter: int, result: Result, today: list[StoredMatch]
-) -> StoredMatch | None:
-    """Find the match that a report may be a second account of, by the likeliest reading."""
-    score = result.score1, result.score2
-    same = [match for match in today if match.score_of(reporter) == score]
-    recent = [match for match in today if now - match.played_at <= SAME_MATCH_WITHIN]
-    theirs = [match for match in recent if match.player2 == reporter]
-    entered_for_them = (match for match in same if not match.is_players_own_report)
-    readings = chain(
-        (match for match in theirs if match in same and match.state.awaits_answer),
-        (match for match in reversed(theirs) if match in same),
-        (match for match in reversed(same) if now - match.played_at <= REPEAT_WITHIN),
-        # Both say that they won, or both that they lost, by one score.
-        (match for match in reversed(theirs) if (match.score1, match.score2) == score),
-        (m for m in entered_for_them if server.day_of(m.played_at) == server.day_of(now)),
-    )
-    return next(readings, None)
-
-
 async def _answer_with(
-    db: Db, request: Request, ladder: Ladder, reporter: int, result: Result, earlier: StoredMatch
-) -> Outcome:
+    db: Db,
+    request: Request,
+    ladder: Ladder,
+    reporter: int,
+    result: Result,
+    earlier: StoredMatch,
+    held: HeldBack,
+) -> HeldBack:
     """Take a report as its player's word on an earlier match, and add none."""
-    kind: Kind
-    if earlier.score_of(reporter) != (result.score1, result.score2):
+    kind: Resemblance
+    if earlier.state == State.DISPUTED:
+        kind = "disputed"
+    elif earlier.score_of(reporter) != (result.score1, result.score2):
         kind = "conflict"
     elif earlier.player2 == reporter and _can_confirm(earlier, request.now):
         await confirmation.move(db, earlier, State.CONFIRMED, request.now)
@@ -184,9 +194,12 @@ async def _answer_with(
         kind = "repeated" if earlier.player1 == reporter else "known"
     receipt = await receipts.make(db, ladder, earlier.number)
     await confirmation.tell_of_late_change(db, request, earlier, receipt)
-    return Outcome(
-        kind, receipt, left_queue=kind == "confirmed" and await queue.leave(db, reporter)
-    )
+    held = replace(held, earlier=(kind, receipt))
+    if kind != "confirmed":
+        return held
+    # Confirming may have opened their next fixture.
+    now_open = await fixtures.prospects(db, ladder.id, reporter, held.opponent_id, result)
+    return replace(held, openings=now_open.possible, left_queue=await queue.leave(db, reporter))
 
 
 def _can_confirm(match: StoredMatch, now: datetime) -> bool:

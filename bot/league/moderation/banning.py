@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from bot.errors import Doubt, UserError
 from bot.league import audit
-from bot.league.events import entries
+from bot.league.events import entries, posts
 from bot.league.ladders import season_dates
 from bot.league.matches import correcting, receipts, twins
 from bot.league.players import people
@@ -63,6 +63,7 @@ async def ban(
         await queue.leave(db, player_id)
         post_after = _TIME_TO_VOID if voiding else timedelta()
         await entries.review_fields(db, request.server_id, request.now, post_after)
+        await posts.mark_player_outdated(db, request.server_id, player_id, request.now + post_after)
         await roles.mark_server_changed(db, request.server_id, request.now)
         await audit.record(db, request, "ban", player_id=player_id, reason=reason)
         return Banned(player_id, already=False)
@@ -75,6 +76,8 @@ async def unban(store: Store, request: Request, person: Person, reason: str | No
         if not await bans.holds(db, request.server_id, user_id_of(person), player_id):
             raise UserError("ban.not_banned")
         await bans.lift(db, request.server_id, user_id_of(person), player_id)
+        await entries.review_fields(db, request.server_id, request.now)
+        await posts.mark_player_outdated(db, request.server_id, player_id, request.now)
         await roles.mark_server_changed(db, request.server_id, request.now)
         await audit.record(db, request, "unban", player_id=player_id, reason=reason)
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from bot.errors import UserError
 from bot.league.audit import tell
-from bot.league.events import entries
+from bot.league.events import entries, posts
 from bot.league.request import Request
 from bot.store.events import events, participants
 from bot.store.jobs import jobs
@@ -85,6 +85,7 @@ async def _erase_in(db: Db, request: Request, server_id: int, mark: str) -> list
     await disputes.refresh_alerts(db, server_id, player.id, request.now)
     await imports.drop_previews(db, server_id)
     await drafts.drop_all(db, server_id)
+    await posts.mark_player_outdated(db, server_id, player.id, request.now)
     await entries.review_fields(db, server_id, request.now)
     for player_id in family:
         await queue.leave(db, player_id)

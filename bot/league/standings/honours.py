@@ -27,4 +27,4 @@ async def titles_between(db: Db, ladder: Ladder, start: datetime, end: datetime)
     """List the winners of the events that finished after `start` and up to `end`."""
     held = {event.id: event for event in await events.finished_between(db, ladder.id, start, end)}
     firsts = await participants.finishes(db, held, worst_place=1)
-    return [Honour(held[finish.event_id], finish) for finish in firsts]
+    return [Honour(held[finish.event_id], finish) for finish in firsts if finish.is_title]

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 
 from bot.errors import UserError
 from bot.league import audit
+from bot.league.events import settling
 from bot.league.ladders import capacity, ladders, season_dates
 from bot.league.matches import twins
 from bot.league.request import Request
@@ -132,6 +133,7 @@ async def undo(store: Store, request: Request, import_id: int) -> Done:
         record = replace(record, corrected=reverted)
         untied = await account_ties.undo(db, request, record.id)
         await twins.release(db, request.server_id, request.now)
+        await settling.follow_deletions(db, request.server_id, request.now)
         await season_setup.drop_seasons(db, record)
         # From the very beginning, since staff may have backdated one of its matches.
         done = await _conclude(db, request, "import_undo", ladder, record, DAWN)

@@ -59,7 +59,7 @@ def pages(scene: Scene) -> Iterator[Page]:
             stage=event.stage,
             day=scene.server.day_of(moment) if moment else None,
             players=len(entrants) or len(view.finishes) or len(in_matches),
-            champions=[cast[finish.player_id] for finish in view.finishes if finish.place == 1],
+            champions=[cast[finish.player_id] for finish in view.finishes if finish.is_title],
         )
         summaries.append(summary)
         # With only its own players, so that nobody else's change of name redraws it.

@@ -52,6 +52,15 @@ async def of_server(
     return await db.all(Event, sql, server_id, list(stages), limit, offset)
 
 
+async def current(db: Db, server_id: int, finished_since: datetime) -> list[Event]:
+    """List the events run here that are open, or have finished since a moment."""
+    sql = f"""
+        {_SELECT} WHERE {_OF_SERVER} AND style IS NOT NULL AND stage != 'cancelled'
+            AND (finished_at IS NULL OR finished_at >= ?)
+    """
+    return await db.all(Event, sql, server_id, finished_since)
+
+
 async def count(db: Db, server_id: int) -> int:
     total: int = await db.value(f"SELECT count(*) FROM events WHERE {_OF_SERVER}", server_id)
     return total
@@ -62,18 +71,18 @@ async def of_ladder(db: Db, ladder_id: int) -> list[Event]:
     return await db.all(Event, f"{_SELECT} WHERE ladder_id = ? ORDER BY finished_at, id", ladder_id)
 
 
-async def running_with(db: Db, ladder_id: int, one: int, two: int) -> list[Event]:
-    """List the running events that both players take part in, the latest to start first."""
+async def shared_by(db: Db, ladder_id: int, one: int, two: int, stage: Stage) -> list[Event]:
+    """List the events at a stage that both players take part in, the latest to start first."""
     takes_part = """
         EXISTS (SELECT 1 FROM participants WHERE event_id = events.id
             AND player_id IN (SELECT id FROM players WHERE id = {0} OR counts_as = {0}))
     """
     sql = f"""
-        {_SELECT} WHERE ladder_id = ?1 AND stage = 'running'
+        {_SELECT} WHERE ladder_id = ?1 AND stage = ?4
             AND {takes_part.format("?2")} AND {takes_part.format("?3")}
         ORDER BY started_at DESC
     """
-    return await db.all(Event, sql, ladder_id, one, two)
+    return await db.all(Event, sql, ladder_id, one, two, stage)
 
 
 async def finished_between(db: Db, ladder_id: int, start: datetime, end: datetime) -> list[Event]:

@@ -2,18 +2,25 @@
 
 from collections.abc import Iterable, Sequence
 
-from bot.store.events.records import Finish, Participant
+from bot.store.events.records import DropCause, Finish, Participant
 from bot.store.players.players import root_of
 from bot.store.sqlite.db import Db
 
-_FINISHES = f"SELECT event_id, {root_of('finishes.player_id')}, place, wins, losses FROM finishes"
+_PLACED = root_of("finishes.player_id")
+_FINISHES = f"""
+    SELECT event_id, {_PLACED}, place, wins, losses,
+        EXISTS (SELECT 1 FROM participants p WHERE p.event_id = finishes.event_id
+            AND p.player_id = finishes.player_id AND dropped) AS "dropped [FLAG]",
+        {_PLACED} IN (SELECT {root_of("bans.player_id")} FROM bans) AS "banned [FLAG]"
+    FROM finishes
+"""
 
 
 async def of_event(db: Db, event_id: int) -> list[Participant]:
     """List an event's participants by seed; those with none come last, in the order of joining."""
     sql = f"""
-        SELECT player_id, {root_of("player_id")}, seed, dropped FROM participants
-        WHERE event_id = ? ORDER BY seed NULLS LAST, id
+        SELECT player_id, {root_of("player_id")}, seed, dropped, drop_cause, unrated
+        FROM participants WHERE event_id = ? ORDER BY seed NULLS LAST, id
     """
     return await db.all(Participant, sql, event_id)
 
@@ -40,17 +47,24 @@ async def set_seeds(db: Db, event_id: int, best_first: Sequence[int]) -> None:
     )
 
 
-async def set_dropped(db: Db, event_id: int, player_id: int, dropped: bool) -> None:
-    """Note that a participant has left, after all who left before; or that they are back."""
+async def set_unrated(db: Db, event_id: int, unrated: set[int]) -> None:
+    """Note which participants have no rating, by whom they count as."""
+    is_listed = f"{root_of('player_id')} IN (SELECT value FROM json_each(?))"
+    sql = f"UPDATE participants SET unrated = {is_listed} WHERE event_id = ?"
+    await db.run(sql, unrated, event_id)
+
+
+async def set_dropped(db: Db, event_id: int, player_id: int, cause: DropCause | None) -> None:
+    """Note that a participant has left, after all who left before; or, with None, is back."""
     await db.run(
         """
-        UPDATE participants SET dropped = iif(?3,
+        UPDATE participants SET drop_cause = ?3, dropped = iif(?3 IS NOT NULL,
             (SELECT coalesce(max(dropped), 0) + 1 FROM participants WHERE event_id = ?1), NULL)
         WHERE event_id = ?1 AND player_id = ?2
         """,
         event_id,
         player_id,
-        dropped,
+        cause,
     )
 
 
@@ -83,7 +97,7 @@ async def clear_finishes(db: Db, event_id: int) -> None:
 
 async def add_finishes(db: Db, new: Sequence[Finish], import_id: int | None = None) -> None:
     sql = "INSERT INTO finishes VALUES (NULL, ?, ?, ?, ?, ?, ?)"
-    await db.run_many(sql, [(*finish, import_id) for finish in new])
+    await db.run_many(sql, [(*finish[:5], import_id) for finish in new])
 
 
 async def players_by_name(db: Db, event_id: int) -> dict[str, list[int]]:

@@ -1,31 +1,32 @@
-"""An event, its participants and their results."""
+"""An event, its participants, their results and its posts."""
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from ratings.events.layout import Fixture, Style
-from ratings.events.progress import Outcome
+from ratings.events.draw import StyleName
+from ratings.events.meetings import Outcome
 
 Stage = Literal["signup", "running", "finished", "cancelled"]
 Review = Literal["to_ask", "asked", "kept"]
+DropCause = Literal["choice", "ban", "merge"]
+PostKind = Literal["start", "call", "question", "result"]
 
-# In place of a winner: the fixture's match has been taken back, or no longer fits it.
+# In place of a winner: the fixture's match has been taken back, or is now a draw.
 NO_RESULT = -3
 
 
 @dataclass(frozen=True, slots=True)
 class Event:
-    """One that came from a file has no `style`. With no `first_to`, any decided score fits."""
+    """A tournament on one ladder. One that came from a file has no `style`, and no fixtures."""
 
     id: int
     ladder_id: int
     name: str
-    style: Style | None
+    style: StyleName | None
     first_to: int | None
     finals_first_to: int | None
     stage: Stage
-    size: int
     started_at: datetime | None
     finished_at: datetime | None
     ended_early: bool
@@ -33,20 +34,18 @@ class Event:
     channel_id: int | None
     message_id: int | None
     language: str | None
-    announced: str | None
-
-    def format_of(self, fixture: Fixture) -> int | None:
-        """Give the race length of one of the event's fixtures."""
-        return self.finals_first_to if fixture.is_final and self.finals_first_to else self.first_to
 
 
 class Participant(NamedTuple):
-    """`player_id` is who entered, and `root` is whom they count as now."""
+    """An entry in an event. `player_id` is who entered, and `root` is whom they count as now."""
 
     player_id: int
     root: int
     seed: int | None
+    # Their position in the order of leaving.
     dropped: int | None
+    drop_cause: DropCause | None
+    unrated: bool
 
 
 class FixtureResult(NamedTuple):
@@ -66,6 +65,10 @@ class FixtureResult(NamedTuple):
     challenger: int | None = None
     review: Review | None = None
     retracted: bool = False
+    # The match was reported with no format, and was given the fixture's.
+    took_format: bool = False
+    # The player who says that it was not an event match, until the other agrees.
+    objector: int | None = None
 
     @property
     def outcome(self) -> Outcome:
@@ -74,11 +77,47 @@ class FixtureResult(NamedTuple):
         return Outcome(self.seed1, self.seed2, self.winner, (self.score1, self.score2))
 
 
+class Misfit(NamedTuple):
+    """Why a match between two players who had a fixture did not fill it."""
+
+    event_id: int
+    cause: Literal["draw", "score", "on_hold"]
+    first_to: int | None
+
+
 class Finish(NamedTuple):
-    """Where a player placed in a finished event."""
+    """Where a player placed in a finished event. The last two fields are looked up, not stored."""
 
     event_id: int
     player_id: int
     place: int
     wins: int
     losses: int
+    dropped: bool = False
+    banned: bool = False
+
+    @property
+    def medal(self) -> int | None:
+        """Give the place if it earns a medal. A banned player keeps none."""
+        return self.place if self.place <= 3 and not self.banned else None
+
+    @property
+    def is_title(self) -> bool:
+        return self.medal == 1
+
+
+class EventPost(NamedTuple):
+    """A message about an event, which the bot keeps true. One that is gone has no `message_id`.
+
+    The `subject` of a call is its pairings; of a question, its fixture; of a result, its champions.
+    A private message is edited through its `token`, until that expires.
+    """
+
+    kind: PostKind
+    subject: list[Any]
+    channel_id: int | None
+    message_id: int | None
+    language: str
+    digest: str = ""
+    token: str | None = None
+    expires_at: datetime | None = None

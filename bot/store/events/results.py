@@ -1,27 +1,59 @@
-"""What each fixture was given, and which playable ones have been called."""
+"""What each fixture was given, and why some matches filled none."""
 
 from typing import NamedTuple
 
-from bot.store.events.records import FixtureResult
+from bot.store.events.records import FixtureResult, Misfit
+from bot.store.matches.records import State
 from bot.store.sqlite.db import Db, columns
 
-_SELECT = f"SELECT {columns(FixtureResult)} FROM fixture_results"
+
+class LoggedMatch(NamedTuple):
+    """A fixture's match as the log has it now."""
+
+    state: State
+    player1: int
+    player2: int
+    score1: int
+    score2: int
 
 
-class Called(NamedTuple):
-    fixture: int
-    seed1: int
-    seed2: int
-
-
-async def of_event(db: Db, event_id: int) -> dict[int, FixtureResult]:
-    """Map each fixture that has a result to it."""
-    found = await db.all(FixtureResult, f"{_SELECT} WHERE event_id = ?", event_id)
-    return {result.fixture: result for result in found}
+async def of_event(
+    db: Db, event_id: int
+) -> tuple[dict[int, FixtureResult], dict[int, LoggedMatch]]:
+    """Map each fixture to its result, and each that was played to its match."""
+    rows = await db.run(
+        f"""
+        SELECT {columns(FixtureResult, "r")}, {columns(LoggedMatch, "m")}
+        FROM fixture_results r LEFT JOIN matches m ON m.id = match_id WHERE r.event_id = ?
+        """,
+        event_id,
+    )
+    split = len(FixtureResult._fields)
+    return (
+        {row[0]: FixtureResult._make(row[:split]) for row in rows},
+        {row[0]: LoggedMatch._make(row[split:]) for row in rows if row[split]},
+    )
 
 
 async def of_match(db: Db, match_id: int) -> FixtureResult | None:
-    return await db.one(FixtureResult, f"{_SELECT} WHERE match_id = ?", match_id)
+    sql = f"SELECT {columns(FixtureResult)} FROM fixture_results WHERE match_id = ?"
+    return await db.one(FixtureResult, sql, match_id)
+
+
+async def of_fixture(db: Db, event_id: int, number: int) -> FixtureResult | None:
+    sql = f"SELECT {columns(FixtureResult)} FROM fixture_results WHERE event_id = ? AND fixture = ?"
+    return await db.one(FixtureResult, sql, event_id, number)
+
+
+async def events_missing_a_match(db: Db, server_id: int) -> list[int]:
+    """List a server's events in which a fixture's match is no longer in the log."""
+    sql = """
+        SELECT DISTINCT event_id FROM fixture_results
+        WHERE event_id IN (SELECT events.id FROM events JOIN ladders ON ladders.id = ladder_id
+            WHERE server_id = ?)
+        AND match_id IS NOT NULL AND NOT EXISTS (SELECT 1 FROM matches WHERE id = match_id)
+    """
+    return await db.values(sql, server_id)
 
 
 async def put(db: Db, event_id: int, result: FixtureResult) -> None:
@@ -37,22 +69,18 @@ async def put(db: Db, event_id: int, result: FixtureResult) -> None:
 
 
 async def remove(db: Db, event_id: int, result: FixtureResult) -> None:
-    """Empty a fixture. Its match stays in the log, as a casual one."""
+    """Empty a fixture. Its match stays in the log, as a ladder match."""
     sql = "DELETE FROM fixture_results WHERE event_id = ? AND fixture = ?"
     await db.run(sql, event_id, result.fixture)
     await db.run("UPDATE matches SET event_id = NULL WHERE id = ?", result.match_id)
+    await db.run("DELETE FROM misfits WHERE match_id = ?", result.match_id)
 
 
-async def called(db: Db, event_id: int) -> set[Called]:
-    sql = f"SELECT {columns(Called)} FROM fixture_calls WHERE event_id = ?"
-    return set(await db.all(Called, sql, event_id))
+async def add_misfit(db: Db, match_id: int, misfit: Misfit) -> None:
+    sql = f"INSERT INTO misfits (match_id, {columns(Misfit)}) VALUES (?, ?, ?, ?)"
+    await db.run(sql, match_id, *misfit)
 
 
-async def note_called(db: Db, event_id: int, calls: list[Called]) -> None:
-    sql = "INSERT OR REPLACE INTO fixture_calls VALUES (?, ?, ?, ?)"
-    await db.run_many(sql, [(event_id, *call) for call in calls])
-
-
-async def forget_called(db: Db, event_id: int, calls: set[Called]) -> None:
-    sql = "DELETE FROM fixture_calls WHERE event_id = ? AND fixture = ?"
-    await db.run_many(sql, [(event_id, call.fixture) for call in calls])
+async def misfit_of(db: Db, match_id: int) -> Misfit | None:
+    sql = f"SELECT {columns(Misfit)} FROM misfits WHERE match_id = ?"
+    return await db.one(Misfit, sql, match_id)

@@ -29,6 +29,7 @@ class Task(StrEnum):
     TELL_VERDICT = "tell_verdict"
     SCRUB = "scrub"
     POST_EVENT = "post_event"
+    ADVANCE_EVENT = "advance_event"
     REFRESH_SITE = "refresh_site"
     SWEEP_SITES = "sweep_sites"
     POST_DISPUTE = "post_dispute"
@@ -61,6 +62,7 @@ _LANES = {
     Task.DROP_UPLOAD: "deadlines",
     Task.DROP_DRAFT: "deadlines",
     Task.PAIR_QUEUE: "deadlines",
+    Task.ADVANCE_EVENT: "deadlines",
     Task.SCRUB: "scrub",
     Task.POST_EVENT: "events",
     Task.REFRESH_BOARDS: "boards",

@@ -26,6 +26,7 @@ _WATCHED = (
     f"SELECT * FROM sites WHERE server_id IN ({_SERVERS})",
     f"SELECT * FROM events WHERE ladder_id IN ({_LADDERS})",
     f"SELECT * FROM participants WHERE event_id IN ({_EVENTS})",
+    f"SELECT * FROM fixtures WHERE event_id IN ({_EVENTS})",
     f"SELECT * FROM fixture_results WHERE event_id IN ({_EVENTS})",
     f"SELECT ladder_id, serial FROM posts WHERE ladder_id IN ({_LADDERS})",
 )

@@ -1,21 +1,23 @@
 """The smaller messages of an event: its seeding, calls to play, and questions for staff."""
 
+from collections.abc import Sequence
+
 from discord import ButtonStyle
 
-from bot.league.events import challenges
 from bot.league.events.challenges import Challenge
 from bot.league.events.rounds import round_name
 from bot.league.events.seeding import Seeding
-from bot.league.events.viewing import USUAL_FORMAT, EventPage, EventView
+from bot.league.events.viewing import EventPage, EventView
 from bot.league.paging import Page
-from bot.league.standings.forecasting import Field
+from bot.store.events.records import FixtureResult
 from bot.store.ladders.records import Server
 from bot.text.i18n import Words
 from cogs.render import text
 from cogs.render.events import event_wording
-from cogs.render.limits import FIELD_LENGTH
+from cogs.render.limits import FIELD_LENGTH, MOST_BUTTONS
 from cogs.render.reply import (
     AMBER,
+    GREY,
     Button,
     Reply,
     cancel_button,
@@ -24,8 +26,7 @@ from cogs.render.reply import (
     page_label,
     pager,
 )
-from ratings.events.progress import Meeting
-from ratings.forecast import forecast
+from ratings.events.meetings import Meeting, Status
 
 _SEEDS_A_PAGE = 32
 
@@ -49,39 +50,74 @@ def seeding_preview(seeding: Seeding, number: int, words: Words) -> Reply:
     return Reply(embed=embed(title, text.lines(lines), footer=footer), buttons=buttons)
 
 
-def call_to_play(view: EventView, meetings: list[Meeting], field: Field, words: Words) -> Reply:
-    """Ping the players of some fixtures, with each one's forecast."""
-    event, fields, accounts = view.event, [], []
-    for meeting in meetings:
-        first_to = event.format_of(meeting.fixture)
-        one, two = view.player(meeting.one), view.player(meeting.two)
-        pair = field.strengths[one.id], field.strengths[two.id]
-        chance = forecast(*pair, first_to or USUAL_FORMAT, field.constants).win_chance
-        line = words(
-            "event.forecast_line",
-            one=text.listed_name(one, words),
-            two=text.listed_name(two, words),
-            chance1=event_wording.chance(chance),
-            chance2=event_wording.chance(1 - chance),
+def call_to_play(view: EventView, pairings: Sequence[Sequence[int]], words: Words) -> Reply:
+    """Ping the players of some fixtures, each given with its seeds, or say what became of it."""
+    fields, due = [], []
+    accounts: list[int] = []
+    for number, *seeds in pairings:
+        meeting = view.state.meetings[number] if number < len(view.state.meetings) else None
+        if not meeting or {meeting.one, meeting.two} != set(seeds):
+            continue
+        first_to = meeting.fixture.first_to
+        heading = text.join(
+            " · ", round_name(meeting.fixture, words), f"ft{first_to}" if first_to else None
         )
-        stage = round_name(event, meeting.fixture, words)
-        fields.append((text.join(" · ", stage, f"ft{first_to}" if first_to else None), line))
-        accounts += [player.user_id for player in (one, two) if player.user_id]
-    form = custom_id("fixture_form", event.id, [meeting.fixture.number for meeting in meetings])
-    report = Button(words("button.report_score"), form, ButtonStyle.primary)
-    card = embed(
-        text.join(" · ", event_wording.title(view, words), words("event.your_turn")), fields=fields
+        if meeting in view.state.playable:
+            due.append(number)
+            accounts += filter(None, (view.player(seed).user_id for seed in seeds))
+            fields.append((heading, _pairing(view, meeting, words)))
+        elif meeting.status is not Status.PLAYABLE:
+            fields.append((heading, event_wording.outcome(view, meeting, words)))
+    title = text.join(
+        " · ", event_wording.title(view, words), words("event.your_turn") if due else None
     )
-    return Reply(text.mentions(accounts), card, [report], ping=accounts)
+    gone = words("event.pairing_gone") if len(fields) < len(pairings) else None
+    if not due:
+        return Reply(embed=embed(title, gone, fields, colour=GREY))
+    form = custom_id("fixture_form", view.event.id, due)
+    report = Button(words("button.report_score"), form, ButtonStyle.primary)
+    return Reply(text.mentions(accounts), embed(title, gone, fields), [report], ping=accounts)
 
 
-def question_about(view: EventView, number: int | None, words: Words) -> Reply | None:
-    """Ask about one fixture or, with no `number`, about the first that is undecided."""
-    standing = sorted(challenges.standing(view.state), key=lambda it: it.result.review == "kept")
-    for challenge in standing:
-        if number in (None, challenge.result.fixture):
-            return question(view, challenge, words)
-    return None
+def _pairing(view: EventView, meeting: Meeting, words: Words) -> str:
+    """Write who plays whom, with the names that they will look for in the game."""
+    names = []
+    for player in (view.player(meeting.one), view.player(meeting.two)):
+        name = f"**{text.listed_name(player, words)}**"
+        if player.game_name:
+            name = words("event.in_game", name=name, game_name=text.plain(player.game_name))
+        names.append(name)
+    return words("event.versus", one=names[0], two=names[1])
+
+
+def league_begun(view: EventView, words: Words) -> Reply:
+    """Ping the players of a league, whom nobody calls to their fixtures."""
+    title = event_wording.title(view, words)
+    if view.event.stage != "running":
+        stage = words(f"event.is.{view.event.stage}", name=text.plain(view.event.name))
+        return Reply(embed=embed(title, stage, colour=GREY))
+    players = (view.people[entry.root] for entry in view.state.field if not entry.dropped)
+    accounts = [player.user_id for player in players if player.user_id]
+    own = Button(words("button.my_matches"), custom_id("event_mine", view.event.id))
+    card = embed(title, text.lines([event_wording.terms(view, words), words("event.league_begun")]))
+    return Reply(text.mentions(accounts), card, [own], ping=accounts)
+
+
+def fixture_buttons(
+    view: EventView, meetings: list[Meeting], own_seeds: list[int], words: Words
+) -> list[Button]:
+    """Make a button that opens the score form for each fixture."""
+    buttons = []
+    for meeting in meetings[:MOST_BUTTONS]:
+        seeds = [seed for seed in (meeting.one, meeting.two) if seed not in own_seeds]
+        names = [text.clip(view.player(seed).shown_name(words), 32) for seed in seeds]
+        if len(names) == 2:
+            label = words("event.versus", one=names[0], two=names[1])
+        else:
+            label = words("event.report_against", opponent=names[0])
+        form = custom_id("fixture_form", view.event.id, [meeting.fixture.number])
+        buttons.append(Button(label, form))
+    return buttons
 
 
 def question(view: EventView, challenge: Challenge, words: Words) -> Reply:
@@ -110,6 +146,17 @@ def question(view: EventView, challenge: Challenge, words: Words) -> Reply:
         Button(words("button.rewrite_bracket"), rewrite, ButtonStyle.danger),
     ]
     return Reply(embed=card, buttons=buttons)
+
+
+def forfeits_to_undo(view: EventView, ruled: list[FixtureResult], words: Words) -> Reply:
+    """List an event's forfeits, with a button to undo each."""
+    lines, buttons = [], []
+    for number, result in enumerate(ruled[:MOST_BUTTONS], 1):
+        meeting = view.state.as_reported.meetings[result.fixture]
+        lines.append(f"`{number}` {event_wording.versus(view, meeting, words)}")
+        undo = custom_id("unforfeit", view.event.id, result.fixture)
+        buttons.append(Button(words("button.undo_numbered", number=number), undo))
+    return Reply(embed=embed(words("event.forfeits"), text.lines(lines)), buttons=buttons)
 
 
 def listing(found: EventPage, server: Server, words: Words) -> Reply:

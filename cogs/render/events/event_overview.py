@@ -2,7 +2,7 @@
 
 from discord import ButtonStyle
 
-from bot.league.events import challenges
+from bot.league.events import challenges, forfeits
 from bot.league.events.event_parts import Part
 from bot.league.events.viewing import EventView
 from bot.text.i18n import Words
@@ -10,8 +10,8 @@ from cogs.render import text
 from cogs.render.events import event_wording
 from cogs.render.limits import FIELD_LENGTH
 from cogs.render.reply import GREEN, GREY, Button, Reply, custom_id, embed
+from ratings.events.meetings import Status
 from ratings.events.placings import biggest_upset, most_outdid_seed
-from ratings.events.progress import Status
 
 _ROOM = 3800
 _ALL_CHANCES_UP_TO = 16
@@ -32,10 +32,15 @@ def show(view: EventView, chances: dict[int, float], part: Part | None, words: W
         fields = _stories(view, words)
     elif event.stage == "cancelled":
         lines = []
-    elif event.style == "league":
+    elif view.state.style_of(view.state.meetings[-1]).HAS_TABLE:
         lines = _table(view, chances, words)
+        fields = [_with_status(view, Status.ON_HOLD, "event.on_hold", words)]
     else:
-        lines, fields = _title_chances(view, chances, part, words), _to_play(view, words)
+        lines = _title_chances(view, chances, part, words)
+        fields = [
+            _with_status(view, Status.PLAYABLE, "event.to_play", words),
+            _with_status(view, Status.ON_HOLD, "event.on_hold", words),
+        ]
     stage = words(f"event.stage.{event.stage}")
     # What to do next names a command, which cannot be clicked in a footer.
     advice, footer = (stage, None) if event.stage in ("signup", "running") else (None, stage)
@@ -62,8 +67,11 @@ def _buttons(view: EventView, words: Words) -> list[Button]:
         return [join, Button(words("button.leave_event"), custom_id("event_leave", event.id))]
     if event.stage == "running":
         buttons.append(Button(words("button.my_matches"), custom_id("event_mine", event.id)))
-    if event.stage != "cancelled" and challenges.standing(view.state):
+    can_review = challenges.standing(view.state) or forfeits.ruled(view.state)
+    if event.stage != "cancelled" and can_review:
         buttons.append(Button(words("button.review"), custom_id("event_review", event.id)))
+    if event.stage == "cancelled" or event.ended_early:
+        buttons.append(Button(words("button.resume"), custom_id("event_resume", event.id)))
     return buttons
 
 
@@ -72,9 +80,10 @@ def _placings(view: EventView, words: Words) -> list[str]:
         text.join(
             " ",
             f"`{finish.place:>2}`",
-            _MEDALS.get(finish.place),
+            _MEDALS.get(finish.medal or 0),
             f"**{text.listed_name(view.people[finish.player_id], words)}**",
             text.record(finish.wins, finish.losses, 0, words),
+            f"({words('event.dropped_mark')})" if finish.dropped else None,
         )
         for finish in view.finishes
     ]
@@ -84,7 +93,11 @@ def _stories(view: EventView, words: Words) -> list[tuple[str, str | None]]:
     if not view.state.meetings:
         return []
     stories: list[tuple[str, str | None]] = []
-    if (upset := biggest_upset(view.state.meetings)) and upset.outcome:
+    field = list(enumerate(view.state.field))
+    banned_players = {finish.player_id for finish in view.finishes if finish.banned}
+    banned = {seed for seed, entry in field if entry.root in banned_players}
+    unrated = {seed for seed, entry in field if entry.unrated}
+    if (upset := biggest_upset(view.state.meetings, banned, unrated)) and upset.outcome:
         story = words(
             "event.upset_line",
             winner=event_wording.name(view, upset.winner, words),
@@ -94,7 +107,7 @@ def _stories(view: EventView, words: Words) -> list[tuple[str, str | None]]:
             score=f"{upset.outcome.score_of(upset.winner)}-{upset.outcome.score_of(upset.loser)}",
         )
         stories.append((words("event.upset"), story))
-    if riser := most_outdid_seed(view.state.placings):
+    if riser := most_outdid_seed(view.state.placings, banned):
         name = event_wording.name(view, riser.entrant, words)
         story = words("event.riser_line", name=name, seed=riser.entrant + 1, place=riser.place)
         stories.append((words("event.riser"), story))
@@ -131,16 +144,7 @@ def _title_chances(
     return [f"**{words('event.chances')}**", *lines]
 
 
-def _to_play(view: EventView, words: Words) -> list[tuple[str, str | None]]:
-    fields: list[tuple[str, str | None]] = []
-    for status, heading in (
-        (Status.PLAYABLE, "event.to_play"),
-        (Status.REPORTED, "event.reported"),
-    ):
-        lines = [
-            event_wording.versus(view, it, words)
-            for it in view.state.meetings
-            if it.status is status
-        ]
-        fields.append((words(heading), text.within(lines, FIELD_LENGTH, words)))
-    return fields
+def _with_status(view: EventView, status: Status, heading: str, words: Words) -> tuple[str, str]:
+    meetings = (it for it in view.state.meetings if it.status is status)
+    lines = [event_wording.versus(view, meeting, words) for meeting in meetings]
+    return words(heading), text.within(lines, FIELD_LENGTH, words)

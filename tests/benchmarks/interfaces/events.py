@@ -1,10 +1,12 @@
 """The tour's last part: leagues and brackets, up to the largest that there can be."""
 
-from bot.league.events.entries import MOST_IN_A_BRACKET
+import re
+
+from ratings.events.styles.double import MOST_ENTRANTS
 from tests.benchmarks.interfaces.meters import outcome
 from tests.loopback.waiting import until
 
-_LARGEST = f"({MOST_IN_A_BRACKET} entrants)"
+_LARGEST = f"({MOST_ENTRANTS} entrants)"
 
 
 async def seed(tour, turn):
@@ -28,26 +30,27 @@ async def small_league(tour, turn):
     forfeit = await tour.slash(admin, "event forfeit", player=two.name, opponent=three.name)
     await tour.click(admin, forfeit, "button.undo_forfeit", says="event.forfeit_undone")
     await tour.slash(admin, "event drop", player=four.name, says="event.dropped")
-    await tour.click(
-        admin, await tour.slash(admin, "event finish"), "button.resume", says="event.resumed"
-    )
+    ended = await tour.click(admin, await tour.slash(admin, "event finish"), "button.finish")
+    await tour.click(admin, ended, "button.resume", says="event.resumed")
     await tour.slash(admin, "event cancel")
 
 
 async def corrected_bracket(tour, turn):
     """A semi-final is taken back after the final has been played."""
     admin, seen = tour.admin, len(tour.home.posts)
-    _, (one, two, three) = await _sign_up(tour, f"Cup {turn}", "single", 3)
+    _, (one, two, _) = await _sign_up(tour, f"Cup {turn}", "single", 3)
     preview = await outcome(await admin.slash("event start"))
     await tour.click(admin, preview, "button.start", says="event.started")
     call = await until(lambda: next((p for p in tour.home.posts[seen:] if two.id in p.pinged), 0))
     form = await tour.click(two, call, "button.report_score")
     receipt = await tour.time("(form) fixture_score", two.submit(form, "2-1", call))
     await outcome(await one.slash("report", opponent=two, score="2-0"))
-    await outcome(await three.click(receipt, "Dispute"))
+    number = int(re.search(r"#(\d+)", receipt.text)[1])
+    await tour.slash(admin, "event detach", match=number)
     shown = await outcome(await admin.slash("event show"))
     question = await tour.click(admin, shown, "button.review")
     await tour.click(admin, question, "button.keep_bracket", says="event.kept")
+    await tour.slash(admin, "event attach", match=number)
 
 
 async def look_back(tour, turn):
@@ -59,7 +62,7 @@ async def look_back(tour, turn):
 async def largest_bracket(tour, turn):
     """Newcomers are seeded as they join, so the first meets the last."""
     admin, name = tour.admin, "Open"
-    _, players = await _sign_up(tour, name, "double", MOST_IN_A_BRACKET)
+    _, players = await _sign_up(tour, name, "double", MOST_ENTRANTS)
     preview = await tour.slash(admin, "event start", note=_LARGEST)
     preview = await tour.click(admin, preview, "button.next", note=_LARGEST)
     await tour.click(admin, preview, "button.start", says="event.started", note=_LARGEST)

@@ -12,7 +12,15 @@ from tests.club import SAMPLES
 from tests.cogs.core.test_platform import add_hidden_channel
 
 SECRET = "secret"
-TAKE_FORMS = {"score", "seed_move", "fixture_score", "reason", "report_anyone", "report_against"}
+TAKE_FORMS = {
+    "score",
+    "seed_move",
+    "fixture_score",
+    "fixture_entry",
+    "reason",
+    "report_anyone",
+    "report_against",
+}
 
 
 async def fill(club, tmp_path):
@@ -101,6 +109,8 @@ async def use_events(do):
         await do("admin", f"/event add secretguest{number}")
     await do("admin", "/event start", "click Start", "wait 1m")
     await do("admin", *(f"/mod report secretguest0 secretguest{n} 1-0" for n in range(1, 12)))
+    await do("admin", "/event finish", "/event create secretother single ft2", "/event add @u")
+    await do("admin", "/event add @v", "/event start", "click Start", "/mod report @u @v 3-1")
     await do("admin", "/history secretguest0 event:secretleague")
 
 

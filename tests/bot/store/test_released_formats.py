@@ -3,21 +3,26 @@
 import sqlite3
 from contextlib import closing
 from datetime import timedelta
+from itertools import combinations
 from pathlib import Path
 
 import pytest
 
 from bot.league.health.consistency import check
+from bot.store.events import draws
 from bot.store.jobs import jobs
 from bot.store.jobs.records import Task
 from bot.store.matches import disputes
 from bot.store.players import players
 from bot.store.sqlite import schema
 from bot.store.sqlite.store import open_store, snapshot
+from ratings.events.planning import make_draw
 from tests.club import A_WEDNESDAY
 
 SAMPLES = Path(__file__).parent / "released"
 FORMATS = range(1, len(schema.MIGRATIONS) + 1)
+# Columns whose contents a later format keeps in another way, each with a test below.
+MOVED = {("events", "size"), ("events", "announced")}
 LAYOUT = "SELECT name, sql FROM sqlite_schema ORDER BY name"
 
 
@@ -28,7 +33,8 @@ def rows(path, query):
 
 def query_for_each_table(path):
     for (table,) in rows(path, "SELECT name FROM sqlite_schema WHERE type = 'table'"):
-        columns = ", ".join(name for _, name, *_ in rows(path, f"PRAGMA table_info({table})"))
+        names = (name for _, name, *_ in rows(path, f"PRAGMA table_info({table})"))
+        columns = ", ".join(name for name in names if (table, name) not in MOVED)
         yield f"SELECT {columns} FROM {table}"
 
 
@@ -108,3 +114,27 @@ async def test_a_migrated_file_gives_freed_space_back_and_no_player_id_twice(tmp
             await players.remove_unused(db, set(ids))
     assert ids[0] == 34
     assert rows(path, "PRAGMA freelist_count") == [(0,)]
+
+
+async def test_events_of_format_2_keep_their_pairings_and_are_not_announced_again(tmp_path):
+    """Results are stored by fixture number. A league's were numbered pair by pair."""
+    path, sizes = tmp_path / "old.db", [*range(2, 34), 64, 65, 100, 128, 129, 256]
+    held = [(style, size) for style in ("single", "double") for size in sizes]
+    held += [("league", size) for size in (2, 3, 7, 32)]
+    with closing(sqlite3.connect(path)) as connection, connection:
+        connection.executescript((SAMPLES / "format-2.sql").read_text(encoding="utf-8"))
+        connection.executemany(
+            "INSERT INTO events (id, ladder_id, name, style, size, stage, started_at, first_to,"
+            " finals_first_to) VALUES (?, 1, 'Old', ?, ?, 'running', 1, 2,"
+            " iif(?2 = 'league', NULL, 3))",
+            [(event_id, *terms) for event_id, terms in enumerate(held, 100)],
+        )
+    async with open_store(path, A_WEDNESDAY) as store:
+        for event_id, (style, size) in enumerate(held, 100):
+            draw = await draws.of_event(store.reader, event_id)
+            if style == "league":
+                pairs = [(it.one.of, it.two.of) for it in draw.fixtures if it.first_to == 2]
+                assert pairs == list(combinations(range(size), 2))
+            else:
+                assert draw == make_draw(style, size, 2, 3), (style, size)
+    assert rows(path, "SELECT event_id, kind, subject FROM event_posts") == [(1, "result", "[1]")]

@@ -212,10 +212,12 @@ async def test_a_result_fills_one_of_several_events(club):
     await start(club, "alice bob", name="Early")
     await club.wait("1h")
     await start(club, "alice bob", name="Late")
-    assert "Event match: Late" in await club("alice", "/report @bob 2-0")
+    assert "Which match" in await club("alice", "/report @bob 2-0")
+    assert club.results() == []
+    assert "Event match: Late" in await club("alice", "click Late · Final")
     assert await due(club, "Early") == ["alice vs bob"]
     await club.wait("10m")
-    assert "Event match: Early" in await club("alice", "/report @bob 2-0")
+    assert "Event match: Early" in await club("alice", "/report @bob 2-1")
 
 
 async def test_a_cancelled_event_takes_no_results_and_keeps_those_it_had(club):

@@ -4,43 +4,26 @@ import random
 
 import pytest
 
-from bot.league.events import viewing
-from ratings.events.progress import Status
-
-
-async def begin(club, terms, *members):
-    """Start the event Cup, seeded in the order of `members`."""
-    await club("admin", f"/event create Cup {terms}")
-    for member in members:
-        await club(member, "click Join")
-    return await club("admin", "/event start", "click Start", "wait 5s")
-
-
-async def view(club):
-    [(event_id,)] = club.sql("SELECT max(id) FROM events")
-    return await viewing.view(club.sandbox.bot.store, club.guild.handle.id, event_id)
-
-
-async def due(club):
-    shown = await view(club)
-    return [(shown.player(it.one).name, shown.player(it.two).name) for it in shown.state.playable]
-
-
-def placings(club):
-    return club.sql(
-        "SELECT place, name FROM finishes JOIN players ON players.id = player_id ORDER BY 1, 2"
-    )
+from bot.league.events.rounds import round_name
+from bot.text.i18n import Words
+from ratings.events.meetings import Status
+from tests.cogs.events.running import begin, due, placings, view
 
 
 async def test_sixteen_play_a_double_with_two_staff_commands(club):
     members = [f"p{number:02}" for number in range(1, 17)]
     shown = await begin(club, "double ft2 ft3", *members)
     assert all(f"@{member}" in shown for member in members)
-    while playable := (state := (await view(club)).state).playable:
+    while playable := (await view(club)).state.playable:
         for meeting in playable:
             better, worse = (members[seed] for seed in sorted((meeting.one, meeting.two)))
-            score = f"{state.event.format_of(meeting.fixture)}-1"
-            assert "Event match: Cup" in await club(better, f"/report @{worse} {score}")
+            score = f"{meeting.fixture.first_to}-1"
+            shown = await club(better, f"/report @{worse} {score}")
+            if "Event match" not in shown:  # The two have met before, with this score.
+                shown = await club(
+                    better, f"click Cup · {round_name(meeting.fixture, Words('en'))}"
+                )
+            assert "Event match: Cup" in shown
         await club.wait("5s")
     places = [1, 2, 3, 4, 5, 5, 7, 7, 9, 9, 9, 9, 13, 13, 13, 13]
     assert placings(club) == list(zip(places, members, strict=True))
@@ -51,7 +34,7 @@ async def test_sixteen_play_a_double_with_two_staff_commands(club):
 
 async def test_a_score_that_does_not_fit_stays_casual(club):
     await begin(club, "single ft10", "ann", "ben", "cy", "dee")
-    assert "casual match" in await club("ann", "/report @dee 2-1")
+    assert "A ladder match: their match in Cup is ft10" in await club("ann", "/report @dee 2-1")
     assert "Event match" not in await club("ann", "/report @ben 10-3")
     assert await due(club) == [("ann", "dee"), ("ben", "cy")]
     assert len(club.results()) == 2
@@ -62,14 +45,14 @@ async def test_not_an_event_match_reopens_the_fixture_and_keeps_the_rating(club)
     await club("ann", "/report @ben 3-1")
     assert placings(club) == [(1, "ann"), (2, "ben")]
     assert "Only the two players" in await club("cy", "click Not an event match")
-    await club("ben", "click Not an event match")
+    await club("ann", "click Not an event match")
     assert (await due(club), placings(club)) == ([("ann", "ben")], [])
     assert club.results() == ["ann 3-1 ben"]
 
 
 @pytest.mark.parametrize(
     ("member", "line"),
-    [("ann", "click Undo"), ("dee", "click Dispute"), ("admin", "/mod void 1")],
+    [("ann", "click Undo"), ("admin", "/mod void 1")],
 )
 async def test_taking_a_result_back_reopens_its_fixture(club, member, line):
     await begin(club, "single", "ann", "ben", "cy", "dee")
@@ -118,15 +101,17 @@ async def test_staff_move_a_seed_before_the_start(club):
 async def test_seeds_follow_a_result_that_was_reported_a_moment_ago(club):
     await club("cy", "/report @ann 10-0")
     await begin(club, "single", "ann", "ben", "cy")
-    assert await due(club) == [("ben", "ann")]
+    assert await due(club) == [("ann", "ben")]
 
 
 async def test_a_league_ended_early_is_placed_by_what_was_played(club):
     await begin(club, "league", "ann", "ben", "cy")
     await club.play("cy 3-0 ann")
     assert "ben" in await club("cy", "click My matches")
-    await club("admin", "/event finish")
-    assert placings(club) == [(1, "cy"), (2, "ben"), (3, "ann")]
+    assert "2 of its 3 matches" in await club("admin", "/event finish")
+    assert placings(club) == []
+    await club("admin", "click End it now")
+    assert placings(club) == [(1, "cy"), (2, "ann"), (3, "ben")]
 
 
 async def test_seed_orders_pasted_names_with_idle_players_in_and_strangers_last(club):
@@ -143,7 +128,9 @@ async def test_what_is_stored_follows_the_log_through_random_corrections(club, s
     await begin(club, style, *members)
     while playable := await due(club):
         one, two = chance.sample(chance.choice(playable), 2)
-        await club("admin", f"/mod report @{one} @{two} 5-{chance.randrange(5)}", "wait 31m")
+        if "Go ahead" in await club("admin", f"/mod report @{one} @{two} 5-{chance.randrange(5)}"):
+            await club("admin", "click Go ahead")
+        await club.wait("31m")
         number = chance.randint(1, club.sql("SELECT count(*) FROM matches")[0][0])
         if chance.random() < 0.3:
             corrections = [f"/mod void {number}", f"/mod edit {number} score:1-5"]
@@ -164,5 +151,5 @@ async def assert_follows_the_log(club):
     derived = [(state.field[it.winner].root, state.field[it.loser].root) for it in played]
     assert sorted(derived) == sorted(logged)
     stored = club.sql("SELECT player_id, place, wins, losses FROM finishes")
-    fresh = [tuple(finish[1:]) for finish in state.finishes] if state.is_complete else []
+    fresh = [finish[1:5] for finish in state.finishes] if state.progress.is_complete else []
     assert sorted(stored) == sorted(fresh)

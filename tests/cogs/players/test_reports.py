@@ -134,7 +134,7 @@ async def test_required_confirmation_waits_even_for_a_loss(club):
 async def test_opponents_matching_report_confirms_and_a_rematch_is_possible(club):
     await club("alice", "/report @bob 30-25 ft30", "wait 29m")
     assert "you have confirmed match #1" in await club("bob", "/report @alice 25-30")
-    assert "already" not in await club("bob", "/report @alice 25-30")
+    assert "already recorded" not in await club("bob", "/report @alice 25-30")
     assert club.sql("SELECT state FROM matches") == [("confirmed",)]
     assert "Match #2" in await club("bob", "click It was a rematch")
     assert "already recorded, as match #2" in await club("bob", "click It was a rematch")
@@ -147,7 +147,7 @@ async def test_a_matching_report_much_later_is_a_new_match(club):
 
 
 async def test_repeating_a_report_asks_first(club):
-    assert "just reported" in await club("alice", "/report @bob 2-1", "/report @bob 2-1")
+    assert "already reported" in await club("alice", "/report @bob 2-1", "/report @bob 2-1")
     assert "Match #2" in await club("alice", "wait 2m", "/report @bob 2-1")
     assert "over 30 minutes" in await club("alice", "wait 30m", "click It was a rematch")
     assert club.sql("SELECT count(*) FROM matches") == [(2,)]

@@ -1,0 +1,133 @@
+CREATE TABLE phases (
+    event_id INTEGER NOT NULL REFERENCES events ON DELETE CASCADE,
+    number INTEGER NOT NULL,
+    style TEXT NOT NULL,
+    PRIMARY KEY (event_id, number)
+) WITHOUT ROWID;
+INSERT INTO phases (event_id, number, style)
+SELECT id, 0, style FROM events WHERE style IS NOT NULL AND started_at IS NOT NULL;
+
+-- Each player comes from a seed, or is the winner or loser of another fixture, or is a bye.
+CREATE TABLE fixtures (
+    event_id INTEGER NOT NULL REFERENCES events ON DELETE CASCADE,
+    number INTEGER NOT NULL,
+    phase INTEGER NOT NULL DEFAULT 0,
+    section TEXT NOT NULL,
+    round INTEGER NOT NULL,
+    rounds_left INTEGER NOT NULL,
+    kind1 TEXT NOT NULL,
+    of1 INTEGER NOT NULL,
+    kind2 TEXT NOT NULL,
+    of2 INTEGER NOT NULL,
+    first_to INTEGER,
+    PRIMARY KEY (event_id, number)
+) WITHOUT ROWID;
+
+-- Format 2 stored no fixtures, but numbered them by a rule of the style and size. This is that rule.
+INSERT INTO fixtures (event_id, number, section, round, rounds_left, kind1, of1, kind2, of2)
+WITH RECURSIVE
+    counting (n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM counting WHERE n < 255),
+    started AS (SELECT events.* FROM events JOIN phases ON event_id = id),
+    brackets AS (
+        SELECT id, style, size, n AS depth, 1 << n AS slots FROM started, counting
+        WHERE style != 'league' AND n BETWEEN 1 AND 8 AND size <= 1 << n AND size > 1 << (n - 1)),
+    -- The seed in each slot of a bracket's first round.
+    seeds (depth, slot, seed) AS (
+        SELECT 0, 0, 0 UNION ALL
+        SELECT depth + 1, 2 * slot + n, iif(n, (2 << depth) - 1 - seed, seed)
+        FROM seeds, (SELECT 0 AS n UNION ALL SELECT 1) WHERE depth < 8),
+    -- Each winners' round after the first, with the two losers' rounds that lead to its losers.
+    later AS (
+        SELECT brackets.*, n + 2 AS round, n AS turn, slots >> (n + 2) AS width,
+            slots - (slots >> (n + 1)) AS first_winners, 2 * slots - 1 - (slots >> n) AS first_losers
+        FROM brackets, counting WHERE n + 2 <= depth),
+    places AS (
+        SELECT later.*, n, CASE turn % 4
+            WHEN 0 THEN width - 1 WHEN 1 THEN max(width / 2 - 1, 0) WHEN 2 THEN width / 2 ELSE 0
+        END AS flip FROM later, counting WHERE n < width)
+SELECT id, row_number() OVER (PARTITION BY id ORDER BY a.n, b.n) - 1, 'league', 1, 0,
+    'seed', a.n, 'seed', b.n
+FROM started JOIN counting a ON a.n < size JOIN counting b ON a.n < b.n AND b.n < size
+WHERE style = 'league'
+UNION ALL
+SELECT id, a.slot / 2, iif(style = 'single', 'knockout', 'winners'), 1, depth - 1,
+    'seed', a.seed, iif(b.seed < size, 'seed', 'bye'), iif(b.seed < size, b.seed, 0)
+FROM brackets JOIN seeds a USING (depth) JOIN seeds b USING (depth)
+WHERE a.slot % 2 = 0 AND b.slot = a.slot + 1
+UNION ALL
+SELECT id, first_winners + n, iif(style = 'single', 'knockout', 'winners'), round, depth - round,
+    'winner', first_winners - 2 * width + 2 * n, 'winner', first_winners - 2 * width + 2 * n + 1
+FROM places
+UNION ALL
+SELECT id, first_losers + n, 'losers', 2 * turn + 1, 2 * (depth - turn) - 3,
+    iif(turn, 'winner', 'loser'), iif(turn, first_losers - 2 * width, 0) + 2 * n,
+    iif(turn, 'winner', 'loser'), iif(turn, first_losers - 2 * width, 0) + 2 * n + 1
+FROM places WHERE style = 'double'
+UNION ALL
+SELECT id, first_losers + width + n, 'losers', 2 * turn + 2, 2 * (depth - turn) - 4,
+    'loser', first_winners + (n | flip) - (n & flip), 'winner', first_losers + n
+FROM places WHERE style = 'double'
+UNION ALL
+SELECT id, 2 * slots - 3, 'grand_final', 1, 0,
+    'winner', slots - 2, iif(depth = 1, 'loser', 'winner'), 2 * slots - 4
+FROM brackets WHERE style = 'double'
+UNION ALL
+SELECT id, 2 * slots - 2, 'reset', 1, 0, 'loser', 2 * slots - 3, 'winner', 2 * slots - 3
+FROM brackets WHERE style = 'double';
+
+UPDATE fixtures SET first_to = (
+    SELECT coalesce(iif(rounds_left = 0, finals_first_to, NULL), events.first_to)
+    FROM events WHERE id = event_id);
+ALTER TABLE events DROP COLUMN size;
+
+-- Why a player dropped out: 'choice', 'ban' or 'merge'. And whether they had no rating at the start.
+ALTER TABLE participants ADD COLUMN drop_cause TEXT;
+UPDATE participants SET drop_cause = iif(player_id IN (SELECT player_id FROM bans), 'ban', 'choice')
+WHERE dropped IS NOT NULL;
+ALTER TABLE participants ADD COLUMN unrated FLAG INTEGER NOT NULL DEFAULT 0;
+
+-- The match was reported with no format, and was given the fixture's.
+ALTER TABLE fixture_results ADD COLUMN took_format FLAG INTEGER NOT NULL DEFAULT 0;
+-- The player who says that it was not an event match, until the other agrees.
+ALTER TABLE fixture_results ADD COLUMN objector INTEGER;
+
+-- Why a match of two players who had a fixture to play did not fill it.
+CREATE TABLE misfits (
+    match_id INTEGER PRIMARY KEY REFERENCES matches ON DELETE CASCADE,
+    event_id INTEGER NOT NULL REFERENCES events ON DELETE CASCADE,
+    cause TEXT NOT NULL,
+    first_to INTEGER
+);
+CREATE INDEX misfits_by_event ON misfits (event_id);
+
+-- The messages about an event that are kept true. `digest` sums up what one shows.
+-- A private one is edited through its interaction's token, while that lasts.
+CREATE TABLE event_posts (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    event_id INTEGER NOT NULL REFERENCES events ON DELETE CASCADE,
+    kind TEXT NOT NULL,
+    subject JSON TEXT NOT NULL,
+    channel_id INTEGER,
+    message_id INTEGER,
+    language TEXT NOT NULL DEFAULT 'en',
+    digest TEXT NOT NULL DEFAULT '',
+    token TEXT,
+    expires_at INSTANT INTEGER
+);
+CREATE INDEX event_posts_by_event ON event_posts (event_id);
+
+-- Format 2 noted what it had announced, but not in which message.
+INSERT INTO event_posts (event_id, kind, subject)
+SELECT id, 'start', '[]' FROM events WHERE announced IS NOT NULL AND style = 'league'
+UNION ALL
+SELECT id, 'result', (
+    SELECT json_group_array(seed) FROM (
+        SELECT seed FROM finishes JOIN participants USING (event_id, player_id)
+        WHERE event_id = events.id AND place = 1 ORDER BY seed))
+FROM events WHERE announced != 'start' AND stage = 'finished';
+
+-- The rules for placings and disputes have changed.
+INSERT INTO jobs (task, subject, server_id, lane, due_at, payload)
+SELECT 'advance_event', events.id, server_id, 'deadlines', 0, '{}'
+FROM events JOIN ladders ON ladders.id = ladder_id
+WHERE style IS NOT NULL AND stage IN ('running', 'finished');

@@ -1,0 +1,90 @@
+"""Answering staff's change to a match, whether it came from a command, a button or a form."""
+
+from bot.errors import Doubt
+from bot.league.events import challenges, posts, viewing
+from bot.league.matches import correcting, receipts
+from bot.league.matches.correcting import Correction, Decide, Edit, Enter, Void
+from bot.league.matches.receipts import Receipt
+from bot.league.request import Request
+from bot.store.events.records import EventPost
+from bot.text.i18n import Words
+from cogs.core import doubts, reporting
+from cogs.core.call import Call
+from cogs.render import receipt as receipt_view
+from cogs.render import text
+from cogs.render.events import event_notices, event_wording
+from cogs.render.reply import Button, Reply, custom_id
+
+
+async def correct(call: Call, request: Request, change: correcting.Change) -> None:
+    """Carry out a change and say what it did, or ask first if it has warnings."""
+    words = call.words
+    try:
+        done = await correcting.carry_out(call.store, request, change)
+    except Doubt as doubt:
+        await doubts.ask(call, doubt, change, "correct")
+        return
+    moved = text.moved(done.moved, words)
+    if not isinstance(change, Enter):
+        headline = words(_what_was_done(change), number=change.number)
+        card = receipt_view.show(done.receipt, words).embed
+        await call.browse(Reply(text.lines([headline, moved]), card))
+        await ask_if_relied_on(call, done.receipt)
+    elif request.agreed:
+        await call.update(_entered(done, moved, words))
+        await reporting.post_receipt(call, done.receipt)
+    else:
+        await reporting.post_receipt(call, done.receipt)
+        await call.send(_entered(done, moved, words), private=True)
+
+
+def _what_was_done(change: correcting.Change) -> str:
+    match change:
+        case Edit() | Decide(score=str()):
+            return "mod.edited"
+        case Void() | Decide(stands=False):
+            return "mod.voided"
+    return "mod.restored"
+
+
+def _entered(done: Correction, moved: str, words: Words) -> Reply:
+    """Say what a new match moved, and offer it to each fixture that it may be meant for."""
+    number = done.receipt.match.number
+    buttons = [
+        Button(event_wording.opening_label(it, words), custom_id("attach", number, it.id.event_id))
+        for it in done.openings
+    ]
+    question = words("event.ask_attach") if buttons else None
+    return Reply(text.lines([moved, question]), buttons=buttons)
+
+
+async def ask_if_relied_on(call: Call, receipt: Receipt) -> None:
+    """Let whoever corrected an event's match choose at once. All staff are alerted in any case."""
+    tag = receipt.event
+    if tag and tag.result and tag.result.review in ("to_ask", "asked"):
+        await ask_about_bracket(call, tag.event.id, tag.result.fixture)
+
+
+async def ask_about_bracket(call: Call, event_id: int, fixture: int | None) -> bool:
+    """Ask privately whether to keep or rewrite a bracket. False if there is nothing to ask.
+
+    With no `fixture`, it is about the first that is undecided.
+    """
+    view = await viewing.view(call.store, call.guild.id, event_id)
+    if not (challenge := challenges.find(view.state, fixture)):
+        return False
+    question = event_notices.question(view, challenge, call.words)
+    message_id = await call.send(question, private=True)
+    if challenge.result.review != "kept":
+        post = EventPost(
+            "question",
+            [challenge.result.fixture],
+            call.request.channel_id,
+            message_id,
+            call.words.language,
+            question.digest(),
+            call.interaction.token,
+            call.now + receipts.TOKEN_LASTS,
+        )
+        await posts.note_sent(call.store, event_id, post)
+    return True

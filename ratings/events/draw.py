@@ -1,0 +1,86 @@
+"""An event's draw: its phases, their fixtures, and where each fixture's players come from."""
+
+from collections.abc import Iterable, Sequence
+from enum import StrEnum
+from typing import Literal, NamedTuple
+
+StyleName = Literal["league", "single", "double"]
+
+
+class Section(StrEnum):
+    """The part of a phase in which a fixture is played."""
+
+    LEAGUE = "league"
+    KNOCKOUT = "knockout"
+    WINNERS = "winners"
+    LOSERS = "losers"
+    GRAND_FINAL = "grand_final"
+    RESET = "reset"
+
+
+class Source(NamedTuple):
+    """Where one of a fixture's players comes from. `of` is a seed, or an earlier fixture."""
+
+    kind: Literal["seed", "winner", "loser", "bye"]
+    of: int = 0
+
+
+BYE = Source("bye")
+
+
+class Phase(NamedTuple):
+    """A part of an event that is played in one style, and has its own placings."""
+
+    number: int
+    style: StyleName
+
+
+class Fixture(NamedTuple):
+    """A match that an event calls for. Rounds count from 1 in each section.
+
+    With no `first_to`, any score that has a winner decides it.
+    """
+
+    number: int
+    phase: int
+    section: Section
+    round: int
+    rounds_left: int
+    one: Source
+    two: Source
+    first_to: int | None = None
+
+
+class Draw(NamedTuple):
+    """An event's phases and fixtures. The `number` of each is its position here."""
+
+    phases: Sequence[Phase] = ()
+    fixtures: Sequence[Fixture] = ()
+
+
+class RoundWriter:
+    """Numbers a phase's fixtures as its rounds are added, beginning at `first`."""
+
+    def __init__(self, phase: int, first: int) -> None:
+        self._phase, self._first = phase, first
+        self._fixtures: list[Fixture] = []
+        self._rounds = dict.fromkeys(Section, 0)
+
+    def add_round(self, section: Section, sources: Sequence[Source]) -> list[int]:
+        """Pair off neighbours in `sources`, and return the new fixtures' numbers."""
+        self._rounds[section] += 1
+        pairs = zip(sources[::2], sources[1::2], strict=True)
+        added = [
+            Fixture(number, self._phase, section, self._rounds[section], 0, *pair)
+            for number, pair in enumerate(pairs, self._first + len(self._fixtures))
+        ]
+        self._fixtures += added
+        return [fixture.number for fixture in added]
+
+    def fixtures(self) -> list[Fixture]:
+        """List the fixtures, each with the number of rounds that follow it in its section."""
+        return [f._replace(rounds_left=self._rounds[f.section] - f.round) for f in self._fixtures]
+
+
+def sources(kind: Literal["seed", "winner", "loser"], numbers: Iterable[int]) -> list[Source]:
+    return [Source(kind, number) for number in numbers]

@@ -1,0 +1,122 @@
+"""Fixtures with their players and results filled in."""
+
+from collections.abc import Collection, Mapping, Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+from ratings.events.draw import Fixture, Phase
+
+# In place of an entrant: a seat that will stay empty, and one that is not filled yet.
+NOBODY = -1
+UNKNOWN = -2
+
+
+class Outcome(NamedTuple):
+    """What was reported or ruled for a fixture between `one` and `two`.
+
+    The winner is NOBODY if both forfeited, and UNKNOWN while the report awaits an answer.
+    A forfeit has no scores.
+    """
+
+    one: int
+    two: int
+    winner: int
+    scores: tuple[int, int] | None = None
+
+    def score_of(self, entrant: int) -> int | None:
+        if not self.scores:
+            return None
+        first, second = self.scores
+        return first if entrant == self.one else second
+
+
+class Status(Enum):
+    """How far a fixture has got."""
+
+    WAITING = auto()
+    PLAYABLE = auto()
+    # It has a result, which is waiting for confirmation or for staff.
+    ON_HOLD = auto()
+    PLAYED = auto()
+    FORFEITED = auto()
+    # A bye, or a reset that is not needed.
+    SKIPPED = auto()
+
+
+_OPEN = (Status.WAITING, Status.PLAYABLE, Status.ON_HOLD)
+_DECIDED = (Status.PLAYED, Status.FORFEITED)
+
+
+class Meeting(NamedTuple):
+    """A fixture with its players. `outcome` is the one given for it, if that is in use."""
+
+    fixture: Fixture
+    one: int
+    two: int
+    status: Status
+    winner: int = UNKNOWN
+    loser: int = UNKNOWN
+    outcome: Outcome | None = None
+
+    @property
+    def is_open(self) -> bool:
+        return self.status in _OPEN
+
+    @property
+    def beaten(self) -> list[int]:
+        """List those who take a loss from it."""
+        if self.status not in _DECIDED:
+            return []
+        return [entrant for entrant in (self.one, self.two) if entrant != self.winner]
+
+    @property
+    def games(self) -> tuple[int, int]:
+        """Give the score with `one` first. It is 0-0 unless the fixture was played."""
+        if self.status is not Status.PLAYED or not self.outcome:
+            return 0, 0
+        return self.outcome.score_of(self.one) or 0, self.outcome.score_of(self.two) or 0
+
+    def has(self, entrant: int) -> bool:
+        return entrant in (self.one, self.two)
+
+    def opponent_of(self, entrant: int) -> int:
+        return self.two if entrant == self.one else self.one
+
+
+class PhaseState(NamedTuple):
+    """One phase as it stands. It has `ended_early` if its open fixtures will never be played."""
+
+    phase: Phase
+    meetings: Sequence[Meeting]
+    dropped: Sequence[int] = ()
+    disqualified: Collection[int] = ()
+    ended_early: bool = False
+
+    @property
+    def entrants(self) -> list[int]:
+        """List those who have a seat in it, best seed first."""
+        return sorted({seat for it in self.meetings for seat in (it.one, it.two) if seat >= 0})
+
+
+def meet(
+    fixture: Fixture, one: int, two: int, outcome: Outcome | None, left: Mapping[int, int]
+) -> Meeting:
+    """Work out how a fixture stands. `left` maps each dropout to their order of leaving.
+
+    An outcome between other players is left unused. Of two dropouts, the one who left first
+    forfeits, as they would have at the time: so a later drop never changes what has happened.
+    """
+    if NOBODY in (one, two):
+        return Meeting(fixture, one, two, Status.SKIPPED, two if one == NOBODY else one, NOBODY)
+    if UNKNOWN in (one, two):
+        return Meeting(fixture, one, two, Status.WAITING)
+    if outcome and {outcome.one, outcome.two} == {one, two}:
+        if outcome.winner == UNKNOWN:
+            return Meeting(fixture, one, two, Status.ON_HOLD, outcome=outcome)
+        status = Status.PLAYED if outcome.scores else Status.FORFEITED
+        loser = {one: two, two: one}.get(outcome.winner, NOBODY)
+        return Meeting(fixture, one, two, status, outcome.winner, loser, outcome)
+    if one in left or two in left:
+        loser, winner = sorted((one, two), key=lambda entrant: left.get(entrant, len(left)))
+        return Meeting(fixture, one, two, Status.FORFEITED, winner, loser)
+    return Meeting(fixture, one, two, Status.PLAYABLE)

@@ -1,0 +1,59 @@
+"""Playing a fixture in many simulated runs of an event at once."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ratings.events.meetings import NOBODY, Meeting
+from ratings.forecast import Constants, Strength
+from ratings.forecast.races import sample_scores
+from ratings.forecast.strength import log_odds_between
+
+RUNS = 4000
+# Where any score will do, the odds are those of the game's own ranked format.
+USUAL_FORMAT = 2
+
+# An entrant, or NOBODY, in each run.
+Seats = NDArray[np.intp]
+Counts = NDArray[np.int16]
+
+
+class Played(NamedTuple):
+    """How a fixture went in each run. A forfeit has no games."""
+
+    first_won: NDArray[np.bool_]
+    games1: Counts
+    games2: Counts
+
+
+class Simulator:
+    """Plays fixtures by the forecast. Those who have `dropped` out forfeit."""
+
+    def __init__(
+        self, strengths: Sequence[Strength], constants: Constants, dropped: Sequence[int], seed: int
+    ) -> None:
+        self.random = np.random.default_rng(seed)
+        # The extra row and column are NOBODY's, who loses even to a player who has left.
+        mean, variance = (np.pad(each, (0, 1)) for each in log_odds_between(strengths, constants))
+        self._mean, self._deviation = mean, np.sqrt(variance)
+        self._present = len(strengths)
+        self._stays_until = np.full(len(strengths) + 1, self._present)
+        self._stays_until[[NOBODY, *dropped]] = np.arange(-1, len(dropped))
+
+    def play(self, meeting: Meeting, one: Seats, two: Seats) -> Played:
+        """Play a meeting between these seats."""
+        noise = self.random.standard_normal(np.shape(one))
+        log_odds = self._mean[one, two] + self._deviation[one, two] * noise
+        first_to = meeting.fixture.first_to or USUAL_FORMAT
+        games1, games2 = sample_scores(log_odds, first_to, self.random)
+        stays1, stays2 = self._stays_until[one], self._stays_until[two]
+        both_came = np.minimum(stays1, stays2) == self._present
+        first_won = np.where(both_came, games1 > games2, stays1 > stays2)
+        return Played(first_won, games1 * both_came, games2 * both_came)
+
+
+def always(entrant: int) -> Seats:
+    """Seat the same entrant in every run."""
+    return np.full(RUNS, entrant)

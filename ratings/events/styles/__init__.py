@@ -1,0 +1,38 @@
+"""The styles in which a phase can be played. Each is a module with the members of `Style`."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from ratings.events.draw import Fixture, RoundWriter, Source, StyleName
+from ratings.events.meetings import PhaseState
+from ratings.events.placings import Placing
+from ratings.events.simulation import Seats, Simulator
+from ratings.events.styles import double, league, single
+
+
+class Style(Protocol):
+    """How a phase is paired, placed and simulated."""
+
+    MOST_ENTRANTS: int
+    # Whether it can be placed at any stage, and so be ended early.
+    HAS_TABLE: bool
+    # Whether its fixtures can all be played from the start, so that nobody is called to one.
+    ANY_ORDER: bool
+
+    def pair(self, rounds: RoundWriter, entrants: Sequence[Source]) -> None:
+        """Add the fixtures for these entrants, who are listed best first."""
+
+    def is_final(self, fixture: Fixture) -> bool:
+        """Tell whether a fixture is played in the event's format for finals."""
+
+    def placings(self, state: PhaseState) -> list[Placing]:
+        """Order the entrants, best first. Equals share a place."""
+
+    def still_in(self, state: PhaseState) -> set[int]:
+        """Find the entrants who have not been put out."""
+
+    def simulate(self, state: PhaseState, simulator: Simulator) -> Seats:
+        """Play the rest out. Returns a row for each run, with the leading entrants in order."""
+
+
+STYLES: dict[StyleName, Style] = {"league": league, "single": single, "double": double}

@@ -1,0 +1,19 @@
+"""Single elimination."""
+
+from collections.abc import Sequence
+
+from ratings.events.draw import RoundWriter, Section, Source
+from ratings.events.styles import knockout
+
+MOST_ENTRANTS = 256
+HAS_TABLE = False
+ANY_ORDER = False
+
+is_final = knockout.is_final
+placings = knockout.placings
+still_in = knockout.still_in
+simulate = knockout.simulate
+
+
+def pair(rounds: RoundWriter, entrants: Sequence[Source]) -> None:
+    knockout.add_tree(rounds, Section.KNOCKOUT, entrants)

@@ -1,0 +1,39 @@
+"""Starting an event in a simulated server, and reading how it stands."""
+
+from bot.demo.screen import buttons
+from bot.league.events import viewing
+
+
+async def begin(club, terms, *members, name="Cup"):
+    """Start an event. Members with no rating are seeded in the order given."""
+    await club("admin", f"/event create {name} {terms}")
+    for member in members:
+        await club(member, "click Join")
+    return await club("admin", f"/event start {name}", "click Start", "wait 5s")
+
+
+async def view(club):
+    """The newest event."""
+    [(event_id,)] = club.sql("SELECT max(id) FROM events")
+    return await viewing.view(club.sandbox.bot.store, club.guild.handle.id, event_id)
+
+
+async def due(club):
+    shown = await view(club)
+    return [(shown.player(it.one).name, shown.player(it.two).name) for it in shown.state.playable]
+
+
+def placings(club):
+    return club.sql(
+        "SELECT place, name FROM finishes JOIN players ON players.id = player_id ORDER BY 1, 2"
+    )
+
+
+def on_screen(club):
+    """All that the server's messages now say."""
+    return "\n".join(f"{message.content} {message.embeds}" for message in club.messages)
+
+
+def labels(club):
+    """The label of every button that is still there to press."""
+    return [button["label"] for message in club.messages for button in buttons(message)]
