@@ -131,3 +131,9 @@ INSERT INTO jobs (task, subject, server_id, lane, due_at, payload)
 SELECT 'advance_event', events.id, server_id, 'deadlines', 0, '{}'
 FROM events JOIN ladders ON ladders.id = ladder_id
 WHERE style IS NOT NULL AND stage IN ('running', 'finished');
+
+-- When a member said that the public site may name them, and whether they have been asked.
+ALTER TABLE players ADD COLUMN agreed_at INSTANT INTEGER;
+ALTER TABLE players ADD COLUMN consent_asked FLAG INTEGER NOT NULL DEFAULT 0;
+-- The name that an admin's own file gave with this account, which is the admin's to publish.
+ALTER TABLE players ADD COLUMN file_name TEXT;
