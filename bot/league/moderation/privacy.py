@@ -4,6 +4,7 @@ import json
 import re
 import secrets
 from dataclasses import asdict
+from datetime import datetime
 from typing import Any
 
 from bot.errors import UserError
@@ -65,13 +66,19 @@ async def erase(store: Store, request: Request, everywhere: bool) -> list[Grant]
         mark = secrets.token_hex(8)
         held = []
         for server_id in chosen:
-            held += await _erase_in(db, request, server_id, mark)
+            held += await erase_account(db, server_id, user_id, mark, request.now)
         await jobs.schedule(db, Task.SCRUB, 0, jobs.NO_SERVER, request.now)
     return held
 
 
-async def _erase_in(db: Db, request: Request, server_id: int, mark: str) -> list[Grant]:
-    player = await players.by_account(db, server_id, request.account.id)
+async def erase_account(
+    db: Db, server_id: int, user_id: int, mark: str, now: datetime
+) -> list[Grant]:
+    """Remove who an account is in a server that knows it, and return the rank roles it held.
+
+    Players erased with the same `mark` stay one player in a pool.
+    """
+    player = await players.by_account(db, server_id, user_id)
     assert player, "the caller found this account in this server"
     kin = await players.family(db, player.id)
     # So that the log's reasons are searched for their names in Discord too.
@@ -82,17 +89,17 @@ async def _erase_in(db: Db, request: Request, server_id: int, mark: str) -> list
     await erasure.erase_players(db, set(family), mark)
     await erasure.erase_reasons_about(db, server_id, set(family))
     await disputes.erase_reasons_by(db, server_id, set(family))
-    await disputes.refresh_alerts(db, server_id, player.id, request.now)
+    await disputes.refresh_alerts(db, server_id, player.id, now)
     await imports.drop_previews(db, server_id)
     await drafts.drop_all(db, server_id)
-    await posts.mark_player_outdated(db, server_id, player.id, request.now)
-    await entries.review_fields(db, server_id, request.now)
+    await posts.mark_player_outdated(db, server_id, player.id, now)
+    await entries.review_fields(db, server_id, now)
     for player_id in family:
         await queue.leave(db, player_id)
         await roles.forget_player(db, player_id)
     to_review = await _sift_reasons(db, server_id, list(family.values()))
     action = "erase_review" if to_review else "erase"
-    await tell(db, server_id, AuditEntry(request.now, action, player_id=player.id), None)
+    await tell(db, server_id, AuditEntry(now, action, player_id=player.id), None)
     return held
 
 

@@ -27,7 +27,8 @@ async def erase_players(db: Db, player_ids: set[int], erasure: str) -> None:
         f"""
         UPDATE players SET user_id = NULL, name = NULL, name_key = NULL, country = NULL,
             game_name = NULL, x_handle = NULL, comment = NULL,
-            named_after = NULL, discord_name = NULL, erasure = ?1
+            named_after = NULL, discord_name = NULL, agreed_at = NULL, file_name = NULL,
+            erasure = ?1
         WHERE id {_AMONG}
         """,
         erasure,
