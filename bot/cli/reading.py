@@ -18,14 +18,15 @@ files_argument = click.argument(
     "files", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path)
 )
 
+_MOST_ALIKE = 20
 _OPTIONS = (
     click.option(
         "--columns",
         metavar="ROLE=COLUMN,...",
         help="Which column holds what, by header or by position from 1, as in"
         ' "date=when,player1=us,score1=4". The roles are date, time, year, player1, player2,'
-        " score1, score2, score, winner, loser, winner_score, loser_score, format, event"
-        " and state.",
+        " score1, score2, score, winner, loser, winner_score, loser_score, format, event,"
+        " state and rated.",
     ),
     click.option("--date", metavar="DATE", help="The day of the matches, if the file has none."),
     click.option("--event", metavar="NAME", help="The event that the matches belong to."),
@@ -47,8 +48,18 @@ def file_options(verb: Verb) -> Verb:
 
 
 def read_files(paths: Sequence[Path], words: Words, **how: Any) -> Sheet:
-    """Open files and read them as one, as `read_contents` does."""
-    return read_contents(load(paths), words, **how)
+    """Open files and read them as one, as `read_contents` does, and point out alike names."""
+    from bot.files.limits import listed
+    from bot.files.reading.doubts import alike_among
+
+    sheet = read_contents(load(paths), words, **how)
+    players = {it.player1 for it in sheet.entries} | {it.player2 for it in sheet.entries}
+    groups = alike_among(sorted(players, key=lambda it: it.key))
+    for group in groups[:_MOST_ALIKE]:
+        click.echo(words("sheet.alike", names=listed(it.name for it in group)), err=True)
+    if len(groups) > _MOST_ALIKE:
+        click.echo(words("sheet.more_alike", count=len(groups) - _MOST_ALIKE), err=True)
+    return sheet
 
 
 def load(paths: Sequence[Path]) -> list[bytes]:

@@ -30,6 +30,8 @@ class Record(NamedTuple):
     winner: str = ""
     state: str = ""
     forfeit: str = ""
+    rated: str = ""
+    unrated: str = ""
     account1: str = ""
     account2: str = ""
     setup: str = ""

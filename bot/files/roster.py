@@ -5,6 +5,7 @@ from collections.abc import Collection
 from functools import lru_cache
 
 from bot.errors import UserError
+from bot.files.addresses import without_address
 from bot.files.entries import Entrant
 from bot.files.guard import unguard
 from bot.files.limits import MAX_NAME_LENGTH, excerpt
@@ -56,12 +57,12 @@ class Roster:
 @lru_cache(maxsize=1024)
 def read_event_name(cell: str) -> str | None:
     """Read an event's name, on one line and cut to the length of a name. None if it is blank."""
-    name = unguard(" ".join(cell[: 2 * MAX_NAME_LENGTH].split()))
+    name = unguard(" ".join(without_address(cell)[: 2 * MAX_NAME_LENGTH].split()))
     return "".join(filter(str.isprintable, name))[:MAX_NAME_LENGTH].strip() or None
 
 
 def _read_name(cell: str) -> str:
-    text = cell.strip(_EDGES).replace("\t", " ")
+    text = without_address(cell).strip(_EDGES).replace("\t", " ")
     name = unguard(text[: MAX_NAME_LENGTH + 2])
     if len(name) > MAX_NAME_LENGTH:
         raise UserError("sheet.row.long_name", text=excerpt(name), limit=MAX_NAME_LENGTH)

@@ -22,6 +22,11 @@ _FINISHED = re.compile(
     r"|(?:試合)?終了|完了|確定|承認済?み?|済み?"
 )
 _NO = {"false", "no", "n", "f", "0", "0.0", "none", "なし", "無", "いいえ", "×", "☐"}
+_UNRATED = re.compile(
+    r"u|(?:un|not|non).?(?:rated|ranked)|casual|friendly|practice|exhibition"
+    r"|(?:レート)?対象外|非公式戦?|フリー(?:対戦)?|(?:練習|親善)(?:試合)?"
+)
+_RATED = re.compile(r"r|rated|ranked|y|yes|t|true|1(?:\.0)?|(?:レート)?対象|はい|あり|有|[○〇◯✓☑]")
 _NOBODY = r"bye(?: ?#?\d{1,3})?|tb[ad]|n/a|不戦[勝敗]|シード|休み|なし|[-−–—―]"
 BYE = rf"[-(\[<* ]{{0,3}}(?:{_NOBODY})[-)\]>* ]{{0,3}}"
 _LONGEST = 300
@@ -52,7 +57,23 @@ def is_blank(cell: str) -> bool:
 
 def is_known_state(cell: str) -> bool:
     """Tell whether a state says clearly if its match counts."""
-    return bool(_FINISHED.fullmatch(name_key(cell))) or is_forfeit(cell) or is_blank(cell)
+    is_finished = bool(_FINISHED.fullmatch(name_key(cell))) or name_key(cell) in ("r", "rated")
+    return is_finished or is_forfeit(cell) or is_blank(cell) or is_unrated(cell)
+
+
+@lru_cache(maxsize=1024)
+def is_unrated(cell: str) -> bool:
+    """Tell whether a state or a kind of match says that it was not played for rating."""
+    return bool(_UNRATED.fullmatch(name_key(cell[:_LONGEST])))
+
+
+@lru_cache(maxsize=1024)
+def says_rated(cell: str) -> bool | None:
+    """Read a cell in a column such as `Rated`. None if it says neither yes nor no."""
+    key = name_key(cell[:_LONGEST])
+    if key in _NO or is_unrated(cell):
+        return False
+    return True if _RATED.fullmatch(key) else None
 
 
 def is_ticked(cell: str) -> bool:

@@ -59,20 +59,38 @@ def draws(everything: Iterable[Found]) -> list[Draw]:
         entrant = _Participant.model_validate(found.fields)
         entrants |= dict.fromkeys([entrant.id, *(entrant.group_player_ids or ())], entrant)
     by_tournament: defaultdict[str | None, Draw] = defaultdict(Draw)
-    for found in filter(is_match, listed):
-        tournament = found.around.get("tournament")
-        key = text_of(found.fields, "tournament_id") or text_of(tournament, "id")
-        draw = by_tournament[key or text_of(tournament, "name")]
-        draw.name = draw.name or text_of(tournament, "name")
-        match = _Match.model_validate(found.fields)
+    matches = [(it, _Match.model_validate(it.fields)) for it in filter(is_match, listed)]
+    scored = {_tournament_of(it) for it, match in matches if _has_games(match)}
+    for found, match in matches:
+        key = _tournament_of(found)
+        draw = by_tournament[key]
+        draw.name = draw.name or text_of(found.around.get("tournament"), "name")
         one, two, winner = (
             _enter(draw, entrants, each)
             for each in (match.player1_id, match.player2_id, match.winner_id)
         )
         when = match.completed_at or match.updated_at or ""
         score = agreeing(winner, one, *_readings(match.scores_csv or ""))
-        draw.add(match.id, Bout(one, two, winner, score, when, _no_result(match)))
+        no_result = _no_result(match)
+        # Where scores are kept, a win at 0-0 is how an organiser moves past an absent player.
+        if not no_result and key in scored and winner and _is_nil(match):
+            no_result = "no_show"
+        draw.add(match.id, Bout(one, two, winner, score, when, no_result))
     return list(by_tournament.values())
+
+
+def _tournament_of(found: Found) -> str | None:
+    tournament = found.around.get("tournament")
+    key = text_of(found.fields, "tournament_id") or text_of(tournament, "id")
+    return key or text_of(tournament, "name")
+
+
+def _has_games(match: _Match) -> bool:
+    return not _no_result(match) and any(map(any, _readings(match.scores_csv or "")))
+
+
+def _is_nil(match: _Match) -> bool:
+    return set(_readings(match.scores_csv or "")) == {(0, 0)}
 
 
 def _enter(draw: Draw, entrants: dict[Id, _Participant], given_id: Id | None) -> Id | None:

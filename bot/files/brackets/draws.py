@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 from bot.errors import UserError
+from bot.files.addresses import without_address
 from bot.files.entries import LeftOut, Placed
-from bot.files.limits import MAX_MATCHES, MAX_NAME_LENGTH, excerpt
+from bot.files.limits import MAX_MATCHES, MAX_NAME_LENGTH, excerpt, listed
 from bot.files.records import Record, Source
 from bot.files.roster import Roster, read_event_name
 from bot.notes import Note
@@ -20,8 +21,6 @@ from ratings.score_forms import Score
 Id = str
 # Begins the key of a bout to which the site gave no id.
 UNNUMBERED = "#"
-
-_EMAIL = re.compile(r"<?([\w.+-]{1,64})@[\w-]{1,63}(?:\.[\w-]{1,63})+>?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,15 +39,15 @@ class Bout:
 class Draw:
     """One event. Its bouts are kept by id, since a download may repeat them.
 
-    The site has it in `pages` pages, of which the files hold `pages_given`.
+    `people` gives an entrant's account on the site, which is the same in every event.
     """
 
     name: str | None = None
     names: dict[Id, str] = field(default_factory=dict)
     places: dict[Id, int] = field(default_factory=dict)
     bouts: dict[Id, Bout] = field(default_factory=dict)
-    pages: int = 0
-    pages_given: int = 0
+    people: dict[Id, Id] = field(default_factory=dict)
+    notices: list[Note] = field(default_factory=list)
 
     def add(self, bout_id: Id | None, bout: Bout) -> None:
         """Keep a bout, unless another download has it further on."""
@@ -59,36 +58,44 @@ class Draw:
 
 def draw_source(draw: Draw, site: str, kind: str, event: str | None) -> Source:
     """Open a draw as a source. One with no name is called after its site and its first day."""
-    names = _shown_names(draw.names)
+    names, numbered = _shown_names(draw)
     event = event or draw.name or f"{site} {_first_day(draw)}".strip()
     bouts = enumerate(draw.bouts.values(), 1)
     records = [_record(number, bout, names, event) for number, bout in bouts]
-    notices = []
-    if draw.pages_given < draw.pages:
-        notices.append(Note("sheet.notice.pages", given=draw.pages_given, total=draw.pages))
+    notices = list(draw.notices)
+    if numbered:
+        notices.append(Note("sheet.notice.namesakes", names=listed(numbered)))
     return Source(
         lambda: iter(records), kind, notices=notices, placings=_placings(draw, names, event)
     )
 
 
-def _shown_names(written: dict[Id, str]) -> dict[Id, str]:
-    """Drop e-mail addresses, and team tags unless they alone tell two entrants apart."""
-    whole = {key: _without_email(name[: 2 * MAX_NAME_LENGTH]) for key, name in written.items()}
+def _shown_names(draw: Draw) -> tuple[dict[Id, str], list[str]]:
+    """Name each entrant, and list the names that needed a number to tell two people apart.
+
+    E-mail addresses are dropped, and so are team tags unless they alone tell people apart.
+    """
+    person = {key: draw.people.get(key, key) for key in draw.names}
+    whole = {
+        person[key]: without_address(name)[: 2 * MAX_NAME_LENGTH].strip()
+        for key, name in draw.names.items()
+    }
     bare = {key: re.split("[|｜]", name)[-1].strip() or name for key, name in whole.items()}
     bearers = Counter(map(name_key, bare.values()))
+    plain = {key: whole[key] if bearers[name_key(it)] > 1 else it for key, it in bare.items()}
+    shown = told_apart(plain)
+    numbered = [name for key, name in shown.items() if name != plain[key]]
+    return {key: shown[person[key]] for key in person}, numbered
+
+
+def told_apart(names: dict[Id, str]) -> dict[Id, str]:
+    """Put a number after each name that an earlier one has too."""
     shown, used = {}, Counter[str]()
-    for key in written:
-        name = whole[key] if bearers[name_key(bare[key])] > 1 else bare[key]
-        used[name_key(name)] += 1
-        shown[key] = name if used[name_key(name)] == 1 else f"{name} ({used[name_key(name)]})"
+    for key, name in names.items():
+        alike = name_key(name[: 2 * MAX_NAME_LENGTH])
+        used[alike] += 1
+        shown[key] = name if used[alike] == 1 else f"{name} ({used[alike]})"
     return shown
-
-
-def _without_email(name: str) -> str:
-    """Someone invited by address alone goes by the part before its @."""
-    if not _EMAIL.search(name):
-        return name.strip()
-    return _EMAIL.sub("", name).strip(" ()") or _EMAIL.sub(r"\1", name).strip(" ()")
 
 
 def _first_day(draw: Draw) -> str:

@@ -21,6 +21,7 @@ class Found(NamedTuple):
 
 
 _CONTAINERS = ("tournament", "event")
+_LABELS = {f"{kind}{ending}" for kind in _CONTAINERS for ending in ("", "Name", "Id")}
 _NESTING = (list, dict)
 
 
@@ -33,12 +34,29 @@ def objects(document: object) -> Iterator[Found]:
         if isinstance(value, list):
             waiting += ((key, it, around) for it in reversed(value) if isinstance(it, _NESTING))
         elif isinstance(value, dict) and value:
-            yield Found(key, value, around)
             if (container := key.removesuffix("s")) in _CONTAINERS:
                 around = around | {container: value}
+            if not value.keys().isdisjoint(_LABELS):
+                around = around | _labelled(value, around)
+            yield Found(key, value, around)
             for name, inner in reversed(value.items()):
                 if isinstance(inner, _NESTING):
                     waiting.append((key if name == "nodes" else name, inner, around))
+
+
+def _labelled(
+    holder: dict[str, Any], around: dict[str, dict[str, Any]]
+) -> dict[str, dict[str, Any]]:
+    """Find the event and tournament that an object names beside its matches, not around them."""
+    found = {}
+    for kind in _CONTAINERS:
+        name = text_of(holder, kind) or text_of(holder, f"{kind}Name")
+        given_id = text_of(holder, f"{kind}Id")
+        if isinstance(holder.get(kind), dict):
+            found[kind] = holder[kind]
+        elif name or (given_id and kind not in around):
+            found[kind] = {"id": given_id, "name": name}
+    return found
 
 
 def text_of(holder: object, key: str) -> str | None:

@@ -5,10 +5,12 @@ from collections.abc import Iterable
 
 from pydantic import AliasPath, Field
 
-from bot.files.brackets.draws import UNNUMBERED, Bout, Draw, Id, agreeing
+from bot.files.brackets.draws import UNNUMBERED, Bout, Draw, Id, agreeing, told_apart
+from bot.files.brackets.pages import Page, missing_sets, missing_standings
 from bot.files.brackets.shapes import Found, Shape, text_of
-from bot.files.limits import MAX_RESULT_LENGTH
+from bot.files.limits import MAX_RESULT_LENGTH, listed
 from bot.files.score_texts import named_score
+from bot.notes import Note
 from ratings.score_forms import Score
 
 _FINISHED = ("3", "COMPLETED")
@@ -16,6 +18,7 @@ _FINISHED = ("3", "COMPLETED")
 
 class _Player(Shape):
     tag: str | None = Field(default=None, validation_alias="gamerTag")
+    user: Id | None = Field(default=None, validation_alias=AliasPath("user", "id"))
 
 
 class _Entrant(Shape):
@@ -33,6 +36,12 @@ class _Entrant(Shape):
         """Give a lone player's tag, which has no team's prefix, or else the entrant's name."""
         tags = [each.tag for each in self.participants or () if each.tag]
         return tags.pop() if len(tags) == 1 else self.name or " / ".join(tags)
+
+    @property
+    def person(self) -> Id | None:
+        """Identify a lone player by their account, if the query asked for it."""
+        users = [each.user for each in self.participants or ()]
+        return f"user {users[0]}" if len(users) == 1 and users[0] else None
 
 
 class _Slot(Shape):
@@ -52,10 +61,6 @@ class _Set(Shape):
     started: str | None = Field(None, validation_alias="startedAt")
 
 
-class _Page(Shape):
-    total: int | None = Field(default=None, validation_alias=AliasPath("pageInfo", "totalPages"))
-
-
 class _Standing(Shape):
     placement: int | None
     entrant: _Entrant | None
@@ -67,8 +72,8 @@ def is_set(found: Found) -> bool:
 
 
 def is_page(found: Found) -> bool:
-    """Tell whether an object is one page of sets, which says how many pages there are."""
-    return found.key == "sets" and "pageInfo" in found.fields
+    """Tell whether an object is one page of sets or standings, which says how many there are."""
+    return found.key in ("sets", "standings") and "pageInfo" in found.fields
 
 
 def is_standing(found: Found) -> bool:
@@ -79,19 +84,24 @@ def is_standing(found: Found) -> bool:
 def draws(everything: Iterable[Found]) -> list[Draw]:
     """Gather each event's sets and standings, from any number of pages."""
     by_event: defaultdict[str | None, Draw] = defaultdict(Draw)
+    pages: defaultdict[tuple[str | None, str], list[Page]] = defaultdict(list)
     for found in everything:
         if is_set(found):
             _add_set(_draw_of(found, by_event), found)
         elif is_page(found):
-            draw = _draw_of(found, by_event)
-            draw.pages = max(draw.pages, _Page.model_validate(found.fields).total or 0)
-            draw.pages_given += 1
+            _draw_of(found, by_event)
+            pages[_event_of(found)[0], found.key].append(Page.model_validate(found.fields))
         elif is_standing(found):
             standing, draw = _Standing.model_validate(found.fields), _draw_of(found, by_event)
             if standing.entrant and standing.placement:
-                draw.names.setdefault(standing.entrant.key, standing.entrant.player)
+                if standing.entrant.key not in draw.names:
+                    _enter(draw, standing.entrant)
                 draw.places[standing.entrant.key] = standing.placement
+    for key, draw in by_event.items():
+        draw.notices += missing_sets(pages[key, "sets"], len(draw.bouts))
+        draw.notices += missing_standings(pages[key, "standings"], len(draw.places))
     _drop_repeats(by_event)
+    _name_by_account(list(by_event.values()))
     for draw in by_event.values():
         # The standings of a running event are only how far each has come.
         if any(
@@ -112,17 +122,36 @@ def _drop_repeats(by_event: dict[str | None, Draw]) -> None:
                 nameless.bouts.pop(set_id, None)
 
 
+def _name_by_account(events: list[Draw]) -> None:
+    """Give each account one name in all events: its first tag, with a number if that is taken."""
+    tags: dict[Id, str] = {}
+    for draw in events:
+        for entrant, person in draw.people.items():
+            tags.setdefault(person, draw.names[entrant])
+    shown = told_apart(tags)
+    for draw in events:
+        draw.names |= {entrant: shown[person] for entrant, person in draw.people.items()}
+        if numbered := {shown[it] for it in draw.people.values() if shown[it] != tags[it]}:
+            draw.notices.append(Note("sheet.notice.namesakes", names=listed(sorted(numbered))))
+
+
 def _draw_of(found: Found, by_event: defaultdict[str | None, Draw]) -> Draw:
-    event = found.fields.get("event") or found.around.get("event")
-    own_tournament = event.get("tournament") if isinstance(event, dict) else None
+    key, name = _event_of(found)
+    draw = by_event[key]
+    draw.name = draw.name or name
+    return draw
+
+
+def _event_of(found: Found) -> tuple[str | None, str | None]:
+    """Give what tells an object's event from others, and the event's name."""
+    event = found.around.get("event")
+    own_tournament = event.get("tournament") if event else None
     titles = (
-        text_of(own_tournament or found.around.get("tournament"), "name"),
+        text_of(own_tournament, "name") or text_of(found.around.get("tournament"), "name"),
         text_of(event, "name"),
     )
     name = " - ".join(filter(None, titles)) or None
-    draw = by_event[text_of(event, "id") or name]
-    draw.name = draw.name or name
-    return draw
+    return text_of(event, "id") or name, name
 
 
 def _add_set(draw: Draw, found: Found) -> None:
@@ -149,6 +178,8 @@ def _enter(draw: Draw, entrant: _Entrant | None) -> Id | None:
     if not entrant:
         return None
     draw.names[entrant.key] = entrant.player
+    if entrant.person:
+        draw.people[entrant.key] = entrant.person
     return entrant.key
 
 

@@ -8,7 +8,7 @@ from bot.files.formats.columns import Columns
 from bot.files.formats.headers import kind_of, letters_of
 from bot.files.limits import excerpt, listed
 from bot.files.reading.results import is_mark
-from bot.files.unplayed import is_forfeit, is_known_state
+from bot.files.unplayed import is_forfeit, is_known_state, is_unrated, says_rated
 from bot.notes import Note
 from bot.text.dates import readings
 
@@ -16,7 +16,7 @@ Sample = Sequence[Sequence[str]]
 
 _CHESS_POINTS = {"1": "win", "0": "loss", "1.0": "win", "0.0": "loss"}
 _CHESS_POINTS |= dict.fromkeys((".5", "0.5", "0,5", "½", "1/2"), "draw")
-_WINNING_SIDE = {"1": "win", "2": "loss"}
+_WINNING_SIDE = {"1": "1", "2": "2"}
 _TELLING_HEADER = re.compile(
     "score|games|sets|won|wins|points|result|state|status|forfeit|dq|walkover|date|when"
     "|スコア|得点|本数|勝|敗|結果|状態|棄権|日"
@@ -42,7 +42,7 @@ def verdict_column(header: Sequence[str], sample: Sample, columns: Columns) -> C
 
 
 def lone_numbers(header: Sequence[str], sample: Sample, columns: Columns) -> Mapping[str, str]:
-    """Say what each number means for player 1, if the one score column holds lone numbers.
+    """Say who won by each number, if the one score column holds lone numbers.
 
     They may be chess points or the winning side. Anything else is half of a score.
     """
@@ -75,14 +75,47 @@ def notices(header: Sequence[str], sample: Sample, columns: Columns) -> list[Not
         states = dict.fromkeys(_values(sample, columns["state"]))
         if unknown := [state for state in states if not is_known_state(state)]:
             found.append(Note("sheet.notice.unknown_states", states=listed(unknown)))
+    found += _unrated_notices(header, sample, columns) + _order_notices(header, sample, columns)
     if "year" in columns and letters_of(header[columns["year"]]) == "年度":
         found.append(Note("sheet.notice.school_year"))
     return found
 
 
+def _unrated_notices(header: Sequence[str], sample: Sample, columns: Columns) -> list[Note]:
+    """Some clubs rate their casual matches, so an unused column that marks them is only named."""
+    if "rated" in columns:
+        index = columns["rated"]
+        if all(index < len(row) and says_rated(row[index]) is not None for row in sample):
+            return []
+        return [Note("sheet.notice.unclear_rated", column=excerpt(header[index]))]
+    return [
+        Note("sheet.notice.unrated", column=excerpt(title), number=index + 1, text=excerpt(mark))
+        for index, title in enumerate(header)
+        if index not in columns.values()
+        and (mark := next(filter(is_unrated, _values(sample, index)), None))
+    ][:1]
+
+
+def _order_notices(header: Sequence[str], sample: Sample, columns: Columns) -> list[Note]:
+    """Say whose number comes first in a lone score, if the second player's column does."""
+    if not {"score", "player1", "player2"} <= columns.keys():
+        return []
+    first = min(columns["player1"], columns["player2"])
+    is_unusual = first == columns["player2"] or kind_of(header[first]) == "player2"
+    if is_unusual and any(re.match(r"\d", it) for it in _values(sample, columns["score"])):
+        return [Note("sheet.notice.score_order", column=excerpt(header[first]))]
+    return []
+
+
+def results(sample: Sample, columns: Columns) -> set[str]:
+    """Gather what the winner's column and the lone score's column hold."""
+    roles = columns.keys() & {"winner", "score"}
+    return {value for role in roles for value in _values(sample, columns[role])}
+
+
 def _could_matter(title: str, sample: Sample, index: int, has_scores: bool) -> bool:
     values, letters = _values(sample, index), letters_of(title)
-    if not values or kind_of(title) in ("player1", "player2", "winner", "loser"):
+    if not values or kind_of(title) in ("player1", "player2", "winner", "loser", "about_player"):
         return False
     if _TELLING_HEADER.search(letters) or any(map(_is_telling, values)):
         return True

@@ -31,6 +31,8 @@ ROLES = (
     "format",
     "state",
     "forfeit",
+    "rated",
+    "unrated",
     "account1",
     "account2",
     "setup",
@@ -44,7 +46,7 @@ _NOT_PLAYERS = re.compile(
 # A vaguer header serves only where the plainer one is absent: a form has both Timestamp and Date.
 _STAND_INS = {"date": ("stamp", "event_date", "day", "time"), "score": ("tally", "result")}
 # Two of these are no reason to refuse a file. The second is reported as unused.
-_FIRST_SERVES = ("year", "month", "state", "forfeit", "event")
+_FIRST_SERVES = ("year", "month", "state", "forfeit", "rated", "unrated", "event")
 # Naming one way of telling a match sets aside the other.
 _SETS_ASIDE = {
     "score": ("score1", "score2", "winner_score", "loser_score"),
@@ -86,6 +88,8 @@ def find_columns(header: Sequence[str], named: Named, *, needs_date: bool) -> Co
     found.update({role: [index] for role, index in given.items()})
     _use_stand_ins(found)
     _share_out_players(found)
+    if given.keys().isdisjoint({"player1", "player2"}):
+        _order_colours(found, header)
     _pair_unknown_headers(found, header)
     _share_out_scores(found)
     found.update({role: found[role][:1] for role in _FIRST_SERVES})
@@ -118,6 +122,13 @@ def _share_out_players(found: defaultdict[str, list[int]]) -> None:
     vacant = [role for role in ("player1", "player2") if not found[role]]
     if len(vacant) == len(found["player"]):
         found.update({role: [index] for role, index in zip(vacant, found["player"], strict=True)})
+
+
+def _order_colours(found: defaultdict[str, list[int]], header: Sequence[str]) -> None:
+    """White starts in chess and Black in go, so player 1 is whichever the header has first."""
+    one, two = found["player1"], found["player2"]
+    if two and two < one and all(letters_of(header[it]).startswith("black") for it in two):
+        found.update(player1=two, player2=one)
 
 
 def _pair_unknown_headers(found: defaultdict[str, list[int]], header: Sequence[str]) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import chain, combinations, islice, product
 
 from bot.errors import UserError
+from bot.files.addresses import without_address
 from bot.files.entries import LeftOut
 from bot.files.formats.grids import MAX_COLUMNS, MAX_TITLE_ROWS, Grid, Row, filled
 from bot.files.limits import MAX_NAME_LENGTH, excerpt, listed
@@ -66,7 +67,9 @@ def cross_table_source(grid: Grid) -> Source | None:
         date = _date_among(rows[unread : start + 1]) or date
         _, header = rows[start]
         if strays := _stray_columns(header, players):
-            notices.append(Note("sheet.notice.unused", columns=listed(strays)))
+            notices.append(
+                Note("sheet.notice.unused", columns=listed(map(without_address, strays)))
+            )
         if is_double := _is_home_and_away(players):
             notices.append(Note("sheet.notice.home_and_away"))
         for one, two in combinations(players, 2):
@@ -176,7 +179,8 @@ def _matches(one: _Player, two: _Player, date: str, is_double: bool) -> list[Rec
     ]
     if len(told) == 2 and not is_double and _disagree(own, other):
         cells = {"first": excerpt(own), "second": excerpt(other)}
-        cause = UserError("sheet.row.cells", one=excerpt(one.name), two=excerpt(two.name), **cells)
+        first, second = (excerpt(without_address(it.name)) for it in (one, two))
+        cause = UserError("sheet.row.cells", one=first, two=second, **cells)
         return [LeftOut(one.line, cause, bad=True)]
     # Of a mark and a score, the score says more.
     records.sort(key=lambda record: not _as_score(record.score))

@@ -72,6 +72,11 @@ _HEADERS = {
     "format": "(?:match)?format|ft|firstto|raceto|(?:試合|対戦)?形式|フォーマット|先取数?",
     "state": "(?:match|set)?(?:state|status)|状態|状況|ステータス",
     "forfeit": "(?:is|was)?(?:dqd?|disqualified|forfeit(?:ed)?|walkover|wo|bye)|不戦[勝敗]?|棄権",
+    "rated": "(?:is)?(?:rated|ranked)(?:game|match)?|レート(?:対象|戦)",
+    "unrated": "(?:is)?(?:(?:un|not|non)(?:rated|ranked)|casual|friendly)(?:game|match)?"
+    "|レート対象外|フリー対戦",
+    # An export's columns about its players, which say nothing of the match.
+    "about_player": "player[12](?:public|banned)",
     "account1": "player1discordid",
     "account2": "player2discordid",
     "setup": "laddersetup",

@@ -6,6 +6,7 @@ from functools import partial
 from itertools import islice
 
 from bot.errors import UserError
+from bot.files.addresses import without_address
 from bot.files.entries import LeftOut
 from bot.files.limits import excerpt
 from bot.files.records import Record, Source
@@ -37,7 +38,8 @@ def _records(lines: Callable[[], Iterable[str]]) -> Iterator[Record | LeftOut]:
             date = text
         elif splits or (text and date):  # What stands above the first date is a title.
             problem = "sheet.row.which_scores" if splits else "sheet.row.not_hiku"
-            yield LeftOut(line, UserError(problem, text=excerpt(text)), bad=True)
+            shown = excerpt(without_address(text))
+            yield LeftOut(line, UserError(problem, text=shown), bad=True)
 
 
 def _match(line: int, date: str, text: str, scores: re.Match[str]) -> Record:

@@ -11,6 +11,7 @@ from bot.files.entries import LeftOut
 from bot.files.formats import column_doubts
 from bot.files.formats.columns import Columns, Named, find_columns, is_position
 from bot.files.formats.grids import MAX_COLUMNS, Grid, Header, Row, filled
+from bot.files.formats.sides import Sides
 from bot.files.limits import excerpt
 from bot.files.records import Record, Source, quick_maker
 from bot.text.dates import readings, with_year
@@ -38,8 +39,11 @@ def table_source(grid: Grid, header: Header, named: Named, *, needs_date: bool) 
     if "winner" not in named:
         columns |= column_doubts.verdict_column(header.cells[:MAX_COLUMNS], sample, columns)
     verdicts = column_doubts.lone_numbers(header.cells, sample, columns)
+    sides = None
+    if "player1" in columns and not columns.keys().isdisjoint({"winner", "score"}):
+        sides = Sides(header.cells, columns, column_doubts.results(sample, columns))
     return Source(
-        partial(_records, grid, header, columns, verdicts),
+        partial(_records, grid, header, columns, verdicts, sides),
         columns={role: excerpt(header.cells[index]) for role, index in columns.items()},
         positions=columns,
         notices=column_doubts.notices(header.cells[:MAX_COLUMNS], sample, columns),
@@ -66,7 +70,7 @@ def _below(grid: Grid, header: Header) -> Iterator[Row]:
 
 
 def _records(
-    grid: Grid, header: Header, columns: Columns, verdicts: Mapping[str, str]
+    grid: Grid, header: Header, columns: Columns, verdicts: Mapping[str, str], sides: Sides | None
 ) -> Iterator[Record | LeftOut]:
     titles, width, pick = header.cells, len(header.cells), _picker(columns)
     is_date_split = "year" in columns
@@ -86,7 +90,7 @@ def _records(
             record = record._replace(date=with_year(record.date, cells[columns["year"]], month))
         if verdicts and (verdict := verdicts.get(record.score.strip())):
             record = record._replace(score="", winner=verdict)
-        yield record
+        yield sides.settled(record) if sides else record
 
 
 def _picker(columns: Columns) -> Callable[[list[object]], tuple[object, ...]]:

@@ -1,13 +1,13 @@
-"""What only a whole file shows: matches that are written twice, and names that are pairs."""
+"""What only a whole file shows: matches that are written twice, and doubtful names."""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
 
 from bot.files.entries import Entrant, Entry
 from bot.files.limits import listed
 from bot.notes import Note
-from bot.text.names import name_key
+from bot.text.names import likeness_key, name_key
 
 _ROWS_PROBED = 20
 _MOSTLY = 0.9
@@ -83,6 +83,15 @@ def pairs(players: Collection[Entrant]) -> list[Note]:
         if len(each) > 1 and any(appearances[part] > 1 for part in each)
     ]
     return [Note("sheet.notice.pairs", names=listed(joined[:10]))] if joined else []
+
+
+def alike_among(entrants: Iterable[Entrant]) -> list[list[Entrant]]:
+    """Group the entrants whose names are nearly alike, unless all of them have accounts."""
+    by_likeness = defaultdict(list)
+    for entrant in entrants:
+        by_likeness[likeness_key(entrant.name)].append(entrant)
+    groups = (group for group in by_likeness.values() if len(group) > 1)
+    return [group for group in groups if not all(entrant.account for entrant in group)]
 
 
 def _names_in(name: str) -> set[str]:

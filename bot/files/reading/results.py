@@ -9,7 +9,14 @@ from bot.errors import UserError
 from bot.files.limits import MAX_RESULT_LENGTH, excerpt
 from bot.files.records import Record
 from bot.files.score_texts import named_score, untagged
-from bot.files.unplayed import is_blank, is_forfeit, is_ticked, is_unfinished
+from bot.files.unplayed import (
+    is_blank,
+    is_forfeit,
+    is_ticked,
+    is_unfinished,
+    is_unrated,
+    says_rated,
+)
 from bot.text.names import name_key
 from ratings.score import ScoreError, check_result, parse_format, parse_result
 from ratings.score_forms import Score, headline, listed_sets, plain, sets_won
@@ -19,12 +26,6 @@ _MARKS = {
     **dict.fromkeys(("w", "win", "won", "勝", "勝ち", "勝利", "○", "〇", "◯"), _WIN),
     **dict.fromkeys(("l", "loss", "lose", "lost", "負", "負け", "敗北", "×", "●"), _LOSS),
     **dict.fromkeys(("d", "draw", "tie", "引き分け", "引分", "引分け", "△"), _DRAW),
-}
-_VERDICTS = {
-    **_MARKS,
-    **dict.fromkeys(("1", "a", "p1", "1p", "player1", "playera", "home", "プレイヤー1"), _WIN),
-    **dict.fromkeys(("2", "b", "p2", "2p", "player2", "playerb", "away", "プレイヤー2"), _LOSS),
-    **{"white": _WIN, "black": _LOSS},
 }
 _NUMBER = re.compile(r"\+?\d{1,30}(?:[.,]0{0,2}|(?:\.\d+)?e\+?\d\d?)?", re.ASCII)
 _TURNED_INTO_DATE = re.compile(r"\d+[-/]\d+[-/]\d+|\d+-[a-z]{3}|[a-z]{3}-\d+|\d+月\d+日", re.I)
@@ -43,7 +44,7 @@ class Outcome(NamedTuple):
 
 def read_result(record: Record) -> Outcome:
     """Read a row's result. Raise UserError, with the cause, if it has none that can be rated."""
-    if record.state or record.forfeit:
+    if record.state or record.forfeit or record.rated or record.unrated:
         _require_played(record)
     try:
         scored = _scored(record.score1, record.score2, record.score, record.format)
@@ -64,6 +65,8 @@ def _require_played(record: Record) -> None:
         raise UserError("sheet.row.marked_forfeit")
     if is_unfinished(record.state):
         raise UserError("sheet.row.unfinished", text=excerpt(record.state))
+    if is_unrated(record.state) or is_ticked(record.unrated) or says_rated(record.rated) is False:
+        raise UserError("sheet.row.unrated")
 
 
 @lru_cache(maxsize=8192)
@@ -166,7 +169,7 @@ def _verdict(record: Record) -> Score | None:
         winner, one, two = map(key, (record.winner, record.player1, record.player2))
         if winner and winner in (one, two) and (one != two or key is name_key):
             return _WIN if winner == one else _LOSS
-    return _VERDICTS.get(name_key(record.winner).replace(" ", ""))
+    return _MARKS.get(name_key(record.winner).replace(" ", ""))
 
 
 def _explained(error: ScoreError) -> UserError:

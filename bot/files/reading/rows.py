@@ -1,17 +1,19 @@
 """Turning one source's records into matches, and into the rows that are left out."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from bot.errors import UserError
+from bot.files.addresses import address_in, without_address
 from bot.files.entries import Entry, LeftOut
-from bot.files.limits import MAX_MATCHES, excerpt
+from bot.files.limits import MAX_MATCHES, MAX_NAME_LENGTH, excerpt
 from bot.files.reading.clock import Clock, UnclearOrderError
 from bot.files.reading.results import read_result
 from bot.files.records import Record, Source, quick_maker
 from bot.files.roster import Roster, read_event_name
 from bot.text.dates import readings
+from bot.text.names import name_key
 
 _ROUTINE = (
     "no_games",
@@ -22,6 +24,7 @@ _ROUTINE = (
     "forfeit",
     "marked_forfeit",
     "bye",
+    "unrated",
 )
 _NO_RESULT = {f"sheet.row.{cause}" for cause in _ROUTINE}
 _TOTAL = re.compile(r"(?:(?:grand |sub)?totals?|sum|[合総小]?計):?", re.IGNORECASE)
@@ -30,7 +33,7 @@ _make_entry = quick_maker(Entry)
 
 @dataclass
 class Rows:
-    """`assumed` counts the matches by what was assumed to read them.
+    """`assumed` counts the matches, or the names, by what was assumed to read them.
 
     `false_byes` are names that read as a bye, but turned out to be players'.
     """
@@ -54,6 +57,7 @@ def read_rows(source: Source, roster: Roster, clock: Clock, event: str | None, r
 
 def _read(source: Source, roster: Roster, clock: Clock, event: str | None, room: int) -> Rows:
     rows = Rows()
+    addresses: defaultdict[str, set[str]] = defaultdict(set)
     for count, record in enumerate(source.records()):
         if count == room:
             raise UserError("sheet.too_many", limit=MAX_MATCHES)
@@ -62,6 +66,9 @@ def _read(source: Source, roster: Roster, clock: Clock, event: str | None, room:
             continue
         if record.setup:
             rows.setup = rows.setup or record.setup
+        names = record.player1 + record.player2 + record.winner
+        if "@" in names or "＠" in names:
+            record = _without_addresses(record, addresses)
         try:
             score1, score2, first_to, assumed = read_result(record)
             one = roster.find(record.player1, record.account1)
@@ -82,7 +89,21 @@ def _read(source: Source, roster: Roster, clock: Clock, event: str | None, room:
         line = record.line
         fields = line, played_at, written_at, one, two, score1, score2, first_to, timed, held_in
         rows.entries.append(_make_entry(fields))
+    shared = sum(len(each) > 1 for each in addresses.values())
+    rows.assumed += Counter(addresses=len(addresses), shared_names=shared)
     return rows
+
+
+def _without_addresses(record: Record, seen: defaultdict[str, set[str]]) -> Record:
+    """Take e-mail addresses out of a row's names, and note in `seen` those that each name had."""
+    winner = without_address(record.winner)
+    for cell in record.player1, record.player2:
+        if address := address_in(cell):
+            seen[name_key(without_address(cell)[:MAX_NAME_LENGTH])].add(address)
+            if address == address_in(record.winner):
+                winner = without_address(cell)
+    one, two = without_address(record.player1), without_address(record.player2)
+    return record._replace(player1=one, player2=two, winner=winner)
 
 
 def _was_played(record: Record, source: Source) -> bool:

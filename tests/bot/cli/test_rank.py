@@ -134,3 +134,10 @@ def test_park_needs_no_numerical_library():
     code = "import sys, bot.cli; bot.cli.main(standalone_mode=False); print(*sys.modules)"
     command = [sys.executable, "-c", code, "rank", SAMPLES / "clean.csv", "--system", "park"]
     assert not {b"numba", b"numpy"} & set(subprocess.check_output(command).split())
+
+
+def test_names_that_are_nearly_alike_are_pointed_out(results, tmp_path):
+    file = results("2026-03-01,Aoi,Ren,2,0", "2026-03-02,Ren,Aoi.,2,1")
+    site = CliRunner().invoke(main, ["site", str(tmp_path / "site"), "--file", str(file)])
+    for result in (run(file), site):
+        assert result.exit_code == 0 and "different players: Aoi, Aoi.\n" in result.stderr

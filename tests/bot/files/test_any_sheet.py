@@ -302,7 +302,7 @@ def startgg_page(pages, **event):
 
 def test_missing_pages_are_pointed_out():
     assert "pages" in notices(read(startgg_page(2)))
-    assert "pages" not in notices(read_sheet(startgg_page(2), startgg_page(2), now=NOW))
+    assert "pages" in notices(read_sheet(startgg_page(2), startgg_page(2), now=NOW))
 
 
 def test_a_download_that_names_no_event_doubles_nothing():

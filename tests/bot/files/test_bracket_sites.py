@@ -31,7 +31,7 @@ def test_challonges_two_files_and_a_repeated_download_give_what_one_file_does():
     whole = CHALLONGE["tournament"]
     halves = read_json(whole["matches"] * 2, whole["participants"])
     assert results(halves) == results(read_json(CHALLONGE, CHALLONGE))
-    assert len(halves.entries) == 3 and halves.entries[0].event == "Challonge 2026-03-14"
+    assert len(halves.entries) == 2 and halves.entries[0].event == "Challonge 2026-03-14"
     assert refusal(json.dumps(whole["matches"])).key == "sheet.json.no_participants"
     assert refusal(json.dumps(whole["participants"])).key == "sheet.json.no_matches"
 
@@ -49,6 +49,85 @@ def test_challonges_two_files_and_a_repeated_download_give_what_one_file_does():
 def test_the_winner_settles_a_challonge_score(fields, score):
     sheet = read_json(*challonge({"name": "Aoi"}, {"name": "Ren"}, **fields))
     assert results(sheet) == [("Aoi", "Ren", *score)]
+
+
+@pytest.mark.parametrize("nil", ["0-0", "0-0,0-0"])
+def test_a_win_at_nil_is_a_no_show_only_in_an_event_that_has_scores(nil):
+    entrants, absent = challonge({"name": "Aoi"}, {"name": "Ren"}, scores_csv=nil, tournament_id=1)
+    _, same_event = challonge(id=10, tournament_id=1)
+    _, other_event = challonge(id=10, tournament_id=2)
+    sheet = read_json(entrants, absent + same_event)
+    assert results(sheet) == [("Aoi", "Ren", 2, 0)]
+    assert causes(sheet) == [(1, "sheet.row.no_show", False)]
+    assert [it.score1 for it in read_json(entrants, absent + other_event).entries] == [1, 2]
+
+
+def startgg_set(number, *players):
+    """Each player is a tag and a user id. The first wins."""
+    slots = [
+        {
+            "entrant": {
+                "id": 10 * number + n,
+                "participants": [{"gamerTag": tag, "user": {"id": it}}],
+            }
+        }
+        for n, (tag, it) in enumerate(players or [("Aoi", 1), ("Ren", 2)])
+    ]
+    when = 1773523800 + number
+    return {"id": number, "winnerId": 10 * number, "completedAt": when, "slots": slots}
+
+
+def told(sheet):
+    return {it.key.removeprefix("sheet.notice."): it.values for it in sheet.notices}
+
+
+def test_events_may_be_named_beside_their_sets():
+    sheet = read((SAMPLES / "cases" / "startgg-two-events.json").read_bytes())
+    assert [it.event for it in sheet.entries] == ["Fig Open 1 - Singles", "Fig Open 2 - Singles"]
+    for label in ({"eventName": "May"}, {"event": {"name": "May"}}):
+        assert read_json(label | {"sets": [startgg_set(1)]}).entries[0].event == "May"
+        assert read_json([label | startgg_set(1)]).entries[0].event == "May"
+
+
+@pytest.mark.parametrize("second_event", ["May", "June"])
+def test_a_user_id_is_one_player_whatever_the_tag(second_event):
+    later = startgg_set(2, ("Blue", 1), ("Ren", 3))
+    sheet = read_json(
+        {"event": "May", "sets": [startgg_set(1)]}, {"event": second_event, "sets": [later]}
+    )
+    assert results(sheet) == [("Aoi", "Ren", 1, 0), ("Aoi", "Ren (2)", 1, 0)]
+    assert told(sheet)["namesakes"] == {"names": "Ren (2)"}
+
+
+@pytest.mark.parametrize(
+    ("second_from", "info", "expected"),
+    [
+        (31, {"total": 80, "totalPages": 2}, {"missing_sets": {"given": 70, "total": 80}}),
+        (31, {"totalPages": 2}, {"overlap": {}}),
+        (1, {"totalPages": 2}, {"pages": {"given": 1, "total": 2}}),
+        (41, {"total": 80, "totalPages": 2}, {}),
+        (41, {"totalPages": 2}, {}),
+    ],
+)
+def test_pages_that_lack_sets_are_pointed_out(second_from, info, expected):
+    pages = [
+        {"event": {"id": 5, "sets": {"pageInfo": info, "nodes": list(map(startgg_set, numbers))}}}
+        for numbers in (range(1, 41), range(second_from, second_from + 40))
+    ]
+    assert {k: v for k, v in told(read_json(*pages)).items() if k != "unscored"} == expected
+
+
+def test_standings_come_in_pages_of_their_own():
+    played = startgg_set(1)
+    first, second = (
+        {"event": {"id": 5, "standings": {"pageInfo": {"total": 2}, "nodes": [node]}}}
+        for node in (slot | {"placement": n} for n, slot in enumerate(played["slots"], 1))
+    )
+    sets = {"event": {"id": 5, "sets": {"nodes": [played]}}}
+    assert told(read_json(sets, first))["missing_standings"] == {"given": 1, "total": 2}
+    whole = read_json(sets, first, second)
+    assert [it.player.name for it in whole.placings] == ["Aoi", "Ren"]
+    assert "missing_standings" not in told(whole)
 
 
 def test_placings_come_with_each_players_record():

@@ -40,7 +40,7 @@ CASES = {
     "forfeit.csv": Case(["Aoi 2-1 Ren"], 2),
     "winner-no-score.csv": Case(["Aoi 1-0 Ren", "Aoi 1-0 Mio"], said="1-0"),
     "set-lists.csv": Case(["Aoi 2-1 Ren", "Mio 2-0 Ren"]),
-    "challonge.json": Case(["Mio 2-1 Aoi", "Aoi 2-1 Ren", "Ren 1-0 Mio"], 2),
+    "challonge.json": Case(["Mio 2-1 Aoi", "Aoi 2-1 Ren"], 3, said="no-show"),
     "startgg.json": Case(["Aoi 3-2 Ren", "Mio 1-0 Aoi"], 3),
     "cross-table.csv": Case(["Aoi 3-1 Ren", "Mio 3-2 Aoi"], day=DAY, date=DAY),
     "no-date.csv": Case(["Aoi 3-1 Ren"], day=DAY, date=DAY),
@@ -52,6 +52,11 @@ CASES = {
     "opponent-score.csv": Case(["Aoi 10-7 Ren"]),
     "a-and-b.csv": Case(["Aoi 4-2 Ren"]),
     "chess-result.csv": Case(["Aoi 1-0 Ren", "Mio 1-0 Aoi", "Ren 1-1 Mio"]),
+    "black-first-score.csv": Case(["Kiri 40-24 Momo", "Kiri 44-20 Sora"]),
+    "black-first-winner.csv": Case(["Kiri 1-0 Momo", "Kiri 1-0 Sora"]),
+    "startgg-two-events.json": Case(["Kiri 1-0 Momo", "Kiri 1-0 Momo"]),
+    "unrated-flag.csv": Case(["Kiri 1-0 Momo", "Momo 1-0 Kiri", "Sora 1-1 Kiri"], said="rated=3"),
+    "email-in-name.csv": Case(["Kiri 410-377 Momo"], said="addresses"),
 }
 # These may give one match or a refusal. tests/bot/files measures their memory.
 THIN = ("thin-prefixed.xlsx", "thin-reordered.xlsx")
@@ -98,7 +103,7 @@ async def test_a_case_gives_its_stated_result(tmp_path, way, name):
     case = CASES[name]
     club, shown = await way(tmp_path, filter(None, (case.after, name)), case.date)
     assert sorted(map(winner_first, club.results())) == sorted(case.results), shown
-    assert re.search(case.said, shown)
+    assert re.search(case.said, shown) and "example.com" not in shown
     if case.left_out:
         assert len(re.findall(r"Line \d+", shown)) == case.left_out, shown
     if case.day:

@@ -1,0 +1,82 @@
+"""Which player a table's result is about: a winner named by side, and a lone score's order."""
+
+import re
+from collections.abc import Collection, Sequence
+from functools import lru_cache
+
+from bot.files.formats.columns import Columns
+from bot.files.formats.headers import kind_of, letters_of
+from bot.files.reading.results import is_mark
+from bot.files.records import Record
+from bot.text.names import name_key
+
+_NUMBERED = {
+    "player1": ("1", "a", "p1", "1p", "player1", "playera", "home", "プレイヤー1"),
+    "player2": ("2", "b", "p2", "2p", "player2", "playerb", "away", "プレイヤー2"),
+}
+# What a header may hold, and the words that then stand for its player.
+_NAMED = {
+    "white|^白": ("white", "w", "白", "白番"),
+    "black|^黒": ("black", "b", "黒", "黒番"),
+    "home|ホーム": ("home", "h", "ホーム"),
+    "away|アウェ": ("away", "a", "アウェイ", "アウェー"),
+    "先[手攻]": ("先手", "先攻"),
+    "後[手攻]": ("後手", "後攻"),
+}
+_TWO_NUMBERS = re.compile(r"\d\D+\d")
+
+
+class Sides:
+    """A table's two players' columns. `results` are a sample of its winners and lone scores."""
+
+    def __init__(self, header: Sequence[str], columns: Columns, results: Collection[str]) -> None:
+        self._is_reversed = "score" in columns and columns["player2"] < columns["player1"]
+        self._roles = {word: role for role, words in _NUMBERED.items() for word in words}
+        one, two = (_words_for(header[columns[role]]) for role in _NUMBERED)
+        self._roles |= dict.fromkeys(one - two, "player1") | dict.fromkeys(two - one, "player2")
+        # Beside an L, a W is a win and not White.
+        if "l" in map(_word, results):
+            self._roles.pop("w", None)
+
+    def settled(self, record: Record) -> Record:
+        """Name a winner who is given by side, and put first the player whose score is first."""
+        if winner := self._player(record.winner, record):
+            record = record._replace(winner=winner)
+        elif not (record.winner or record.score.strip().isdigit()) and (
+            winner := self._player(record.score, record)
+        ):
+            return record._replace(score="", winner=winner)
+        if self._is_reversed and _is_bare_score(record):
+            return record._replace(
+                player1=record.player2,
+                player2=record.player1,
+                account1=record.account2,
+                account2=record.account1,
+            )
+        return record
+
+    def _player(self, cell: str, record: Record) -> str | None:
+        role = self._roles.get(_word(cell))
+        # A player may be called Black.
+        if not role or _word(cell) in (_word(record.player1), _word(record.player2)):
+            return None
+        return record.player1 if role == "player1" else record.player2
+
+
+def _words_for(title: str) -> set[str]:
+    letters = letters_of(title)
+    named = (words for pattern, words in _NAMED.items() if re.search(pattern, letters))
+    own = () if title.isdigit() else (_word(title),)
+    return {*own, *next(named, _NUMBERED.get(kind_of(title), ()))} - {""}
+
+
+def _is_bare_score(record: Record) -> bool:
+    """A win or a loss is player 1's, and so is the score that goes with it, as in `W 3-1`."""
+    score = record.score[:80]
+    marks = record.winner[:80], re.sub(r"[\d\s:-]", "", name_key(score))
+    return bool(_TWO_NUMBERS.search(score)) and not any(map(is_mark, marks))
+
+
+@lru_cache(maxsize=1024)
+def _word(cell: str) -> str:
+    return name_key(cell[:80]).replace(" ", "")
