@@ -12,9 +12,9 @@ from bot.store.sqlite.db import Db
 
 async def leftovers(db: Db, root: Path) -> list[Path]:
     """List the sites that the bot made under `root`, and that belong to no published server."""
-    found = await asyncio.to_thread(_sites_in, root)
+    named = await asyncio.to_thread(_named_as_ours, root)
     in_use = await sites.folders_in_use(db)
-    return [path for path in found if path.name not in in_use]
+    return [path for path in named if path.name not in in_use and await _is_ours(db, path)]
 
 
 async def sweep(db: Db, root: Path) -> dict[Path, UserError]:
@@ -28,10 +28,18 @@ async def sweep(db: Db, root: Path) -> dict[Path, UserError]:
     return failures
 
 
-def _sites_in(root: Path) -> list[Path]:
+async def _is_ours(db: Db, path: Path) -> bool:
+    # The name alone is not enough: an operator's own folder may be called 202601311200.
+    if await asyncio.to_thread(folder.is_site, path):
+        return True
+    return bool(await sites.owner(db, path.name)) and await asyncio.to_thread(
+        folder.has_pages, path
+    )
+
+
+def _named_as_ours(root: Path) -> list[Path]:
     try:
-        named = [path for path in root.iterdir() if FOLDER_NAME.fullmatch(path.name)]
-        return sorted(path for path in named if folder.is_site(path))
+        return sorted(path for path in root.iterdir() if FOLDER_NAME.fullmatch(path.name))
     except (FileNotFoundError, NotADirectoryError):
         return []
     except OSError as error:

@@ -28,8 +28,8 @@ _FROM_THE_BOT = Origin()
 
 
 async def refresh(db: Db, server_id: int, where: Path, now: datetime) -> int:
-    """Bring a server's site in a folder up to date, and return how many files were written."""
-    return folder.update(where, await files(db, server_id, now))
+    """Bring a server's site in its own folder up to date, and count the files written."""
+    return folder.update(where, await files(db, server_id, now), hosted=True)
 
 
 async def as_zip(db: Db, server_id: int, now: datetime) -> bytes:

@@ -5,15 +5,19 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
 from bot.errors import UserError
 
-# Lists the files that we made, each with the stamp of what it was made from.
+# Lists the files that we made, each with the stamp of what it was made from, as one line of JSON.
+# While a build is unfinished, a line follows for each new file: its path and its digest.
 MANIFEST = ".puyorank-site.json"
 _UNFINISHED = ".puyorank-site.tmp"
 _OUR_PATH = re.compile(r"(?:[\w-]+/)*[\w-]+\.\w+", re.ASCII)
+# In a hosted folder, which the bot made for itself, every such file is ours, listed or not.
+_OUR_SUFFIXES = (".html", ".csv", ".css", ".js", ".svg")
 
 
 class File(NamedTuple):
@@ -32,14 +36,21 @@ def is_site(folder: Path) -> bool:
     return (folder / MANIFEST).is_file()
 
 
-def update(folder: Path, files: Sequence[File], tracked: _Tracked = iter) -> int:
+def has_pages(folder: Path) -> bool:
+    """Tell whether a hosted folder holds any of a site's files."""
+    return any(_found_in(folder))
+
+
+def update(
+    folder: Path, files: Sequence[File], tracked: _Tracked = iter, *, hosted: bool = False
+) -> int:
     """Write the files that changed, delete ours that are no longer wanted, and count the written.
 
     Someone else's file in the way is refused: before a first build, and after all else in a later
     one. Neither that nor a failed write leaves an old page, which may name someone who has left.
     """
     with _explained(folder):
-        made = _manifest(folder)
+        made = _hosted_files(folder) if hosted else _manifest(folder)
         new = (file.path for file in files if file.path not in made)
         obstacles = {path: found for path in new if (found := _obstacle(folder, path))}
         written = 0
@@ -56,34 +67,37 @@ def _bring_up_to_date(
 ) -> int:
     wanted = {file.path: file.stamp for file in files}
     due = [it for it in files if made.get(it.path) != it.stamp or not (folder / it.path).exists()]
-    if not due and made == wanted:
+    if not due and made == wanted and is_site(folder):
         return 0
     # What must no longer be public goes first.
     _delete(folder, made.keys() - wanted.keys())
-    outdated = {file.path for file in due if file.path in made}
+    outdated = {it.path for it in due if it.path in made and (folder / it.path).exists()}
+    current = {path: wanted[path] for path in wanted.keys() - {file.path for file in due}}
     written = 0
     try:
-        # Claimed before they are written, so that after a crash they are still known as ours.
-        _save_manifest(folder, wanted | {file.path: "" for file in due})
+        _save_manifest(folder, current | dict.fromkeys(outdated, ""))
         for file in tracked(due):
-            written += _write(folder, file.path, file.make())
+            data = file.make()
+            if file.path not in outdated:
+                _claim(folder, file.path, data)
+            written += _write(folder, file.path, data)
+            current[file.path] = file.stamp
             outdated.discard(file.path)
     except Exception:
         with suppress(OSError):
             _delete(folder, [*outdated, _UNFINISHED])
+            _save_manifest(folder, current)
         raise
     _save_manifest(folder, wanted)
     return written
 
 
 def remove(folder: Path) -> None:
-    """Delete the files that we made, and the folder too if nothing else is in it."""
-    if is_site(folder):
-        with _explained(folder):
-            _delete(folder, [*_manifest(folder), _UNFINISHED])
-            (folder / MANIFEST).unlink()
-        with suppress(OSError):
-            folder.rmdir()
+    """Delete a hosted site's files, and its folder too if nothing else is in it."""
+    with _explained(folder):
+        _delete(folder, [*_hosted_files(folder), _UNFINISHED, MANIFEST])
+    with suppress(OSError):
+        folder.rmdir()
 
 
 @contextmanager
@@ -98,12 +112,43 @@ def _manifest(folder: Path) -> dict[str, str]:
     if not is_site(folder):
         return {}
     try:
-        made: dict[str, str] = dict(json.loads((folder / MANIFEST).read_bytes()))
+        listed, *claims = (folder / MANIFEST).read_text("utf-8").split("\n")
+        made: dict[str, str] = dict(json.loads(listed))
+        made |= dict.fromkeys(_written_as_claimed(folder, claims), "")
         if all(map(_OUR_PATH.fullmatch, made)):
             return made
     except (ValueError, TypeError):
         pass
     raise UserError("site.damaged", path=folder / MANIFEST)
+
+
+def _hosted_files(folder: Path) -> dict[str, str]:
+    """List our files in a hosted folder, even if its manifest is lost or damaged."""
+    made = dict.fromkeys(_found_in(folder), "")
+    with suppress(UserError):
+        made |= _manifest(folder)
+    return made
+
+
+def _found_in(folder: Path) -> Iterator[str]:
+    for parent, _, names in os.walk(folder):
+        within = Path(parent).relative_to(folder)
+        paths = ((within / name).as_posix() for name in names if name.endswith(_OUR_SUFFIXES))
+        yield from filter(_OUR_PATH.fullmatch, paths)
+
+
+def _claim(folder: Path, path: str, data: bytes) -> None:
+    """Note a new file before writing it, so that after a kill it can be told from another's."""
+    with (folder / MANIFEST).open("a", encoding="utf-8") as manifest:
+        manifest.write(f"\n{path} {sha256(data).hexdigest()}")
+
+
+def _written_as_claimed(folder: Path, claims: Iterable[str]) -> Iterator[str]:
+    for claim in claims:
+        path, _, digest = claim.partition(" ")
+        target = folder / path
+        if target.is_file() and sha256(target.read_bytes()).hexdigest() == digest:
+            yield path
 
 
 def _obstacle(folder: Path, path: str) -> Path | None:

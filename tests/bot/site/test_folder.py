@@ -20,8 +20,6 @@ def test_only_our_own_files_are_deleted(tmp_path):
     (tmp_path / "a" / "mine.html").write_text("mine")
     assert folder.update(tmp_path, files(one="1")) == 0
     assert contents(tmp_path) == {"one.html": "1", "mine.html": "mine"}
-    folder.remove(tmp_path)
-    assert contents(tmp_path) == {"mine.html": "mine"} and not folder.is_site(tmp_path)
 
 
 def test_a_file_in_the_way_is_kept_and_keeps_no_old_page_up(tmp_path):
@@ -64,3 +62,29 @@ def test_a_damaged_list_of_files_is_not_acted_on(tmp_path, manifest):
     with pytest.raises(UserError, match="damaged"):
         folder.update(tmp_path / "site", [])
     assert contents(tmp_path) == {"outside.html": "mine"}
+
+
+class Killed(BaseException):
+    """Ends a build with no tidying up."""
+
+
+@pytest.mark.parametrize("ending", [Killed, ZeroDivisionError])
+@pytest.mark.parametrize("unwritten", ["two", "three"])
+def test_a_file_put_where_an_interrupted_build_never_wrote_is_kept(
+    tmp_path, monkeypatch, ending, unwritten
+):
+    site, write = files(one="1", two="2", three="3"), folder._write
+
+    def end_at_two(where, path, data):
+        if path == "a/two.html":
+            raise ending
+        return write(where, path, data)
+
+    with monkeypatch.context() as patch, pytest.raises(ending):
+        patch.setattr(folder, "_write", end_at_two)
+        folder.update(tmp_path, site)
+    (tmp_path / "a" / f"{unwritten}.html").write_text("mine")
+    with pytest.raises(UserError, match="in_the_way"):
+        folder.update(tmp_path, site)
+    folder.update(tmp_path, [])
+    assert contents(tmp_path) == {f"{unwritten}.html": "mine"}

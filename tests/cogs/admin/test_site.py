@@ -12,7 +12,7 @@ from click.testing import CliRunner
 from bot.app.config import Hosting, load_settings
 from bot.cli import main
 from bot.errors import UserError
-from bot.site import building, folder
+from bot.site import building
 from tests.club import link, open_club
 
 URL = "https://example.org/rankings/"
@@ -181,11 +181,11 @@ async def test_staff_hear_of_a_failure_once_and_the_site_recovers(club, tmp_path
 
 async def test_staff_hear_if_the_site_cannot_be_taken_down(club):
     site = await publish(club)
-    manifest = (site / folder.MANIFEST).read_bytes()
-    (site / folder.MANIFEST).write_text("damaged")
+    (site / "index.html").unlink()
+    (site / "index.html").mkdir()
     shown = await club("admin", "/admin site", "click Switch off", "wait 1h")
     assert shown.count("can't take") == 1
-    (site / folder.MANIFEST).write_bytes(manifest)
+    (site / "index.html").rmdir()
     await club.wait("1h")
     assert not site.exists()
 
