@@ -11,6 +11,9 @@ MAX_JSON_OBJECTS = 1_000_000
 MAX_JSON_RECORDS = 100_000
 MAX_FILES = 1000
 MAX_MATCHES = 1_000_000
+# Room for a date or a blank line beside each match.
+MAX_LINES = 4 * MAX_MATCHES
+MAX_ROW_LENGTH = 1_000_000
 MAX_CELLS = 10_000_000
 MAX_NAME_LENGTH = 100
 MAX_RESULT_LENGTH = 300
@@ -22,6 +25,12 @@ def check_size(size: int, problem: str = "sheet.too_big") -> None:
     """Raise `problem` as a UserError if `size` bytes are more than a file may hold."""
     if size > MAX_BYTES:
         raise UserError(problem, megabytes=MAX_BYTES // 2**20)
+
+
+def check_lines(files: Iterable[bytes]) -> None:
+    """Refuse more lines than results could need: even blank ones take time to read."""
+    if sum(max(data.count(b"\n"), data.count(b"\r")) for data in files) > MAX_LINES:
+        raise UserError("file_limit.lines", limit=MAX_LINES)
 
 
 def excerpt(text: str, length: int = 40) -> str:

@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
 from bot.errors import UserError
-from bot.files.limits import MAX_FILES, check_size
+from bot.files.limits import MAX_FILES, check_lines, check_size
 
 _WORKBOOK_PARTS = {"[content_types].xml", "xl/workbook.xml", "mimetype"}
 
@@ -25,9 +25,11 @@ def unpack(data: bytes) -> dict[str, bytes]:
                 raise UserError("sheet.too_many_files", limit=MAX_FILES)
             if not wanted:
                 raise UserError("sheet.damaged")
-            return {member.filename: _contents(archive, member) for member in wanted}
+            files = {member.filename: _contents(archive, member) for member in wanted}
     except (BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError):
         raise UserError("sheet.damaged") from None
+    check_lines(files.values())
+    return files
 
 
 def _results_among(members: list[ZipInfo]) -> list[ZipInfo]:

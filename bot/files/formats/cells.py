@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from bot.errors import UserError
+from bot.files.formats.grids import narrowed
 from bot.files.limits import MAX_CELLS, check_size
 
 # A row's line and cells, marshalled: a quarter of the memory that a list of strings takes.
@@ -47,7 +48,7 @@ def _reach(sheet: CalamineSheet) -> int:
 def _pack_rows(sheet: CalamineSheet) -> Iterator[PackedRow]:
     for line, cells in enumerate(sheet.iter_rows() if sheet.start else (), 1):
         if any(cells):
-            yield marshal.dumps((line, [_text(cell) for cell in cells]))
+            yield marshal.dumps((line, narrowed([_text(cell) for cell in cells])))
 
 
 def _text(cell: object) -> str:

@@ -9,6 +9,7 @@ from bot.files.formats.headers import known_headers, letters_of
 
 MAX_TITLE_ROWS = 50
 MAX_COLUMNS = 200
+_CELLS_KEPT_APART = 1000
 
 # A line's number and its cells. A plain tuple, because there may be a million.
 Row = tuple[int, list[str]]
@@ -22,6 +23,13 @@ class Header(NamedTuple):
     known: int
     line: int
     cells: list[str]
+
+
+def narrowed(cells: list[str]) -> list[str]:
+    """Join the far cells of a very wide row into one, since each cell costs memory."""
+    if len(cells) <= _CELLS_KEPT_APART:
+        return cells
+    return [*cells[:_CELLS_KEPT_APART], "".join(cells[_CELLS_KEPT_APART:])]
 
 
 def filled(rows: Iterable[Row]) -> Iterator[Row]:

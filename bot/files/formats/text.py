@@ -9,9 +9,9 @@ from functools import partial
 
 from bot.errors import UserError
 from bot.files.formats.columns import Named
-from bot.files.formats.grids import Grid, Header, Row, likeliest_header, likeness
+from bot.files.formats.grids import Grid, Header, Row, likeliest_header, likeness, narrowed
 from bot.files.formats.hiku import hiku_source, is_hiku
-from bot.files.limits import excerpt
+from bot.files.limits import MAX_ROW_LENGTH, check_lines, excerpt
 from bot.files.records import Source
 
 _EXCEL_ENCODINGS = ["utf_8", "utf_16", "cp932", "cp1252"]
@@ -52,15 +52,13 @@ def csv_table(text: str, named: Named) -> tuple[Grid, Header]:
         for separator in _SEPARATORS
     }
     separator = max(headers, key=lambda each: likeness(headers[each]))
-    # A byte-order mark is left over where files were joined end to end.
-    data = text.replace("\n\ufeff", "\n").encode(errors="replace")
-    return partial(_rows, data, separator, strict=True), headers[separator]
+    return partial(_rows, _packed(text), separator, strict=True), headers[separator]
 
 
 def as_hiku(text: str, header: Header) -> Source | None:
     """Open text in Hiku's format. None if it is not."""
     if header.known < 3 and is_hiku(text[:_TOP].splitlines()):
-        return hiku_source(partial(_lines, text.replace("\n\ufeff", "\n").encode(errors="replace")))
+        return hiku_source(partial(_lines, _packed(text)))
     return None
 
 
@@ -73,14 +71,31 @@ def _decode_as(data: bytes, encoding: str) -> tuple[str, str]:
         raise UserError("sheet.unknown_encoding", encoding=excerpt(encoding)) from None
 
 
+def _packed(text: str) -> bytes:
+    # A byte-order mark is left over where files were joined end to end.
+    data = text.replace("\n\ufeff", "\n").encode(errors="replace")
+    check_lines([data])
+    return data
+
+
 def _rows(data: bytes, separator: str, *, strict: bool) -> Iterator[Row]:
     """Split CSV into rows. Unless `strict`, an unclosed quote silently swallows those after it."""
-    reader = csv.reader(_lines(data), delimiter=separator, skipinitialspace=True, strict=strict)
-    line = 1
+    line, length = 1, 0
+
+    # Measured before it is split, and across lines, since a quoted cell may hold line breaks.
+    def measured() -> Iterator[str]:
+        nonlocal length
+        for text in _lines(data):
+            length += len(text)
+            if length > MAX_ROW_LENGTH:
+                raise UserError("file_limit.row", line=line, limit=MAX_ROW_LENGTH)
+            yield text
+
+    reader = csv.reader(measured(), delimiter=separator, skipinitialspace=True, strict=strict)
     try:
         for cells in reader:
-            yield line, cells
-            line = reader.line_num + 1
+            yield line, narrowed(cells)
+            line, length = reader.line_num + 1, 0
     except csv.Error:
         raise UserError("sheet.bad_quotes", line=line) from None
 
