@@ -41,20 +41,27 @@ async def board(
     call = Call.of(interaction)
     ladder = ladder or await call.default_ladder()
     if stop:
-        ended = await channel_boards.stop(call.store, call.request, ladder, system)
+        await _stop(call, ladder, system)
     else:
-        ended = await _start(call, ladder, system or "park")
-    for old in ended:
-        await channels.delete(call.bot, old.channel_id, old.message_id)
-    await call.say("live_board.stopped" if stop else "live_board.started")
+        await _start(call, ladder, system or "park")
 
 
-async def _start(call: Call, ladder: Ladder, system: System) -> list[LiveBoard]:
-    """Post a board, and return those that it replaces."""
+async def _stop(call: Call, ladder: Ladder, system: System | None) -> None:
+    if not (ended := await channel_boards.here(call.store.reader, call.request, ladder, system)):
+        raise UserError("live_board.none_here")
+    # A board is deleted before it is forgotten, or a kill would leave its names up for ever.
+    deleted = await _delete(call.bot, ended)
+    await channel_boards.stop(call.store, call.request, ended)
+    await call.say("live_board.stopped" if deleted else "live_board.not_deleted")
+
+
+async def _start(call: Call, ladder: Ladder, system: System) -> None:
+    """Post a board that names nobody. The job fills it in, and so only once it is stored."""
     channels.require_able_to_post(call)
     await channel_boards.require_room(call.store, call.request, ladder, system)
     words, channel_id = call.public, call.request.channel_id
-    reply = await _render(call.bot, call.server, ladder, system, words, call.now)
+    season = await seasons.current(call.store, ladder)
+    reply = _layout(ladder, season, system, words("live_board.coming"), words)
     sent = await channels.announce(call.bot, reply, f"b-{call.interaction.id}", channel_id)
     if not sent:
         raise UserError("live_board.refused")
@@ -67,7 +74,18 @@ async def _start(call: Call, ladder: Ladder, system: System) -> list[LiveBoard]:
         language=words.language,
         digest=reply.digest(),
     )
-    return await channel_boards.start(call.store, call.request, ladder, new)
+    old = await channel_boards.here(call.store.reader, call.request, ladder, system)
+    await _delete(call.bot, old)
+    replaced = await channel_boards.start(call.store, call.request, ladder, new)
+    # Another admin may have posted one meanwhile.
+    known = {live.message_id for live in old}
+    await _delete(call.bot, [live for live in replaced if live.message_id not in known])
+    await call.say("live_board.started")
+
+
+async def _delete(bot: Bot, ended: list[LiveBoard]) -> bool:
+    """Delete boards' messages, and tell whether all are gone."""
+    return all([await channels.delete(bot, live.channel_id, live.message_id) for live in ended])
 
 
 @job(Task.REFRESH_BOARDS)
@@ -105,12 +123,14 @@ async def _render(
 ) -> Reply:
     season = await seasons.current(bot.store, ladder)
     rows = await _rows(bot, server, ladder, season, system, words, now)
+    return _layout(ladder, season, system, text.lines(rows) or words("live_board.empty"), words)
+
+
+def _layout(ladder: Ladder, season: Season, system: System, body: str, words: Words) -> Reply:
     is_named = season.number > 1 and system != "world"
     name = text.plain(text.season_name(season, words)) if is_named else None
     title = text.titled(words(f"system.{system}"), ladder, words, name)
-    card = embed(
-        title, text.lines(rows) or words("live_board.empty"), footer=words("live_board.note")
-    )
+    card = embed(title, body, footer=words("live_board.note"))
     whole = custom_id("board", WhichBoard(ladder.id, system, season.number), 0)
     closed = ladder.archived
     buttons = [

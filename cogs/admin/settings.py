@@ -98,4 +98,17 @@ def _problems(call: Call, server: Server, words: Words) -> list[str]:
                 )
         elif channel_id != call.request.channel_id:
             problems.append(words("setup.channel_gone"))
+    if server.staff_role:
+        if not (role := call.guild.get_role(server.staff_role)):
+            problems.append(words("setup.role_gone"))
+        elif not _can_ping(role, server):
+            problems.append(words("setup.role_silent", role=role.mention))
     return problems
+
+
+def _can_ping(role: discord.Role, server: Server) -> bool:
+    """Tell whether alerts ping a role: in the log channel or, with none, across the server."""
+    me = role.guild.me
+    log_channel = role.guild.get_channel(server.log_channel or 0)
+    held = log_channel.permissions_for(me) if log_channel else me.guild_permissions
+    return role.mentionable or held.mention_everyone

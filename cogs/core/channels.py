@@ -75,10 +75,13 @@ async def edit_as_reply(bot: Bot, reply: Reply, message_id: int, token: str) -> 
     return False
 
 
-async def delete(bot: Bot, channel_id: int, message_id: int) -> None:
-    """Delete one of the bot's messages, if it is still there."""
-    with refusal_logged(f"delete a message in channel {channel_id}"), suppress(discord.NotFound):
-        await bot.get_partial_messageable(channel_id).get_partial_message(message_id).delete()
+async def delete(bot: Bot, channel_id: int, message_id: int) -> bool:
+    """Delete one of the bot's messages, if it is still there. False if Discord refused."""
+    with refusal_logged(f"delete a message in channel {channel_id}"):
+        with suppress(discord.NotFound):
+            await bot.get_partial_messageable(channel_id).get_partial_message(message_id).delete()
+        return True
+    return False
 
 
 def for_alerts(guild: discord.Guild) -> int | None:

@@ -23,7 +23,7 @@ async def every(store: Store, server_id: int) -> list[LiveBoard]:
 
 async def require_room(store: Store, request: Request, ladder: Ladder, system: System) -> None:
     """Refuse a board that would be one too many."""
-    replaced = await _here(store.reader, request, ladder, system)
+    replaced = await here(store.reader, request, ladder, system)
     if not replaced and len(await every(store, request.server_id)) >= MAX_BOARDS:
         raise UserError("live_board.too_many", limit=MAX_BOARDS)
 
@@ -31,25 +31,20 @@ async def require_room(store: Store, request: Request, ladder: Ladder, system: S
 async def start(store: Store, request: Request, ladder: Ladder, new: LiveBoard) -> list[LiveBoard]:
     """Keep a posted board current, in place of any like it in its channel. Returns those."""
     async with store.write() as db:
-        replaced = await _here(db, request, ladder, new.system)
+        replaced = await here(db, request, ladder, new.system)
         for board in replaced:
             await live_boards.remove(db, board.message_id)
-        await live_boards.add(db, new)
+        await live_boards.add(db, new, request.now)
         await audit.record(db, request, "board_start", subject=str(new.channel_id))
     return replaced
 
 
-async def stop(
-    store: Store, request: Request, ladder: Ladder, system: System | None
-) -> list[LiveBoard]:
-    """Stop one or all of a ladder's boards in the asker's channel, and return them."""
+async def stop(store: Store, request: Request, ended: list[LiveBoard]) -> None:
+    """Stop keeping these boards of the asker's channel current."""
     async with store.write() as db:
-        if not (stopped := await _here(db, request, ladder, system)):
-            raise UserError("live_board.none_here")
-        for board in stopped:
+        for board in ended:
             await live_boards.remove(db, board.message_id)
         await audit.record(db, request, "board_stop", subject=str(request.channel_id))
-    return stopped
 
 
 async def note_shown(store: Store, board: LiveBoard, digest: str) -> None:
@@ -66,7 +61,8 @@ async def note_deleted(store: Store, board: LiveBoard, now: datetime) -> None:
             await audit.tell(db, board.server_id, entry, None)
 
 
-async def _here(db: Db, request: Request, ladder: Ladder, system: System | None) -> list[LiveBoard]:
+async def here(db: Db, request: Request, ladder: Ladder, system: System | None) -> list[LiveBoard]:
+    """List one or all of a ladder's boards in the asker's channel."""
     return [
         board
         for board in await live_boards.of_server(db, request.server_id)

@@ -18,10 +18,11 @@ async def of_server(db: Db, server_id: int) -> list[LiveBoard]:
     return await db.all(LiveBoard, sql, server_id)
 
 
-async def add(db: Db, board: LiveBoard) -> None:
-    """Store a board that has just been posted."""
+async def add(db: Db, board: LiveBoard, now: datetime) -> None:
+    """Store a board that has just been posted, and have it filled in at once."""
     sql = f"INSERT INTO live_boards ({columns(LiveBoard)}) VALUES (?, ?, ?, ?, ?, ?, ?)"
     await db.run(sql, *astuple(board))
+    await jobs.schedule(db, Task.REFRESH_BOARDS, board.server_id, board.server_id, now)
 
 
 async def set_digest(db: Db, message_id: int, digest: str) -> None:

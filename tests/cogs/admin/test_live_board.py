@@ -118,3 +118,34 @@ async def test_a_new_server_is_told_once_how_to_start(club):
     [welcome] = new.messages
     english, japanese = (field["value"] for field in welcome.embeds[0]["fields"])
     assert "</report:" in english and "</admin board:" in japanese
+
+
+async def test_a_board_that_was_posted_but_never_stored_names_nobody(club, monkeypatch):
+    async def store_nothing(*_):
+        return []
+
+    await club.play("alice 2-1 bob")
+    monkeypatch.setattr(channel_boards, "start", store_nothing)
+    await club("admin", "/admin board", "restart", "wait 2h")
+    assert "alice" not in shown_on_board(club) and "delete this" in shown_on_board(club)
+
+
+async def test_a_new_board_is_filled_in_and_deleted_before_it_is_forgotten(club, monkeypatch):
+    await club.play("alice 2-1 bob")
+    await club("admin", "/admin board", "wait 1s")
+    assert "alice" in shown_on_board(club)
+    standing = []
+
+    async def look(*_):
+        standing.append("Full board" in str([post.components for post in club.posts("general")]))
+
+    monkeypatch.setattr(channel_boards, "stop", look)
+    await club("admin", "/admin board stop:True")
+    assert standing == [False]
+
+
+async def test_the_admin_hears_of_a_stopped_board_that_could_not_be_deleted(club):
+    await club("admin", "/admin board")
+    await club.allow_bot(view_channel=False)
+    club.set_permissions("Admins", view_channel=True)
+    assert "Please delete" in await club("admin", "/admin board stop:True")
