@@ -89,6 +89,8 @@ def _print_summary(
     click.echo(summary)
     if plan.placings:
         click.echo(words("import.placings", count=plan.placings))
+    if plan.refusals:
+        click.echo(words("import.refusals", count=plan.refusals))
     if corrected:
         click.echo(words("import.corrections", count=corrected))
 

@@ -17,6 +17,18 @@ class Entrant(NamedTuple):
     account: int | None = None
 
 
+class Status(NamedTuple):
+    """A player's no or yes to being named on the public site, and whether they are banned."""
+
+    private: bool = False
+    agreed_at: datetime | None = None
+    banned: bool = False
+
+
+# By account, or by name key for a player without one.
+Statuses = dict[int | str, Status]
+
+
 class Entry(NamedTuple):
     """One match. Both times are aware and in UTC.
 
@@ -38,13 +50,17 @@ class Entry(NamedTuple):
 
 
 class Placed(NamedTuple):
-    """Where a file says that a player finished in an event."""
+    """Where a file says that a player finished in an event.
+
+    A player is `identified` if the file has a column of accounts, even when their cell is blank.
+    """
 
     event: str
     place: int
     player: Entrant
     wins: int
     losses: int
+    identified: bool = False
 
 
 class LeftOut(NamedTuple):
@@ -67,7 +83,8 @@ class Sheet:
     `positions` to its column from 0. `kinds` are labelled at `sheet.kind.<kind>`; a plain table has
     none. `notices` tell of whatever a person might have read differently.
     `date_order` is labelled at `sheet.order.<order>`. A workbook has no `encoding`.
-    `setup` is the text that an export carries beside its matches.
+    `setup` is the text that an export carries beside its matches. `statuses` has every player
+    whom an export names, and nobody who is only in another kind of file.
     """
 
     entries: list[Entry]
@@ -80,3 +97,4 @@ class Sheet:
     notices: Sequence[Note] = ()
     kinds: Sequence[str] = ()
     positions: Mapping[str, int] = field(default_factory=dict)
+    statuses: Statuses = field(default_factory=dict)

@@ -4,10 +4,10 @@ import csv
 import io
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from datetime import tzinfo
-from functools import cache
+from datetime import UTC, tzinfo
+from functools import cache, partial
 
-from bot.files.entries import Entrant, Entry, Placed
+from bot.files.entries import Entrant, Entry, Placed, Status, Statuses
 from bot.files.guard import guard
 
 _MATCH_HEADER = (
@@ -21,18 +21,45 @@ _MATCH_HEADER = (
     "player2_discord_id",
     "ladder_setup",
     "event",
+    "player1_public",
+    "player2_public",
+    "player1_banned",
+    "player2_banned",
+)
+_PLACING_HEADER = (
+    "event",
+    "place",
+    "player",
+    "wins",
+    "losses",
+    "player_discord_id",
+    "player_public",
+    "player_banned",
 )
 
 
-def matches_csv(entries: Iterable[Entry], zone: tzinfo, setup: str | None) -> bytes:
-    """Write a file that `read_sheet` turns back into the same matches, accounts and `setup`."""
-    return _csv(_MATCH_HEADER, _match_rows(entries, zone, setup))
+def matches_csv(
+    entries: Iterable[Entry], zone: tzinfo, setup: str | None, statuses: Statuses | None = None
+) -> bytes:
+    """Write a file that `read_sheet` turns back into the same matches, players and `setup`."""
+    return _csv(_MATCH_HEADER, _match_rows(entries, zone, setup, statuses or {}))
 
 
-def placings_csv(placings: Iterable[Placed]) -> bytes:
+def placings_csv(placings: Iterable[Placed], statuses: Statuses) -> bytes:
     """Write the placings of events, as `read_sheet` reads them back."""
-    rows = ((it.event, it.place, it.player.name, it.wins, it.losses) for it in placings)
-    return table_csv(Placed._fields, rows)
+    rows = (
+        (
+            guard(event),
+            place,
+            guard(player.name),
+            wins,
+            losses,
+            _mention(player),
+            *_status_cells(player, statuses),
+        )
+        for event, place, player, wins, losses, _ in placings
+    )
+    return _csv(_PLACING_HEADER, rows)
 
 
 def table_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
@@ -52,13 +79,15 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
 
 
 def _match_rows(
-    entries: Iterable[Entry], zone: tzinfo, setup: str | None
+    entries: Iterable[Entry], zone: tzinfo, setup: str | None, statuses: Statuses
 ) -> Iterator[Sequence[object]]:
     guarded = cache(guard)
+    status_cells = cache(partial(_status_cells, statuses=statuses))
     for entry in entries:
         one, two = entry.player1, entry.player2
         date = entry.played_at.astimezone(zone).isoformat()
         result = entry.score1, entry.score2, f"ft{entry.first_to}"
+        (public1, banned1), (public2, banned2) = status_cells(one), status_cells(two)
         yield (
             date,
             guarded(one.name),
@@ -68,6 +97,10 @@ def _match_rows(
             _mention(two),
             setup,
             entry.event and guarded(entry.event),
+            public1,
+            public2,
+            banned1,
+            banned2,
         )
         setup = None
 
@@ -75,6 +108,15 @@ def _match_rows(
 def _mention(player: Entrant) -> str | None:
     """Write an account as a mention, since Excel keeps only 15 digits of a bare id."""
     return None if player.account is None else f"<@{player.account}>"
+
+
+def _status_cells(player: Entrant, statuses: Statuses) -> tuple[str, str]:
+    """Write a player's `public` and `banned` cells."""
+    status = statuses.get(player.account or player.key, Status())
+    banned = "yes" if status.banned else ""
+    if status.private:
+        return "no", banned
+    return status.agreed_at.astimezone(UTC).isoformat() if status.agreed_at else "", banned
 
 
 def _csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:

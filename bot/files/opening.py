@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from bot.errors import UserError
-from bot.files.entries import Placed
-from bot.files.formats import placings
+from bot.files.entries import Placed, Statuses
+from bot.files.formats import placings, statuses
 from bot.files.formats.archives import unpack
 from bot.files.formats.columns import Named
 from bot.files.formats.cross_tables import cross_table_source
@@ -39,6 +39,7 @@ class Opened:
 
     sources: list[tuple[str, Source]] = field(default_factory=list)
     placings: list[Placed] = field(default_factory=list)
+    statuses: Statuses = field(default_factory=dict)
     notices: list[Note] = field(default_factory=list)
     encodings: list[str] = field(default_factory=list)
 
@@ -100,13 +101,15 @@ def _unpacked(files: Sequence[bytes]) -> Iterator[tuple[str, bytes]]:
 def _open_text(text: str, place: str, directions: Directions, opened: Opened) -> None:
     grid, header = csv_table(text, directions.named)
     if placings.is_header(header):
-        opened.placings += placings.read_placings(header, grid())
+        opened.placings += placings.read_placings(header, grid(), opened.statuses)
     else:
         # A line of Hiku's has no separators, unless a name has one.
         hiku = as_hiku(text, header)
         is_plainly_hiku = hiku and len(header.cells) < 3
         crossed = None if is_plainly_hiku else _as_cross_table(grid, header, directions)
-        opened.sources.append((place, crossed or hiku or _as_table(grid, header, directions)))
+        opened.sources.append(
+            (place, crossed or hiku or _as_table(grid, header, directions, opened))
+        )
 
 
 def _open_workbook(data: bytes, place: str, directions: Directions, opened: Opened) -> None:
@@ -115,13 +118,15 @@ def _open_workbook(data: bytes, place: str, directions: Directions, opened: Open
     for name, grid in _sheets(data).items():
         header = likeliest_header(grid(), directions.named)
         if placings.is_header(header):
-            opened.placings += placings.read_placings(header, grid())
+            opened.placings += placings.read_placings(header, grid(), opened.statuses)
             continue
         # A sheet that is named after its day needs no date column.
         own = replace(directions, needs_date=directions.needs_date and not readings(name))
         try:
-            source = _as_cross_table(grid, header, own) or _as_table(grid, header, own)
+            source = _as_cross_table(grid, header, own) or _as_table(grid, header, own, opened)
         except UserError as problem:
+            if problem.key.startswith("exports."):
+                raise
             problems[name], likenesses[name] = problem, likeness(header)
         else:
             if any(source.records()):
@@ -150,5 +155,8 @@ def _as_cross_table(grid: Grid, header: Header, directions: Directions) -> Sourc
     return cross_table_source(grid)
 
 
-def _as_table(grid: Grid, header: Header, directions: Directions) -> Source:
-    return table_source(grid, header, directions.named, needs_date=directions.needs_date)
+def _as_table(grid: Grid, header: Header, directions: Directions, opened: Opened) -> Source:
+    source = table_source(grid, header, directions.named, needs_date=directions.needs_date)
+    if statuses.is_export(header):
+        statuses.read_statuses(header, grid(), source.positions, opened.statuses)
+    return source

@@ -72,6 +72,7 @@ def read_sheet(
         encoding=min(opened.encodings, key=lambda name: name.startswith("utf"), default=None),
         setup=next(filter(None, (rows.setup for rows in tables)), None),
         placings=placings,
+        statuses=opened.statuses,
         notices=_distinct([*notices, *repeats, *doubts.pairs(roster.players)]),
         kinds=list(dict.fromkeys(source.kind for source in sources if source.kind)),
     )

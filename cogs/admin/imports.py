@@ -103,8 +103,9 @@ async def export(interaction: Interaction, ladder: LadderOption | None = None) -
 
 def _summary(key: str, done: importing.Done, words: Words) -> str:
     headline = words(key, count=done.matches) if done.matches else None
-    if done.tied:
-        headline = text.lines([headline, words(f"{key}_ties", count=done.tied)])
+    counts = {f"{key}_ties": done.tied, f"{key}_bans": done.bans, "import.refusals": done.refusals}
+    if of_players := [words(each, count=count) for each, count in counts.items() if count]:
+        headline = text.lines([headline, *of_players])
     elif not done.matches and not done.corrected:
         return words(f"{key}_placings")
     corrections = words(f"{key}_corrections", count=done.corrected) if done.corrected else None

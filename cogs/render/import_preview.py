@@ -28,6 +28,7 @@ def show(
         words("import.events", count=plan.events) if plan.events else None,
         words("import.placings", count=plan.placings) if plan.placings else None,
         words("import.accounts", count=plan.accounts) if plan.accounts else None,
+        words("import.refusals", count=plan.refusals) if plan.refusals else None,
         words("import.seasons", count=len(plan.seasons)) if plan.seasons else None,
     ]
     read_as = [

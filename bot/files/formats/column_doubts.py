@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from bot.errors import UserError
 from bot.files.formats.columns import Columns
 from bot.files.formats.headers import kind_of, letters_of
+from bot.files.formats.statuses import MATCH_TITLES
 from bot.files.limits import excerpt, listed
 from bot.files.reading.results import is_mark
 from bot.files.unplayed import is_forfeit, is_known_state, is_unrated, says_rated
@@ -116,6 +117,8 @@ def results(sample: Sample, columns: Columns) -> set[str]:
 def _could_matter(title: str, sample: Sample, index: int, has_scores: bool) -> bool:
     values, letters = _values(sample, index), letters_of(title)
     if not values or kind_of(title) in ("player1", "player2", "winner", "loser", "about_player"):
+        return False
+    if letters in MATCH_TITLES:
         return False
     if _TELLING_HEADER.search(letters) or any(map(_is_telling, values)):
         return True

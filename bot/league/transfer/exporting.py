@@ -7,9 +7,10 @@ from datetime import datetime
 from itertools import count
 from operator import attrgetter
 
-from bot.files.entries import Entrant, Entry, Placed
+from bot.files.entries import Entrant, Entry, Placed, Statuses
 from bot.league.standings import boards, world
-from bot.league.transfer import season_setup
+from bot.league.transfer import carried_statuses, season_setup
+from bot.league.transfer.exact_copies import identity
 from bot.store.events import events, participants
 from bot.store.ladders import seasons, servers
 from bot.store.ladders.records import Ladder
@@ -50,6 +51,7 @@ class Export:
     setup: str | None
     standings: list[tuple[object, ...]]
     placings: list[Placed]
+    statuses: Statuses
 
 
 async def export(db: Db, ladder: Ladder, words: Words, now: datetime) -> Export:
@@ -61,6 +63,7 @@ async def export(db: Db, ladder: Ladder, words: Words, now: datetime) -> Export:
     in_event = [event_names.get(each or 0) for each in await timeline.event_ids(db, ladder.id)]
     people = await players.by_ids(db, [*played, *(finish.player_id for finish in finishes)])
     entrants = {player.id: _entrant(player, words) for player in people.values()}
+    statuses = await carried_statuses.of_players(db, ladder.server_id, people)
     known_seasons = await seasons.of_ladder(db, ladder.id)
     rated = {s.player_id: s for s in await standings.page(db, View(known_seasons[-1].id))}
     board = await boards.view(db, await servers.get(db, ladder.server_id), known_seasons[-1], now)
@@ -87,6 +90,7 @@ async def export(db: Db, ladder: Ladder, words: Words, now: datetime) -> Export:
             Placed(event_names[it.event_id], it.place, entrants[it.player_id], it.wins, it.losses)
             for it in finishes
         ],
+        {identity(entrants[player_id]): status for player_id, status in statuses.items()},
     )
 
 

@@ -10,11 +10,13 @@ from typing import Any, Literal, NamedTuple
 
 from bot.files.entries import Entrant, Entry, Sheet
 from bot.league.ladders import season_dates
+from bot.league.transfer import carried_statuses
 from bot.league.transfer.import_findings import Finding, findings
-from bot.league.transfer.imported_events import missing_placings, told_apart
+from bot.league.transfer.imported_events import missing_placings, told_apart, unclear_placings
 from bot.league.transfer.lookalikes import Acquaintance
 from bot.league.transfer.row_verdicts import Row, Verdict, compare
 from bot.league.transfer.season_setup import is_blank, read_seasons
+from bot.notes import Note
 from bot.store.ladders import seasons, servers
 from bot.store.ladders.records import Ladder, Season, Server
 from bot.store.matches import imports
@@ -64,9 +66,11 @@ class Plan:
     seen_number: int
     events: int
     placings: int
-    # By kind: players, events, matches, placings and ties.
+    # By kind: players, events, matches, placings, ties and statuses.
     batches: dict[str, list[str]]
     ties: int = 0
+    bans: int = 0
+    refusals: int = 0
 
     @property
     def has_similar_names(self) -> bool:
@@ -107,8 +111,9 @@ class Plan:
         ]
 
     def changes_anything(self, reading: Reading) -> bool:
-        """Tell whether a reading adds, corrects or ties anything."""
-        return bool(self.added(reading) or self.corrected(reading) or self.placings or self.ties)
+        """Tell whether a reading adds, corrects or ties anything, or brings a ban or a no."""
+        of_players = self.placings or self.ties or self.bans or self.refusals
+        return bool(self.added(reading) or self.corrected(reading) or of_players)
 
 
 async def plan(db: Db, ladder: Ladder, sheet: Sheet, now: datetime) -> Plan:
@@ -128,6 +133,16 @@ async def plan(db: Db, ladder: Ladder, sheet: Sheet, now: datetime) -> Plan:
     named = dict.fromkeys(row.entry.event for row in rows if row.entry.event)
     event_positions = {name: position for position, name in enumerate(named)}
     placings = await missing_placings(db, ladder, sheet)
+    unclear = await unclear_placings(db, ladder, sheet, placings, people)
+    placings = [each for each in placings if each.event not in unclear]
+    arriving = {*staged, *(each.player for each in placings)}
+    carried = await carried_statuses.find(db, server.id, sheet, people.known, arriving)
+    noted = {
+        "bans": [Note("import.newcomer", name=each.name) for each in carried.banned],
+        "namesakes": [
+            Note("exports.namesake", event=event, name=name) for event, name in unclear.items()
+        ],
+    }
     times = [entry.played_at for entry in written or sheet.entries] or [now]
     return Plan(
         verdicts=Counter(row.verdict for row in comparison.rows),
@@ -137,7 +152,10 @@ async def plan(db: Db, ladder: Ladder, sheet: Sheet, now: datetime) -> Plan:
         known_players=sum(bool(people.counts_as(each)) for each in _entrants(sheet.entries)),
         accounts=sum(entrant.account is not None for entrant in needed),
         seasons=read_seasons(sheet.setup, now) if await is_blank(db, ladder) else [],
-        findings=await findings(db, server, known_seasons, comparison, newcomers, people),
+        findings=[
+            *(Finding(kind, len(lines), lines) for kind, lines in noted.items() if lines),
+            *await findings(db, server, known_seasons, comparison, newcomers, people),
+        ],
         after_imports=await imports.applied_ids(db, server.id),
         seen_number=await servers.last_match_number(db, server.id),
         events=len({entry.event for entry in written} - {None}),
@@ -148,8 +166,11 @@ async def plan(db: Db, ladder: Ladder, sheet: Sheet, now: datetime) -> Plan:
             "matches": _batches(_staged(row, staged, event_positions) for row in rows),
             "placings": _batches(placings),
             "ties": _batches(map(astuple, comparison.ties)),
+            "statuses": _batches(carried.changes),
         },
         ties=len(comparison.ties),
+        bans=len(carried.banned),
+        refusals=carried.refusals,
     )
 
 

@@ -1,14 +1,17 @@
 """The events that a file names, and their placings."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import replace
 from datetime import datetime, timedelta
 
 from bot.errors import UserError
 from bot.files.entries import Placed, Sheet
+from bot.league.transfer.exact_copies import identity
+from bot.league.transfer.lookalikes import Acquaintance
 from bot.store.events import events, participants
 from bot.store.events.records import Event
 from bot.store.ladders.records import Ladder, Server
+from bot.store.players import players
 from bot.store.sqlite.db import Db
 from bot.text.names import name_key
 
@@ -56,6 +59,49 @@ async def missing_placings(db: Db, ladder: Ladder, sheet: Sheet) -> list[Placed]
     placed = {finish.event_id for finish in firsts}
     settled = {name_key(event.name) for event in held if event.style or event.id in placed}
     return [each for each in sheet.placings if name_key(each.event) not in settled]
+
+
+async def unclear_placings(
+    db: Db, ladder: Ladder, sheet: Sheet, placings: list[Placed], people: Acquaintance
+) -> dict[str, str]:
+    """Map each event whose placings have a name that fits several players to that name."""
+    by_name = [each for each in placings if not each.identified]
+    # A bracket's placings name its own entrants.
+    if sheet.kinds or not by_name:
+        return {}
+    in_event = await _players_in_events(db, ladder, sheet, people)
+    in_file: defaultdict[str, set[int | str]] = defaultdict(set)
+    for (_, key), found in in_event.items():
+        in_file[key] |= found
+    times_placed = Counter((each.event, each.player.key) for each in by_name)
+    unclear = {}
+    for placed in by_name:
+        name, key = placed.player.name, placed.player.key
+        if not (fitting := in_event.get((name_key(placed.event), key))):
+            members = await players.by_name(db, ladder.server_id, name, members=True)
+            imported = await players.by_name(db, ladder.server_id, name, members=False)
+            fitting = in_file[key] | {player.id for player in (*members, *imported)}
+        if len(fitting) > 1 or times_placed[placed.event, key] > 1:
+            unclear[placed.event] = name
+    return unclear
+
+
+async def _players_in_events(
+    db: Db, ladder: Ladder, sheet: Sheet, people: Acquaintance
+) -> dict[tuple[str, str], set[int | str]]:
+    """Map the keys of an event and a name to those who play under them, here or in the sheet."""
+    found: defaultdict[tuple[str, str], set[int | str]] = defaultdict(set)
+    played = {(it.event, each) for it in sheet.entries for each in (it.player1, it.player2)}
+    for name, entrant in played:
+        player = people.counts_as(entrant) or identity(entrant)
+        found[name_key(name or ""), entrant.key].add(player)
+    roots = dict(people.known.values())
+    placed = {name_key(each.event) for each in sheet.placings}
+    for event in await events.of_ladder(db, ladder.id):
+        if name_key(event.name) in placed:
+            for key, ids in (await participants.players_by_name(db, event.id)).items():
+                found[name_key(event.name), key].update(roots.get(it, it) for it in ids)
+    return found
 
 
 class EventBook:

@@ -11,7 +11,7 @@ from bot.league.matches import twins
 from bot.league.request import Request
 from bot.league.standings import world
 from bot.league.standings.replay import Moved, replay
-from bot.league.transfer import account_ties, season_setup
+from bot.league.transfer import account_ties, carried_statuses, season_setup
 from bot.league.transfer.import_plan import Plan, Reading
 from bot.league.transfer.imported_events import EventBook
 from bot.league.transfer.row_writer import RowWriter, note_change
@@ -38,6 +38,8 @@ class Done:
     corrected: int
     moved: Moved
     tied: int = 0
+    bans: int = 0
+    refusals: int = 0
 
 
 async def require_room(store: Store, request: Request, plan: Plan) -> None:
@@ -112,11 +114,13 @@ async def apply(store: Store, request: Request, import_id: int, reading: Reading
             number=await imports.next_number(db, request.server_id),
         )
         await imports.mark_applied(db, record)
-        return await _conclude(db, request, "import", ladder, record, writer.since)
+        done = await _conclude(db, request, "import", ladder, record, writer.since)
+        bans = await carried_statuses.count_bans(db, request.server_id, record.id)
+        return replace(done, bans=bans, refusals=writer.refusals)
 
 
 async def undo(store: Store, request: Request, import_id: int) -> Done:
-    """Take back an import's matches, corrections and seasons, and the players it leaves unused."""
+    """Take back an import's matches, corrections, seasons and bans, and its unused players."""
     async with store.write() as db:
         record = await applied(db, request.server_id, import_id)
         ladder = await ladder_store.get(db, record.ladder_id)
@@ -131,6 +135,7 @@ async def undo(store: Store, request: Request, import_id: int) -> Done:
                 reverted += 1
             await db.give_way()
         record = replace(record, corrected=reverted)
+        lifted = await carried_statuses.undo(db, request, record.id)
         untied = await account_ties.undo(db, request, record.id)
         await twins.release(db, request.server_id, request.now)
         await settling.follow_deletions(db, request.server_id, request.now)
@@ -138,16 +143,20 @@ async def undo(store: Store, request: Request, import_id: int) -> Done:
         # From the very beginning, since staff may have backdated one of its matches.
         done = await _conclude(db, request, "import_undo", ladder, record, DAWN)
         await players.remove_unused(db, named)
-        return replace(done, tied=untied)
+        return replace(done, tied=untied, bans=lifted)
 
 
 async def undo_warnings(db: Db, record: Import) -> list[Note]:
-    """Warn of each closed season that undoing an import would change."""
+    """Warn of each closed season, tie and ban that undoing an import would change."""
     known = await seasons.of_ladder(db, record.ladder_id)
     lasting = season_setup.closed_after_undo(known, record)
     closed = [season for season in lasting if await imports.touches(db, record.id, season)]
     tied = await account_ties.count(db, record.id)
-    return season_dates.warnings(closed) + [Note("import.ask_untie", count=tied)] * bool(tied)
+    ladder = await ladder_store.get(db, record.ladder_id)
+    bans = await carried_statuses.count_bans(db, ladder.server_id, record.id)
+    counts = {"import.ask_untie": tied, "import.ask_unban": bans}
+    notes = [Note(key, count=count) for key, count in counts.items() if count]
+    return season_dates.warnings(closed) + notes
 
 
 async def recent(store: Store, server_id: int) -> list[Import]:

@@ -77,7 +77,7 @@ async def preview(
     left_out = sorted(sheet.left_out, key=lambda row: not row.bad)[:_ROWS_SHOWN]
     return Preview(
         replace(plan, findings=shown),
-        replace(sheet, entries=[], placings=(), left_out=left_out),
+        replace(sheet, entries=[], placings=(), statuses={}, left_out=left_out),
         len(sheet.left_out),
         _left_out_csv(sheet.left_out, words),
         None if shown == plan.findings else _findings_csv(plan.findings, words),
@@ -167,7 +167,7 @@ async def export_files(
     """Write a ladder's matches and standings as CSV, keyed by file name."""
     data = await exporting.export(db, ladder, words, now)
     return {
-        "matches.csv": export.matches_csv(data.entries, zone, data.setup),
+        "matches.csv": export.matches_csv(data.entries, zone, data.setup, data.statuses),
         "standings.csv": export.table_csv(exporting.STANDINGS_HEADER, data.standings),
-        "placings.csv": export.placings_csv(data.placings),
+        "placings.csv": export.placings_csv(data.placings, data.statuses),
     }

@@ -6,7 +6,7 @@ from bot.files.entries import Entrant
 from bot.league.matches import correcting, receipts
 from bot.league.request import Request
 from bot.league.standings.replay import replay_each
-from bot.league.transfer import account_ties, exact_copies
+from bot.league.transfer import account_ties, carried_statuses, exact_copies
 from bot.league.transfer.import_plan import ADDED, REPLACING, Reading, StagedRow
 from bot.league.transfer.imported_events import EventBook
 from bot.league.transfer.lookalikes import Acquaintance, SameDayTwins
@@ -35,12 +35,13 @@ class RowWriter:
         self._id_of_entrant: dict[int, int] = {}
         self._event_names: list[str] = []
         self._events = events_held
-        self.added = self.corrected = 0
+        self.added = self.corrected = self.refusals = 0
         self.since = DUSK
 
     async def write(self, reading: Reading) -> None:
         """Add and correct the staged rows as `reading` takes them, a batch at a time."""
         db, staged = self._db, self._staged
+        known_before = await players.identities(db, self._ladder.server_id)
         tied = await account_ties.make(db, self._request, staged.id)
         late = await self._reported_since_preview()
         self._known = await players.identities(db, self._ladder.server_id)
@@ -59,6 +60,7 @@ class RowWriter:
                     await self._correct(row.resembles, row.match)
             progress.report(self.added, max(self.added, staged.matches))
         await self._add_placings()
+        self.refusals = await carried_statuses.apply(db, self._request, staged.id, known_before)
         await events.date_by_matches(db, self._events.used)
         if tied:
             earliest = await tied.settle()
@@ -67,21 +69,25 @@ class RowWriter:
             await replay_each(db, earliest, self._request.now)
 
     async def _add_placings(self) -> None:
-        """Give each placing to the player of that name in its event's matches, if there is one."""
+        """Give each placing to its account, or else to the player of that name in its event."""
         played_in: dict[int, dict[str, list[int]]] = {}
         async for batch in imports.staged(self._db, self._staged.id, "placings"):
             finishes = []
-            for event, place, named, wins, losses in batch:
+            for event, place, named, wins, losses, identified in batch:
                 event_id, player = await self._events.id_of(event), Entrant(*named)
                 if event_id not in played_in:
                     played_in[event_id] = await participants.players_by_name(self._db, event_id)
-                namesakes = played_in[event_id].get(player.key)
-                player_id = namesakes.pop(0) if namesakes else await self._placed(player)
+                if identified:
+                    [player_id] = await self._enrol([player])
+                elif played := played_in[event_id].get(player.key):
+                    player_id = played[0]
+                else:
+                    player_id = await self._placed(player)
                 finishes.append(Finish(event_id, player_id, place, wins, losses))
             await participants.add_finishes(self._db, finishes, self._staged.id)
 
     async def _placed(self, entrant: Entrant) -> int:
-        """Find someone placed with no match. Placings carry no accounts, so a name serves."""
+        """Find someone who is placed by name alone, and has no match in the event."""
         if exact_copies.identity(entrant) not in self._known:
             server_id = self._ladder.server_id
             members = await players.by_name(self._db, server_id, entrant.name, members=True)

@@ -35,6 +35,10 @@ def rows(path):
     return list(csv.reader(io.StringIO(path.read_text("utf-8-sig"))))[1:]
 
 
+def placings(folder):
+    return sorted(row[:5] for row in rows(folder / "placings.csv"))
+
+
 def names(club):
     sql = "SELECT name FROM players WHERE server_id = ? AND name != 'admin' ORDER BY name"
     return [name for (name,) in club.sql(sql, club.guild.handle.id)]
@@ -53,8 +57,8 @@ async def away(club):
 
 
 async def test_an_export_names_events_and_placings(cup):
-    assert [row[-1] for row in rows(cup / "matches.csv")] == ["Cup", "", "Cup", "Cup"]
-    assert sorted(rows(cup / "placings.csv")) == PLACINGS
+    assert [row[9] for row in rows(cup / "matches.csv")] == ["Cup", "", "Cup", "Cup"]
+    assert placings(cup) == PLACINGS
 
 
 async def test_placings_wait_for_their_matches(cup, away):
@@ -69,8 +73,8 @@ async def test_a_round_trip_keeps_everything_and_doubles_nothing(cup, away, file
     for name in ("all.zip", "matches.csv", "placings.csv"):
         assert "nothing new" in await away("admin", f"/admin import {cup / name}")
     again = await export(away)
-    assert sorted(rows(again / "placings.csv")) == PLACINGS
-    assert [row[-1] for row in rows(again / "matches.csv")] == ["Cup", "", "Cup", "Cup"]
+    assert placings(again) == PLACINGS
+    assert [row[9] for row in rows(again / "matches.csv")] == ["Cup", "", "Cup", "Cup"]
     assert names(away) == ["alice", "bob", "carol", "dave"]
 
 
@@ -91,7 +95,7 @@ async def test_undoing_an_import_takes_its_event_away(cup, away):
     await away("admin", "click Undo import", "click Remove matches")
     assert "Cup" not in await away("admin", "/event list")
     await away.load(cup / "all.zip")
-    assert sorted(rows(await export(away) / "placings.csv")) == PLACINGS
+    assert placings(await export(away)) == PLACINGS
 
 
 async def test_undoing_an_import_spares_a_player_who_has_entered_an_event(club):
@@ -117,7 +121,7 @@ async def test_a_later_export_completes_an_event_that_was_running(club, away):
     await away.load(await export(club) / "all.zip")
     await club.play("bob 2-1 carol", "alice 2-1 bob")
     await away.load(await export(club) / "all.zip")
-    assert sorted(rows(await export(away) / "placings.csv")) == PLACINGS
+    assert placings(await export(away)) == PLACINGS
 
 
 async def test_two_deleted_players_keep_their_own_placings(club, cup, away):
@@ -150,3 +154,47 @@ async def test_two_events_with_the_longest_name_stay_apart(club, away):
         await club.play(f"{winner} 2-0 {loser}")
     await away.load(await export(club) / "all.zip")
     assert len({row[0] for row in rows(await export(away) / "placings.csv")}) == 2
+
+
+@pytest.fixture
+async def two_rens(club):
+    """The export of a final in which the later of two members called Ren beat the earlier."""
+    await club.play("alice 2-1 bob")
+    await start(club, members="alice bob")
+    await club.play("bob 2-0 alice")
+    club.sql("UPDATE players SET name = 'Ren', name_key = 'ren' WHERE name IN ('alice', 'bob')")
+    return await export(club)
+
+
+def placed_accounts(club):
+    sql = "SELECT user_id FROM finishes JOIN players p ON p.id = player_id WHERE server_id = ?"
+    return club.sql(f"{sql} ORDER BY place", club.guild.handle.id)
+
+
+async def test_namesakes_keep_their_own_placings(club, two_rens, away):
+    await away.load(two_rens / "all.zip")
+    assert len(set(placed_accounts(club))) == 2
+    assert placed_accounts(away) == placed_accounts(club)
+
+
+@pytest.mark.parametrize("together", [True, False])
+async def test_placings_without_ids_are_not_shared_out_among_namesakes(
+    club, two_rens, away, together
+):
+    old = club.file("Cup,1,Ren,1,0", header="event,place,player,wins,losses")
+    if together:
+        shown = await away("admin", f"/admin import {two_rens / 'matches.csv'} file2:{old}")
+        await away("admin", "click Import")
+    else:
+        await away.load(two_rens / "matches.csv")
+        shown = await away("admin", f"/admin import {old}")
+    assert "more than one player is called Ren" in shown
+    assert placed_accounts(away) == []
+    await away.load(two_rens / "placings.csv")
+    assert placed_accounts(away) == placed_accounts(club)
+
+
+async def test_placings_without_ids_go_to_the_only_player_of_each_name(club, cup, away):
+    await away.load(cup / "matches.csv")
+    await away.load(club.file(*map(",".join, PLACINGS), header="event,place,player,wins,losses"))
+    assert sorted(placed_accounts(away)) == sorted(placed_accounts(club))
