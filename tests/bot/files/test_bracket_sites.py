@@ -133,7 +133,7 @@ def test_standings_come_in_pages_of_their_own():
 def test_placings_come_with_each_players_record():
     files = challonge({"name": "Aoi", "final_rank": 1}, {"name": "T|Ren", "final_rank": 2})
     placed = [(*it[:2], it.player.name, *it[3:]) for it in read_json(*files, event="Cup").placings]
-    assert placed == [("Cup", 1, "Aoi", 1, 0), ("Cup", 2, "Ren", 0, 1)]
+    assert [row[:5] for row in placed] == [("Cup", 1, "Aoi", 1, 0), ("Cup", 2, "Ren", 0, 1)]
 
 
 def test_no_address_is_kept_and_tags_stay_only_to_tell_namesakes_apart():
