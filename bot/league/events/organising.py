@@ -9,7 +9,7 @@ from bot.league.events import choosing, entries, posts, settling
 from bot.league.events.state import EventState
 from bot.league.ladders import capacity, ladders
 from bot.league.request import Request
-from bot.store.events import events
+from bot.store.events import events, participants
 from bot.store.events.records import Event
 from bot.store.ladders.records import Ladder
 from bot.store.sqlite.db import Db
@@ -93,6 +93,7 @@ async def resume(store: Store, request: Request, event_id: int) -> Event:
         await events.update(
             db, event.id, {"stage": stage, "finished_at": None, "ended_early": False}
         )
+        await participants.clear_finishes(db, event.id)
         await entries.review_fields(db, request.server_id, request.now)
         await audit.record(db, request, "event_resume", subject=event.name)
     return event

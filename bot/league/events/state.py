@@ -49,6 +49,9 @@ class EventState:
     def progress(self) -> Progress:
         """Work the event out. A disputed result is on hold, unless later ones rest on it."""
         progress = self.as_reported
+        # An event that was ended early cannot wait, so a hold would hand out its places afresh.
+        if self.event.ended_early:
+            return progress
         for number in sorted(filter(self.is_disputed, progress.outcomes), reverse=True):
             undecided = progress.outcomes[number]._replace(winner=UNKNOWN)
             held = replace(progress, outcomes={**progress.outcomes, number: undecided})
@@ -121,7 +124,12 @@ class EventState:
         if found == (stored.winner, stored.score1, stored.score2) and stored.challenger is None:
             return stored
         return stored._replace(
-            winner=winner, score1=score1, score2=score2, challenger=None, review=None
+            winner=winner,
+            score1=score1,
+            score2=score2,
+            challenger=None,
+            review=None,
+            objector=stored.objector if winner == stored.winner else None,
         )
 
     def _read_log(self, stored: FixtureResult) -> tuple[int, int | None, int | None]:

@@ -176,11 +176,15 @@ async def _edit(db: Db, request: Request, match: StoredMatch, typed: Edit) -> Mo
     played_at = await _settle_time(db, request, match.ladder_id, typed.played_at) or match.played_at
     if (result, played_at) == (match.result, match.played_at):
         raise UserError("match.unchanged", number=match.number)
-    if match.counted:
+    # Or its reporter could undo the correction, and have the fixture played again.
+    confirms = match.event_id and match.state.awaits_answer and result[:2] != match.result[:2]
+    if match.counted or confirms:
         edited = Match(played_at, match.player1, match.player2, *result)
         twin_warnings = await _twin_warnings(db, request, match.ladder_id, edited, match.id)
         await _warn(db, request, match.ladder_id, [match.played_at, played_at], twin_warnings)
     await matches.amend(db, match.id, result, played_at)
+    if confirms:
+        await matches.set_state(db, match.id, State.CONFIRMED)
     await receipts.note_changed(db, match, request.now, by_staff=True)
     ladder = await ladder_store.get(db, match.ladder_id)
     return await replay(db, ladder, min(played_at, match.played_at), request.now)

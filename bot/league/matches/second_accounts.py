@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 
 from bot.league.events.fixtures import Prospects
+from bot.league.matches.confirmation import can_undo
 from bot.store.ladders.records import Server
 from bot.store.matches.records import State, StoredMatch
 from ratings.score import Result
@@ -49,6 +50,8 @@ def in_events(
         elif match.state == State.DISPUTED:
             is_suspect = match.event_id is not None
         else:
-            is_suspect = led_here and is_recent and is_unanswered and not names_fixture
+            may_correct_own = match.player1 == reporter and can_undo(match, now)
+            may_correct = may_correct_own or (is_recent and is_unanswered)
+            is_suspect = led_here and may_correct and not names_fixture
         if is_suspect:
             yield match

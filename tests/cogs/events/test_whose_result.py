@@ -260,3 +260,53 @@ async def test_staff_hear_when_silence_lets_a_fixtures_result_lapse(club):
     assert "never confirmed" in await club("ann", "/report @ben 2-0", "wait 49h")
     await club("admin", "/mod restore 1")
     assert placings(club) == ANN_WINS
+
+
+async def test_a_score_typed_again_to_correct_it_is_not_the_next_fixture(club):
+    await begin(club, "double ft2", *PAIR)
+    shown = await club("ann", "/report @ben 2-0", "wait 10s", "/report @ben 2-1")
+    assert "doesn't agree with match #1" in shown
+    assert (club.results(), placings(club)) == (["ann 2-0 ben"], [])
+    await club("ann", "click Cup · Grand final")
+    assert placings(club) == ANN_WINS
+
+
+async def test_an_objection_does_not_outlast_the_result_that_it_was_to(club):
+    await begin(club, "single ft2", *PAIR)
+    await club("ben", "/report @ann 2-0", "wait 1h")
+    await club("ann", "click Not an event match")
+    await club("admin", "/mod edit 1 score:0-2", "wait 5s")
+    await club("ben", "click Not an event match")
+    assert placings(club) == ANN_WINS
+
+
+@pytest.mark.parametrize("label", ["Undo", "Not an event match"])
+async def test_a_reporter_cannot_take_back_what_staff_have_corrected(club, label):
+    await begin(club, "single ft2", *PAIR)
+    await club("ben", "/report @ann 2-0")
+    [receipt] = [it for it in club.messages if "Match #1" in str(it.embeds)]
+    [button] = [
+        it for row in receipt.components for it in row["components"] if it["label"] == label
+    ]
+    await club("admin", "/mod edit 1 score:0-2", "wait 5s")
+    await club.send_click("ben", button["custom_id"])
+    assert (club.results(), placings(club)) == (["ben 0-2 ann"], ANN_WINS)
+
+
+async def test_a_dispute_crowns_nobody_else_in_a_league_that_was_ended_early(club):
+    await begin(club, "league ft2", "ann", "ben", "cy")
+    await club("ann", "/report @ben 2-0")
+    await club("admin", "/event finish", "click End it now")
+    await club("ben", "click Dispute", "wait 5s")
+    assert placings(club) == [*ANN_WINS, (3, "cy")]
+    await club("admin", "/mod edit 1 score:0-2", "click Uphold")
+    assert placings(club)[0] == (1, "ben")
+
+
+async def test_a_resumed_league_has_no_champion_yet(club):
+    await begin(club, "league ft2", "ann", "ben", "cy")
+    await club("ann", "/report @ben 2-0")
+    await club("admin", "/event finish", "click End it now", "wait 5s")
+    await club("admin", "click Resume the event", "wait 5s")
+    assert placings(club) == []
+    assert "🥇" not in await club("admin", "/rank @ann", "/event list")
