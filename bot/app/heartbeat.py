@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
+from bot.store.sqlite.permissions import OWNER_ONLY
+
 log = logging.getLogger(__name__)
 
 _SECONDS_BETWEEN_BEATS = 30
@@ -51,6 +53,7 @@ async def beating(database: Path, ready: Callable[[], Awaitable[None]]) -> Async
 
 def _write(database: Path, state: bytes) -> None:
     try:
+        _file(database).touch(OWNER_ONLY)
         _file(database).write_bytes(state)
     except OSError as error:
         log.warning("The heartbeat could not be written: %s", error)

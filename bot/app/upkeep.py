@@ -23,7 +23,7 @@ def handlers(store: Store, workers: Workers, publisher: Publisher) -> dict[Task,
     """Map each task that needs no Discord to its handler."""
 
     async def back_up(job: Job, now: datetime) -> datetime:
-        await backups.take(store.path, "daily", now, store.backups_kept)
+        await backups.take_daily(store.path, now, store.backups_kept)
         return now + _DAY
 
     async def scrub(job: Job, now: datetime) -> datetime | None:

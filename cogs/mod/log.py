@@ -18,7 +18,7 @@ from cogs.core.responder import Interaction
 from cogs.render import log_entry, names, text
 from cogs.render.reply import Button, Reply, custom_id, decision_buttons, embed, page_label, pager
 
-_ALERTS_FROM_NO_CHANNEL = ("erase_review", "site_failed", "site_stuck")
+_ALERTS_FROM_NO_CHANNEL = ("erase_review", "site_failed", "site_stuck", "site_off_by_restore")
 
 
 @app_commands.command()

@@ -2,6 +2,8 @@
 
 import asyncio
 import os
+import re
+import shutil
 import sqlite3
 from contextlib import closing
 from datetime import datetime
@@ -9,11 +11,45 @@ from pathlib import Path
 
 from bot.errors import UserError
 from bot.store.sqlite.db import explained
+from bot.store.sqlite.permissions import OWNER_ONLY
+
+# What follows the database's name in a copy that the bot makes once, unasked.
+_ONE_OFF = r"-(?:before-format-\d+|replaced)-(?P<time>\d{8}T\d{6})\d*\.db.*"
 
 
 def folder_of(path: Path) -> Path:
     """Name the folder that holds a database's backups."""
     return path.parent / "backups"
+
+
+def restoring_folder(path: Path) -> Path:
+    """Name the folder in which a backup is made ready to replace a database."""
+    return path.with_name(f"{path.name}.incoming")
+
+
+def every_file(path: Path) -> list[Path]:
+    """List a database's backups of all kinds, with their logs."""
+    return list(folder_of(path).glob(f"{path.stem}-*.db*"))
+
+
+def set_aside(path: Path) -> list[Path]:
+    """List the databases that restores have replaced, oldest first."""
+    return sorted(folder_of(path).glob(f"{path.stem}-replaced-*.db"))
+
+
+async def take_daily(path: Path, now: datetime, kept: int) -> None:
+    """Add a daily backup, and drop the bot's other copies once `kept` daily ones are newer."""
+    await take(path, "daily", now, kept)
+    shutil.rmtree(restoring_folder(path), ignore_errors=True)  # left by a restore that was killed
+    daily = sorted(folder_of(path).glob(f"{path.stem}-daily-*.db"))
+    if len(daily) < kept:
+        return
+    oldest, newest = daily[0].stem.rpartition("-")[2], f"{now:%Y%m%dT%H%M%S}"
+    for file in every_file(path):
+        named = re.fullmatch(re.escape(path.stem) + _ONE_OFF, file.name)
+        # As in `take`, one that is dated after now must not outlast the others.
+        if named and not oldest <= named["time"] <= newest:
+            file.unlink()
 
 
 async def take(path: Path, kind: str, now: datetime, kept: int) -> Path:
@@ -47,6 +83,7 @@ def _copy(source: Path, target: Path) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
     partial.unlink(missing_ok=True)
     try:
+        partial.touch(OWNER_ONLY)
         with explained(), closing(sqlite3.connect(source)) as connection:
             connection.execute("VACUUM INTO ?", (str(partial),))
         with partial.open("r+b") as file:

@@ -1,26 +1,51 @@
 """Putting a backup in the database's place, and keeping what was there."""
 
+import shutil
+from collections.abc import AsyncIterator
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
 from bot.errors import UserError
-from bot.store.sqlite import backups, integrity
-from bot.store.sqlite.store import as_stored, exclusive
+from bot.store.sqlite import backups, integrity, permissions
+from bot.store.sqlite.store import Store, as_stored, exclusive, open_store
 
 # Said of a backup, these would send the operator to mend a database that is fine.
 _ABOUT_THE_LIVE_FILE = {"operator.no_database", "operator.foreign_database", "store.damaged"}
 
 
-async def restore(source: Path, path: Path, now: datetime) -> Path | None:
-    """Check a backup and put it at `path`. Return where the old database now is, if any."""
+@dataclass(frozen=True, slots=True)
+class Incoming:
+    """A copy of a backup, which can be changed before it replaces the database at `path`."""
+
+    copy: Path
+    path: Path
+    now: datetime
+
+    def open(self) -> AbstractAsyncContextManager[Store]:
+        """Open the copy, in the newest format."""
+        return open_store(self.copy, self.now, backups_kept=1)
+
+    def put_in_place(self) -> Path | None:
+        """Make the closed copy the database. Return where the old one now is, if any."""
+        replaced = _set_aside(self.path, self.now)
+        self.copy.replace(self.path)
+        return replaced
+
+
+@asynccontextmanager
+async def preparing(source: Path, path: Path, now: datetime) -> AsyncIterator[Incoming]:
+    """Check a backup and copy it, and keep any bot off `path` until the block ends."""
     await _check(source)
     with exclusive(path):
-        incoming = path.with_name(f"{path.name}.restoring")
-        incoming.unlink(missing_ok=True)
-        await backups.copy(source, incoming)
-        replaced = _set_aside(path, now)
-        incoming.replace(path)
-    return replaced
+        folder = backups.restoring_folder(path)
+        shutil.rmtree(folder, ignore_errors=True)
+        try:
+            await backups.copy(source, folder / path.name)
+            yield Incoming(folder / path.name, path, now)
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 async def _check(source: Path) -> None:
@@ -42,4 +67,5 @@ def _set_aside(path: Path, now: datetime) -> Path | None:
     for suffix in ("", "-wal", "-shm"):
         if (part := path.with_name(path.name + suffix)).exists():
             part.replace(target.with_name(target.name + suffix))
+    permissions.restrict(backups.every_file(path))
     return target if target.exists() else None

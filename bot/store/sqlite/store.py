@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 
 from bot.asker import NO_SERVER, asker
 from bot.errors import UserError
-from bot.store.sqlite import schema, undo_log
+from bot.store.sqlite import backups, permissions, schema, undo_log
 from bot.store.sqlite.db import Db, connect
 from bot.store.sqlite.writer import Writer
 
@@ -89,11 +89,31 @@ async def open_store(path: Path, now: datetime, backups_kept: int = 14) -> Async
 @asynccontextmanager
 async def _sole_writer(path: Path) -> AsyncIterator[Writer]:
     with exclusive(path):
+        _create(path)
         async with connect(path, writable=True) as db:
             await schema.version(db)
+            _restrict(path)
             writer = Writer(db)
             await writer.recover()
             yield writer
+
+
+def _create(path: Path) -> None:
+    """Make a new database's file, whose mode SQLite then gives to its log too."""
+    try:
+        if not path.exists():
+            path.touch(permissions.OWNER_ONLY)
+    except OSError as error:
+        raise UserError("operator.cannot_write", path=path, cause=error.strerror) from None
+
+
+def _restrict(path: Path) -> None:
+    """Close to other users the files that an earlier release, or a copy, left open."""
+    real = path.resolve()
+    beside = [
+        real.with_name(real.name + end) for end in ("", "-wal", "-shm", ".heartbeat", ".lock")
+    ]
+    permissions.restrict([*beside, *backups.every_file(path)])
 
 
 @asynccontextmanager
@@ -136,7 +156,8 @@ def exclusive(path: Path) -> Iterator[None]:
     """Hold the database's lock file, or raise UserError if another process does."""
     real = path.resolve()
     try:
-        held = FileLock(real.with_name(f"{real.name}.lock")).acquire(blocking=False)
+        lock = FileLock(real.with_name(f"{real.name}.lock"), mode=permissions.OWNER_ONLY)
+        held = lock.acquire(blocking=False)
     except Timeout:
         raise UserError("operator.in_use", path=path) from None
     except OSError as error:
