@@ -6,6 +6,7 @@ pytest.register_assert_rewrite("tests.club", "tests.match_log")
 
 from tests.browser import browser  # noqa: E402, F401 (a fixture)
 from tests.club import open_club  # noqa: E402
+from tests.own_rows import watch_writers  # noqa: E402
 
 
 @pytest.fixture
@@ -24,3 +25,12 @@ def errors():
     yield records
     logging.getLogger().removeHandler(handler)
     assert not [handler.format(record) for record in records]
+
+
+@pytest.fixture(autouse=True)
+def strays():
+    """A transaction that changes another server's rows fails the test."""
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        found = watch_writers(monkeypatch)
+        yield found
+    assert not found

@@ -78,7 +78,7 @@ async def look_up(db: Db, ladder: Ladder, code: str, now: datetime) -> Offer:
 
 async def apply(store: Store, request: Request, ladder: Ladder, code: str) -> str:
     """Use a code up to apply, and return the name of the server that must now approve."""
-    async with store.write() as db:
+    async with store.write(across_servers=True) as db:
         offer = await look_up(db, ladder, code, request.now)
         invitation, host = offer.invitation, offer.host
         await links.apply(db, invitation.id, ladder.id, request.channel_id, request.now + VALID_FOR)
@@ -92,7 +92,7 @@ async def apply(store: Store, request: Request, ladder: Ladder, code: str) -> st
 
 async def decide(store: Store, request: Request, application_id: int, approve: bool) -> str:
     """Approve or reject an application, and return the applicant's name."""
-    async with store.write() as db:
+    async with store.write(across_servers=True) as db:
         invitation, applicant = await _application(db, request, application_id)
         host = await ladders.get(db, invitation.ladder_id)
         await links.drop_invitation(db, invitation.id)
@@ -108,7 +108,7 @@ async def decide(store: Store, request: Request, application_id: int, approve: b
 
 async def leave(store: Store, request: Request, ladder: Ladder) -> None:
     """Leave the pool, and take back the ladder's open codes and applications."""
-    async with store.write() as db:
+    async with store.write(across_servers=True) as db:
         ladder = await ladders.get(db, ladder.id)
         if not await links.drop_invitations_of(db, ladder.id) and not ladder.pool_id:
             raise UserError("link.not_linked")
@@ -121,7 +121,7 @@ async def remove(store: Store, request: Request, ladder: Ladder, server: str) ->
 
     `server` is a name, or the id that autocomplete sends.
     """
-    async with store.write() as db:
+    async with store.write(across_servers=True) as db:
         found = [
             link
             for link in (await _members_led_by(db, ladder))[1:]
@@ -138,7 +138,10 @@ async def remove(store: Store, request: Request, ladder: Ladder, server: str) ->
 
 
 async def unlink(db: Db, ladder: Ladder, now: datetime) -> None:
-    """Take a ladder out of its pool, if it has one, and have the pool's table rebuilt."""
+    """Take a ladder out of its pool, if it has one, and have the pool's table rebuilt.
+
+    The last other ladder loses its link too, so the transaction must be across servers.
+    """
     if ladder.pool_id:
         await world.reset_pool(db, ladder.pool_id, now)
         await links.unlink(db, ladder.pool_id, ladder.id)

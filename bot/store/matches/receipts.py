@@ -31,8 +31,16 @@ async def find(db: Db, match_id: int) -> Posted | None:
 
 
 async def keep_token(db: Db, match_id: int, token: str, now: datetime, until: datetime) -> None:
-    """Keep the interaction token that can edit a receipt, and drop those that have expired."""
-    await db.run("DELETE FROM receipt_tokens WHERE expires_at <= ?", now)
+    """Keep the interaction token that can edit a receipt, and drop its server's expired ones."""
+    await db.run(
+        """
+        DELETE FROM receipt_tokens WHERE expires_at <= ?
+            AND (SELECT server_id FROM matches WHERE id = match_id)
+                = (SELECT server_id FROM matches WHERE id = ?)
+        """,
+        now,
+        match_id,
+    )
     await db.run("INSERT OR IGNORE INTO receipt_tokens VALUES (?, ?, ?)", match_id, token, until)
 
 

@@ -131,13 +131,13 @@ class Writer:
 class _Transaction(Db):
     def __init__(self, writer: Writer, server_id: int) -> None:
         super().__init__(writer.db.connection)
-        self._writer, self._server_id = writer, server_id
+        self._writer, self.server_id = writer, server_id
         self._step_ends = 0.0
 
     async def begin(self) -> None:
         writer = self._writer
         await writer.take_turn()
-        while self._server_id == NO_SERVER and writer.unfinished:
+        while self.server_id == NO_SERVER and writer.unfinished:
             writer.pass_turn()
             await writer.wait_for_all()
             await writer.take_turn()
@@ -146,7 +146,7 @@ class _Transaction(Db):
         self._step_ends = time.monotonic() + _LONGEST_STEP_SECONDS
 
     async def give_way(self) -> None:
-        writer, server_id = self._writer, self._server_id
+        writer, server_id = self._writer, self.server_id
         if server_id != NO_SERVER and (writer.waiting or time.monotonic() > self._step_ends):
             await undo_log.keep_step(self, server_id)
             writer.unfinished.add(server_id)

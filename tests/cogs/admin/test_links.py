@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from bot.asker import Asker, asker
 from tests.club import link
 
 LINKED = "/leaderboard scope:linked"
@@ -83,3 +84,13 @@ async def test_the_pool_outlives_its_founder(club, other):
     assert "Other club (founder)" in await third("admin", "/admin link status")
     await third("admin", "/admin link leave")
     assert not club.sql("SELECT * FROM pools")
+
+
+async def test_a_write_to_another_servers_rows_is_caught(club, other, strays):
+    ours, theirs = club.guild.handle.id, other.guild.handle.id
+    token = asker.set(Asker(ours))
+    async with club.sandbox.bot.store.write() as db:
+        await db.run("UPDATE seasons SET name = 'Spring'")
+    asker.reset(token)
+    assert strays == {f"server {ours} changed a row of server {theirs} in seasons"}
+    strays.clear()
