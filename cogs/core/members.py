@@ -8,7 +8,7 @@ from discord.app_commands import Cooldown
 
 from bot.app.client import Bot
 from bot.errors import UserError
-from bot.league.players import eligibility, people
+from bot.league.players import accounts, eligibility, people
 from bot.league.players.people import Person
 from bot.store.players.records import Account
 from bot.text.names import mentioned_id, name_key, other_kana
@@ -25,6 +25,20 @@ async def find_person(call: Call, typed: str) -> Person:
     user_id = mentioned_id(typed)
     person = await (_by_account(call, user_id) if user_id else _by_name(call, typed))
     return call.request.account if eligibility.user_id_of(person) == call.member.id else person
+
+
+async def find_account(call: Call, typed: str) -> Person:
+    """Find the same, but the very account that is meant where several are merged."""
+    typed = typed.strip()
+    person = await find_person(call, typed)
+    if not (player := await people.stored(call.store, call.guild.id, person)):
+        return person
+    if account := await accounts.named(call.store, player, typed):
+        return account
+    # It is a name in Discord that is not stored.
+    if member := await _named(call, typed.removeprefix("@")):
+        return account_of(member)
+    raise UserError("player.unknown", name=typed)
 
 
 def account_of(user: discord.User | discord.Member) -> Account:

@@ -101,6 +101,11 @@ class _Person(Suggesting):
         return offers
 
 
+class _Account(_Person):
+    async def read(self, call: Call, typed: str) -> Person:
+        return await members.find_account(call, typed)
+
+
 class _Ranked(Suggesting):
     async def read(self, call: Call, typed: str) -> Person | LinkedCard:
         """Look on the linked board for someone who has no matches in this server."""
@@ -234,6 +239,7 @@ class _Moment(Option):
 
 
 PersonOption = Transform[Person, _Person]
+AccountOption = Transform[Person, _Account]
 RankedOption = Transform[Person | LinkedCard, _Ranked]
 EntrantOption = Transform[Person | Guest, _Entrant]
 EventOption = Transform[Event, _Event]

@@ -10,7 +10,7 @@ from bot.text.i18n import Words
 from cogs.core import doubts
 from cogs.core.call import Call
 from cogs.core.declare import button, open_to
-from cogs.core.options import MomentOption, PersonOption, Reason
+from cogs.core.options import AccountOption, MomentOption, Reason
 from cogs.core.responder import Interaction
 from cogs.render import text
 from cogs.render.reply import Reply
@@ -20,7 +20,7 @@ from cogs.render.reply import Reply
 @open_to("staff")
 async def ban(
     interaction: Interaction,
-    player: PersonOption,
+    player: AccountOption,
     void_unconfirmed: bool = False,
     reason: Reason | None = None,
     since: MomentOption | None = None,
@@ -56,7 +56,7 @@ async def void_reports(call: Call, draft_id: int, answer: str) -> None:
 @app_commands.command()
 @open_to("staff")
 async def unban(
-    interaction: Interaction, player: PersonOption, reason: Reason | None = None
+    interaction: Interaction, player: AccountOption, reason: Reason | None = None
 ) -> None:
     call = Call.of(interaction)
     await banning.unban(call.store, call.request, player, reason)

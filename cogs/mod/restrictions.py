@@ -5,7 +5,7 @@ from discord import app_commands
 from bot.league.moderation import restricting
 from cogs.core.call import Call
 from cogs.core.declare import open_to
-from cogs.core.options import PersonOption, Reason
+from cogs.core.options import AccountOption, PersonOption, Reason
 from cogs.core.responder import Interaction
 from cogs.render import text
 
@@ -33,7 +33,7 @@ async def unhide(
 @app_commands.command()
 @open_to("staff")
 async def may_dispute(
-    interaction: Interaction, player: PersonOption, allowed: bool, reason: Reason | None = None
+    interaction: Interaction, player: AccountOption, allowed: bool, reason: Reason | None = None
 ) -> None:
     call = Call.of(interaction)
     await restricting.set_may_dispute(call.store, call.request, player, allowed, reason)

@@ -13,7 +13,12 @@ from cogs.core.cog import Cog
 from cogs.core.declare import button, open_to
 from cogs.core.descriptions import about_group
 from cogs.core.responder import Interaction
+from cogs.render import text
 from cogs.render.reply import Button, Reply, cancel_button, custom_id
+
+# Characters, which with the prompt's own stay within one message.
+_ROOM_FOR_NAMES = 1000
+_ROOM_FOR_ACCOUNTS = 300
 
 
 class Privacy(Cog):
@@ -37,7 +42,15 @@ class Privacy(Cog):
             Button(words("button.delete_everywhere"), custom_id("erase", True), danger),
             cancel_button(words),
         ]
-        await call.send(Reply(words("privacy.ask"), buttons=buttons))
+        scope = await privacy.scope(self.store, call.guild.id, call.member.id)
+        lines = [words("privacy.ask")]
+        if scope.names:
+            names = [f"- {text.plain(name)}" for name in scope.names]
+            lines += [words("privacy.names"), text.within(names, _ROOM_FOR_NAMES, words)]
+        if scope.spared:
+            spared = [f"- {text.name(account, words)}" for account in scope.spared]
+            lines += [words("privacy.spared"), text.within(spared, _ROOM_FOR_ACCOUNTS, words)]
+        await call.send(Reply(text.lines(lines), buttons=buttons))
 
     @button("erase")
     async def erase(self, call: Call, everywhere: bool) -> None:

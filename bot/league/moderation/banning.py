@@ -56,30 +56,29 @@ async def ban(
     if not user_id and person.name:
         raise UserError("ban.no_account")
     async with store.write() as db:
-        player_id = (await people.enrol(db, request.server_id, person)).root
-        if await bans.holds(db, request.server_id, user_id, player_id):
+        named_id, player_id = await people.enrol(db, request.server_id, person)
+        if not await bans.add(db, request.server_id, user_id, named_id):
             return Banned(player_id, already=True)
-        await bans.add(db, request.server_id, user_id, player_id)
         await queue.leave(db, player_id)
         post_after = _TIME_TO_VOID if voiding else timedelta()
         await entries.review_fields(db, request.server_id, request.now, post_after)
         await posts.mark_player_outdated(db, request.server_id, player_id, request.now + post_after)
         await roles.mark_server_changed(db, request.server_id, request.now)
-        await audit.record(db, request, "ban", player_id=player_id, reason=reason)
+        await audit.record(db, request, "ban", player_id=named_id, reason=reason)
         return Banned(player_id, already=False)
 
 
 async def unban(store: Store, request: Request, person: Person, reason: str | None) -> None:
     """Lift a person's ban."""
     async with store.write() as db:
-        player_id = (await people.enrol(db, request.server_id, person)).root
+        named_id, player_id = await people.enrol(db, request.server_id, person)
         if not await bans.holds(db, request.server_id, user_id_of(person), player_id):
             raise UserError("ban.not_banned")
         await bans.lift(db, request.server_id, user_id_of(person), player_id)
         await entries.review_fields(db, request.server_id, request.now)
         await posts.mark_player_outdated(db, request.server_id, player_id, request.now)
         await roles.mark_server_changed(db, request.server_id, request.now)
-        await audit.record(db, request, "unban", player_id=player_id, reason=reason)
+        await audit.record(db, request, "unban", player_id=named_id, reason=reason)
 
 
 async def void_reports(store: Store, request: Request, order: VoidReports) -> Voided:

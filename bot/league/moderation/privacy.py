@@ -3,14 +3,16 @@
 import json
 import re
 import secrets
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from datetime import datetime
 from typing import Any
 
 from bot.errors import UserError
 from bot.league.audit import tell
 from bot.league.events import entries, posts
-from bot.league.request import Request
+from bot.league.moderation.regrouping import Regrouping
+from bot.league.players import accounts
+from bot.league.request import OPERATOR, Request
 from bot.store.events import events, participants
 from bot.store.jobs import jobs
 from bot.store.jobs.records import Task
@@ -28,29 +30,50 @@ from bot.store.standings.roles import Grant
 from bot.text.names import name_key
 
 
+@dataclass(frozen=True, slots=True)
+class Scope:
+    """The names that a deletion would erase, and the merged accounts that it would leave."""
+
+    names: list[str]
+    spared: list[Player]
+
+
+async def scope(store: Store, server_id: int, user_id: int) -> Scope:
+    """Find what deleting an account would cover in one server."""
+    db = store.reader
+    if not (player := await players.by_account(db, server_id, user_id)):
+        return Scope([], [])
+    own, others = await _own_and_others(db, player, user_id)
+    names = [await kept_names.discord_name(db, own[0].id), *(each.name for each in own)]
+    names.append(await erasure.file_name(db, own[0].id))
+    return Scope(list(dict.fromkeys(filter(None, names))), others)
+
+
 async def export(db: Db, server_id: int, user_id: int) -> bytes:
     """Write a member's profiles, ban, matches and log entries in one server as JSON."""
     player = await players.by_account(db, server_id, user_id)
     if not player:
         raise UserError("privacy.nothing_stored")
-    family = await players.by_ids(db, await players.family(db, player.id))
+    own, _ = await _own_and_others(db, player, user_id)
+    account, own_ids = own[0], {each.id for each in own}
+    agreed_at = await erasure.agreed_at(db, account.id)
     played = await matches.of_player(db, player.id)
     people = await players.by_ids(db, (p for m in played for p in (m.player1, m.player2)))
     ladder_names = {ladder.id: ladder.name for ladder in await ladders.of_server(db, server_id)}
     data = {
-        "profiles": [
-            {key: getattr(member, key) for key in STORED_FIELDS} for member in family.values()
-        ],
-        "discord_name": await kept_names.discord_name(db, player.id) or player.name,
-        "claims": [asdict(claim) for claim in await claims.made_by(db, set(family))],
-        "public": not await visibility.is_private(db, player.id),
+        "profiles": [{key: getattr(member, key) for key in STORED_FIELDS} for member in own],
+        "discord_name": await kept_names.discord_name(db, account.id) or account.name,
+        "name_in_a_file": await erasure.file_name(db, account.id),
+        "claims": [asdict(claim) for claim in await claims.made_by(db, own_ids)],
+        "agreed_to_be_named_at": agreed_at,
+        "public": bool(agreed_at) and not await visibility.is_private(db, player.id),
         "banned": await bans.holds(db, server_id, user_id, player.id),
         "hidden_from_boards": await visibility.is_hidden(db, player.id),
         "may_dispute": not await bans.holds(db, server_id, user_id, player.id, "dispute_bans"),
         "matches": [_match(match, ladder_names[match.ladder_id], people) for match in played],
         "events": [event.name for event in await events.entered_by(db, player.id)],
         "placings": await _placings(db, server_id, player.id),
-        "audit": [asdict(entry) for entry in await audit.naming(db, server_id, set(family))],
+        "audit": [asdict(entry) for entry in await audit.naming(db, server_id, own_ids)],
     }
     return json.dumps(data, ensure_ascii=False, indent=1, default=str).encode()
 
@@ -76,10 +99,12 @@ async def erase_account(
 ) -> list[Grant]:
     """Remove who an account is in a server that knows it, and return the rank roles it held.
 
+    Any other account merged with it is separated first, and keeps all that is its own.
     Players erased with the same `mark` stay one player in a pool.
     """
     player = await players.by_account(db, server_id, user_id)
     assert player, "the caller found this account in this server"
+    player = await _set_apart(db, server_id, player, user_id, now)
     kin = await players.family(db, player.id)
     # So that the log's reasons are searched for their names in Discord too.
     for player_id in kin:
@@ -103,13 +128,35 @@ async def erase_account(
     return held
 
 
+async def _own_and_others(
+    db: Db, player: Player, user_id: int
+) -> tuple[list[Player], list[Player]]:
+    """List an account followed by its names, and the other accounts of the same player."""
+    held = await accounts.holdings(db, player.id)
+    [own] = (names for account, names in held.items() if account.user_id == user_id)
+    return own, [account for account in held if account.user_id != user_id]
+
+
+async def _set_apart(db: Db, server_id: int, player: Player, user_id: int, now: datetime) -> Player:
+    """Undo the merges between an account and other accounts, and return its own player."""
+    own, others = await _own_and_others(db, player, user_id)
+    if others:
+        parents, own_ids = await players.family(db, player.id), {each.id for each in own}
+        regrouping = Regrouping(db, Request(server_id, 0, OPERATOR, now, agreed=True))
+        for member, parent in parents.items():
+            if parent and (member in own_ids) != (parent in own_ids):
+                await regrouping.separate(member)
+        await regrouping.finish()
+    return own[0]
+
+
 async def _sift_reasons(db: Db, server_id: int, family: list[Player]) -> bool:
     """Cut a person's ids out of the log's reasons, and return whether any may still name them.
 
     A member chooses their own names, so those are never cut: staff decide about such reasons.
     """
-    accounts = "|".join(str(player.user_id) for player in family if player.user_id)
-    ids = re.compile(rf"<@!?(?:{accounts})>|(?<![0-9])(?:{accounts})(?![0-9])")
+    user_ids = "|".join(str(player.user_id) for player in family if player.user_id)
+    ids = re.compile(rf"<@!?(?:{user_ids})>|(?<![0-9])(?:{user_ids})(?![0-9])")
     names = {name_key(name) for p in family for name in (p.name, p.game_name, p.x_handle) if name}
     player_ids = {player.id for player in family}
     found = False

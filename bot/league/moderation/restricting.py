@@ -31,9 +31,12 @@ async def set_may_dispute(
         raise UserError("restriction.no_account")
     action = "disputes_allow" if allowed else "disputes_deny"
     async with store.write() as db:
-        player_id = (await people.enrol(db, request.server_id, person)).root
-        who = request.server_id, user_id, player_id
-        if await bans.holds(db, *who, "dispute_bans") != allowed:
+        named_id, player_id = await people.enrol(db, request.server_id, person)
+        if allowed:
+            changed = await bans.holds(db, request.server_id, user_id, player_id, "dispute_bans")
+            await bans.lift(db, request.server_id, user_id, player_id, "dispute_bans")
+        else:
+            changed = await bans.add(db, request.server_id, user_id, named_id, "dispute_bans")
+        if not changed:
             raise UserError(f"restriction.already.{action}")
-        await (bans.lift if allowed else bans.add)(db, *who, "dispute_bans")
-        await audit.record(db, request, action, player_id=player_id, reason=reason)
+        await audit.record(db, request, action, player_id=named_id, reason=reason)

@@ -18,10 +18,16 @@ _BANNED = "SELECT player_id FROM bans WHERE server_id = ?1"
 
 async def add(
     db: Db, server_id: int, user_id: int | None, player_id: int, kind: Kind = "bans"
-) -> None:
-    """Ban a player, and their account if they have one."""
+) -> bool:
+    """Ban an account and its own player, or a player who has none. False if already banned.
+
+    The ban of an account merged with it does not count, since an unmerge takes that away.
+    """
+    if await holds(db, server_id, user_id, None if user_id else player_id, kind):
+        return False
     account_hash = await _hash(db, server_id, user_id) if user_id else f"player {player_id}"
     await db.run(f"INSERT INTO {kind} VALUES (?, ?, ?)", server_id, account_hash, player_id)
+    return True
 
 
 async def holds(

@@ -1,5 +1,6 @@
 """Removing every trace of who a player is, and leaving their matches."""
 
+from datetime import datetime
 from typing import NamedTuple
 
 from bot.store.sqlite.db import Db
@@ -19,6 +20,20 @@ class Reason(NamedTuple):
 async def servers_of(db: Db, user_id: int) -> list[int]:
     """List the servers in which an account has a player."""
     return await db.values("SELECT server_id FROM players WHERE user_id = ?", user_id)
+
+
+async def agreed_at(db: Db, player_id: int) -> datetime | None:
+    """Fetch when a member agreed to be named on the site, if they have."""
+    moment: datetime | None = await db.value(
+        "SELECT agreed_at FROM players WHERE id = ?", player_id
+    )
+    return moment
+
+
+async def file_name(db: Db, player_id: int) -> str | None:
+    """Fetch the name that an admin's file gave with a member's account."""
+    name: str | None = await db.value("SELECT file_name FROM players WHERE id = ?", player_id)
+    return name
 
 
 async def erase_players(db: Db, player_ids: set[int], erasure: str) -> None:

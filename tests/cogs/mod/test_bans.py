@@ -1,3 +1,5 @@
+import pytest
+
 from tests.club import link
 from tests.cogs.admin.test_roles import roles_of
 
@@ -35,8 +37,39 @@ async def test_a_ban_follows_merges_and_deletion(club):
     await club.play("cheat 9-0 bob", "alt 9-0 carol")
     await club("admin", "/mod ban @cheat", "/mod merge @cheat @alt")
     assert set(await club.board()) == {"bob", "carol"}
-    await club("alt", "/privacy delete", "click Delete")
-    assert set(await club.board()) == {"bob", "carol"}
+    await club("cheat", "/privacy delete", "click Delete")
+    assert set(await club.board()) == {"alt", "bob", "carol"}
+    assert "You are banned" in await club("cheat", "/report @bob 1-0")
+
+
+@pytest.mark.parametrize(("absorbed", "kept"), [("sheik", "zelda"), ("zelda", "sheik")])
+@pytest.mark.parametrize("typed", ["@sheik", "sheik", "Ninja"])
+async def test_a_ban_lands_on_the_account_that_was_named(club, absorbed, kept, typed):
+    await club.load(club.file("2026-11-01,Ninja,Impa,1-0"))
+    await club.play("sheik 1-0 bob", "zelda 2-0 bob")
+    await club("admin", "/mod merge Ninja @sheik", f"/mod merge @{absorbed} @{kept}")
+    assert "sheik" in await club("admin", f"/mod ban {typed}")
+    assert "You are banned" in await club("zelda", "/report @carol 1-0")
+    await club("admin", f"/mod unmerge @{absorbed}")
+    assert set(await club.board()) == {"zelda", "bob", "Impa"}
+    assert "You are banned" in await club("sheik", "/report @carol 1-0")
+    assert "Match #4" in await club("zelda", "/report @carol 1-0")
+
+
+async def test_each_of_two_merged_accounts_can_have_a_ban_of_its_own(club):
+    await club.play("sheik 1-0 bob", "zelda 2-0 bob")
+    await club("admin", "/mod merge @sheik @zelda", "/mod ban @zelda", "/mod ban @sheik")
+    assert "already" in await club("admin", "/mod ban @sheik")
+    await club("admin", "/mod unmerge @sheik")
+    assert set(await club.board()) == {"bob"}
+
+
+async def test_a_dispute_ban_lands_on_the_account_that_was_named(club):
+    await club.play("bob 1-0 sheik", "bob 2-0 zelda")
+    await club("admin", "/mod merge @sheik @zelda", "/mod may_dispute @sheik False")
+    await club("admin", "/mod unmerge @sheik")
+    assert "already dispute" in await club("admin", "/mod may_dispute @zelda True")
+    assert "already" in await club("admin", "/mod may_dispute @sheik False")
 
 
 async def test_every_unconfirmed_report_is_voided_after_showing_the_count(club):

@@ -2,6 +2,8 @@ import json
 import subprocess
 import sys
 
+import pytest
+
 from bot.store.sqlite.store import snapshot
 from tests.club import SAMPLES
 from tests.cogs.admin.test_roles import roles_of
@@ -99,10 +101,51 @@ async def test_nothing_that_a_member_chose_alters_entries_about_others(club):
     assert "admitted cheating" in await club("admin", "/mod log")
 
 
-async def test_deleting_from_a_second_account_takes_the_firsts_role_back(club):
+@pytest.mark.parametrize("merge", ["@sheik @zelda", "@zelda @sheik"])
+async def test_a_deletion_leaves_the_other_account_of_a_merge_whole(club, merge):
     await club("admin", "/admin roles @Gold 5040")
-    await club.play("main 1-0 bob", "alt 1-0 carol")
-    await club("admin", "/mod merge @alt @main", "wait 1m")
-    assert roles_of(club, "main") == {"Gold"}
-    await club("alt", "/privacy delete", "click Delete")
-    assert not roles_of(club, "main")
+    await club.load(club.file("2026-11-01,Ninja,Impa,1-0", "2026-11-02,Princess,Link,1-0"))
+    await club.play("zelda 1-0 bob", "sheik 1-0 carol", "zelda 2-1 sheik")
+    await club("zelda", "/profile comment:hyrule")
+    await club("admin", "/mod merge Ninja @sheik", "/mod merge Princess @zelda")
+    before = await club.board()
+    await club("admin", f"/mod merge {merge}", "wait 1m")
+    await club("sheik", "/privacy export")
+    profiles = json.loads(club.attachments()["my-data.json"])["profiles"]
+    assert [profile["name"] for profile in profiles] == ["sheik", "Ninja"]
+    erased, spared = (await club("sheik", "/privacy delete")).split("were merged with yours")
+    assert "- sheik" in erased and "- Ninja" in erased and "Princess" not in erased
+    assert "- zelda" in spared and "zelda" not in erased
+    await club("sheik", "click Delete", "wait 1m")
+    await club.sandbox.restart()
+    after = await club.board()
+    [anonymous] = set(after) - set(before)
+    after["sheik"] = after.pop(anonymous)
+    assert after == before
+    assert b"sheik" not in stored_bytes(club) and b"ninja" not in stored_bytes(club)
+    assert roles_of(club, "zelda") == {"Gold"} and not roles_of(club, "sheik")
+    assert "hyrule" in await club("zelda", "/profile")
+    assert f"{before['zelda']:.0f} →" in await club("zelda", "/report @dave 1-0")
+    await club("admin", "/mod unmerge Princess")
+    assert "Princess" in await club.board()
+
+
+async def test_deleting_the_middle_of_three_merged_accounts_spares_both_others(club):
+    await club.play("one 1-0 bob", "two 2-0 bob", "three 3-0 bob")
+    await club("admin", "/mod merge @one @two", "/mod merge @two @three")
+    await club("two", "/privacy delete", "click Delete")
+    assert club.results() == ["one 1-0 bob", "None 2-0 bob", "three 3-0 bob"]
+
+
+async def test_consent_is_exported_and_erased_and_a_refusal_is_kept(club):
+    await club.play("zelda 1-0 bob")
+    for agreed_at, private, public in [(None, 0, False), (0, 0, True), (0, 1, False)]:
+        change = "agreed_at = ?, private = ?, file_name = 'Hime'"
+        club.sql(f"UPDATE players SET {change} WHERE name = 'zelda'", agreed_at, private)
+        await club("zelda", "/privacy export", "wait 10m")
+        data = json.loads(club.attachments()["my-data.json"])
+        assert data["public"] is public and data["name_in_a_file"] == "Hime"
+    assert data["agreed_to_be_named_at"] == "1970-01-01 00:00:00+00:00"
+    assert "- Hime" in await club("zelda", "/privacy delete", "click Delete")
+    left = club.sql("SELECT agreed_at, file_name, private FROM players WHERE name IS NULL")
+    assert left == [(None, None, 1)]
