@@ -12,26 +12,29 @@ EVENTS = [("AFTER INSERT", "new"), ("BEFORE UPDATE", "old"), ("BEFORE DELETE", "
 
 def watch_writers(monkeypatch):
     """Give a set that collects a sentence for each table in which the rule is broken."""
-    strays = set()
+    strays, watched = set(), set()
     watch, begin_step, settle_some = undo_log.watch, undo_log.begin_step, undo_log.settle_some
-    writing_for = {}
 
-    def note(connection, table, owner):
-        if (writer := writing_for.get(connection, NO_SERVER)) not in (NO_SERVER, owner):
-            strays.add(f"server {writer} changed a row of server {owner} in {table}")
+    def note(table, writer, owner):
+        strays.add(f"server {writer} changed a row of server {owner} in {table}")
 
     async def watching(db):
         await watch(db)
-        connection = db.connection
-        await connection.create_function("note_owner", 2, lambda *row: note(connection, *row))
-        await connection.executescript(";".join(await _triggers(db)))
+        await db.connection.create_function("note_stray", 3, note)
+        await db.run(f"CREATE TEMP TABLE writing_for AS SELECT {NO_SERVER} AS writer")
+        await db.connection.executescript(";".join(await _triggers(db)))
+        watched.add(db.connection)
+
+    async def write_for(db, server_id):
+        if db.connection in watched:
+            await db.run("UPDATE writing_for SET writer = ?", server_id)
 
     async def beginning(db):
-        writing_for[db.connection] = db.server_id
+        await write_for(db, db.server_id)
         await begin_step(db)
 
     async def settling(db, server_id):
-        writing_for[db.connection] = server_id
+        await write_for(db, server_id)
         return await settle_some(db, server_id)
 
     monkeypatch.setattr(undo_log, "watch", watching)
@@ -69,8 +72,9 @@ async def _triggers(db):
     # A pool's rows have no owner, and nor have those whose parent was just deleted and checked.
     return [
         f'CREATE TEMP TRIGGER "owner of {table} {event}" {event} ON {table}'
-        f" WHEN {owner(table, row)} != {NO_SERVER}"
-        f" BEGIN SELECT note_owner('{table}', {owner(table, row)}); END"
+        f" WHEN {owner(table, row)} != {NO_SERVER} BEGIN"
+        f" SELECT note_stray('{table}', writer, {owner(table, row)}) FROM writing_for"
+        f" WHERE writer NOT IN ({NO_SERVER}, {owner(table, row)}); END"
         for table in ways.keys() - SHARED
         for event, row in EVENTS
     ]
