@@ -164,3 +164,9 @@ async def link(founder, joiner):
     code = re.search(r"admin: (\S+)", await founder("admin", "/admin link create"))[1]
     await joiner("admin", f"/admin link join {code}", "click Agree and join")
     await founder("admin", "click Approve")
+
+
+async def agree(club, *members):
+    """Have members say yes to being named on the site."""
+    for member in members:
+        await club(member, "/profile public:True")

@@ -10,6 +10,7 @@ from bot.demo.events import Organiser
 from bot.demo.sandbox import Guild, Sandbox
 from bot.files.entries import Entrant, Entry, Sheet
 from bot.league.ladders import ladders, servers, sites
+from bot.league.moderation import consent
 from bot.league.players import people
 from bot.league.request import Request
 from bot.league.transfer import result_files
@@ -60,6 +61,7 @@ async def populate(sandbox: Sandbox, guild: Guild, language: str) -> None:
     for name, (_, country) in _PLAYERS.items():
         request = request_by(name)
         await people.edit_profile(store, request, request.account, {"country": country})
+        await consent.answer(store, request, agrees=True)
     *_, post_channel = guild.channels.values()
     settings = {"post_channel": post_channel.id, "language": language}
     await servers.configure(store, admin, settings)

@@ -35,21 +35,29 @@ def public_text(text: str) -> str:
 
 
 class Masks:
-    """Gives each hidden player a number of its own, which tells nothing of who they are."""
+    """Shows each player as they may be shown. The anonymous get numbers that tell nothing of them.
 
-    def __init__(self, hidden: Collection[int]) -> None:
-        self._hidden = hidden
+    `names` has those who can be named: under their own name for None, or else under that one.
+    """
+
+    def __init__(self, names: Mapping[int, str | None], hidden: Collection[int]) -> None:
+        self._names = {key: name for key, name in names.items() if key not in hidden}
         self._count = 0
 
-    def hides(self, player: Player) -> bool:
-        """Tell whether a player opted out, is banned or deleted their data."""
-        return player.id in self._hidden or not player.name
+    def names(self, player_id: int) -> bool:
+        """Tell whether a player is named, under any name."""
+        return player_id in self._names
+
+    def gives_own_name(self, player_id: int) -> bool:
+        return self.names(player_id) and not self._names[player_id]
 
     def public(self, player: Player) -> Player:
         """Give a player with only what may be shown. Ask once for each, in a steady order."""
-        if self.hides(player):
+        if not self.names(player.id):
             self._count += 1
             return replace(_NOBODY, id=self._count)
+        if given := self._names[player.id]:
+            return replace(_NOBODY, id=player.id, name=public_text(given))
         texts: dict[str, Any] = {
             key: public_text(text)
             for key in ("name", "game_name", "x_handle", "comment", "server_name")

@@ -1,5 +1,6 @@
 """All that one ladder's pages are made from, read from the database in one go."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
@@ -67,23 +68,20 @@ class Scene:
 
 
 async def load(db: Db, server: Server, ladder: Ladder, now: datetime, origin: Origin) -> Scene:
-    """Read a ladder, masking whoever opted out, deleted their data or is banned."""
+    """Read a ladder, masking each member who has not agreed to be named, or is banned."""
     matches = await publishing.rated_matches(db, ladder.id)
     roots = await publishing.roots(db, server.id)
     stored = await players.by_ids(db, roots.values())
     banned = await bans.banned_players(db, server.id)
     off_the_boards = await bans.off_the_boards(db, server.id)
-    masks = Masks(banned | await publishing.private_players(db, [server.id]))
+    hidden = banned | await publishing.private_players(db, [server.id])
+    masks = Masks(await publishing.names(db, [server.id]), hidden)
     people = {player_id: masks.public(stored[player_id]) for player_id in sorted(stored)}
     people = without_hidden_namesakes(people)
     held = await _events(db, ladder, people)
     listed = {player for match in matches for player in (match.player1, match.player2)}
     listed.update(finish.player_id for view in held for finish in view.finishes)
-    pages = {
-        player_id: addresses.player_page(_key(stored[player_id], origin))
-        for player_id in listed
-        if not masks.hides(stored[player_id])
-    }
+    pages = _pages([people[it] for it in sorted(listed) if masks.names(it)], origin)
     cast = {player_id: who(it, pages.get(player_id)) for player_id, it in people.items()}
     event_keys = {
         it.event.id: _digest(name_key(it.event.name)) if origin.is_file else it.event.id
@@ -110,14 +108,20 @@ async def load(db: Db, server: Server, ladder: Ladder, now: datetime, origin: Or
     )
 
 
-def _key(player: Player, origin: Origin) -> int | str:
+def _pages(named: list[Player], origin: Origin) -> dict[int, str]:
+    """Give players their addresses. From a file, each goes by the name that its page shows."""
     if not origin.is_file:
-        return player.id
-    return _digest(str(player.user_id or name_key(player.name or "")))
+        return {player.id: addresses.player_page(player.id) for player in named}
+    pages, seen = {}, Counter[str]()
+    for player in named:
+        key = name_key(player.name or "")
+        seen[key] += 1
+        text = key if seen[key] == 1 else f"{key}\n{seen[key]}"
+        pages[player.id] = addresses.player_page(_digest(text))
+    return pages
 
 
 def _digest(text: str) -> str:
-    # Shorter than a Discord id, so that one cannot be worked back from it.
     return blake2b(text.encode(), digest_size=6).hexdigest()
 
 
@@ -145,15 +149,26 @@ async def _linked(
     for server_id in server_ids:
         present.update(await publishing.roots(db, server_id))
         hidden |= await bans.banned_players(db, server_id, ladder.pool_id)
-    hidden.update(await pool_rows.listed_as(db, ladder.pool_id, hidden))
-    masks = Masks(hidden)
+        hidden |= await bans.refusing_players(db, server_id, ladder.pool_id)
+    # One person can be a player of several servers, and a no in any holds for all.
+    players_of = {row.player_id: [row.player_id] for row in rows}
+    for player_id, listed_as in (await pool_rows.aliases(db, ladder.pool_id)).items():
+        players_of.get(listed_as, []).append(player_id)
+    hidden.update(*(same for same in players_of.values() if not hidden.isdisjoint(same)))
+    masks = Masks(await publishing.names(db, server_ids), hidden)
     # Until it is ranked again, the table still has the players of a server that left the link.
-    listed = {row.player_id for row in rows}
-    unnamed = view._replace(hidden=view.hidden | hidden | (listed - present))
-    people = await boards.linked_people(db, unnamed, list(listed & present))
+    shown_as = {
+        listed_as: max(same, key=lambda it: (masks.names(it), it in cast))
+        for listed_as, same in players_of.items()
+        if listed_as in present
+    }
+    unnamed = {it for it in players_of if shown_as.get(it) != it or not masks.gives_own_name(it)}
+    people = await boards.linked_people(
+        db, view._replace(hidden=view.hidden | unnamed), list(shown_as.values())
+    )
     found = []
     for row in rows:
-        if player := people.get(row.player_id):
-            at_home = None if masks.hides(player) else cast.get(player.id)
+        if player := people.get(shown_as.get(row.player_id, 0)):
+            at_home = cast.get(player.id) if masks.names(player.id) else None
             found.append((row, who(masks.public(player), at_home.page if at_home else None)))
     return found

@@ -1,12 +1,18 @@
 """/admin site: the server's ranking on the web."""
 
+from datetime import datetime
+
 from discord import ButtonStyle, app_commands
 
+from bot.app.client import Bot
 from bot.errors import UserError
 from bot.league.ladders import sites
-from cogs.core import attachments
+from bot.league.moderation import consent
+from bot.store.jobs.records import Job, Task
+from cogs.core import attachments, channels
 from cogs.core.call import Call
-from cogs.core.declare import button, open_to
+from cogs.core.consent import question
+from cogs.core.declare import button, job, open_to
 from cogs.core.responder import Interaction
 from cogs.render.reply import Button, Reply, cancel_button, custom_id
 
@@ -40,9 +46,19 @@ async def send_zip(call: Call) -> None:
     await call.begin_heavy_task()
     packed = await call.bot.publisher.as_zip(call.guild.id, call.now)
     # Zipping it again would gain nothing, and the usual advice is about exports.
-    if len(packed) > (limit := call.interaction.filesize_limit):
+    if len(packed) > (limit := attachments.size_limit(call)):
         raise UserError("publishing.too_big", megabytes=limit // 2**20, server=call.guild.id)
     await attachments.send(call, call.words("publishing.zipped"), {"site.zip": packed})
+
+
+@job(Task.ASK_CONSENT)
+async def ask_members(bot: Bot, job: Job, now: datetime) -> None:
+    """Tell a server that it has a site, with the button by which a member agrees to be named."""
+    guild, server, words = await channels.reach(bot, job.server_id)
+    if await sites.published(bot.store, server.id):
+        places = server.post_channel, job.payload.get("channel"), channels.for_alerts(guild)
+        nonce = f"ask-{server.id}"
+        await channels.announce(bot, question("publishing.invite", words), nonce, *places)
 
 
 def _terms(call: Call) -> Reply:
@@ -58,6 +74,8 @@ async def _status(call: Call) -> Reply:
         Button(words("button.site_zip"), custom_id("site_zip")),
         Button(words("button.site_off"), custom_id("site_off"), ButtonStyle.danger),
     ]
-    if url := await call.bot.publisher.address(call.guild.id):
-        return Reply(words("publishing.on", url=url), buttons=buttons)
-    return Reply(words("publishing.on_unhosted"), buttons=buttons)
+    url = await call.bot.publisher.address(call.guild.id)
+    state = words("publishing.on", url=url) if url else words("publishing.on_unhosted")
+    agreed, members = await consent.count(call.store, call.guild.id)
+    named = words("publishing.agreed", agreed=agreed, members=members)
+    return Reply(f"{state}\n{named}", buttons=buttons)

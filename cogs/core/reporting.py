@@ -11,7 +11,7 @@ from bot.league.matches.receipts import Receipt
 from bot.league.matches.reporting import HeldBack, Report
 from bot.store.ladders.records import Ladder
 from bot.text.i18n import Words
-from cogs.core import forms
+from cogs.core import consent, forms
 from cogs.core.call import Call
 from cogs.render import receipt as receipt_view
 from cogs.render import text
@@ -40,6 +40,7 @@ async def submit(call: Call, ladder: Ladder, report: Report) -> None:
         await post_receipt(call, outcome.receipt)
     if outcome.left_queue:
         await call.say("queue.ended_by_report")
+    await consent.ask_once(call)
 
 
 def _question(held: HeldBack, ladder: Ladder, report: Report, words: Words) -> Reply:
@@ -50,8 +51,10 @@ def _question(held: HeldBack, ladder: Ladder, report: Report, words: Words) -> R
         facts = report.id, ladder.id, held.opponent_id, report.result, held.last_number
         return custom_id("report_as", *facts, named)
 
+    # After an earlier match, the likeliest answer is to press nothing.
+    style = ButtonStyle.secondary if held.earlier else ButtonStyle.primary
     buttons = [
-        Button(event_wording.opening_label(opening, words), answer(opening.id), ButtonStyle.primary)
+        Button(event_wording.opening_label(opening, words), answer(opening.id), style)
         for opening in held.openings[: MOST_BUTTONS - 2]
     ]
     if buttons:
@@ -68,6 +71,7 @@ def _question(held: HeldBack, ladder: Ladder, report: Report, words: Words) -> R
     lines = [
         words(f"report.{kind}", number=match.number, result=receipt_view.headline(receipt, words)),
         words("report.if_another_which" if held.openings else "report.if_another"),
+        words("report.if_same", number=match.number) if held.openings and not receipt.event else None,
     ]
     return Reply(text.lines(lines), buttons=buttons)
 

@@ -2,7 +2,7 @@
 
 from bot.app.client import Bot
 from bot.league.ladders import ladders, sites
-from bot.league.players import people
+from bot.league.moderation import consent
 from bot.site import addresses
 from bot.store.events.records import Event
 from bot.store.ladders.records import Ladder, Season
@@ -15,7 +15,7 @@ from ratings.systems import System
 
 async def to_player(call: Call, reply: Reply, ladder: Ladder, player: Player) -> None:
     """Link to a player's page, unless they are anonymous there."""
-    if call.bot.publisher.hosts and await people.is_public(call.store, ladder.server_id, player):
+    if call.bot.publisher.hosts and await consent.has_page(call.store, ladder.server_id, player):
         await _link(call.bot, reply, ladder, addresses.player_page(player.id), call.spoken)
 
 

@@ -4,6 +4,7 @@ from discord import app_commands
 
 from bot.league.events import choosing, entries
 from bot.league.events.entries import Guest
+from cogs.core import consent
 from cogs.core.call import Call
 from cogs.core.declare import button, open_to
 from cogs.core.options import EntrantOption, EventOption, PersonOption
@@ -15,6 +16,7 @@ from cogs.render import text
 async def join(call: Call, event_id: int) -> None:
     event = await entries.join(call.store, call.request, event_id)
     await call.say("event.joined", name=text.plain(event.name))
+    await consent.ask_once(call)
 
 
 @button("event_leave")

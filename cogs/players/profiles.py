@@ -10,14 +10,14 @@ from discord.app_commands import Range
 from bot.app.client import Bot
 from bot.errors import UserError
 from bot.league.ladders import sites
+from bot.league.moderation import consent
 from bot.league.players import people
 from bot.store.players.records import Player
 from bot.text import countries
 from bot.text.i18n import Words
-from cogs.core.access import allows
 from cogs.core.call import Call
 from cogs.core.cog import Cog
-from cogs.core.declare import open_to
+from cogs.core.declare import button, open_to
 from cogs.core.options import CountryOption, Name, PersonOption, Text
 from cogs.core.responder import Interaction
 from cogs.render import profile, text
@@ -62,29 +62,32 @@ class Profiles(Cog):
             call.require("staff")
         # First, so that a banned player can opt out even if the rest is refused.
         if public is not None:
-            stored = await people.set_public(self.store, call.request, public)
+            await consent.answer(self.store, call.request, public)
         if given or cleared:
             stored = await people.edit_profile(self.store, call.request, person, cleared | given)
         if stored and person != call.request.account and await self._hidden(call, stored):
             stored = None
         reply = _show(stored, call.words)
         if person == call.request.account:
-            reply.text = text.lines([reply.text, await self._visibility(call, stored, public)])
+            reply.text = text.lines([reply.text, await self._visibility(call)])
         await call.send(reply)
 
-    async def _visibility(self, call: Call, own: Player | None, public: bool | None) -> str | None:
-        """Say how the site shows the caller, unless there is no site and they never asked."""
-        if own and await people.is_private(self.store, own):
-            key = "publishing.other_account" if public else "publishing.you_are_private"
-            return call.words(key)
-        if public or await sites.published(self.store, call.guild.id):
-            return call.words("publishing.you_are_public")
-        return None
+    @button("consent")
+    async def answer(self, call: Call, agrees: bool) -> None:
+        """Store a member's answer to whether the site may name them."""
+        await consent.answer(self.store, call.request, agrees)
+        await call.answer_privately(Reply(await self._visibility(call)))
+
+    async def _visibility(self, call: Call) -> str | None:
+        """Say how the site shows the caller, unless there is no site and they never answered."""
+        shown = await consent.how_shown(self.store, call.request)
+        if shown == "unanswered" and not await sites.published(self.store, call.guild.id):
+            return None
+        return call.words(f"publishing.you_are.{shown}")
 
     async def _hidden(self, call: Call, player: Player) -> bool:
         """Tell whether to hide a profile: only staff see what a banned player wrote."""
-        is_staff = allows("staff", call.interaction, call.server)
-        return not is_staff and await people.is_banned(self.store, call.guild.id, player)
+        return not call.is_staff and await people.is_banned(self.store, call.guild.id, player)
 
 
 def _handle(typed: str) -> str:

@@ -16,7 +16,7 @@ from bot.league.players import people
 from bot.store.jobs.records import Job, Task
 from bot.store.players.records import Account
 from bot.text.i18n import Words
-from cogs.core import channels, forms, members, reporting
+from cogs.core import channels, consent, forms, members, reporting
 from cogs.core.call import Call
 from cogs.core.cog import Cog
 from cogs.core.declare import button, job, member_menu, open_to
@@ -102,6 +102,8 @@ class Reports(Cog):
         await call.update(
             receipt_view.show(receipt, Words(posted.language) if posted else call.public)
         )
+        if verb == "confirm":
+            await consent.ask_once(call)
 
     @button("reason_form", opens_form=True)
     async def ask_for_reason(self, call: Call, number: int) -> None:

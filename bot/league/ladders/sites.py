@@ -30,6 +30,8 @@ async def switch_on(store: Store, request: Request) -> None:
         if not await sites.published(db, request.server_id):
             await sites.publish(db, request.server_id, secrets.token_hex(_FOLDER_BYTES))
             await audit.record(db, request, "site_on")
+            asking = Task.ASK_CONSENT, request.server_id, request.server_id, request.now
+            await jobs.schedule(db, *asking, channel=request.channel_id)
         await refresh_soon(db, request.server_id, request.now)
 
 

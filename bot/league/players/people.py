@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from bot.errors import UserError
 from bot.league import audit
 from bot.league.request import Request
-from bot.store.players import bans, players, visibility
+from bot.store.players import bans, players
 from bot.store.players.records import Account, Enrolled, Player
 from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import Store
@@ -74,18 +74,6 @@ def unlabelled(text: str) -> str:
 async def is_banned(store: Store, server_id: int, player: Player) -> bool:
     """Tell whether a player, or their account, is banned in a server."""
     return await bans.holds(store.reader, server_id, player.user_id, player.id)
-
-
-async def is_private(store: Store, player: Player) -> bool:
-    """Tell whether a player has asked to be anonymous on the site."""
-    return await visibility.is_private(store.reader, player.id)
-
-
-async def is_public(store: Store, server_id: int, player: Player) -> bool:
-    """Tell whether a site may name a player: they are not erased, private or banned."""
-    if not player.name or await is_private(store, player):
-        return False
-    return player.id not in await bans.banned_players(store.reader, server_id)
 
 
 async def search(
@@ -164,12 +152,4 @@ async def edit_profile(
         await live_boards.mark_changed(db, request.server_id, request.now)
         if person != request.account:
             await audit.record(db, request, "profile_clear", player_id=player_id)
-        return (await players.by_ids(db, [player_id]))[player_id]
-
-
-async def set_public(store: Store, request: Request, public: bool) -> Player:
-    """Show a member by name on the site, or as anonymous. Only they can, even if banned."""
-    async with store.write() as db:
-        player_id = (await enrol(db, request.server_id, request.account)).root
-        await visibility.set_private(db, player_id, request.account.id, not public)
         return (await players.by_ids(db, [player_id]))[player_id]

@@ -36,6 +36,7 @@ class Task(StrEnum):
     REMIND_OF_DISPUTE = "remind_of_dispute"
     REFRESH_BOARDS = "refresh_boards"
     WELCOME = "welcome"
+    ASK_CONSENT = "ask_consent"
 
     @property
     def lane(self) -> str:

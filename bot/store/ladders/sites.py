@@ -23,6 +23,7 @@ _WATCHED = (
     f"SELECT id, name, left_at FROM servers WHERE id IN ({_SERVERS})",
     f"SELECT * FROM players WHERE server_id IN ({_SERVERS})",
     f"SELECT * FROM bans WHERE server_id IN ({_SERVERS})",
+    f"SELECT * FROM refusals WHERE server_id IN ({_SERVERS})",
     f"SELECT * FROM sites WHERE server_id IN ({_SERVERS})",
     f"SELECT * FROM events WHERE ladder_id IN ({_LADDERS})",
     f"SELECT * FROM participants WHERE event_id IN ({_EVENTS})",

@@ -32,6 +32,12 @@ async def save_aliases(db: Db, pool_id: int, listed_as: Mapping[int, int]) -> No
     )
 
 
+async def aliases(db: Db, pool_id: int) -> dict[int, int]:
+    """Map each player who is listed under another id to that id."""
+    sql = f"SELECT player_id, listed_as FROM world_aliases WHERE table_id = {_TABLE}"
+    return dict(await db.run(sql, pool_id))
+
+
 async def listed_as(db: Db, pool_id: int, player_ids: Iterable[int]) -> list[int]:
     """List the other ids under which these players appear."""
     return await db.values(

@@ -71,6 +71,30 @@ async def roots(db: Db, server_id: int) -> dict[int, int]:
     return dict(await db.run(sql, server_id))
 
 
+async def names(
+    db: Db, server_ids: Collection[int], only: int | None = None
+) -> dict[int, str | None]:
+    """Map the unmerged players who can be named to None, for their own name, or to another.
+
+    A member who has not said yes can have only a name that an admin gave: that of an imported
+    player or guest who is merged into them, or one from a file. Nobody's no is looked at here.
+    """
+    rows = await db.run(
+        f"""
+        SELECT id, user_id IS NULL OR agreed_at IS NOT NULL AS own, (
+            SELECT iif(kin.user_id IS NULL, kin.name, kin.file_name) AS given FROM players kin
+            WHERE (kin.id = p.id OR kin.counts_as = p.id) AND given IS NOT NULL
+            ORDER BY kin.id IS (SELECT named_after FROM players WHERE id = kin.counts_as) DESC,
+                kin.id LIMIT 1)
+        FROM players p WHERE server_id IN (SELECT value FROM json_each(?1))
+            AND counts_as IS NULL AND name IS NOT NULL AND {"id = ?2" if only else "?2 IS NULL"}
+        """,
+        set(server_ids),
+        only,
+    )
+    return {player_id: None if own else given for player_id, own, given in rows if own or given}
+
+
 async def private_players(db: Db, server_ids: Collection[int]) -> set[int]:
     """Find every id, in these servers, merged or not, of those who asked any not to be named."""
     found = await db.values(

@@ -8,7 +8,11 @@ from bot.site import building
 
 
 async def build(club, name="site"):
-    """Refresh the club's site in a folder, and return how many files were written."""
+    """Refresh the club's site in a folder, and return how many files were written.
+
+    Every member who has not said no has said yes.
+    """
+    club.sql("UPDATE players SET agreed_at = 1 WHERE user_id IS NOT NULL AND NOT private")
     await club.wait("2m")
     store, now = club.sandbox.bot.store, club.sandbox.env.now()
     return await building.refresh(

@@ -13,7 +13,7 @@ from bot.app.config import Hosting, load_settings
 from bot.cli import main
 from bot.errors import UserError
 from bot.site import building
-from tests.club import link, open_club
+from tests.club import agree, link, open_club
 
 URL = "https://example.org/rankings/"
 
@@ -22,6 +22,7 @@ URL = "https://example.org/rankings/"
 async def club(tmp_path):
     async with open_club(tmp_path, hosting=Hosting(tmp_path / "sites", URL)) as opened:
         await opened.play("zelda 2-1 bob", "bob 2-0 carol", "carol 2-1 zelda")
+        await agree(opened, "zelda", "bob", "carol", "dave")
         yield opened
 
 
@@ -51,7 +52,7 @@ def site_jobs(club):
 
 async def test_nothing_is_published_or_scheduled_before_an_admin_agrees(club, tmp_path):
     terms = await club("admin", "/admin site")
-    assert all(part in terms for part in ("countries", "comment", "download", "linked with"))
+    assert all(part in terms for part in ("country", "comment", "download", "linked with"))
     assert "agree first" in await club.send_click("admin", "site_zip:[]")
     await club.send_click("bob", "site_on:[]")
     assert URL not in await club("bob", "/rank", "/leaderboard", "restart", "wait 10m")
@@ -216,6 +217,7 @@ async def test_replies_link_to_pages_that_exist(club, language, section):
 async def test_the_linked_ranking_needs_every_server(club):
     other = await club.neighbour("Other")
     await other.play("ganon 2-1 bob", "bob 2-1 ganon")
+    await agree(other, "ganon")
     await link(club, other)
     site = await publish(club)
     assert "ganon" not in everything(site)

@@ -1,0 +1,23 @@
+"""Asking a member whether the public site may name them."""
+
+from discord import ButtonStyle
+
+from bot.league.moderation import consent
+from bot.text.i18n import Words
+from cogs.core.call import Call
+from cogs.render.reply import Button, Reply, custom_id
+
+
+async def ask_once(call: Call) -> None:
+    """Ask privately, if the server has a site and this member has been neither asked nor heard."""
+    if await consent.take_turn_to_ask(call.store, call.request):
+        await call.send(question("publishing.ask", call.words), private=True)
+
+
+def question(key: str, words: Words) -> Reply:
+    """Lay out the message at `key` with what a yes means, and a button for each answer."""
+    buttons = [
+        Button(words("button.show_my_name"), custom_id("consent", True), ButtonStyle.success),
+        Button(words("button.stay_anonymous"), custom_id("consent", False)),
+    ]
+    return Reply(f"{words(key)}\n{words('publishing.what_yes_means')}", buttons=buttons)
