@@ -71,7 +71,9 @@ def _question(held: HeldBack, ladder: Ladder, report: Report, words: Words) -> R
     lines = [
         words(f"report.{kind}", number=match.number, result=receipt_view.headline(receipt, words)),
         words("report.if_another_which" if held.openings else "report.if_another"),
-        words("report.if_same", number=match.number) if held.openings and not receipt.event else None,
+        words("report.if_same", number=match.number)
+        if held.openings and not receipt.event
+        else None,
     ]
     return Reply(text.lines(lines), buttons=buttons)
 

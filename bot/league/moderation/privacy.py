@@ -111,6 +111,9 @@ async def erase_account(
         await kept_names.give_up(db, player_id)
     family = await players.by_ids(db, kin)
     held = await roles.held_by(db, set(family))
+    if await visibility.is_private(db, player.id):
+        await bans.lift(db, server_id, user_id, player.id, "refusals")
+        await bans.add(db, server_id, user_id, player.id, "refusals")
     await erasure.erase_players(db, set(family), mark)
     await erasure.erase_reasons_about(db, server_id, set(family))
     await disputes.erase_reasons_by(db, server_id, set(family))

@@ -16,7 +16,7 @@ from bot.notes import Note
 from bot.store.ladders import seasons, servers
 from bot.store.ladders.records import Season
 from bot.store.matches import imports, matches, queue
-from bot.store.players import careers, kept_names, players, ties
+from bot.store.players import careers, kept_names, players, ties, visibility
 from bot.store.players.records import Player
 from bot.store.sqlite.db import Db
 from bot.store.standings import standings
@@ -72,6 +72,7 @@ class Regrouping:
         """Take a merged player, and all merged into them, out again. Returns whom they left."""
         db = self._db
         root_id = (await careers.roots(db, [player_id]))[player_id]
+        await visibility.extend_refusal(db, root_id)
         for member in _descendants(await players.family(db, root_id), player_id):
             await players.update(db, member, {"counts_as": player_id})
         await players.update(db, player_id, {"merged_into": None, "counts_as": None})

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.files.entries import Entrant, Entry
+from bot.files.reading.doubts import alike_among
 from bot.league.ladders import season_dates
 from bot.league.matches.receipts import USUAL_SCORE
-from bot.league.transfer.lookalikes import Acquaintance, alike_among
+from bot.league.transfer.lookalikes import Acquaintance
 from bot.league.transfer.row_verdicts import Comparison, Verdict
 from bot.notes import Note
 from bot.store.ladders.records import Season, Server

@@ -60,15 +60,6 @@ class Acquaintance:
         return self._resembled[entrant]
 
 
-def alike_among(entrants: Iterable[Entrant]) -> list[list[Entrant]]:
-    """Group the entrants whose names are nearly alike, unless all of them have accounts."""
-    by_likeness = defaultdict(list)
-    for entrant in entrants:
-        by_likeness[likeness_key(entrant.name)].append(entrant)
-    groups = (group for group in by_likeness.values() if len(group) > 1)
-    return [group for group in groups if not all(entrant.account for entrant in group)]
-
-
 class MatchIndex:
     """Stored matches under some keys. Each is handed out once, by this or any index of `taken`."""
 

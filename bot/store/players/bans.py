@@ -8,8 +8,9 @@ from bot.store.players.players import root_of
 from bot.store.sqlite import meta
 from bot.store.sqlite.db import Db
 
-# From all of a server's ladders, or only from disputing. Each is the name of its table.
-Kind = Literal["bans", "dispute_bans"]
+# From all of a server's ladders, from disputing, or from being named on the linked ranking, at the
+# member's own wish. Each is the name of its table.
+Kind = Literal["bans", "dispute_bans", "refusals"]
 
 # A ban holds for the account, and for any player merged with the one who was banned.
 _APPLIES = f"server_id = ? AND (account_hash = ? OR {root_of('player_id')} = ?)"
@@ -51,6 +52,12 @@ async def banned_players(db: Db, server_id: int, pool_id: int | None = None) -> 
     return await _every_id(db, server_id, pool_id, await db.values(_BANNED, server_id))
 
 
+async def refusing_players(db: Db, server_id: int, pool_id: int) -> frozenset[int]:
+    """Find the same for those who said no to being named in a server, then deleted their data."""
+    listed = await db.values("SELECT player_id FROM refusals WHERE server_id = ?", server_id)
+    return await _every_id(db, server_id, pool_id, listed, "refusals")
+
+
 async def off_the_boards(db: Db, server_id: int, pool_id: int | None = None) -> frozenset[int]:
     """Find the same for those who are banned or whom staff have hidden."""
     hidden = "SELECT id FROM players WHERE server_id = ?1 AND hidden AND counts_as IS NULL"
@@ -59,7 +66,7 @@ async def off_the_boards(db: Db, server_id: int, pool_id: int | None = None) -> 
 
 
 async def _every_id(
-    db: Db, server_id: int, pool_id: int | None, player_ids: list[int]
+    db: Db, server_id: int, pool_id: int | None, player_ids: list[int], kind: Kind = "bans"
 ) -> frozenset[int]:
     """Add these players' other names and accounts, and any banned member who has started again."""
     if not player_ids:
@@ -79,17 +86,17 @@ async def _every_id(
         UNION SELECT p.id FROM family CROSS JOIN players p USING (erasure)
             WHERE family.erasure IS NOT NULL AND p.server_id IN (SELECT value FROM json_each(?2))
         """,
-        player_ids + await _known_by_hash_alone(db, server_id, servers),
+        player_ids + await _known_by_hash_alone(db, server_id, servers, kind),
         servers,
     )
     return frozenset(found)
 
 
-async def _known_by_hash_alone(db: Db, server_id: int, servers: set[int]) -> list[int]:
+async def _known_by_hash_alone(db: Db, server_id: int, servers: set[int], kind: Kind) -> list[int]:
     """Players whose account was banned before they deleted their data in that server."""
     hashes = await db.values(
-        "SELECT account_hash FROM bans JOIN players ON id = player_id"
-        " WHERE bans.server_id = ? AND user_id IS NULL",
+        f"SELECT account_hash FROM {kind} b JOIN players ON id = player_id"
+        " WHERE b.server_id = ? AND user_id IS NULL",
         server_id,
     )
     if not hashes:

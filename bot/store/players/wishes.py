@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
+from bot.store.players import visibility
 from bot.store.sqlite import meta, schema
 from bot.store.sqlite.db import Db
 
@@ -91,15 +92,12 @@ async def copy_answer(db: Db, row: Row) -> None:
     key = row.server_id, row.user_id
     if row.consent_asked:
         await db.run(f"UPDATE players SET consent_asked = 1 WHERE {account}", *key)
-    if row.private or row.agreed_at:
-        root = f"(SELECT coalesce(counts_as, id) FROM players WHERE {account})"
-        await db.run(
-            "UPDATE players SET private = ?3, agreed_at = iif(user_id = ?2 AND NOT ?3, ?4, NULL)"
-            f" WHERE (id = {root} OR counts_as = {root}) AND coalesce(user_id, ?2) = ?2",
-            *key,
-            row.private,
-            row.agreed_at,
+    if row.user_id and (row.private or row.agreed_at):
+        root_id = await db.value(
+            f"SELECT coalesce(counts_as, id) FROM players WHERE {account}", *key
         )
+        agreed_at = None if row.private else row.agreed_at
+        await visibility.set_answer(db, root_id, row.user_id, agreed_at)
 
 
 async def _traces(db: Db, player_ids: set[int], but_imports: set[int]) -> dict[int, set[str]]:

@@ -68,7 +68,7 @@ async def fill(club, tmp_path):
     await do("admin", "wait 5m")
     await do("admin", "/admin season add Past 2020-01-01", "/admin season rename 1 First")
     await do("admin", "click Add season", "/admin season remove Past")
-    await do("admin", "/admin site", "click Agree and publish")
+    await do("admin", "/admin site", "click Agree and publish", "wait 1s")
     await use_events(do)
     await use_names(club, do)
     await do("admin", f"/admin import {file}", "click Choose columns")

@@ -120,4 +120,4 @@ async def test_a_files_site_hides_who_said_no_or_is_banned(sent):
     result = await asyncio.to_thread(CliRunner().invoke, site, arguments, obj=Words("en"))
     assert result.exit_code == 0, result.output
     pages = "".join(page.read_text() for page in (sent / "site").rglob("*.html"))
-    assert [name for name in ("alice", "bob", "dave") if name in pages] == ["alice"]
+    assert [name for name in ("alice", "bob", "carol", "dave") if name in pages] == ["alice"]

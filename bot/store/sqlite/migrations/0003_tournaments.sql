@@ -137,3 +137,34 @@ ALTER TABLE players ADD COLUMN agreed_at INSTANT INTEGER;
 ALTER TABLE players ADD COLUMN consent_asked FLAG INTEGER NOT NULL DEFAULT 0;
 -- The name that an admin's own file gave with this account, which is the admin's to publish.
 ALTER TABLE players ADD COLUMN file_name TEXT;
+
+-- As `bans`, for an account that had said no to being named and then deleted its data. A linked
+-- server may still know it, and the no must hold on the linked ranking.
+CREATE TABLE refusals (
+    server_id INTEGER NOT NULL REFERENCES servers ON DELETE CASCADE,
+    account_hash TEXT NOT NULL,
+    player_id INTEGER NOT NULL,
+    PRIMARY KEY (server_id, account_hash)
+) WITHOUT ROWID;
+
+-- A no also holds for the names that were claimed after it.
+UPDATE players SET private = 1 WHERE user_id IS NULL AND counts_as IN (
+    SELECT coalesce(counts_as, id) FROM players WHERE private);
+
+INSERT INTO jobs (task, subject, server_id, lane, due_at, payload)
+SELECT 'ask_consent', server_id, server_id, 'messages', 0, '{}' FROM sites WHERE published;
+
+-- What undoing an import takes back: the names that it gave accounts, and the bans that it brought.
+ALTER TABLE players ADD COLUMN file_name_import INTEGER;
+CREATE TABLE imported_bans (
+    server_id INTEGER NOT NULL,
+    account_hash TEXT NOT NULL,
+    import_id INTEGER NOT NULL,
+    PRIMARY KEY (server_id, account_hash),
+    FOREIGN KEY (server_id, account_hash) REFERENCES bans ON DELETE CASCADE
+) WITHOUT ROWID;
+
+-- A placing that waits in a preview now says whether its file had accounts.
+UPDATE import_batches SET rows = (
+    SELECT json_group_array(json_insert(value, '$[#]', json('false'))) FROM json_each(rows))
+WHERE kind = 'placings';

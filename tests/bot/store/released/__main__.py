@@ -31,7 +31,8 @@ async def use_everything(club):
     await club.load(club.file("2026-12-08,Bobby,Ali,10-3"))
     await club("admin", "/mod merge Bobby @bob", "/mod merge Ali @alice", "click Count once")
     await club("admin", "/admin board", "/mod hide @ちはる", "/mod may_dispute @bob False")
-    await club("admin", "/admin site", "click Agree and publish")
+    await club("admin", "/admin site", "click Agree and publish", "wait 1s")
+    await club("alice", "click Show my name")
     for name in ("Cup", "Open"):
         await club("admin", f"/event create {name} single", "/event add @alice", "/event add Guest")
         await club("admin", "/event start", "click Start", "wait 1m")
