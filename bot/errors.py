@@ -26,7 +26,7 @@ class UserError(Exception):
         return cls(f"score.{error.problem}", **error.values)
 
 
-class Doubt(Exception):
+class ConfirmationNeeded(Exception):
     """A change is held back until its maker has read `notes` and agreed to go ahead."""
 
     def __init__(self, *notes: Note) -> None:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from bot.asker import NO_SERVER
+from bot.requester import NO_SERVER
 from bot.store.sqlite import undo_log
 
 # The tables of no one server. Every other must lead to `servers` by its foreign keys.

@@ -17,7 +17,7 @@ from discord import app_commands
 from discord.ext import commands
 from discord.utils import utcnow
 
-from bot.app import stoppages, upkeep
+from bot.app import limit_alerts, upkeep
 from bot.app.config import Hosting
 from bot.app.cooldowns import Cooldowns
 from bot.app.publisher import Publisher
@@ -118,7 +118,7 @@ class Bot(commands.AutoShardedBot):
 
     def add_job_handler(self, task: Task, handler: Handler) -> None:
         """Have the scheduler run `handler` for a task's jobs."""
-        self.scheduler.handlers[task] = stoppages.told_of(self.store, task, handler)
+        self.scheduler.handlers[task] = limit_alerts.told_of(self.store, task, handler)
 
     async def load_cogs(self) -> None:
         """Load every module or package under `cogs` that has a `setup`."""

@@ -36,7 +36,7 @@ class Column(NamedTuple):
     """None is a bye, whose place stays empty."""
 
 
-class Section(NamedTuple):
+class BracketBlock(NamedTuple):
     columns: list[Column]
     """One to three, each with as many boxes as the one before, or half as many."""
 
@@ -46,7 +46,7 @@ class _Placed(NamedTuple):
     area: Area
 
 
-def bracket_chart(title: str, sections: list[Section]) -> str:
+def bracket_chart(title: str, sections: list[BracketBlock]) -> str:
     """Draws the sections one under another, with each box joined to the one that it feeds."""
     canvas = Canvas(title)
     across = max((len(section.columns) for section in sections), default=1)
@@ -57,7 +57,7 @@ def bracket_chart(title: str, sections: list[Section]) -> str:
     return canvas.svg(top)
 
 
-def _draw_section(canvas: Canvas, section: Section, top: float, width: float) -> float:
+def _draw_section(canvas: Canvas, section: BracketBlock, top: float, width: float) -> float:
     """Returns where the section ends."""
     height = _ROW_HEIGHT * max(len(column.boxes) for column in section.columns)
     columns = []

@@ -50,7 +50,7 @@ def file_options(verb: Verb) -> Verb:
 def read_files(paths: Sequence[Path], words: Words, **how: Any) -> Sheet:
     """Open files and read them as one, as `read_contents` does, and point out alike names."""
     from bot.files.limits import listed
-    from bot.files.reading.doubts import alike_among
+    from bot.files.reading.row_checks import alike_among
 
     sheet = read_contents(load(paths), words, **how)
     players = {it.player1 for it in sheet.entries} | {it.player2 for it in sheet.entries}

@@ -22,8 +22,8 @@ from bot.league.ladders import ladders, servers
 from bot.league.request import OPERATOR, Request
 from bot.league.transfer import result_files
 from bot.site import building
-from bot.site.folder import File, update
-from bot.site.scene import Origin
+from bot.site.folder import SiteFile, update
+from bot.site.scene import SiteOrigin
 from bot.site.serving import serve
 from bot.store.sqlite.store import open_store, snapshot
 from bot.text.dates import parse_moment
@@ -65,7 +65,7 @@ def site(
     if (paths and server) or (has_file_options and not paths):
         raise UserError("site.file_or_server")
     now = datetime.now(UTC)
-    origin = Origin(bool(paths), partial(tracked, words("site.ranking_progress")))
+    origin = SiteOrigin(bool(paths), partial(tracked, words("site.ranking_progress")))
     if paths:
         now = min(now, parse_moment(as_of, UTC, end_of_day=True)) if as_of else now
         sheet = _played_by(now, read_files(paths, words, **how))
@@ -91,7 +91,7 @@ def _played_by(now: datetime, sheet: Sheet) -> Sheet:
     )
 
 
-async def _of_sheet(sheet: Sheet, title: str, now: datetime, origin: Origin) -> list[File]:
+async def _of_sheet(sheet: Sheet, title: str, now: datetime, origin: SiteOrigin) -> list[SiteFile]:
     """Import a sheet into a database that is thrown away, so that both ways give one site."""
     with TemporaryDirectory() as scratch:
         async with open_store(Path(scratch) / "site.db", now) as store:
@@ -104,7 +104,7 @@ async def _of_sheet(sheet: Sheet, title: str, now: datetime, origin: Origin) -> 
             return await building.files(store.reader, _SCRATCH_SERVER, now, origin)
 
 
-async def _of_server(server_id: int | None, now: datetime, origin: Origin) -> list[File]:
+async def _of_server(server_id: int | None, now: datetime, origin: SiteOrigin) -> list[SiteFile]:
     async with snapshot(load_settings().puyorank_database) as db:
         server = await choose_server(db, server_id)
         return await building.files(db, server.id, now, origin)

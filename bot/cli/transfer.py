@@ -16,7 +16,7 @@ from bot.files.reader import read_header
 from bot.league.ladders import ladders
 from bot.league.request import OPERATOR, Request
 from bot.league.transfer import column_choices, import_plan, importing, result_files
-from bot.league.transfer.row_verdicts import Verdict
+from bot.league.transfer.row_verdicts import RowVerdict
 from bot.store.ladders.records import Ladder, Server
 from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import snapshot
@@ -102,7 +102,7 @@ def _print_findings(plan: import_plan.Plan, words: Words) -> None:
             click.echo(f"  {line.worded(words)}", err=True)
         if finding.total > _LINES_SHOWN:
             click.echo(f"  {words('weekly.more', count=finding.total - _LINES_SHOWN)}", err=True)
-    if plan.verdicts.keys() - {Verdict.NEW, Verdict.KNOWN}:
+    if plan.verdicts.keys() - {RowVerdict.NEW, RowVerdict.KNOWN}:
         click.echo(words("operator.doubtful_hint"), err=True)
 
 

@@ -17,7 +17,7 @@ class Entrant(NamedTuple):
     account: int | None = None
 
 
-class Status(NamedTuple):
+class PlayerStatus(NamedTuple):
     """A player's no or yes to being named on the public site, and whether they are banned."""
 
     private: bool = False
@@ -26,7 +26,7 @@ class Status(NamedTuple):
 
 
 # By account, or by name key for a player without one.
-Statuses = dict[int | str, Status]
+Statuses = dict[int | str, PlayerStatus]
 
 
 class Entry(NamedTuple):

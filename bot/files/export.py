@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, tzinfo
 from functools import cache, partial
 
-from bot.files.entries import Entrant, Entry, Placed, Status, Statuses
+from bot.files.entries import Entrant, Entry, Placed, PlayerStatus, Statuses
 from bot.files.guard import guard
 
 _MATCH_HEADER = (
@@ -112,7 +112,7 @@ def _mention(player: Entrant) -> str | None:
 
 def _status_cells(player: Entrant, statuses: Statuses) -> tuple[str, str]:
     """Write a player's `public` and `banned` cells."""
-    status = statuses.get(player.account or player.key, Status())
+    status = statuses.get(player.account or player.key, PlayerStatus())
     banned = "yes" if status.banned else ""
     if status.private:
         return "no", banned

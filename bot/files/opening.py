@@ -15,7 +15,7 @@ from bot.files.formats.headers import kind_of
 from bot.files.formats.tables import table_source
 from bot.files.formats.text import as_hiku, csv_table, decode, is_json
 from bot.files.limits import MAX_FILES, check_size, excerpt, listed
-from bot.files.records import Source
+from bot.files.records import RowSource
 from bot.notes import Note
 from bot.text.dates import readings
 
@@ -37,7 +37,7 @@ class Directions:
 class Opened:
     """`sources` pairs each with the place that it came from."""
 
-    sources: list[tuple[str, Source]] = field(default_factory=list)
+    sources: list[tuple[str, RowSource]] = field(default_factory=list)
     placings: list[Placed] = field(default_factory=list)
     statuses: Statuses = field(default_factory=dict)
     notices: list[Note] = field(default_factory=list)
@@ -146,7 +146,7 @@ def _sheets(data: bytes) -> dict[str, Grid]:
     return workbook_grids(data)
 
 
-def _as_cross_table(grid: Grid, header: Header, directions: Directions) -> Source | None:
+def _as_cross_table(grid: Grid, header: Header, directions: Directions) -> RowSource | None:
     kinds = set(map(kind_of, header.cells[:MAX_COLUMNS]))
     # Either alone could be a player's name, such as Black, or a column of totals.
     is_list = kinds & {"player2", "loser"} and kinds & _KINDS_IN_A_LIST
@@ -155,7 +155,7 @@ def _as_cross_table(grid: Grid, header: Header, directions: Directions) -> Sourc
     return cross_table_source(grid)
 
 
-def _as_table(grid: Grid, header: Header, directions: Directions, opened: Opened) -> Source:
+def _as_table(grid: Grid, header: Header, directions: Directions, opened: Opened) -> RowSource:
     source = table_source(grid, header, directions.named, needs_date=directions.needs_date)
     if statuses.is_export(header):
         statuses.read_statuses(header, grid(), source.positions, opened.statuses)

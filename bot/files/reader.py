@@ -10,10 +10,10 @@ from bot.files.entries import Entry, LeftOut, Sheet
 from bot.files.formats.columns import parse_named
 from bot.files.limits import MAX_MATCHES, excerpt
 from bot.files.opening import Directions, first_header, open_files
-from bot.files.reading import doubts
+from bot.files.reading import row_checks
 from bot.files.reading.clock import Clock
 from bot.files.reading.rows import Rows, read_rows
-from bot.files.records import Source
+from bot.files.records import RowSource
 from bot.files.roster import Roster, read_event_name
 from bot.notes import Note
 from bot.text.dates import DATE_ORDERS, in_utc, parse_moment, readings
@@ -53,7 +53,7 @@ def read_sheet(
         room -= len(rows.entries) + len(rows.left_out)
         notices += [*source.notices, *_tidy(rows, source, place, len(opened.sources) > 1)]
         tables.append(rows)
-    entries, repeats = doubts.once_across([rows.entries for rows in tables])
+    entries, repeats = row_checks.once_across([rows.entries for rows in tables])
     left_out = [row for rows in tables for row in rows.left_out]
     sources = [source for _, source in opened.sources]
     placings = [*opened.placings, *(each for source in sources for each in source.placings)]
@@ -73,7 +73,7 @@ def read_sheet(
         setup=next(filter(None, (rows.setup for rows in tables)), None),
         placings=placings,
         statuses=opened.statuses,
-        notices=_distinct([*notices, *repeats, *doubts.pairs(roster.players)]),
+        notices=_distinct([*notices, *repeats, *row_checks.pairs(roster.players)]),
         kinds=list(dict.fromkeys(source.kind for source in sources if source.kind)),
     )
 
@@ -103,7 +103,7 @@ def _date_in(tab: str) -> str | None:
     return years.pop() if len(years) == 1 else None
 
 
-def _tidy(rows: Rows, source: Source, place: str, is_one_of_several: bool) -> list[Note]:
+def _tidy(rows: Rows, source: RowSource, place: str, is_one_of_several: bool) -> list[Note]:
     """Place the left-out rows, name a sheet's event, and take a match from both sides once."""
     if is_one_of_several:
         rows.left_out = [row._replace(place=row.place or place) for row in rows.left_out]
@@ -113,7 +113,7 @@ def _tidy(rows: Rows, source: Source, place: str, is_one_of_several: bool) -> li
     if source.kind or "setup" in source.columns:
         return []
     before = len(rows.entries)
-    rows.entries, notices = doubts.once_from_both_sides(rows.entries)
+    rows.entries, notices = row_checks.once_from_both_sides(rows.entries)
     if len(rows.entries) < before:
         rows.assumed = Counter({what: (count + 1) // 2 for what, count in rows.assumed.items()})
     return notices

@@ -16,7 +16,7 @@ def quick_maker(kind: type[Made]) -> Callable[[tuple[object, ...]], Made]:
     return partial(tuple.__new__, kind)
 
 
-class Record(NamedTuple):
+class RawRow(NamedTuple):
     """One row's cells, each blank if the file lacks it."""
 
     date: str = ""
@@ -40,13 +40,13 @@ class Record(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Source:
+class RowSource:
     """One table or list of matches. `records` starts afresh at each call, and is never held.
 
     `tab` is a workbook sheet's name. For the other fields, see Sheet.
     """
 
-    records: Callable[[], Iterator[Record | LeftOut]]
+    records: Callable[[], Iterator[RawRow | LeftOut]]
     kind: str | None = None
     columns: Mapping[str, str] = field(default_factory=dict)
     positions: Mapping[str, int] = field(default_factory=dict)

@@ -9,8 +9,8 @@ from datetime import datetime, timedelta
 import discord
 from discord.utils import utcnow
 
-from bot.asker import NOBODY, Asker, asker
 from bot.errors import UserError
+from bot.requester import NOBODY, Requester, requester
 from bot.store.jobs import jobs
 from bot.store.jobs.records import Job, Task
 from bot.store.sqlite.store import Store
@@ -82,14 +82,14 @@ class Scheduler:
 
     async def _run_next(self, lane: str) -> datetime | None:
         """Run one job, or return when there will be one."""
-        asker.set(NOBODY)
+        requester.set(NOBODY)
         await self._mind_the_clock()
         # A job that had to wait for its server's long transaction would hold up the lane.
         job, now = await jobs.first(self._store.reader, lane, self._store.busy), utcnow()
         if not job or job.due_at > now:
             return min(job.due_at, now + _LONGEST_SLEEP) if job else now + _LONGEST_SLEEP
         job = await self._in_turn(job, now)
-        asker.set(Asker(job.server_id, background=True))
+        requester.set(Requester(job.server_id, background=True))
         # The retry is booked first, so that a crash and a failure are one and the same case.
         retry = min(_FIRST_RETRY * 2 ** min(job.attempts, 10), _LAST_RETRY)
         async with self._store.write() as db:

@@ -6,10 +6,10 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from enum import Enum, auto
 
-from bot.asker import Asker, asker
+from bot.requester import Requester, requester
 
 
-class Place(Enum):
+class Slot(Enum):
     REGULAR = auto()
     EXTRA = auto()
 
@@ -32,7 +32,7 @@ class Turns:
         self._extras = extras
         self._patience = patience
         # In the order in which they are to be served.
-        self._waiting: dict[Asker, deque[asyncio.Future[Place]]] = {}
+        self._waiting: dict[Requester, deque[asyncio.Future[Slot]]] = {}
         self._servers_in_extras: set[int] = set()
         # The server whose turn has run long, if one has.
         self._slow_server: int | None = None
@@ -40,17 +40,17 @@ class Turns:
         self._gone_ahead = 0
 
     @asynccontextmanager
-    async def take(self) -> AsyncIterator[Place]:
-        """Wait for the current asker's turn, and hold it for the length of a block."""
-        who = asker.get()
+    async def take(self) -> AsyncIterator[Slot]:
+        """Wait for the current requester's turn, and hold it for the length of a block."""
+        who = requester.get()
         place = await self._wait(who)
         try:
             yield place
         finally:
             self._leave(who, place)
 
-    async def _wait(self, who: Asker) -> Place:
-        turn: asyncio.Future[Place] = asyncio.get_running_loop().create_future()
+    async def _wait(self, who: Requester) -> Slot:
+        turn: asyncio.Future[Slot] = asyncio.get_running_loop().create_future()
         self._waiting.setdefault(who, deque()).append(turn)
         self._fill_places()
         try:
@@ -60,8 +60,8 @@ class Turns:
                 self._leave(who, turn.result())
             raise
 
-    def _leave(self, who: Asker, place: Place) -> None:
-        if place is Place.EXTRA:
+    def _leave(self, who: Requester, place: Slot) -> None:
+        if place is Slot.EXTRA:
             self._servers_in_extras.remove(who.server_id)
         else:
             self.taken, self._slow_server = False, None
@@ -74,19 +74,19 @@ class Turns:
     def _fill_places(self) -> None:
         while self._waiting and not self.taken:
             who = self._next()
-            self.taken = self._admit(who, Place.REGULAR)
+            self.taken = self._admit(who, Slot.REGULAR)
             if self.taken and self._extras:
                 loop = asyncio.get_running_loop()
                 self._timer = loop.call_later(self._patience, self._note_slow, who.server_id)
         while held_up := self._next_for_extra():
-            if self._admit(held_up, Place.EXTRA):
+            if self._admit(held_up, Slot.EXTRA):
                 self._servers_in_extras.add(held_up.server_id)
 
     def _note_slow(self, server_id: int) -> None:
         self._slow_server = server_id
         self._fill_places()
 
-    def _next(self) -> Asker:
+    def _next(self) -> Requester:
         user = next((who for who in self._waiting if not who.background), None)
         background = next((who for who in self._waiting if who.background), None)
         if user and background and self._gone_ahead < _MOST_AHEAD:
@@ -95,15 +95,15 @@ class Turns:
         self._gone_ahead = 0
         return background or next(iter(self._waiting))
 
-    def _next_for_extra(self) -> Asker | None:
+    def _next_for_extra(self) -> Requester | None:
         if self._slow_server is None or len(self._servers_in_extras) == self._extras:
             return None
         served = {self._slow_server, *self._servers_in_extras}
         users = (who for who in self._waiting if not who.background)
         return next((who for who in users if who.server_id not in served), None)
 
-    def _admit(self, who: Asker, place: Place) -> bool:
-        """Give a place to an asker's oldest wait. False if that has been cancelled."""
+    def _admit(self, who: Requester, place: Slot) -> bool:
+        """Give a place to a requester's oldest wait. False if that has been cancelled."""
         turn = self._waiting[who].popleft()
         if not self._waiting[who]:
             del self._waiting[who]

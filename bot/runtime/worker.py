@@ -8,11 +8,11 @@ from concurrent.futures import BrokenExecutor, Executor
 from contextlib import suppress
 from typing import TypeVar
 
-from bot.asker import asker
 from bot.errors import UserError
+from bot.requester import requester
 from bot.runtime.limits import Limits
+from bot.runtime.monitor import ProcessMonitor
 from bot.runtime.process import ProcessExecutor
-from bot.runtime.warden import Warden
 
 log = logging.getLogger(__name__)
 
@@ -33,15 +33,15 @@ class Worker:
         self._new_executor = new_executor
         self._limits = limits
         self._executor: Executor | None = None
-        self._warden: Warden | None = None
+        self._monitor: ProcessMonitor | None = None
 
     def kill(self) -> None:
         """End the process now, without waiting for it."""
-        if self._warden:
-            self._warden.kill()
+        if self._monitor:
+            self._monitor.kill()
         if self._executor:
             self._executor.shutdown(wait=False, cancel_futures=True)
-        self._executor = self._warden = None
+        self._executor = self._monitor = None
 
     async def run(self, job: Callable[[], T]) -> T:
         """Run `job`. Raises UserError if it is over a limit or its process dies."""
@@ -51,35 +51,37 @@ class Worker:
             return await self._call(job)
         except _Ended as ended:
             self.kill()
-            log.warning("A job of server %d was ended: %s", asker.get().server_id, ended.why.key)
+            log.warning(
+                "A job of server %d was ended: %s", requester.get().server_id, ended.why.key
+            )
             raise ended.why from None
         except asyncio.CancelledError:
             # Left to run, it would use up the next job's time.
             self.kill()
             raise
         finally:
-            if self._warden:
-                self._warden.end_job()
+            if self._monitor:
+                self._monitor.end_job()
 
     async def _answers(self) -> bool:
         """Tell whether there is a live worker, so that no job is blamed for an earlier death."""
-        if not self._warden:
+        if not self._monitor:
             return self._executor is not None
         with suppress(_Ended):
-            return self._warden.begin_job() and bool(await self._call(os.getpid))
+            return self._monitor.begin_job() and bool(await self._call(os.getpid))
         return False
 
     async def _start(self) -> None:
         self.kill()
         self._executor = self._new_executor()
         if isinstance(self._executor, ProcessExecutor):
-            self._warden = Warden(await self._call(os.getpid), self._limits)
-            self._warden.begin_job()
+            self._monitor = ProcessMonitor(await self._call(os.getpid), self._limits)
+            self._monitor.begin_job()
 
     async def _call(self, function: Callable[[], T]) -> T:
         assert self._executor, "the worker has been started"
         try:
             return await asyncio.wrap_future(self._executor.submit(function))
         except (BrokenExecutor, MemoryError):
-            verdict = self._warden.verdict if self._warden else None
+            verdict = self._monitor.verdict if self._monitor else None
             raise _Ended(verdict or UserError("work.died")) from None

@@ -8,10 +8,10 @@ from functools import partial
 from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 
-from bot.asker import asker
 from bot.charts import png
-from bot.runtime.crew import Crew
+from bot.requester import requester
 from bot.runtime.limits import DEFAULT_LIMITS, Limits
+from bot.runtime.pool import WorkerPool
 from bot.runtime.process import ProcessExecutor
 from bot.store.sqlite import undo_log
 from bot.store.sqlite.db import Db
@@ -31,9 +31,11 @@ class Workers:
         limits: Limits = DEFAULT_LIMITS,
     ) -> None:
         self._database = database
-        self._compute = Crew(new_executor, limits, extras=2)
-        self._sites = Crew(new_executor, limits, extras=1)
-        self._draw = Crew(new_executor, replace(limits, seconds=limits.draw_seconds), extras=0)
+        self._compute = WorkerPool(new_executor, limits, extras=2)
+        self._sites = WorkerPool(new_executor, limits, extras=1)
+        self._draw = WorkerPool(
+            new_executor, replace(limits, seconds=limits.draw_seconds), extras=0
+        )
 
     async def read(
         self, work: Callable[Concatenate[Db, P], Awaitable[T]], *args: P.args, **kwargs: P.kwargs
@@ -63,14 +65,14 @@ class Workers:
         """Kill the workers without waiting for them."""
         # Workers only read the database, and a site is refreshed at each start, so there
         # is nothing to let them finish.
-        for crew in (self._compute, self._sites, self._draw):
-            crew.kill()
+        for pool in (self._compute, self._sites, self._draw):
+            pool.kill()
 
-    async def _on_snapshot(self, crew: Crew, work: Callable[[Db], Awaitable[T]]) -> T:
-        job = partial(_run_on_snapshot, self._database, asker.get().server_id, work)
+    async def _on_snapshot(self, pool: WorkerPool, work: Callable[[Db], Awaitable[T]]) -> T:
+        job = partial(_run_on_snapshot, self._database, requester.get().server_id, work)
         while True:
             try:
-                return await crew.run(job)
+                return await pool.run(job)
             except _Unfinished:
                 # Here and not in the worker, which other servers need meanwhile.
                 await asyncio.sleep(LOOK_AGAIN_SECONDS)

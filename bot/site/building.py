@@ -12,19 +12,19 @@ from pathlib import Path
 from bot.files import export
 from bot.files.collector import uncollected
 from bot.site import addresses, download, folder, scene
-from bot.site.folder import File
+from bot.site.folder import SiteFile
 from bot.site.pages import event_pages, player_pages, week_pages
-from bot.site.pages.page import Page
+from bot.site.pages.page import SitePage
 from bot.site.pages.ranking_pages import Rankings
 from bot.site.people import public_text
 from bot.site.rendering import STATIC, Renderer, design
-from bot.site.scene import Origin, Scene
+from bot.site.scene import Scene, SiteOrigin
 from bot.store.ladders import ladders, servers
 from bot.store.ladders.records import Ladder
 from bot.store.sqlite.db import Db
 from bot.text.i18n import LANGUAGES, Words
 
-_FROM_THE_BOT = Origin()
+_FROM_THE_BOT = SiteOrigin()
 
 
 async def refresh(db: Db, server_id: int, where: Path, now: datetime) -> int:
@@ -38,19 +38,19 @@ async def as_zip(db: Db, server_id: int, now: datetime) -> bytes:
 
 
 async def files(
-    db: Db, server_id: int, now: datetime, origin: Origin = _FROM_THE_BOT
-) -> list[File]:
+    db: Db, server_id: int, now: datetime, origin: SiteOrigin = _FROM_THE_BOT
+) -> list[SiteFile]:
     """List every file of a server's site, none of them made yet."""
     server = await servers.get(db, server_id)
     every = sorted(await ladders.of_server(db, server_id), key=lambda ladder: ladder.id)
-    found = [File(path.name, design(), path.read_bytes) for path in STATIC]
+    found = [SiteFile(path.name, design(), path.read_bytes) for path in STATIC]
     with uncollected():
         for ladder in every:
             found += _ladder_files(await scene.load(db, server, ladder, now, origin), every)
     return found
 
 
-def _ladder_files(shown: Scene, every: list[Ladder]) -> Iterator[File]:
+def _ladder_files(shown: Scene, every: list[Ladder]) -> Iterator[SiteFile]:
     def sections(ladder: Ladder) -> dict[str, str]:
         return {it: addresses.section(ladder.id, every[0].id, it) for it in LANGUAGES}
 
@@ -68,14 +68,14 @@ def _ladder_files(shown: Scene, every: list[Ladder]) -> Iterator[File]:
     sites = {language: site(Words(language)) for language in LANGUAGES}
     renderers = [Renderer(language, own, sites[language]) for language in LANGUAGES]
     rankings = Rankings(shown)
-    about = Page("about.html", "about.html", {"rules": asdict(shown.seasons[-1].rules)})
+    about = SitePage("about.html", "about.html", {"rules": asdict(shown.seasons[-1].rules)})
     pages = rankings.pages(), player_pages.pages(shown, rankings), event_pages.pages(shown)
     for page in chain(*pages, week_pages.pages(shown), [about]):
         stamp = _stamp(pickle.dumps((design(), sites, page.facts)))
         for renderer in renderers:
-            yield File(renderer.section + page.path, stamp, partial(renderer.render, page))
+            yield SiteFile(renderer.section + page.path, stamp, partial(renderer.render, page))
     results = download.results_csv(shown)
-    yield File(f"{own['en']}results.csv", _stamp(results), lambda: results)
+    yield SiteFile(f"{own['en']}results.csv", _stamp(results), lambda: results)
 
 
 def _stamp(data: bytes) -> str:

@@ -20,7 +20,7 @@ _OUR_PATH = re.compile(r"(?:[\w-]+/)*[\w-]+\.\w+", re.ASCII)
 _OUR_SUFFIXES = (".html", ".csv", ".css", ".js", ".svg")
 
 
-class File(NamedTuple):
+class SiteFile(NamedTuple):
     """`make` gives the same bytes for as long as `stamp` is the same."""
 
     path: str
@@ -28,7 +28,7 @@ class File(NamedTuple):
     make: Callable[[], bytes]
 
 
-_Tracked = Callable[[Sequence[File]], Iterable[File]]
+_Tracked = Callable[[Sequence[SiteFile]], Iterable[SiteFile]]
 
 
 def is_site(folder: Path) -> bool:
@@ -42,7 +42,7 @@ def has_pages(folder: Path) -> bool:
 
 
 def update(
-    folder: Path, files: Sequence[File], tracked: _Tracked = iter, *, hosted: bool = False
+    folder: Path, files: Sequence[SiteFile], tracked: _Tracked = iter, *, hosted: bool = False
 ) -> int:
     """Write the files that changed, delete ours that are no longer wanted, and count the written.
 
@@ -63,7 +63,7 @@ def update(
 
 
 def _bring_up_to_date(
-    folder: Path, made: dict[str, str], files: Sequence[File], tracked: _Tracked
+    folder: Path, made: dict[str, str], files: Sequence[SiteFile], tracked: _Tracked
 ) -> int:
     wanted = {file.path: file.stamp for file in files}
     due = [it for it in files if made.get(it.path) != it.stamp or not (folder / it.path).exists()]

@@ -10,9 +10,9 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from bot.site import addresses
-from bot.site.pages.page import Page
+from bot.site.pages.page import SitePage
 from bot.site.people import Who
-from bot.site.standings import Tally
+from bot.site.standings import SeasonRecord
 from bot.text import countries
 from bot.text.i18n import LANGUAGES, Words, catalogue
 from ratings.systems import shown
@@ -38,7 +38,7 @@ class Renderer:
         self._shared = {"site": site, "sections": sections, "language": language}
         self._links: dict[tuple[Who, str], Markup] = {}
 
-    def render(self, page: Page) -> bytes:
+    def render(self, page: SitePage) -> bytes:
         """Write a page as HTML, with links relative to its own place."""
         base = "../" * page.path.count("/")
         html = (
@@ -64,7 +64,7 @@ class Renderer:
         self._links[player, base] = name
         return name
 
-    def _tally(self, record: Tally) -> str:
+    def _tally(self, record: SeasonRecord) -> str:
         key = "record.with_draws" if record.draws else "record.plain"
         return self._words(key, w=record.wins, l=record.losses, d=record.draws)
 

@@ -20,18 +20,18 @@ from bot.store.players import bans, players
 from bot.store.players.records import Player
 from bot.store.sqlite.db import DUSK, Db
 from bot.store.standings import pool_rows, publishing, world_tables
-from bot.store.standings.publishing import Rated
+from bot.store.standings.publishing import RatedMatch
 from bot.store.standings.records import WorldRow
 from bot.text.names import name_key
 
 
-class Link(NamedTuple):
+class PageLink(NamedTuple):
     name: str
     page: str
 
 
 @dataclass(frozen=True)
-class Origin:
+class SiteOrigin:
     """Where a site is from. A file's ids change with its rows, so its addresses go by names.
 
     With `computing`, World tables that the bot has not stored are worked out.
@@ -49,11 +49,11 @@ class Scene:
     ladder: Ladder
     now: datetime
     seasons: list[Season]
-    matches: list[Rated]
+    matches: list[RatedMatch]
     world: WorldHistory
     linked: list[tuple[WorldRow, Who]] | None
     events: list[EventView]
-    event_links: dict[int, Link]
+    event_links: dict[int, PageLink]
     weeks: list[archive.Week]
     people: dict[int, Player]
     cast: dict[int, Who]
@@ -67,7 +67,7 @@ class Scene:
         return [match.played_at.astimezone(zone).date().isoformat() for match in self.matches]
 
 
-async def load(db: Db, server: Server, ladder: Ladder, now: datetime, origin: Origin) -> Scene:
+async def load(db: Db, server: Server, ladder: Ladder, now: datetime, origin: SiteOrigin) -> Scene:
     """Read a ladder, masking each member who has not agreed to be named, or is banned."""
     matches = await publishing.rated_matches(db, ladder.id)
     roots = await publishing.roots(db, server.id)
@@ -97,7 +97,9 @@ async def load(db: Db, server: Server, ladder: Ladder, now: datetime, origin: Or
         linked=await _linked(db, ladder, cast),
         events=held,
         event_links={
-            view.event.id: Link(view.event.name, addresses.event_page(event_keys[view.event.id]))
+            view.event.id: PageLink(
+                view.event.name, addresses.event_page(event_keys[view.event.id])
+            )
             for view in held
         },
         weeks=await archive.weeks(db, ladder.id),
@@ -108,7 +110,7 @@ async def load(db: Db, server: Server, ladder: Ladder, now: datetime, origin: Or
     )
 
 
-def _pages(named: list[Player], origin: Origin) -> dict[int, str]:
+def _pages(named: list[Player], origin: SiteOrigin) -> dict[int, str]:
     """Give players their addresses. From a file, each goes by the name that its page shows."""
     if not origin.is_file:
         return {player.id: addresses.player_page(player.id) for player in named}

@@ -9,12 +9,12 @@ from bot.league.standings import boards
 from bot.site.scene import Scene
 from bot.store.ladders.records import Season
 from bot.store.sqlite.db import DAWN
-from bot.store.standings.publishing import Rated
+from bot.store.standings.publishing import RatedMatch
 from ratings.systems import Running, shared_ranks
 
 
 @dataclass(slots=True)
-class Tally:
+class SeasonRecord:
     """A player's record, and their ratings after the last match in it."""
 
     wins: int = 0
@@ -31,9 +31,9 @@ class Tally:
         self.draws += own == other
 
 
-def tallies(matches: Iterable[Rated]) -> dict[int, Tally]:
+def tallies(matches: Iterable[RatedMatch]) -> dict[int, SeasonRecord]:
     """Add up matches that are in played order."""
-    found: defaultdict[int, Tally] = defaultdict(Tally)
+    found: defaultdict[int, SeasonRecord] = defaultdict(SeasonRecord)
     for match in matches:
         one, two = found[match.player1], found[match.player2]
         one.count(match.score1, match.score2)
@@ -43,14 +43,16 @@ def tallies(matches: Iterable[Rated]) -> dict[int, Tally]:
     return dict(found)
 
 
-def in_season(scene: Scene, season: Season, until: datetime | None = None) -> dict[int, Tally]:
+def in_season(
+    scene: Scene, season: Season, until: datetime | None = None
+) -> dict[int, SeasonRecord]:
     """Add up a season's matches, or those of them before `until`."""
     end = min(until or season.ended_at, season.ended_at)
     return tallies(it for it in scene.matches if season.started_at <= it.played_at < end)
 
 
 def ranks(
-    scene: Scene, season: Season, held: Mapping[int, Tally], system: Running, at: datetime
+    scene: Scene, season: Season, held: Mapping[int, SeasonRecord], system: Running, at: datetime
 ) -> dict[int, int]:
     """Rank a season's players as its board in Discord does: without the idle, banned or hidden."""
     days = boards.idle_days(scene.server, season)

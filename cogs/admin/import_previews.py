@@ -10,7 +10,7 @@ from bot.files.limits import check_size
 from bot.league.ladders import ladders
 from bot.league.transfer import importing, result_files, uploading
 from bot.league.transfer.import_plan import Reading
-from bot.league.transfer.result_files import Preview, Refusal
+from bot.league.transfer.result_files import ImportPreview, Refusal
 from bot.store.ladders.records import Ladder
 from bot.text.i18n import Words
 from cogs.core import attachments
@@ -42,7 +42,7 @@ async def preview(
     ladders.require_active(ladder)
     await call.begin_heavy_task()
     upload = uploading.Upload(
-        [uploading.File(_name_of(each), await each.read()) for each in sent],
+        [uploading.UploadedFile(_name_of(each), await each.read()) for each in sent],
         uploading.Options(date_order, encoding, date, event, columns),
     )
     read = await call.bot.workers.read(
@@ -95,7 +95,7 @@ async def cancel(call: Call, upload_id: int) -> None:
 
 
 async def _offer(
-    call: Call, ladder: Ladder, read: Preview | Refusal, upload_id: int | None
+    call: Call, ladder: Ladder, read: ImportPreview | Refusal, upload_id: int | None
 ) -> Reply:
     """Stage what was read, and lay it out with the buttons for what may come next."""
     words, import_id, positions = call.words, None, None

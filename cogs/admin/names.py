@@ -8,11 +8,12 @@ from bot.files.limits import check_size
 from bot.league import drafts
 from bot.league.moderation import bulk_merging, name_sheets
 from bot.league.moderation.name_sheets import TieNames
-from cogs.core import attachments, bulk_merges
+from cogs.core import attachments
 from cogs.core.call import Call
 from cogs.core.declare import button, open_to
 from cogs.core.options import Text
 from cogs.core.responder import Interaction
+from cogs.flows import bulk_merges
 from cogs.render import names as layout
 from cogs.render import text
 from cogs.render.reply import Button, Reply, cancel_button, custom_id, embed

@@ -116,7 +116,7 @@ async def sync(bot: Bot, job: Job, now: datetime) -> datetime | None:
     return now + _LOOK_AGAIN_AFTER if changes else None
 
 
-async def _carry_out(bot: Bot, ladder: Ladder, change: roles.Change) -> bool:
+async def _carry_out(bot: Bot, ladder: Ladder, change: roles.RoleChange) -> bool:
     """Give or take one role. False if Discord refused, though its settings said it would not."""
     try:
         await members.set_role(bot, ladder.server_id, change.user_id, change.role_id, change.grant)

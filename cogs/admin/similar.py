@@ -5,10 +5,10 @@ from discord import app_commands
 from bot.league.moderation import similar_names
 from bot.league.moderation.bulk_merging import JoinSimilar
 from cogs.admin import imports
-from cogs.core import bulk_merges
 from cogs.core.call import Call
 from cogs.core.declare import button, open_to
 from cogs.core.responder import Interaction
+from cogs.flows import bulk_merges
 from cogs.render import names
 from cogs.render.reply import Reply
 

@@ -11,9 +11,9 @@ from bot.league.moderation import consent
 from bot.store.jobs.records import Job, Task
 from cogs.core import attachments, channels
 from cogs.core.call import Call
-from cogs.core.consent import question
 from cogs.core.declare import button, job, open_to
 from cogs.core.responder import Interaction
+from cogs.flows.consent import question
 from cogs.render.reply import Button, Reply, cancel_button, custom_id
 
 

@@ -17,11 +17,12 @@ from bot.league.standings.digest import Digest, compile_digest
 from bot.store.jobs.records import Job, Task
 from bot.store.ladders.records import Ladder, Server
 from bot.text.i18n import Words
-from cogs.core import channels, pictures, site_links
+from cogs.core import channels, pictures
 from cogs.core.call import Call
 from cogs.core.declare import button, job, open_to
 from cogs.core.options import LadderOption
 from cogs.core.responder import Interaction
+from cogs.flows import site_links
 from cogs.render import post
 from cogs.render.reply import Button, Reply, custom_id
 

@@ -9,20 +9,20 @@ import discord
 from discord.utils import utcnow
 
 from bot import progress
-from bot.asker import Asker, asker
 from bot.errors import UserError
 from bot.league.ladders import ladders, servers
 from bot.league.players import people
 from bot.league.players.people import Person
 from bot.league.request import Request
+from bot.requester import Requester, requester
 from bot.store.ladders.records import Ladder, Server
 from bot.store.players.records import Account, Player
 from bot.text.i18n import Words, language_of
 from cogs.core.access import Access, allows
-from cogs.core.progress import Progress
+from cogs.core.progress import ProgressNotice
 from cogs.core.responder import Interaction, Responder
 from cogs.render.reply import Reply
-from cogs.render.text import Link, explain, lines
+from cogs.render.text import TrustedUrl, explain, lines
 
 _DEFER_AFTER_SECONDS = 0.6
 _CLOCKS_DISAGREE = timedelta(minutes=15)
@@ -63,11 +63,11 @@ class Call(Responder):
     ) -> "Call":
         """Take an interaction up: see that it is answered in time, and that its user may ask."""
         call = interaction.extras["call"] = cls(interaction, private=not public)
-        asker.set(Asker(call.guild.id))
+        requester.set(Requester(call.guild.id))
         task = asyncio.current_task()
         assert task, "discord.py runs each interaction in a task"
         call.bot.finish_before_closing(task)
-        meter = Progress(call, call.words)
+        meter = ProgressNotice(call, call.words)
         progress.listener.set(meter.note)
         # A form can only be the first response, so nothing may defer, or wait for the writer.
         if not opens_form:
@@ -96,7 +96,7 @@ class Call(Responder):
                 self.server = await servers.arrive(self.store, seen)
             await people.follow_name(self.store, self.request)
 
-    async def _keep_informed(self, meter: Progress) -> None:
+    async def _keep_informed(self, meter: ProgressNotice) -> None:
         await self.defer_after(_DEFER_AFTER_SECONDS)
         await meter.show()
 
@@ -158,7 +158,7 @@ class Call(Responder):
     @property
     def no_bot_user(self) -> UserError:
         """Make the error that says the bot is no member here, with the link to invite it."""
-        return UserError("error.no_bot_user", link=Link(self.bot.invite_link()))
+        return UserError("error.no_bot_user", link=TrustedUrl(self.bot.invite_link()))
 
     def require_bot_user(self) -> None:
         """Refuse to go on in a server that added only the commands."""

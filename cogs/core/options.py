@@ -40,14 +40,14 @@ _MOST_OFFERS = 25
 _LINKED_OFFERS = 5
 
 
-class Offer(NamedTuple):
+class Suggestion(NamedTuple):
     """Discord may send either part, so both must mean the same."""
 
     label: str
     value: str | int
 
 
-class Option(app_commands.Transformer[Bot]):
+class TextOption(app_commands.Transformer[Bot]):
     """A text option. Subclasses say how it is read."""
 
     min_value = 1
@@ -62,10 +62,10 @@ class Option(app_commands.Transformer[Bot]):
         return typed
 
 
-class Suggesting(Option):
+class Suggesting(TextOption):
     """An option with a list, which is shown only to those who may use the command."""
 
-    async def offers(self, call: Call, typed: str) -> Iterable[Offer]:
+    async def offers(self, call: Call, typed: str) -> Iterable[Suggestion]:
         """List what to offer for the text typed so far."""
         raise NotImplementedError
 
@@ -88,7 +88,7 @@ class _Person(Suggesting):
     async def read(self, call: Call, typed: str) -> Person:
         return await members.find_person(call, typed)
 
-    async def offers(self, call: Call, typed: str) -> Iterable[Offer]:
+    async def offers(self, call: Call, typed: str) -> Iterable[Suggestion]:
         """Offer those who have played, then the members who have not."""
         name = people.unlabelled(typed)
         found = await people.search(call.store, call.guild.id, name)
@@ -97,7 +97,7 @@ class _Person(Suggesting):
             listed = {player.user_id for player in found}
             for member in await members.suggested(call, name):
                 if member.id not in listed:
-                    offers.append(Offer(f"@{member.display_name}", member.mention))
+                    offers.append(Suggestion(f"@{member.display_name}", member.mention))
         return offers
 
 
@@ -122,17 +122,17 @@ class _Ranked(Suggesting):
     async def _linked(self, call: Call, typed: str) -> LinkedCard | None:
         return await linked_players.find(call.store, await _chosen_ladder(call), typed.strip())
 
-    async def offers(self, call: Call, typed: str) -> Iterable[Offer]:
+    async def offers(self, call: Call, typed: str) -> Iterable[Suggestion]:
         """Offer this server's people, keeping some room for the linked board's."""
         own = list(await _Person().offers(call, typed))
         room = max(_MOST_OFFERS - len(own), _LINKED_OFFERS)
         found = await linked_players.search(call.store, await _chosen_ladder(call), typed, room)
-        linked = [Offer(linked_players.label(p, call.words), people.picked(p)) for p in found]
+        linked = [Suggestion(linked_players.label(p, call.words), people.picked(p)) for p in found]
         return own[: _MOST_OFFERS - len(linked)] + linked
 
 
 class _Entrant(Suggesting):
-    async def offers(self, call: Call, typed: str) -> Iterable[Offer]:
+    async def offers(self, call: Call, typed: str) -> Iterable[Suggestion]:
         return await _Person().offers(call, typed)
 
     async def read(self, call: Call, typed: str) -> Person | Guest:
@@ -150,9 +150,9 @@ class _Event(Suggesting):
     async def read(self, call: Call, typed: str) -> Event:
         return await choosing.by_name(call.store, call.guild.id, typed)
 
-    async def offers(self, call: Call, typed: str) -> Iterable[Offer]:
+    async def offers(self, call: Call, typed: str) -> Iterable[Suggestion]:
         held = await choosing.every(call.store, call.guild.id)
-        return containing(typed, (Offer(event.name, event.name) for event in held))
+        return containing(typed, (Suggestion(event.name, event.name) for event in held))
 
 
 class _Unclaimed(Suggesting):
@@ -161,13 +161,13 @@ class _Unclaimed(Suggesting):
             return player
         raise UserError("claim.unknown", name=typed)
 
-    async def offers(self, call: Call, typed: str) -> Iterable[Offer]:
+    async def offers(self, call: Call, typed: str) -> Iterable[Suggestion]:
         found = await people.search(call.store, call.guild.id, typed, "unclaimed")
         return (_offer_of(player, call.words) for player in found)
 
 
 class _MergedName(Suggesting):
-    async def offers(self, call: Call, typed: str) -> Iterable[Offer]:
+    async def offers(self, call: Call, typed: str) -> Iterable[Suggestion]:
         found = await people.search(call.store, call.guild.id, people.unlabelled(typed), "merged")
         return (_offer_of(player, call.words) for player in found)
 
@@ -176,7 +176,7 @@ class _MatchNumber(Suggesting):
     type = discord.AppCommandOptionType.integer
     max_value = receipts.LAST_NUMBER
 
-    async def offers(self, call: Call, typed: str) -> Iterable[Offer]:
+    async def offers(self, call: Call, typed: str) -> Iterable[Suggestion]:
         words, digits = call.words, typed.strip("# ")[:9]
         number = int(digits) if digits.isdecimal() else None
         listing = await receipts.starting_with(call.store, call.guild.id, number)
@@ -185,7 +185,7 @@ class _MatchNumber(Suggesting):
         for match in listing.matches:
             result = f"{names[match.player1]} {text.score(match.result)} {names[match.player2]}"
             state = words(f"state.{match.state}")
-            offers.append(Offer(f"#{match.number} {result} · {state}", match.number))
+            offers.append(Suggestion(f"#{match.number} {result} · {state}", match.number))
         return offers
 
 
@@ -193,47 +193,51 @@ class _Ladder(Suggesting):
     async def read(self, call: Call, typed: str) -> Ladder:
         return await call.ladder_named(typed)
 
-    async def offers(self, call: Call, typed: str) -> Iterable[Offer]:
+    async def offers(self, call: Call, typed: str) -> Iterable[Suggestion]:
         known = await ladders.every(call.store, call.guild.id)
         names = (ladder.shown_name(call.words) for ladder in known)
-        return containing(typed, (Offer(name, name) for name in names))
+        return containing(typed, (Suggestion(name, name) for name in names))
 
 
 class _Season(Suggesting):
     async def read(self, call: Call, typed: str) -> Season:
         return await seasons.choose(call.store, await _chosen_ladder(call), typed)
 
-    async def offers(self, call: Call, typed: str) -> Iterable[Offer]:
+    async def offers(self, call: Call, typed: str) -> Iterable[Suggestion]:
         known = await seasons.every(call.store, await _chosen_ladder(call))
-        offers = (Offer(text.season_name(s, call.words), f"#{s.number}") for s in reversed(known))
+        offers = (
+            Suggestion(text.season_name(s, call.words), f"#{s.number}") for s in reversed(known)
+        )
         return containing(typed, offers)
 
 
 class _LinkedServer(Suggesting):
-    async def offers(self, call: Call, typed: str) -> Iterable[Offer]:
+    async def offers(self, call: Call, typed: str) -> Iterable[Suggestion]:
         status = await linking.status(call.store, await _chosen_ladder(call), call.now)
         joiners = status.members[1:]
-        return containing(typed, (Offer(link.server_name, str(link.server_id)) for link in joiners))
+        return containing(
+            typed, (Suggestion(link.server_name, str(link.server_id)) for link in joiners)
+        )
 
 
 class _Country(Suggesting):
     async def read(self, call: Call, typed: str) -> str:
         return countries.find(typed)
 
-    async def offers(self, call: Call, typed: str) -> Iterable[Offer]:
+    async def offers(self, call: Call, typed: str) -> Iterable[Suggestion]:
         found = countries.search(typed)[:_MOST_OFFERS]
-        return (Offer(countries.label(code, call.words.language), code) for code in found)
+        return (Suggestion(countries.label(code, call.words.language), code) for code in found)
 
 
 class _Zone(Suggesting):
     async def read(self, call: Call, typed: str) -> str:
         return zones.find_zone(typed)
 
-    async def offers(self, call: Call, typed: str) -> Iterable[Offer]:
-        return (Offer(zone, zone) for zone in zones.search_zones(typed))
+    async def offers(self, call: Call, typed: str) -> Iterable[Suggestion]:
+        return (Suggestion(zone, zone) for zone in zones.search_zones(typed))
 
 
-class _Moment(Option):
+class _Moment(TextOption):
     async def read(self, call: Call, typed: str) -> datetime:
         return dates.parse_moment(typed, call.server.zone)
 
@@ -254,15 +258,15 @@ ZoneOption = Transform[str, _Zone]
 MomentOption = Transform[datetime, _Moment]
 
 
-def containing(typed: str, offers: Iterable[Offer]) -> Iterable[Offer]:
+def containing(typed: str, offers: Iterable[Suggestion]) -> Iterable[Suggestion]:
     """Keep the offers whose label holds what has been typed."""
     return (offer for offer in offers if search_key(typed) in search_key(offer.label))
 
 
-def _offer_of(player: Player, words: Words) -> Offer:
+def _offer_of(player: Player, words: Words) -> Suggestion:
     name = player.shown_name(words)
     label = f"@{name}" if player.user_id else text.marked(name, player, words)
-    return Offer(label if len(label) <= 100 else name, people.picked(player))
+    return Suggestion(label if len(label) <= 100 else name, people.picked(player))
 
 
 async def _chosen_ladder(call: Call) -> Ladder:

@@ -13,7 +13,7 @@ _SECONDS_BETWEEN_PROGRESS = 2
 _UNREACHABLE = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
 
 
-class Progress:
+class ProgressNotice:
     """It is shown from a task of its own, so that the work never waits for Discord."""
 
     def __init__(self, responder: Responder, words: Words) -> None:

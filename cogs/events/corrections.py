@@ -9,10 +9,10 @@ from bot.league.matches import event_matches, receipts
 from bot.league.matches.receipts import Receipt
 from bot.text.i18n import Words
 from cogs.core.call import Call
-from cogs.core.corrections import ask_about_bracket, ask_if_relied_on
 from cogs.core.declare import button, open_to
 from cogs.core.options import EventOption, MatchOption
 from cogs.core.responder import Interaction
+from cogs.flows.corrections import ask_about_bracket, ask_if_relied_on
 from cogs.render import receipt as receipt_view
 from cogs.render import text
 from cogs.render.events import event_notices

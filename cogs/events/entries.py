@@ -4,11 +4,11 @@ from discord import app_commands
 
 from bot.league.events import choosing, entries
 from bot.league.events.entries import Guest
-from cogs.core import consent
 from cogs.core.call import Call
 from cogs.core.declare import button, open_to
 from cogs.core.options import EntrantOption, EventOption, PersonOption
 from cogs.core.responder import Interaction
+from cogs.flows import consent
 from cogs.render import text
 
 

@@ -10,11 +10,11 @@ from bot.league.events.viewing import EventView
 from bot.league.matches.correcting import Enter
 from bot.league.matches.reporting import Report
 from bot.league.players import people
-from cogs.core import corrections, reporting
 from cogs.core.call import Call
 from cogs.core.declare import button, open_to
 from cogs.core.options import EventOption, PersonOption
 from cogs.core.responder import Interaction
+from cogs.flows import corrections, reporting
 from cogs.render import text
 from cogs.render.events import event_notices, event_overview, event_wording
 from cogs.render.reply import Button, Reply, custom_id, embed

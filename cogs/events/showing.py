@@ -10,11 +10,12 @@ from bot.league.events import choosing, event_parts, viewing
 from bot.league.events.viewing import EventView
 from bot.league.paging import Page
 from bot.text.i18n import Words
-from cogs.core import pictures, site_links
+from cogs.core import pictures
 from cogs.core.call import Call
 from cogs.core.declare import button, open_to
 from cogs.core.options import EventOption
 from cogs.core.responder import Interaction
+from cogs.flows import site_links
 from cogs.render import text
 from cogs.render.events import event_notices, event_overview
 from cogs.render.reply import Reply, page_label, pager

@@ -2,16 +2,16 @@
 
 from discord import app_commands
 
-from bot.errors import Doubt, UserError
+from bot.errors import ConfirmationNeeded, UserError
 from bot.league import drafts
 from bot.league.moderation import banning
 from bot.league.moderation.banning import VoidReports
 from bot.text.i18n import Words
-from cogs.core import doubts
 from cogs.core.call import Call
 from cogs.core.declare import button, open_to
 from cogs.core.options import AccountOption, MomentOption, Reason
 from cogs.core.responder import Interaction
+from cogs.flows import confirmations
 from cogs.render import text
 from cogs.render.reply import Reply
 
@@ -39,8 +39,8 @@ async def ban(
     order = VoidReports(banned.player_id, since, reason)
     try:
         await banning.void_reports(call.store, call.request, order)
-    except Doubt as doubt:
-        await doubts.ask(call, doubt, order, "void_reports", ("void_reports",), headline)
+    except ConfirmationNeeded as needed:
+        await confirmations.ask(call, needed, order, "void_reports", ("void_reports",), headline)
     else:
         await call.send(Reply(text.lines([headline, words("ban.none_to_void")])))
 

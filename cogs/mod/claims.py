@@ -10,10 +10,11 @@ from bot.league import drafts
 from bot.league.moderation import claim_review, claiming
 from bot.league.moderation.bulk_merging import ApproveUncontested
 from bot.store.jobs.records import Job, Task
-from cogs.core import bulk_merges, channels
+from cogs.core import channels
 from cogs.core.call import Call
 from cogs.core.declare import button, job, open_to
 from cogs.core.responder import Interaction
+from cogs.flows import bulk_merges
 from cogs.render import names, text
 from cogs.render.reply import Reply
 

@@ -8,8 +8,8 @@ from discord import app_commands
 from bot.app.client import Bot
 from bot.league.matches import disputing, receipts
 from bot.league.matches.correcting import Decide
-from bot.league.matches.disputing import Case
-from bot.league.matches.receipts import Listing, Posted
+from bot.league.matches.disputing import DisputeCase
+from bot.league.matches.receipts import MatchListing, Posted
 from bot.league.paging import Page
 from bot.store.jobs.records import Job, Task
 from bot.store.ladders.records import Server
@@ -17,9 +17,9 @@ from bot.store.matches.records import State
 from bot.text.i18n import Words
 from cogs.core import channels, forms
 from cogs.core.call import Call
-from cogs.core.corrections import correct
 from cogs.core.declare import button, job, open_to
 from cogs.core.responder import Interaction
+from cogs.flows.corrections import correct
 from cogs.render import dispute as dispute_view
 from cogs.render import text
 from cogs.render.limits import FIELD_LENGTH
@@ -55,7 +55,7 @@ async def _page(call: Call, number: int) -> Reply | None:
     return reply
 
 
-def _one_a_line(listing: Listing, words: Words) -> str:
+def _one_a_line(listing: MatchListing, words: Words) -> str:
     names = {player.id: text.name(player, words) for player in listing.people.values()}
     rows = [
         f"`#{m.number}` {names[m.player1]} **{text.score(m.result)}** {names[m.player2]}"
@@ -109,7 +109,7 @@ async def remind(bot: Bot, job: Job, now: datetime) -> None:
         await _post(bot, case, is_reminder=True)
 
 
-async def _post(bot: Bot, case: Case, is_reminder: bool) -> None:
+async def _post(bot: Bot, case: DisputeCase, is_reminder: bool) -> None:
     if not case.is_open:
         return
     match = case.receipt.match
@@ -121,7 +121,7 @@ async def _post(bot: Bot, case: Case, is_reminder: bool) -> None:
         await disputing.note_alerted(bot.store, match.id, is_reminder, posted)
 
 
-def _alert(case: Case, server: Server, words: Words, is_reminder: bool) -> Reply:
+def _alert(case: DisputeCase, server: Server, words: Words, is_reminder: bool) -> Reply:
     reply = dispute_view.show(case, server, words)
     if not case.is_open:
         return reply

@@ -2,17 +2,17 @@
 
 from discord import app_commands
 
-from bot.errors import Doubt
+from bot.errors import ConfirmationNeeded
 from bot.league import drafts
 from bot.league.moderation import claiming, merging
 from bot.league.moderation.merging import ApproveClaim, Join, Separate
-from bot.league.moderation.regrouping import TwinsFound
+from bot.league.moderation.regrouping import DuplicatesFound
 from bot.text.i18n import Words
-from cogs.core import doubts
 from cogs.core.call import Call
 from cogs.core.declare import button, open_to
 from cogs.core.options import MergedNameOption, PersonOption, Reason
 from cogs.core.responder import Interaction
+from cogs.flows import confirmations
 from cogs.render import names, text
 from cogs.render.reply import Reply
 
@@ -59,8 +59,10 @@ async def unmerge(
 async def go_ahead(call: Call, draft_id: int, answer: str) -> None:
     """Carry out a drafted merge or unmerge, once staff have read its warnings."""
     change = await drafts.load(call.store, call.guild.id, draft_id, merging.Change)
-    keep_twins = answer == "different_matches"
-    done = await merging.carry_out(call.store, call.agreeing, change, keep_twins=keep_twins)
+    keep_duplicates = answer == "different_matches"
+    done = await merging.carry_out(
+        call.store, call.agreeing, change, keep_duplicates=keep_duplicates
+    )
     key = "merge.undone" if isinstance(change, Separate) else "merge.done"
     await call.update(_summary(key, done, call.words))
 
@@ -69,10 +71,10 @@ async def _attempt(call: Call, change: merging.Change) -> merging.Merge | None:
     """Carry a change out, or else ask staff about its warnings and return None."""
     try:
         return await merging.carry_out(call.store, call.request, change)
-    except TwinsFound as doubt:
-        await doubts.ask(call, doubt, change, "merge", ("count_once", "different_matches"))
-    except Doubt as doubt:
-        await doubts.ask(call, doubt, change, "merge")
+    except DuplicatesFound as needed:
+        await confirmations.ask(call, needed, change, "merge", ("count_once", "different_matches"))
+    except ConfirmationNeeded as needed:
+        await confirmations.ask(call, needed, change, "merge")
     return None
 
 

@@ -6,10 +6,10 @@ from bot.league import drafts
 from bot.league.matches import correcting
 from bot.league.matches.correcting import Edit, Enter, Restore, Void
 from cogs.core.call import Call
-from cogs.core.corrections import correct
 from cogs.core.declare import button, open_to
 from cogs.core.options import LadderOption, MatchOption, MomentOption, PersonOption, Reason, Text
 from cogs.core.responder import Interaction
+from cogs.flows.corrections import correct
 from ratings.score import parse_result
 
 

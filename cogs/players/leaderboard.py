@@ -12,12 +12,13 @@ from bot.league.standings import boards
 from bot.store.ladders.records import Ladder, Season
 from bot.text import countries
 from bot.text.i18n import Words
-from cogs.core import pictures, site_links
+from cogs.core import pictures
 from cogs.core.call import Call
 from cogs.core.cog import Cog
 from cogs.core.declare import button, open_to
 from cogs.core.options import CountryOption, LadderOption, SeasonOption
 from cogs.core.responder import Interaction
+from cogs.flows import site_links
 from cogs.render import boards as board_view
 from cogs.render import text
 from cogs.render.boards import WhichBoard

@@ -17,12 +17,13 @@ from bot.store.jobs.records import Job, Task
 from bot.store.ladders.records import Ladder, Server
 from bot.store.players.records import Player
 from bot.text.i18n import Words
-from cogs.core import channels, reporting
+from cogs.core import channels
 from cogs.core.call import Call
 from cogs.core.cog import Cog
 from cogs.core.declare import button, job, open_to
 from cogs.core.options import LadderOption, Text
 from cogs.core.responder import Interaction
+from cogs.flows import reporting
 from cogs.render import forecast, receipt, text
 from cogs.render.reply import Button, Reply, custom_id, embed
 from ratings.score import parse_format, parse_result

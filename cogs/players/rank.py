@@ -18,12 +18,13 @@ from bot.league.standings.careers import Careers
 from bot.league.standings.linked_players import LinkedCard
 from bot.store.ladders.records import Ladder
 from bot.store.players.records import Player
-from cogs.core import members, pictures, site_links
+from cogs.core import members, pictures
 from cogs.core.call import Call
 from cogs.core.cog import Cog
 from cogs.core.declare import button, member_menu, open_to
 from cogs.core.options import LadderOption, RankedOption
 from cogs.core.responder import Interaction
+from cogs.flows import site_links
 from cogs.render import card as card_view
 from cogs.render import text
 from cogs.render.reply import Drawn, Reply

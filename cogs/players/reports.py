@@ -16,12 +16,13 @@ from bot.league.players import people
 from bot.store.jobs.records import Job, Task
 from bot.store.players.records import Account
 from bot.text.i18n import Words
-from cogs.core import channels, consent, forms, members, reporting
+from cogs.core import channels, forms, members
 from cogs.core.call import Call
 from cogs.core.cog import Cog
 from cogs.core.declare import button, job, member_menu, open_to
 from cogs.core.options import LadderOption, Text
 from cogs.core.responder import Interaction
+from cogs.flows import consent, reporting
 from cogs.render import receipt as receipt_view
 from cogs.render.reply import custom_id
 from ratings.score import Result, parse_result

@@ -18,7 +18,7 @@ from cogs.core.declare import open_to
 from cogs.core.options import LadderOption, PersonOption, Text
 from cogs.core.responder import Interaction
 from cogs.render import forecast, simulation, text
-from cogs.render.receipt import Rated
+from cogs.render.receipt import RatedName
 from cogs.render.reply import Reply, embed
 from ratings import park
 from ratings.score import Result, ScoreError, parse_format, parse_result
@@ -67,20 +67,20 @@ class Simulate(Cog):
 
     async def _side(
         self, call: Call, ladder: Ladder, person: Person | None, rating: int | None, number: int
-    ) -> tuple[Rated, Player | None]:
+    ) -> tuple[RatedName, Player | None]:
         """Name and rate one side of the match, and give its player unless the rating is made up.
 
         With neither a name nor a rating, player 1 is the caller and player 2 a newcomer.
         """
         if person is None and (rating is not None or number == 2):
             name = call.words("simulate.player", number=number)
-            return Rated(name, park.START if rating is None else rating), None
+            return RatedName(name, park.START if rating is None else rating), None
         person = person or call.request.account
         stored = await call.player(person)
         name = text.name(stored, call.words) if stored else text.plain(person.name)
         if rating is not None:
-            return Rated(name, rating), None
-        return Rated(name, await simulating.park_rating(self.store, ladder, stored)), stored
+            return RatedName(name, rating), None
+        return RatedName(name, await simulating.park_rating(self.store, ladder, stored)), stored
 
 
 def _read(score: str | None, match_format: str | None) -> tuple[Result | None, int]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bot.league.standings.boards import Place
+from bot.league.standings.boards import BoardRow
 from bot.store.players.records import Player
 from bot.store.standings.records import WorldRow
 from bot.text.i18n import Words
@@ -22,7 +22,7 @@ class WhichBoard(NamedTuple):
     linked: bool = False
 
 
-def place_lines(places: Sequence[Place], system: System, words: Words) -> list[str]:
+def place_lines(places: Sequence[BoardRow], system: System, words: Words) -> list[str]:
     """Write the lines of a season's board."""
     figures = text.columns([(f"{it.rank:>2}", shown(system, it.rating)) for it in places])
     names = (text.flagged_name(place.player, words) for place in places)

@@ -6,7 +6,7 @@ from bot.files.limits import excerpt
 from bot.league.transfer.uploading import KeptUpload
 from bot.text.i18n import Words
 from cogs.render import text
-from cogs.render.reply import MENU_OPTIONS, Button, Menu, Option, Reply, custom_id
+from cogs.render.reply import MENU_OPTIONS, Button, Menu, MenuOption, Reply, custom_id
 
 UNUSED = "unused"
 MORE = "more"
@@ -62,7 +62,7 @@ def _menu(upload: KeptUpload, role: str, step: int, start: int, words: Words) ->
 
     chosen = upload.positions.get(role)
     options = [
-        Option(
+        MenuOption(
             labelled(words("columns.column", header=excerpt(header) or "—", number=at + 1)),
             str(at),
             at == chosen,
@@ -71,8 +71,8 @@ def _menu(upload: KeptUpload, role: str, step: int, start: int, words: Words) ->
         if start <= at < start + _COLUMNS_SHOWN or at == chosen
     ]
     if len(upload.header) > _COLUMNS_SHOWN:
-        options.append(Option(labelled(words("columns.more")), MORE))
+        options.append(MenuOption(labelled(words("columns.more")), MORE))
     unused = role in upload.positions and chosen is None
-    options.append(Option(labelled(words("columns.unused")), UNUSED, unused))
+    options.append(MenuOption(labelled(words("columns.unused")), UNUSED, unused))
     menu_id = custom_id("column", upload.id, step, start, role)
     return Menu(labelled(words("columns.automatic")), menu_id, options)

@@ -2,14 +2,14 @@
 
 from discord import ButtonStyle
 
-from bot.league.matches.disputing import LATELY, Case
+from bot.league.matches.disputing import LATELY, DisputeCase
 from bot.store.ladders.records import Server
 from bot.text.i18n import Words
 from cogs.render import text
 from cogs.render.reply import AMBER, GREY, Button, Reply, custom_id, embed
 
 
-def show(case: Case, server: Server, words: Words) -> Reply:
+def show(case: DisputeCase, server: Server, words: Words) -> Reply:
     """Lay out a dispute: with the buttons that decide it, or with what was decided."""
     receipt, reason = case.receipt, case.dispute.reason
     match = receipt.match

@@ -15,7 +15,7 @@ _NOTICE_LENGTH = 400
 
 
 def show(
-    preview: result_files.Preview, ladder: Ladder, server: Server, words: Words
+    preview: result_files.ImportPreview, ladder: Ladder, server: Server, words: Words
 ) -> discord.Embed:
     """Lay out what a file would add, what is doubtful in it and how it was read."""
     plan, sheet, choice = preview.plan, preview.sheet, preview.choice

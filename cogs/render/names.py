@@ -3,11 +3,11 @@
 from discord import ButtonStyle
 
 from bot.league.moderation import name_sheets
-from bot.league.moderation.bulk_merging import Outcome
-from bot.league.moderation.claim_review import Case, Docket
-from bot.league.moderation.similar_names import Listing
+from bot.league.moderation.bulk_merging import BulkMergeResult
+from bot.league.moderation.claim_review import ClaimCase, ClaimPage
+from bot.league.moderation.similar_names import SimilarNamesPage
 from bot.store.ladders.records import Server
-from bot.store.players.records import Career
+from bot.store.players.records import CareerSpan
 from bot.text.i18n import Words
 from cogs.render import text
 from cogs.render.limits import FIELD_LENGTH
@@ -23,7 +23,7 @@ from cogs.render.reply import (
 )
 
 
-def career(played: Career, server: Server, words: Words) -> str:
+def career(played: CareerSpan, server: Server, words: Words) -> str:
     """Say how many matches a player has, and from when to when."""
     if not (played.first and played.last):
         return words("claims.no_matches")
@@ -31,7 +31,7 @@ def career(played: Career, server: Server, words: Words) -> str:
     return words("claims.career", count=played.matches, first=first, last=last)
 
 
-def claim_facts(case: Case, played: Career, server: Server, words: Words) -> str:
+def claim_facts(case: ClaimCase, played: CareerSpan, server: Server, words: Words) -> str:
     """Say what a claim would hand over, and to which account, with its warnings."""
     return text.lines(
         [
@@ -42,7 +42,7 @@ def claim_facts(case: Case, played: Career, server: Server, words: Words) -> str
     )
 
 
-def claims(docket: Docket, server: Server, words: Words) -> Reply:
+def claims(docket: ClaimPage, server: Server, words: Words) -> Reply:
     """Lay out a page of pending claims, with buttons for each and for the uncontested."""
     if not docket.cases:
         return Reply(words("claims.none"))
@@ -64,7 +64,7 @@ def claims(docket: Docket, server: Server, words: Words) -> Reply:
     return Reply(embed=card, buttons=buttons + pager(docket.page, words, "claims"))
 
 
-def sheet(preview: name_sheets.Preview, words: Words) -> Reply:
+def sheet(preview: name_sheets.NameSheetPreview, words: Words) -> Reply:
     """Lay out what a sheet of names would do."""
     ties = [
         words("names.tie", name=text.plain(tie.name), account=tie.account, count=matches)
@@ -90,7 +90,7 @@ def sheet(preview: name_sheets.Preview, words: Words) -> Reply:
     return Reply(embed=card)
 
 
-def similar(listing: Listing, server: Server, words: Words) -> Reply:
+def similar(listing: SimilarNamesPage, server: Server, words: Words) -> Reply:
     """Lay out a page of groups of similar names, with a button to join each."""
     if not listing.groups:
         return Reply(words("similar.none"))
@@ -121,7 +121,7 @@ def claims_button(words: Words, page: int = 0) -> Button:
     return Button(words("button.claims"), custom_id("claims", page))
 
 
-def outcome(done: Outcome, words: Words) -> Reply:
+def outcome(done: BulkMergeResult, words: Words) -> Reply:
     """Say what many merges did, with a button for what comes next."""
     once = words("merge.counted_once", count=done.counted_once) if done.counted_once else None
     headline = words(f"names.done.{done.action}", count=done.names)

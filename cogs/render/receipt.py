@@ -103,7 +103,7 @@ def _remarks(receipt: Receipt, words: Words) -> Iterator[str]:
         )
 
 
-class Rated(NamedTuple):
+class RatedName(NamedTuple):
     """A name, ready for a message, with a Puyo Park rating before some match."""
 
     name: str
@@ -111,7 +111,7 @@ class Rated(NamedTuple):
 
 
 def why_winner_lost(
-    one: Rated, two: Rated, result: Result, rules: park.Rules, words: Words
+    one: RatedName, two: RatedName, result: Result, rules: park.Rules, words: Words
 ) -> str | None:
     """Explain a win that cost points. None for any other result."""
     winner, loser = (one, two) if result.score1 > result.score2 else (two, one)
@@ -143,7 +143,7 @@ def _changes(receipt: Receipt, one: str, two: str, words: Words) -> list[tuple[s
         f"{text.elo_move(match.elo1, shift)} {one}",
         f"{text.elo_move(match.elo2, -shift)} {two}",
     )
-    before = Rated(one, match.park1 - points), Rated(two, match.park2 + points)
+    before = RatedName(one, match.park1 - points), RatedName(two, match.park2 + points)
     return [
         (words("system.park"), text.lines(park_lines)),
         (words("system.elo"), text.lines(elo_lines)),

@@ -49,7 +49,7 @@ class LinkButton:
 
 
 @dataclass(frozen=True)
-class Option:
+class MenuOption:
     label: str
     value: str
     chosen: bool = False
@@ -61,7 +61,7 @@ class Menu:
 
     placeholder: str
     custom_id: str
-    options: Sequence[Option]
+    options: Sequence[MenuOption]
 
 
 @dataclass

@@ -3,7 +3,7 @@
 from bot.league.standings import simulating
 from bot.text.i18n import Words
 from cogs.render import text
-from cogs.render.receipt import Rated, why_winner_lost
+from cogs.render.receipt import RatedName, why_winner_lost
 from ratings import park
 from ratings.score import Result
 
@@ -13,7 +13,9 @@ Field = tuple[str, str | None]
 _USUAL_LENGTH = 10
 
 
-def outcome(one: Rated, two: Rated, result: Result, rules: park.Rules, words: Words) -> list[Field]:
+def outcome(
+    one: RatedName, two: RatedName, result: Result, rules: park.Rules, words: Words
+) -> list[Field]:
     """Show what one result would do to both ratings, as embed fields."""
     points = park.change(one.park, two.park, *result, rules)
     moves = [
@@ -26,7 +28,9 @@ def outcome(one: Rated, two: Rated, result: Result, rules: park.Rules, words: Wo
     ]
 
 
-def spread(one: Rated, two: Rated, first_to: int, rules: park.Rules, words: Words) -> list[Field]:
+def spread(
+    one: RatedName, two: RatedName, first_to: int, rules: park.Rules, words: Words
+) -> list[Field]:
     """Show what a range of results would do, and the favourite's break-even score."""
     results = simulating.spread_of_results(first_to)
     width = max(len(str(result.score2)) for result in results)

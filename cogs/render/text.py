@@ -27,7 +27,7 @@ _MARKUP = re.compile(
 )
 
 
-class Link:
+class TrustedUrl:
     """An address of our own, which unlike a user's text is left clickable in a message."""
 
     def __init__(self, url: str) -> None:

@@ -20,7 +20,7 @@ Seats = NDArray[np.intp]
 Counts = NDArray[np.int16]
 
 
-class Played(NamedTuple):
+class SimulatedMatch(NamedTuple):
     """How a fixture went in each run. A forfeit has no games."""
 
     first_won: NDArray[np.bool_]
@@ -42,7 +42,7 @@ class Simulator:
         self._stays_until = np.full(len(strengths) + 1, self._present)
         self._stays_until[[NOBODY, *dropped]] = np.arange(-1, len(dropped))
 
-    def play(self, meeting: Meeting, one: Seats, two: Seats) -> Played:
+    def play(self, meeting: Meeting, one: Seats, two: Seats) -> SimulatedMatch:
         """Play a meeting between these seats."""
         noise = self.random.standard_normal(np.shape(one))
         log_odds = self._mean[one, two] + self._deviation[one, two] * noise
@@ -51,7 +51,7 @@ class Simulator:
         stays1, stays2 = self._stays_until[one], self._stays_until[two]
         both_came = np.minimum(stays1, stays2) == self._present
         first_won = np.where(both_came, games1 > games2, stays1 > stays2)
-        return Played(first_won, games1 * both_came, games2 * both_came)
+        return SimulatedMatch(first_won, games1 * both_came, games2 * both_came)
 
 
 def always(entrant: int) -> Seats:

@@ -16,7 +16,7 @@ from ratings.world.compiled import Indices
 from ratings.world.laplacian import Unsolvable
 from ratings.world.pairs import Pairs
 from ratings.world.passes import PASSES, Schedule, make_passes
-from ratings.world.step import Ladder, Step, Trail
+from ratings.world.step import PassSystem, Step, Trail
 
 # Passes made literally before the first step. Five points make the method fourth order.
 _OPENING = (28, 32, 37, 42, 48)
@@ -52,7 +52,7 @@ def fast_ratings(matches: Schedule, pairs: Pairs, body: Indices) -> Floats | Non
     """Estimate the mid ratings, or give None when the literal passes are safer or quicker."""
     if (budget := _affordable_corrections(len(matches.one))) < _FEWEST_CORRECTIONS:
         return None
-    ladder = Ladder(matches, pairs, (body, 1 / np.bincount(body)[body]))
+    ladder = PassSystem(matches, pairs, (body, 1 / np.bincount(body)[body]))
     run = partial(_run, ladder, _opening(ladder), iter(range(budget)))
     with np.errstate(all="ignore"):  # A step that overflows is simply not accepted.
         first = run(_LONGEST_STRIDE, np.full(len(body), _TOLERANCE))
@@ -95,7 +95,7 @@ def _affordable_corrections(matches: int) -> int:
     return int(PASSES / passes_a_correction / 3)
 
 
-def _opening(ladder: Ladder) -> Trail:
+def _opening(ladder: PassSystem) -> Trail:
     ratings, logs = np.ones(len(ladder.bodies[0])), []
     for passes in np.diff(_OPENING, prepend=0).tolist():
         make_passes(*ladder.matches, ratings, passes)
@@ -104,7 +104,7 @@ def _opening(ladder: Ladder) -> Trail:
 
 
 def _run(
-    ladder: Ladder, trail: Trail, budget: Iterator[int], longest: float, tolerances: Floats
+    ladder: PassSystem, trail: Trail, budget: Iterator[int], longest: float, tolerances: Floats
 ) -> _Run | None:
     stride, peaks = _FIRST_STRIDE, np.zeros(len(tolerances))
     hopeless = _HOPELESS_IN_TOLERANCES * tolerances.max()
@@ -118,7 +118,7 @@ def _run(
 
 
 def _advance(
-    ladder: Ladder, trail: Trail, stride: float, tolerances: Floats, budget: Iterator[int]
+    ladder: PassSystem, trail: Trail, stride: float, tolerances: Floats, budget: Iterator[int]
 ) -> tuple[Trail, float]:
     """Try one step. Returns the trail (unchanged if the step failed) and the stride to try next."""
     now = float(trail.times[-1])

@@ -23,7 +23,7 @@ _MOST_CORRECTIONS = 12
 _ERROR_SHARE = 0.1
 
 
-class Ladder(NamedTuple):
+class PassSystem(NamedTuple):
     """`bodies` labels each group's connected set, and gives its share of that set."""
 
     matches: Schedule
@@ -50,7 +50,7 @@ class Trail(NamedTuple):
 class Step:
     """The equation for the point at `time`: `P(x) = (1 + lead) * x + past`."""
 
-    def __init__(self, ladder: Ladder, trail: Trail, time: float) -> None:
+    def __init__(self, ladder: PassSystem, trail: Trail, time: float) -> None:
         self._ladder, self._trail, self._time = ladder, trail, time
         self.prediction, self._past, self._past_errors, self._lead = _extrapolate(*trail, time)
         # P's Jacobian is close to (1 - L/2) / (1 + L/2), which is where this factor comes from.

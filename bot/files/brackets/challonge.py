@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from bot.errors import UserError
-from bot.files.brackets.draws import Bout, Draw, Id, agreeing
+from bot.files.brackets.draws import BracketEvent, BracketMatch, Id, agreeing
 from bot.files.brackets.shapes import Found, Shape, text_of
 from bot.files.limits import MAX_RESULT_LENGTH
 from ratings.score_forms import Score, listed_sets, sets_won
@@ -51,14 +51,14 @@ def is_participant(found: Found) -> bool:
     return is_listed and not found.fields.keys().isdisjoint(_PARTICIPANT_FIELDS)
 
 
-def draws(everything: Iterable[Found]) -> list[Draw]:
+def draws(everything: Iterable[Found]) -> list[BracketEvent]:
     """Gather each tournament's matches, with its participants from whichever file has them."""
     listed = list(everything)
     entrants: dict[Id, _Participant] = {}
     for found in filter(is_participant, listed):
         entrant = _Participant.model_validate(found.fields)
         entrants |= dict.fromkeys([entrant.id, *(entrant.group_player_ids or ())], entrant)
-    by_tournament: defaultdict[str | None, Draw] = defaultdict(Draw)
+    by_tournament: defaultdict[str | None, BracketEvent] = defaultdict(BracketEvent)
     matches = [(it, _Match.model_validate(it.fields)) for it in filter(is_match, listed)]
     scored = {_tournament_of(it) for it, match in matches if _has_games(match)}
     for found, match in matches:
@@ -75,7 +75,7 @@ def draws(everything: Iterable[Found]) -> list[Draw]:
         # Where scores are kept, a win at 0-0 is how an organiser moves past an absent player.
         if not no_result and key in scored and winner and _is_nil(match):
             no_result = "no_show"
-        draw.add(match.id, Bout(one, two, winner, score, when, no_result))
+        draw.add(match.id, BracketMatch(one, two, winner, score, when, no_result))
     return list(by_tournament.values())
 
 
@@ -93,7 +93,7 @@ def _is_nil(match: _Match) -> bool:
     return set(_readings(match.scores_csv or "")) == {(0, 0)}
 
 
-def _enter(draw: Draw, entrants: dict[Id, _Participant], given_id: Id | None) -> Id | None:
+def _enter(draw: BracketEvent, entrants: dict[Id, _Participant], given_id: Id | None) -> Id | None:
     if given_id is None:
         return None
     if not (it := entrants.get(given_id)):

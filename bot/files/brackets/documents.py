@@ -10,10 +10,10 @@ from bot.files.brackets import challonge, startgg
 from bot.files.brackets.draws import draw_source
 from bot.files.brackets.shapes import Found, objects
 from bot.files.limits import MAX_JSON_BYTES, MAX_JSON_OBJECTS, MAX_JSON_RECORDS, excerpt
-from bot.files.records import Source
+from bot.files.records import RowSource
 
 
-def json_sources(texts: Sequence[str], event: str | None) -> list[Source]:
+def json_sources(texts: Sequence[str], event: str | None) -> list[RowSource]:
     """Read JSON files together, since one may hold the matches and another the names."""
     if sum(len(text.encode(errors="replace")) for text in texts) > MAX_JSON_BYTES:
         raise UserError("sheet.json.too_big", megabytes=MAX_JSON_BYTES // 2**20)

@@ -9,7 +9,7 @@ from bot.errors import UserError
 from bot.files.addresses import without_address
 from bot.files.entries import LeftOut, Placed
 from bot.files.limits import MAX_MATCHES, MAX_NAME_LENGTH, excerpt, listed
-from bot.files.records import Record, Source
+from bot.files.records import RawRow, RowSource
 from bot.files.roster import Roster, read_event_name
 from bot.notes import Note
 from bot.text.dates import readings
@@ -24,7 +24,7 @@ UNNUMBERED = "#"
 
 
 @dataclass(frozen=True, slots=True)
-class Bout:
+class BracketMatch:
     """`no_result` is a key under `sheet.row`. With a winner and no `score`, it counts as 1-0."""
 
     one: Id | None
@@ -36,7 +36,7 @@ class Bout:
 
 
 @dataclass
-class Draw:
+class BracketEvent:
     """One event. Its bouts are kept by id, since a download may repeat them.
 
     `people` gives an entrant's account on the site, which is the same in every event.
@@ -45,18 +45,18 @@ class Draw:
     name: str | None = None
     names: dict[Id, str] = field(default_factory=dict)
     places: dict[Id, int] = field(default_factory=dict)
-    bouts: dict[Id, Bout] = field(default_factory=dict)
+    bouts: dict[Id, BracketMatch] = field(default_factory=dict)
     people: dict[Id, Id] = field(default_factory=dict)
     notices: list[Note] = field(default_factory=list)
 
-    def add(self, bout_id: Id | None, bout: Bout) -> None:
+    def add(self, bout_id: Id | None, bout: BracketMatch) -> None:
         """Keep a bout, unless another download has it further on."""
         key = bout_id or f"{UNNUMBERED}{len(self.bouts)}"
         if key not in self.bouts or bout.no_result != "not_over":
             self.bouts[key] = bout
 
 
-def draw_source(draw: Draw, site: str, kind: str, event: str | None) -> Source:
+def draw_source(draw: BracketEvent, site: str, kind: str, event: str | None) -> RowSource:
     """Open a draw as a source. One with no name is called after its site and its first day."""
     names, numbered = _shown_names(draw)
     event = event or draw.name or f"{site} {_first_day(draw)}".strip()
@@ -65,12 +65,12 @@ def draw_source(draw: Draw, site: str, kind: str, event: str | None) -> Source:
     notices = list(draw.notices)
     if numbered:
         notices.append(Note("sheet.notice.namesakes", names=listed(numbered)))
-    return Source(
+    return RowSource(
         lambda: iter(records), kind, notices=notices, placings=_placings(draw, names, event)
     )
 
 
-def _shown_names(draw: Draw) -> tuple[dict[Id, str], list[str]]:
+def _shown_names(draw: BracketEvent) -> tuple[dict[Id, str], list[str]]:
     """Name each entrant, and list the names that needed a number to tell two people apart.
 
     E-mail addresses are dropped, and so are team tags unless they alone tell people apart.
@@ -98,7 +98,7 @@ def told_apart(names: dict[Id, str]) -> dict[Id, str]:
     return shown
 
 
-def _first_day(draw: Draw) -> str:
+def _first_day(draw: BracketEvent) -> str:
     moments: list[datetime] = [
         moment.replace(tzinfo=moment.tzinfo or UTC)
         for bout in draw.bouts.values()
@@ -107,7 +107,7 @@ def _first_day(draw: Draw) -> str:
     return f"{min(moments):%Y-%m-%d}" if moments else ""
 
 
-def _record(number: int, bout: Bout, names: dict[Id, str], event: str) -> Record | LeftOut:
+def _record(number: int, bout: BracketMatch, names: dict[Id, str], event: str) -> RawRow | LeftOut:
     one, two = names.get(bout.one or "", ""), names.get(bout.two or "", "")
     no_result = bout.no_result or (None if bout.one and bout.two else "bye")
     if no_result:
@@ -115,12 +115,12 @@ def _record(number: int, bout: Bout, names: dict[Id, str], event: str) -> Record
         return LeftOut(number, UserError(f"sheet.row.{no_result}"), bad=False, place=pair)
     winner = {bout.one: one, bout.two: two}.get(bout.winner, "")
     score = "{}-{}".format(*bout.score) if bout.score else ""
-    return Record(
+    return RawRow(
         bout.when, player1=one, player2=two, score=score, winner=winner, event=event, line=number
     )
 
 
-def _placings(draw: Draw, names: dict[Id, str], event: str) -> list[Placed]:
+def _placings(draw: BracketEvent, names: dict[Id, str], event: str) -> list[Placed]:
     decided = [it for it in draw.bouts.values() if it.winner and it.one and it.two]
     wins = Counter(bout.winner for bout in decided)
     played = Counter(entrant for bout in decided for entrant in (bout.one, bout.two))

@@ -13,7 +13,7 @@ class _Node(Shape):
     id: Id | None = None
 
 
-class Page(Shape):
+class Connection(Shape):
     """One page of a list, with the size of the whole list if the query asked for it."""
 
     total: int | None = Field(default=None, validation_alias=AliasPath("pageInfo", "total"))
@@ -21,7 +21,7 @@ class Page(Shape):
     nodes: list[_Node | None] | None = None
 
 
-def missing_sets(pages: Sequence[Page], given: int) -> list[Note]:
+def missing_sets(pages: Sequence[Connection], given: int) -> list[Note]:
     """Tell of sets that are missing, or may be, when `given` different ones were found."""
     if total := _total(pages):
         return (
@@ -39,7 +39,7 @@ def missing_sets(pages: Sequence[Page], given: int) -> list[Note]:
     return []
 
 
-def missing_standings(pages: Sequence[Page], given: int) -> list[Note]:
+def missing_standings(pages: Sequence[Connection], given: int) -> list[Note]:
     """Tell of placings that are missing, when `given` were found."""
     total = _total(pages)
     if 0 < given < total:
@@ -47,5 +47,5 @@ def missing_standings(pages: Sequence[Page], given: int) -> list[Note]:
     return []
 
 
-def _total(pages: Sequence[Page]) -> int:
+def _total(pages: Sequence[Connection]) -> int:
     return max((page.total or 0 for page in pages), default=0)

@@ -5,8 +5,15 @@ from collections.abc import Iterable
 
 from pydantic import AliasPath, Field
 
-from bot.files.brackets.draws import UNNUMBERED, Bout, Draw, Id, agreeing, told_apart
-from bot.files.brackets.pages import Page, missing_sets, missing_standings
+from bot.files.brackets.draws import (
+    UNNUMBERED,
+    BracketEvent,
+    BracketMatch,
+    Id,
+    agreeing,
+    told_apart,
+)
+from bot.files.brackets.pages import Connection, missing_sets, missing_standings
 from bot.files.brackets.shapes import Found, Shape, text_of
 from bot.files.limits import MAX_RESULT_LENGTH, listed
 from bot.files.score_texts import named_score
@@ -81,16 +88,16 @@ def is_standing(found: Found) -> bool:
     return found.key == "standings" and {"placement", "entrant"} <= found.fields.keys()
 
 
-def draws(everything: Iterable[Found]) -> list[Draw]:
+def draws(everything: Iterable[Found]) -> list[BracketEvent]:
     """Gather each event's sets and standings, from any number of pages."""
-    by_event: defaultdict[str | None, Draw] = defaultdict(Draw)
-    pages: defaultdict[tuple[str | None, str], list[Page]] = defaultdict(list)
+    by_event: defaultdict[str | None, BracketEvent] = defaultdict(BracketEvent)
+    pages: defaultdict[tuple[str | None, str], list[Connection]] = defaultdict(list)
     for found in everything:
         if is_set(found):
             _add_set(_draw_of(found, by_event), found)
         elif is_page(found):
             _draw_of(found, by_event)
-            pages[_event_of(found)[0], found.key].append(Page.model_validate(found.fields))
+            pages[_event_of(found)[0], found.key].append(Connection.model_validate(found.fields))
         elif is_standing(found):
             standing, draw = _Standing.model_validate(found.fields), _draw_of(found, by_event)
             if standing.entrant and standing.placement:
@@ -111,7 +118,7 @@ def draws(everything: Iterable[Found]) -> list[Draw]:
     return [draw for draw in by_event.values() if draw.bouts]
 
 
-def _drop_repeats(by_event: dict[str | None, Draw]) -> None:
+def _drop_repeats(by_event: dict[str | None, BracketEvent]) -> None:
     """A download that names no event may repeat the sets of one that does."""
     if not (nameless := by_event.get(None)):
         return
@@ -122,7 +129,7 @@ def _drop_repeats(by_event: dict[str | None, Draw]) -> None:
                 nameless.bouts.pop(set_id, None)
 
 
-def _name_by_account(events: list[Draw]) -> None:
+def _name_by_account(events: list[BracketEvent]) -> None:
     """Give each account one name in all events: its first tag, with a number if that is taken."""
     tags: dict[Id, str] = {}
     for draw in events:
@@ -135,7 +142,7 @@ def _name_by_account(events: list[Draw]) -> None:
             draw.notices.append(Note("sheet.notice.namesakes", names=listed(sorted(numbered))))
 
 
-def _draw_of(found: Found, by_event: defaultdict[str | None, Draw]) -> Draw:
+def _draw_of(found: Found, by_event: defaultdict[str | None, BracketEvent]) -> BracketEvent:
     key, name = _event_of(found)
     draw = by_event[key]
     draw.name = draw.name or name
@@ -154,7 +161,7 @@ def _event_of(found: Found) -> tuple[str | None, str | None]:
     return text_of(event, "id") or name, name
 
 
-def _add_set(draw: Draw, found: Found) -> None:
+def _add_set(draw: BracketEvent, found: Found) -> None:
     played = _Set.model_validate(found.fields)
     first, second, *others = [slot or _Slot() for slot in [*(played.slots or ()), None, None]]
     one, two = (_enter(draw, slot.entrant) for slot in (first, second))
@@ -171,10 +178,12 @@ def _add_set(draw: Draw, found: Found) -> None:
     event_start = text_of(found.around.get("event"), "startAt")
     times = played.completed, played.started, event_start
     when = next((it for it in times if it and it != "0"), "")
-    draw.add(played.id, Bout(one, two, winner, agreeing(winner, one, *scores), when, no_result))
+    draw.add(
+        played.id, BracketMatch(one, two, winner, agreeing(winner, one, *scores), when, no_result)
+    )
 
 
-def _enter(draw: Draw, entrant: _Entrant | None) -> Id | None:
+def _enter(draw: BracketEvent, entrant: _Entrant | None) -> Id | None:
     if not entrant:
         return None
     draw.names[entrant.key] = entrant.player

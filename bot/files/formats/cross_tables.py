@@ -10,7 +10,7 @@ from bot.files.addresses import without_address
 from bot.files.entries import LeftOut
 from bot.files.formats.grids import MAX_COLUMNS, MAX_TITLE_ROWS, Grid, Row, filled
 from bot.files.limits import MAX_NAME_LENGTH, excerpt, listed
-from bot.files.records import Record, Source
+from bot.files.records import RawRow, RowSource
 from bot.files.unplayed import is_blank
 from bot.notes import Note
 from bot.text.dates import readings
@@ -52,14 +52,14 @@ class _Player:
         return name_key(self.cells[column][:80]) if column < len(self.cells) else ""
 
 
-def cross_table_source(grid: Grid) -> Source | None:
+def cross_table_source(grid: Grid) -> RowSource | None:
     """Open a sheet of one or more cross tables. None if it begins with no such table."""
     if not any(_tables(_top(grid, MAX_TITLE_ROWS))):
         return None
     rows = _top(grid, _MOST_ROWS + 1)
     if len(rows) > _MOST_ROWS:
         raise UserError("sheet.long_cross_table", limit=_MOST_ROWS)
-    records: list[Record | LeftOut] = []
+    records: list[RawRow | LeftOut] = []
     previous: list[_Player] = []
     notices, date, unread = [], "", 0
     for start, players in _tables(rows):
@@ -76,7 +76,7 @@ def cross_table_source(grid: Grid) -> Source | None:
             records += _matches(one, two, date, is_double)
         previous, unread = players, start + 1 + len(players)
     records += _stray_rows(rows[unread:], previous)
-    return Source(lambda: iter(records), "cross_table", notices=notices)
+    return RowSource(lambda: iter(records), "cross_table", notices=notices)
 
 
 def _date_among(titles: list[Row]) -> str | None:
@@ -163,18 +163,18 @@ def _is_home_and_away(players: list[_Player]) -> bool:
     return len(agreeing) >= 3 and sum(agreeing) < len(agreeing) / 2
 
 
-def _matches(one: _Player, two: _Player, date: str, is_double: bool) -> list[Record | LeftOut]:
+def _matches(one: _Player, two: _Player, date: str, is_double: bool) -> list[RawRow | LeftOut]:
     own, other = one.against(two), two.against(one)
     if _LONE_NUMBER.fullmatch(own) and _LONE_NUMBER.fullmatch(other):
         return [
-            Record(
+            RawRow(
                 date, player1=one.name, player2=two.name, score1=own, score2=other, line=one.line
             )
         ]
     sides = [(one, two, own), (two, one, other)]
     told = [(it, rival, cell) for it, rival, cell in sides if not is_blank(cell)]
     records = [
-        Record(date, player1=it.name, player2=rival.name, score=_plain(cell), line=it.line)
+        RawRow(date, player1=it.name, player2=rival.name, score=_plain(cell), line=it.line)
         for it, rival, cell in told
     ]
     if len(told) == 2 and not is_double and _disagree(own, other):

@@ -9,7 +9,7 @@ from bot.errors import UserError
 from bot.files.addresses import without_address
 from bot.files.entries import LeftOut
 from bot.files.limits import excerpt
-from bot.files.records import Record, Source
+from bot.files.records import RawRow, RowSource
 from bot.text.dates import readings
 
 # A look-ahead finds overlapping pairs too: "Player 1 30 25 Ren" has two.
@@ -20,15 +20,15 @@ _MEANT_AS_DATE = re.compile(r"\w{1,4}[-/.]+\d\S*")
 
 def is_hiku(lines: Iterable[str]) -> bool:
     """Tell whether these lines hold a match below a date, in Hiku's format."""
-    return any(isinstance(record, Record) and record.date for record in _records(lambda: lines))
+    return any(isinstance(record, RawRow) and record.date for record in _records(lambda: lines))
 
 
-def hiku_source(lines: Callable[[], Iterable[str]]) -> Source:
+def hiku_source(lines: Callable[[], Iterable[str]]) -> RowSource:
     """Open lines in Hiku's format as a source of records."""
-    return Source(partial(_records, lines), "hiku", date_order="dmy")
+    return RowSource(partial(_records, lines), "hiku", date_order="dmy")
 
 
-def _records(lines: Callable[[], Iterable[str]]) -> Iterator[Record | LeftOut]:
+def _records(lines: Callable[[], Iterable[str]]) -> Iterator[RawRow | LeftOut]:
     date = ""
     for line, text in enumerate(map(str.strip, lines()), 1):
         splits = list(islice(_SCORES.finditer(text), 2))
@@ -42,6 +42,6 @@ def _records(lines: Callable[[], Iterable[str]]) -> Iterator[Record | LeftOut]:
             yield LeftOut(line, UserError(problem, text=shown), bad=True)
 
 
-def _match(line: int, date: str, text: str, scores: re.Match[str]) -> Record:
+def _match(line: int, date: str, text: str, scores: re.Match[str]) -> RawRow:
     one, two = text[: scores.start(1)], text[scores.end(1) :]
-    return Record(date, player1=one, player2=two, score1=scores[2], score2=scores[3], line=line)
+    return RawRow(date, player1=one, player2=two, score1=scores[2], score2=scores[3], line=line)

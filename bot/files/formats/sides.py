@@ -7,7 +7,7 @@ from functools import lru_cache
 from bot.files.formats.columns import Columns
 from bot.files.formats.headers import kind_of, letters_of
 from bot.files.reading.results import is_mark
-from bot.files.records import Record
+from bot.files.records import RawRow
 from bot.text.names import name_key
 
 _NUMBERED = {
@@ -38,7 +38,7 @@ class Sides:
         if "l" in map(_word, results):
             self._roles.pop("w", None)
 
-    def settled(self, record: Record) -> Record:
+    def settled(self, record: RawRow) -> RawRow:
         """Name a winner who is given by side, and put first the player whose score is first."""
         if winner := self._player(record.winner, record):
             record = record._replace(winner=winner)
@@ -55,7 +55,7 @@ class Sides:
             )
         return record
 
-    def _player(self, cell: str, record: Record) -> str | None:
+    def _player(self, cell: str, record: RawRow) -> str | None:
         role = self._roles.get(_word(cell))
         # A player may be called Black.
         if not role or _word(cell) in (_word(record.player1), _word(record.player2)):
@@ -70,7 +70,7 @@ def _words_for(title: str) -> set[str]:
     return {*own, *next(named, _NUMBERED.get(kind_of(title), ()))} - {""}
 
 
-def _is_bare_score(record: Record) -> bool:
+def _is_bare_score(record: RawRow) -> bool:
     """A win or a loss is player 1's, and so is the score that goes with it, as in `W 3-1`."""
     score = record.score[:80]
     marks = record.winner[:80], re.sub(r"[\d\s:-]", "", name_key(score))

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 
 from bot.errors import UserError
-from bot.files.entries import Status, Statuses
+from bot.files.entries import PlayerStatus, Statuses
 from bot.files.formats.grids import MAX_COLUMNS, Header, Row
 from bot.files.formats.headers import letters_of
 from bot.files.limits import excerpt
@@ -56,12 +56,12 @@ def add_status(found: Statuses, player: int | str, public: str, banned: str, lin
     public, banned = public.strip(), banned.strip()
     if banned and banned.casefold() not in (*_YES, *_NO):
         raise UserError("exports.bad_banned", line=line, text=excerpt(banned))
-    earlier = found.get(player, Status())
+    earlier = found.get(player, PlayerStatus())
     says_no = public.casefold() in _NO
     agreed_at = _agreed_at(public, line) if public and not says_no else earlier.agreed_at
     private = says_no or earlier.private
     is_banned = banned.casefold() in _YES or earlier.banned
-    found[player] = Status(private, None if private else agreed_at, is_banned)
+    found[player] = PlayerStatus(private, None if private else agreed_at, is_banned)
 
 
 def _agreed_at(cell: str, line: int) -> datetime:

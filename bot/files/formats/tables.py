@@ -8,12 +8,12 @@ from operator import itemgetter
 
 from bot.errors import UserError
 from bot.files.entries import LeftOut
-from bot.files.formats import column_doubts
+from bot.files.formats import column_notices
 from bot.files.formats.columns import Columns, Named, find_columns, is_position
 from bot.files.formats.grids import MAX_COLUMNS, Grid, Header, Row, filled
 from bot.files.formats.sides import Sides
 from bot.files.limits import excerpt
-from bot.files.records import Record, Source, quick_maker
+from bot.files.records import RawRow, RowSource, quick_maker
 from bot.text.dates import readings, with_year
 
 _ROWS_SAMPLED = 500
@@ -28,7 +28,7 @@ _STAND_INS = {
 }
 
 
-def table_source(grid: Grid, header: Header, named: Named, *, needs_date: bool) -> Source:
+def table_source(grid: Grid, header: Header, named: Named, *, needs_date: bool) -> RowSource:
     """Open the rows below `header` as a source of records, or all rows if it is no header."""
     if not header.cells:
         raise UserError("sheet.empty")
@@ -37,16 +37,16 @@ def table_source(grid: Grid, header: Header, named: Named, *, needs_date: bool) 
     columns = find_columns(header.cells[:MAX_COLUMNS], named, needs_date=needs_date)
     sample = [cells for _, cells in islice(filled(_below(grid, header)), _ROWS_SAMPLED)]
     if "winner" not in named:
-        columns |= column_doubts.verdict_column(header.cells[:MAX_COLUMNS], sample, columns)
-    verdicts = column_doubts.lone_numbers(header.cells, sample, columns)
+        columns |= column_notices.verdict_column(header.cells[:MAX_COLUMNS], sample, columns)
+    verdicts = column_notices.lone_numbers(header.cells, sample, columns)
     sides = None
     if "player1" in columns and not columns.keys().isdisjoint({"winner", "score"}):
-        sides = Sides(header.cells, columns, column_doubts.results(sample, columns))
-    return Source(
+        sides = Sides(header.cells, columns, column_notices.results(sample, columns))
+    return RowSource(
         partial(_records, grid, header, columns, verdicts, sides),
         columns={role: excerpt(header.cells[index]) for role, index in columns.items()},
         positions=columns,
-        notices=column_doubts.notices(header.cells[:MAX_COLUMNS], sample, columns),
+        notices=column_notices.notices(header.cells[:MAX_COLUMNS], sample, columns),
     )
 
 
@@ -71,10 +71,10 @@ def _below(grid: Grid, header: Header) -> Iterator[Row]:
 
 def _records(
     grid: Grid, header: Header, columns: Columns, verdicts: Mapping[str, str], sides: Sides | None
-) -> Iterator[Record | LeftOut]:
+) -> Iterator[RawRow | LeftOut]:
     titles, width, pick = header.cells, len(header.cells), _picker(columns)
     is_date_split = "year" in columns
-    make_record = quick_maker(Record)
+    make_record = quick_maker(RawRow)
     for line, cells in _below(grid, header):
         # Files that were joined end to end repeat their header.
         if cells == titles or not "".join(cells).strip():
@@ -97,4 +97,4 @@ def _picker(columns: Columns) -> Callable[[list[object]], tuple[object, ...]]:
     """Pick a record's fields from a row's cells, followed by a blank and the line's number."""
     stand_ins = {field: columns[role] for field, role in _STAND_INS.items() if role in columns}
     indexes = stand_ins | columns | {"line": _LINE}
-    return itemgetter(*(indexes.get(field, _BLANK) for field in Record._fields))
+    return itemgetter(*(indexes.get(field, _BLANK) for field in RawRow._fields))

@@ -12,7 +12,7 @@ from bot.files.formats.columns import Named
 from bot.files.formats.grids import Grid, Header, Row, likeliest_header, likeness, narrowed
 from bot.files.formats.hiku import hiku_source, is_hiku
 from bot.files.limits import MAX_ROW_LENGTH, check_lines, excerpt
-from bot.files.records import Source
+from bot.files.records import RowSource
 
 _EXCEL_ENCODINGS = ["utf_8", "utf_16", "cp932", "cp1252"]
 _SEPARATORS = ",;\t"
@@ -55,7 +55,7 @@ def csv_table(text: str, named: Named) -> tuple[Grid, Header]:
     return partial(_rows, _packed(text), separator, strict=True), headers[separator]
 
 
-def as_hiku(text: str, header: Header) -> Source | None:
+def as_hiku(text: str, header: Header) -> RowSource | None:
     """Open text in Hiku's format. None if it is not."""
     if header.known < 3 and is_hiku(text[:_TOP].splitlines()):
         return hiku_source(partial(_lines, _packed(text)))

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, tzinfo
 
 from bot.errors import UserError
 from bot.files.limits import excerpt
-from bot.files.records import Record, Source
+from bot.files.records import RawRow, RowSource
 from bot.text.dates import (
     depends_on_order,
     is_no_date,
@@ -27,7 +27,7 @@ class Clock:
     """`date` dates the rows that have none or, if it is a bare year, those that lack only that."""
 
     def __init__(
-        self, source: Source, zone: tzinfo, now: datetime, order: str | None, date: str | None
+        self, source: RowSource, zone: tzinfo, now: datetime, order: str | None, date: str | None
     ) -> None:
         self._source, self._zone, self._now = source, zone, now
         self._chosen, self._date = order or source.date_order, date or ""
@@ -67,7 +67,7 @@ class Clock:
     def _dates(self) -> Iterator[tuple[int, str]]:
         previous = None
         for record in self._source.records():
-            if isinstance(record, Record) and record.date != previous:
+            if isinstance(record, RawRow) and record.date != previous:
                 previous = record.date
                 yield record.line, self._completed(record.date)
 

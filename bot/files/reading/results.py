@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bot.errors import UserError
 from bot.files.limits import MAX_RESULT_LENGTH, excerpt
-from bot.files.records import Record
+from bot.files.records import RawRow
 from bot.files.score_texts import named_score, untagged
 from bot.files.unplayed import (
     is_blank,
@@ -33,7 +33,7 @@ _MARKED_SCORE = re.compile(r"(?P<before>\D*?) ?(?P<score>\d+ ?[-:] ?\d+) ?(?P<af
 _HALF_EACH = re.compile(r"(?:1[/⁄]2|0?[.,]5) ?[-:] ?(?:1[/⁄]2|0?[.,]5)")
 
 
-class Outcome(NamedTuple):
+class ParsedResult(NamedTuple):
     """A result, and what was assumed to get it, if anything: a key under `sheet.notice`."""
 
     score1: int
@@ -42,7 +42,7 @@ class Outcome(NamedTuple):
     assumed: str | None = None
 
 
-def read_result(record: Record) -> Outcome:
+def read_result(record: RawRow) -> ParsedResult:
     """Read a row's result. Raise UserError, with the cause, if it has none that can be rated."""
     if record.state or record.forfeit or record.rated or record.unrated:
         _require_played(record)
@@ -60,7 +60,7 @@ def is_mark(cell: str) -> bool:
     return name_key(cell) in _MARKS
 
 
-def _require_played(record: Record) -> None:
+def _require_played(record: RawRow) -> None:
     if is_ticked(record.forfeit) or is_forfeit(record.state):
         raise UserError("sheet.row.marked_forfeit")
     if is_unfinished(record.state):
@@ -70,17 +70,17 @@ def _require_played(record: Record) -> None:
 
 
 @lru_cache(maxsize=8192)
-def _scored(score1: str, score2: str, score: str, match_format: str) -> Outcome | None:
+def _scored(score1: str, score2: str, score: str, match_format: str) -> ParsedResult | None:
     """Read the scores. None if there are none, or they are 0-0."""
     _require_short(score1, score2, score, match_format)
     first_to = parse_format(match_format) if match_format.strip() else 1
     try:
         if result := headline(plain(score)):
-            return Outcome(*check_result(*result, first_to))
+            return ParsedResult(*check_result(*result, first_to))
         if len(sets := listed_sets(plain(score))) > 1:
-            return Outcome(*check_result(*sets_won(sets), first_to), assumed="sets")
+            return ParsedResult(*check_result(*sets_won(sets), first_to), assumed="sets")
         if not is_blank(score):
-            return Outcome(*parse_result(score, match_format.strip()))
+            return ParsedResult(*parse_result(score, match_format.strip()))
         if is_blank(score1) and is_blank(score2):
             return None
         return _two_scores(score1, score2, first_to)
@@ -96,7 +96,7 @@ def _require_short(*cells: str) -> None:
         raise UserError("sheet.row.long_result", text=excerpt(max(cells, key=len)))
 
 
-def _two_scores(score1: str, score2: str, first_to: int) -> Outcome:
+def _two_scores(score1: str, score2: str, first_to: int) -> ParsedResult:
     if given_up := next(filter(is_forfeit, (score1, score2)), None):
         raise UserError("sheet.row.forfeit", text=excerpt(given_up))
     marks = [_MARKS.get(name_key(cell)) for cell in (score1, score2)]
@@ -104,7 +104,7 @@ def _two_scores(score1: str, score2: str, first_to: int) -> Outcome:
         return _unscored(_WIN if marks == [_WIN, _LOSS] else _LOSS, first_to)
     if set(marks) == {_DRAW} or _HALF_EACH.fullmatch(name_key(f"{score1}-{score2}")):
         return _unscored(_DRAW, first_to)
-    return Outcome(*check_result(_number(score1), _number(score2), first_to))
+    return ParsedResult(*check_result(_number(score1), _number(score2), first_to))
 
 
 def _number(cell: str) -> int:
@@ -116,7 +116,7 @@ def _number(cell: str) -> int:
     return int(number)
 
 
-def _told_in_words(record: Record) -> Record | None:
+def _told_in_words(record: RawRow) -> RawRow | None:
     """Put in plain form a score cell that has names in it, or says only who won."""
     if named := named_score(record.score, record.player1, record.player2):
         return record._replace(score="{}-{}".format(*named))
@@ -131,7 +131,7 @@ def _told_in_words(record: Record) -> Record | None:
     return None
 
 
-def _with_winner(record: Record, scored: Outcome | None) -> Outcome:
+def _with_winner(record: RawRow, scored: ParsedResult | None) -> ParsedResult:
     _require_short(record.score1, record.score2, record.score, record.format, record.winner)
     verdict = _verdict(record)
     if not verdict and is_forfeit(record.winner):
@@ -150,19 +150,19 @@ def _with_winner(record: Record, scored: Outcome | None) -> Outcome:
     raise UserError("sheet.row.no_games" if is_nil else "sheet.row.unplayed")
 
 
-def _contradicts(verdict: Score, scored: Outcome) -> bool:
+def _contradicts(verdict: Score, scored: ParsedResult) -> bool:
     """A level score fits any verdict, since a tie-break may have settled it."""
     if scored.score1 == scored.score2:
         return False
     return verdict != (_WIN if scored.score1 > scored.score2 else _LOSS)
 
 
-def _unscored(verdict: Score, first_to: int) -> Outcome:
+def _unscored(verdict: Score, first_to: int) -> ParsedResult:
     # A win is one set of an ft2, but it tells nothing of the games in a longer race.
-    return Outcome(*verdict, 2 if first_to == 2 else 1, assumed="unscored")
+    return ParsedResult(*verdict, 2 if first_to == 2 else 1, assumed="unscored")
 
 
-def _verdict(record: Record) -> Score | None:
+def _verdict(record: RawRow) -> Score | None:
     if record.winner == record.player1:
         return _WIN if record.winner.strip() else None
     for key in (name_key, untagged):

@@ -10,7 +10,7 @@ from bot.files.entries import Entry, LeftOut
 from bot.files.limits import MAX_MATCHES, MAX_NAME_LENGTH, excerpt
 from bot.files.reading.clock import Clock, UnclearOrderError
 from bot.files.reading.results import read_result
-from bot.files.records import Record, Source, quick_maker
+from bot.files.records import RawRow, RowSource, quick_maker
 from bot.files.roster import Roster, read_event_name
 from bot.text.dates import readings
 from bot.text.names import name_key
@@ -45,7 +45,9 @@ class Rows:
     false_byes: set[str] = field(default_factory=set)
 
 
-def read_rows(source: Source, roster: Roster, clock: Clock, event: str | None, room: int) -> Rows:
+def read_rows(
+    source: RowSource, roster: Roster, clock: Clock, event: str | None, room: int
+) -> Rows:
     """Read up to `room` records, refusing more. `event` serves those that name none."""
     rows = _read(source, roster, clock, event, room)
     if not rows.false_byes:
@@ -55,13 +57,13 @@ def read_rows(source: Source, roster: Roster, clock: Clock, event: str | None, r
     return _read(source, roster, clock, event, room)
 
 
-def _read(source: Source, roster: Roster, clock: Clock, event: str | None, room: int) -> Rows:
+def _read(source: RowSource, roster: Roster, clock: Clock, event: str | None, room: int) -> Rows:
     rows = Rows()
     addresses: defaultdict[str, set[str]] = defaultdict(set)
     for count, record in enumerate(source.records()):
         if count == room:
             raise UserError("sheet.too_many", limit=MAX_MATCHES)
-        if not isinstance(record, Record):
+        if not isinstance(record, RawRow):
             rows.left_out.append(record)
             continue
         if record.setup:
@@ -94,7 +96,7 @@ def _read(source: Source, roster: Roster, clock: Clock, event: str | None, room:
     return rows
 
 
-def _without_addresses(record: Record, seen: defaultdict[str, set[str]]) -> Record:
+def _without_addresses(record: RawRow, seen: defaultdict[str, set[str]]) -> RawRow:
     """Take e-mail addresses out of a row's names, and note in `seen` those that each name had."""
     winner = without_address(record.winner)
     for cell in record.player1, record.player2:
@@ -106,14 +108,14 @@ def _without_addresses(record: Record, seen: defaultdict[str, set[str]]) -> Reco
     return record._replace(player1=one, player2=two, winner=winner)
 
 
-def _was_played(record: Record, source: Source) -> bool:
+def _was_played(record: RawRow, source: RowSource) -> bool:
     """Whether both sides took a game, or the row is from an export, which holds no byes."""
     result = read_result(record)
     both_scored = result.score1 > 0 and result.score2 > 0 and result.assumed != "unscored"
     return both_scored or "setup" in source.columns
 
 
-def _left_out(record: Record, error: UserError, roster: Roster) -> LeftOut:
+def _left_out(record: RawRow, error: UserError, roster: Roster) -> LeftOut:
     # A fresh error, because the raised one keeps its frames alive.
     cause = UserError(error.key, **error.values)
     named = [name for name in (record.player1, record.player2) if name.strip()]
@@ -128,7 +130,7 @@ def _left_out(record: Record, error: UserError, roster: Roster) -> LeftOut:
     return LeftOut(record.line, cause, bad=cause.key not in _NO_RESULT)
 
 
-def _is_remark(record: Record) -> bool:
+def _is_remark(record: RawRow) -> bool:
     """Whether a row that lacks a player is a total, a note, or a date that awaits its match."""
     players = record.player1, record.player2
     cells = [cell.strip() for cell in (*players, record.score, record.score1, record.score2)]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
 
-from bot.charts.brackets import Box, Column, Seat, Section, bracket_chart
+from bot.charts.brackets import Box, BracketBlock, Column, Seat, bracket_chart
 from bot.charts.cross_table import Cell, TableRow, cross_table_chart
 from bot.league.events.rounds import round_name
 from bot.league.events.viewing import EventView
@@ -39,7 +39,9 @@ def parts(view: EventView, words: Words) -> list[Part]:
 
 def _bracket_parts(view: EventView, state: PhaseState, words: Words) -> Iterator[Part]:
     for stacked in _stack(_sections(list(state.meetings))):
-        sections = [Section([_column(view, each, words) for each in rounds]) for rounds in stacked]
+        sections = [
+            BracketBlock([_column(view, each, words) for each in rounds]) for rounds in stacked
+        ]
         shown = [meeting for rounds in stacked for each in rounds for meeting in each]
         yield Part(partial(bracket_chart, view.event.name, sections), shown)
 

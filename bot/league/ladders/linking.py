@@ -10,7 +10,7 @@ from bot.league import audit
 from bot.league.request import Request
 from bot.league.standings import world
 from bot.store.ladders import ladders, links, servers
-from bot.store.ladders.links import Invitation, Link
+from bot.store.ladders.links import Invitation, PoolMember
 from bot.store.ladders.records import Ladder
 from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import Store
@@ -28,7 +28,7 @@ class Application:
 
 
 @dataclass(frozen=True, slots=True)
-class Offer:
+class LinkOffer:
     """What a code leads to, shown before it is used."""
 
     code: str
@@ -38,14 +38,14 @@ class Offer:
 
 
 @dataclass(frozen=True, slots=True)
-class Status:
+class LinkStatus:
     """`members` starts with the founder."""
 
-    members: list[Link]
+    members: list[PoolMember]
     applications: list[Application]
 
 
-async def status(store: Store, ladder: Ladder, now: datetime) -> Status:
+async def status(store: Store, ladder: Ladder, now: datetime) -> LinkStatus:
     """List the servers in a ladder's pool, and those that await its approval."""
     db = store.reader
     applications = [
@@ -53,7 +53,7 @@ async def status(store: Store, ladder: Ladder, now: datetime) -> Status:
         for invitation in await links.applications(db, ladder.server_id, now)
         if invitation.ladder_id == ladder.id and invitation.applicant_id
     ]
-    return Status(await links.of_pool(db, ladder.pool_id), applications)
+    return LinkStatus(await links.of_pool(db, ladder.pool_id), applications)
 
 
 async def invite(store: Store, request: Request, ladder: Ladder) -> str:
@@ -66,14 +66,14 @@ async def invite(store: Store, request: Request, ladder: Ladder) -> str:
     return code
 
 
-async def look_up(db: Db, ladder: Ladder, code: str, now: datetime) -> Offer:
+async def look_up(db: Db, ladder: Ladder, code: str, now: datetime) -> LinkOffer:
     """Find what a code leads to, refusing one that this ladder cannot use."""
     if not (invitation := await links.unused_invitation(db, _hash(code), now)):
         raise UserError("link.bad_code")
     host = await ladders.get(db, invitation.ladder_id)
     await _check_fit(db, host, ladder)
     members = [link.server_name for link in await links.of_pool(db, host.pool_id)]
-    return Offer(name_key(code), invitation, host, members or [await _server_name(db, host.id)])
+    return LinkOffer(name_key(code), invitation, host, members or [await _server_name(db, host.id)])
 
 
 async def apply(store: Store, request: Request, ladder: Ladder, code: str) -> str:
@@ -187,7 +187,7 @@ async def _check_fit(db: Db, host: Ladder, applicant: Ladder) -> None:
         raise UserError("link.full", limit=MAX_SERVERS)
 
 
-async def _members_led_by(db: Db, ladder: Ladder) -> list[Link]:
+async def _members_led_by(db: Db, ladder: Ladder) -> list[PoolMember]:
     members = await links.of_pool(db, ladder.pool_id)
     if members and members[0].ladder_id != ladder.id:
         raise UserError("link.not_founder")

@@ -5,7 +5,7 @@ from typing import Literal
 
 from bot.errors import UserError
 from bot.league import audit
-from bot.league.matches import disputing, receipts, twins
+from bot.league.matches import disputing, duplicate_matches, receipts
 from bot.league.matches.receipts import Receipt
 from bot.league.players import eligibility
 from bot.league.request import Request
@@ -91,7 +91,7 @@ async def move(
     await receipts.note_changed(db, match, now, by_staff=by_staff)
     changed = [] if counted == match.counted else [match]
     if state in (State.WITHDRAWN, State.LAPSED):
-        changed += await twins.release(db, match.server_id, now)
+        changed += await duplicate_matches.release(db, match.server_id, now)
     return await replay_each(db, earliest_of(changed), now)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, time, timedelta
 from typing import Any
 
-from bot.errors import Doubt, UserError
+from bot.errors import ConfirmationNeeded, UserError
 from bot.league import audit
 from bot.league.events import fixtures
 from bot.league.events.fixtures import FixtureId, Opening, Prospects
@@ -89,7 +89,7 @@ class Correction:
 async def carry_out(store: Store, request: Request, change: Change) -> Correction:
     """Enter, edit, void or restore a match, or decide its dispute.
 
-    Raises Doubt, and changes nothing, if there is a warning that staff have not agreed to.
+    Raises ConfirmationNeeded, and changes nothing, if staff have yet to agree to a warning.
     """
     async with store.write() as db:
         if isinstance(change, Enter):
@@ -141,8 +141,8 @@ async def _enter(db: Db, request: Request, entry: Enter) -> Correction:
     one, two = await people.enrol_pair(db, ladder.server_id, entry.player, entry.opponent)
     entered = Match(played_at, one.root, two.root, *entry.result)
     prospects = await _prospects(db, ladder, entered, entry.fixture)
-    twin_warnings = await _twin_warnings(db, request, ladder.id, entered)
-    await _warn(db, request, ladder.id, [played_at], twin_warnings)
+    duplicate_warnings = await _duplicate_warnings(db, request, ladder.id, entered)
+    await _warn(db, request, ladder.id, [played_at], duplicate_warnings)
     new = [matches.NewMatch.of(one.id, two.id, prospects.as_rated(entry.result), played_at)]
     number = await matches.add(
         db, ladder, new, State.CONFIRMED, request.now, request_id=entry.request_id, by_staff=True
@@ -180,8 +180,10 @@ async def _edit(db: Db, request: Request, match: StoredMatch, typed: Edit) -> Mo
     confirms = match.event_id and match.state.awaits_answer and result[:2] != match.result[:2]
     if match.counted or confirms:
         edited = Match(played_at, match.player1, match.player2, *result)
-        twin_warnings = await _twin_warnings(db, request, match.ladder_id, edited, match.id)
-        await _warn(db, request, match.ladder_id, [match.played_at, played_at], twin_warnings)
+        duplicate_warnings = await _duplicate_warnings(
+            db, request, match.ladder_id, edited, match.id
+        )
+        await _warn(db, request, match.ladder_id, [match.played_at, played_at], duplicate_warnings)
     await matches.amend(db, match.id, result, played_at)
     if confirms:
         await matches.set_state(db, match.id, State.CONFIRMED)
@@ -204,8 +206,8 @@ async def _restore(db: Db, request: Request, match: StoredMatch) -> Moved:
     if match.counted:
         raise UserError("match.already_counts", number=match.number)
     restored = Match(match.played_at, match.player1, match.player2, *match.result)
-    twin_warnings = await _twin_warnings(db, request, match.ladder_id, restored, match.id)
-    await _warn(db, request, match.ladder_id, [match.played_at], twin_warnings)
+    duplicate_warnings = await _duplicate_warnings(db, request, match.ladder_id, restored, match.id)
+    await _warn(db, request, match.ladder_id, [match.played_at], duplicate_warnings)
     return await confirmation.move(db, match, State.CONFIRMED, request.now, by_staff=True)
 
 
@@ -219,10 +221,10 @@ async def _warn(
     closed = season_dates.closed_holding(await seasons.of_ladder(db, ladder_id), moments)
     warnings = (also or []) + season_dates.warnings(closed)
     if warnings and not request.agreed:
-        raise Doubt(*warnings)
+        raise ConfirmationNeeded(*warnings)
 
 
-async def _twin_warnings(
+async def _duplicate_warnings(
     db: Db,
     request: Request,
     ladder_id: int,

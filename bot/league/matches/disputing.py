@@ -12,7 +12,7 @@ from bot.league.request import Request
 from bot.store.jobs import jobs
 from bot.store.jobs.records import Task
 from bot.store.matches import disputes, matches
-from bot.store.matches.disputes import Dispute, Tally
+from bot.store.matches.disputes import Dispute, DisputeCount
 from bot.store.matches.records import State, StoredMatch
 from bot.store.players import bans, players
 from bot.store.sqlite.db import Db
@@ -23,7 +23,7 @@ LATELY = timedelta(days=90)
 
 
 @dataclass(frozen=True, slots=True)
-class Case:
+class DisputeCase:
     """`earlier` covers the other disputes that the same player has made lately.
 
     `alerts` are the messages to staff, by whether each is the reminder.
@@ -31,7 +31,7 @@ class Case:
 
     receipt: Receipt
     dispute: Dispute
-    earlier: Tally
+    earlier: DisputeCount
     alerts: dict[bool, Posted]
 
     @property
@@ -55,7 +55,7 @@ async def begin(db: Db, request: Request, match: StoredMatch) -> None:
 
 
 async def own(db: Db, request: Request, number: int) -> StoredMatch:
-    """Fetch a match that the asker has disputed, and that staff have yet to decide."""
+    """Fetch a match that the requester has disputed, and that staff have yet to decide."""
     match = await receipts.find(db, request.server_id, number)
     player = await players.by_account(db, request.server_id, request.account.id)
     if not player or player.id != match.player2:
@@ -72,21 +72,21 @@ def require_open(match: StoredMatch) -> None:
 
 
 async def give_reason(store: Store, request: Request, number: int, reason: str) -> None:
-    """Add the asker's reason to their dispute, and to its alert."""
+    """Add the requester's reason to their dispute, and to its alert."""
     async with store.write() as db:
         match = await own(db, request, number)
         await disputes.set_reason(db, match.id, " ".join(reason.split()))
         await jobs.schedule(db, Task.POST_DISPUTE, match.id, match.server_id, request.now)
 
 
-async def case(store: Store, match_id: int, now: datetime) -> Case | None:
+async def case(store: Store, match_id: int, now: datetime) -> DisputeCase | None:
     """Gather a dispute. None if its match has gone."""
     db = store.reader
     if not (dispute := await disputes.find(db, match_id)):
         return None
     receipt = await receipts.by_id(store, match_id)
     earlier = await disputes.tally(db, receipt.match.player2, now - LATELY, match_id)
-    return Case(receipt, dispute, earlier, await disputes.alerts(db, match_id))
+    return DisputeCase(receipt, dispute, earlier, await disputes.alerts(db, match_id))
 
 
 async def waiting(store: Store, server_id: int) -> list[StoredMatch]:

@@ -39,7 +39,7 @@ class Receipt:
 
 
 @dataclass(frozen=True, slots=True)
-class Listing:
+class MatchListing:
     matches: list[StoredMatch]
     people: dict[int, Player]
 
@@ -126,7 +126,7 @@ async def by_id(store: Store, match_id: int) -> Receipt:
     return await make(db, await ladders.get(db, match.ladder_id), match.number)
 
 
-async def starting_with(store: Store, server_id: int, digits: int | None) -> Listing:
+async def starting_with(store: Store, server_id: int, digits: int | None) -> MatchListing:
     """List up to 25 matches whose number begins with `digits`, or else the newest."""
     spans = [(digits * 10**n, (digits + 1) * 10**n - 1) for n in range(7)] if digits else []
     found: list[StoredMatch] = []
@@ -136,7 +136,7 @@ async def starting_with(store: Store, server_id: int, digits: int | None) -> Lis
     return await listing(store.reader, found)
 
 
-async def listing(db: Db, found: list[StoredMatch]) -> Listing:
+async def listing(db: Db, found: list[StoredMatch]) -> MatchListing:
     """Fetch the players of some matches."""
     named = (player for match in found for player in (match.player1, match.player2))
-    return Listing(found, await players.by_ids(db, named))
+    return MatchListing(found, await players.by_ids(db, named))

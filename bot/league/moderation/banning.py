@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from bot.errors import Doubt, UserError
+from bot.errors import ConfirmationNeeded, UserError
 from bot.league import audit
 from bot.league.events import entries, posts
 from bot.league.ladders import season_dates
-from bot.league.matches import correcting, receipts, twins
+from bot.league.matches import correcting, duplicate_matches, receipts
 from bot.league.players import people
 from bot.league.players.eligibility import user_id_of
 from bot.league.players.people import Person
@@ -84,19 +84,23 @@ async def unban(store: Store, request: Request, person: Person, reason: str | No
 async def void_reports(store: Store, request: Request, order: VoidReports) -> Voided:
     """Void a player's unconfirmed reports.
 
-    Raises Doubt, with how many there are, until staff have agreed.
+    Raises ConfirmationNeeded, with how many there are, until staff have agreed.
     """
     async with store.write() as db:
         player = await players.by_id(db, request.server_id, order.player_id)
         found = await matches.unconfirmed(db, player.id, order.since or DAWN) if player else []
         if found and not request.agreed:
-            raise Doubt(Note("ban.ask_void", count=len(found)), *await _warnings(db, found))
+            raise ConfirmationNeeded(
+                Note("ban.ask_void", count=len(found)), *await _warnings(db, found)
+            )
         for match in found:
             await matches.set_state(db, match.id, State.VOID)
             await receipts.note_changed(db, match, request.now, by_staff=True)
             await correcting.record(db, request, "void", match, match.number, order.reason)
         # Staff's own record of such a match is not the banned player's word, and counts again.
-        released = await twins.release(db, request.server_id, request.now, {m.id for m in found})
+        released = await duplicate_matches.release(
+            db, request.server_id, request.now, {m.id for m in found}
+        )
         return Voided(len(found), await replay_each(db, earliest_of(found + released), request.now))
 
 

@@ -36,7 +36,7 @@ Change = ApproveUncontested | JoinSimilar | TieNames | UndoSheet
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class BulkMergeResult:
     """`action` is worded at `audit.<action>` and `names.done.<action>`."""
 
     action: str
@@ -47,11 +47,14 @@ class Outcome:
 
 
 async def carry_out(
-    store: Store, request: Request, change: Change, *, keep_twins: bool = False
-) -> Outcome:
+    store: Store, request: Request, change: Change, *, keep_duplicates: bool = False
+) -> BulkMergeResult:
     """Make all of a change's merges or unmerges, and rate again once."""
     async with store.write() as db:
-        regrouping, server_id = Regrouping(db, request, keep_twins=keep_twins), request.server_id
+        regrouping, server_id = (
+            Regrouping(db, request, keep_duplicates=keep_duplicates),
+            request.server_id,
+        )
         sheet_id = None
         match change:
             case ApproveUncontested(latest):
@@ -65,7 +68,7 @@ async def carry_out(
                 action, names = "names_undo", await _undo(db, server_id, regrouping, undone)
         moved = await regrouping.finish()
         await regrouping.log(action)
-        return Outcome(action, names, moved, len(regrouping.doubled), sheet_id)
+        return BulkMergeResult(action, names, moved, len(regrouping.doubled), sheet_id)
 
 
 async def _approve(db: Db, server_id: int, regrouping: Regrouping, latest: int) -> int:

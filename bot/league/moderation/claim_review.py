@@ -7,7 +7,7 @@ from bot.league.paging import Page
 from bot.notes import Note
 from bot.store.players import bans, careers, claims, players
 from bot.store.players.claims import Claim
-from bot.store.players.records import Career, Player
+from bot.store.players.records import CareerSpan, Player
 from bot.store.sqlite.db import Db, to_micros
 
 _PAGE_SIZE = 5
@@ -15,7 +15,7 @@ _MOST_NAMED = 3
 
 
 @dataclass(frozen=True, slots=True)
-class Case:
+class ClaimCase:
     """`name` and `member` are whom the claim's two players now count as."""
 
     claim: Claim
@@ -25,21 +25,21 @@ class Case:
 
 
 @dataclass(frozen=True, slots=True)
-class Docket:
+class ClaimPage:
     """`latest` is when the newest claim was made, in microseconds."""
 
-    cases: list[tuple[Case, Career]]
+    cases: list[tuple[ClaimCase, CareerSpan]]
     page: Page
     uncontested: int
     latest: int
 
 
-async def docket(db: Db, server_id: int, number: int) -> Docket:
+async def docket(db: Db, server_id: int, number: int) -> ClaimPage:
     """Fetch a page of the pending claims, oldest first."""
     cases = await pending(db, server_id)
     page = Page.nearest(number, len(cases), _PAGE_SIZE)
     shown = cases[page.offset : page.offset + page.size]
-    return Docket(
+    return ClaimPage(
         [(case, await careers.of_player(db, case.name.id)) for case in shown],
         page,
         sum(not case.warnings for case in cases),
@@ -49,7 +49,7 @@ async def docket(db: Db, server_id: int, number: int) -> Docket:
 
 async def one(
     db: Db, server_id: int, player_id: int | None, claimant_id: int | None
-) -> tuple[Case, Career] | None:
+) -> tuple[ClaimCase, CareerSpan] | None:
     """Find one claim, if it is still pending."""
     for case in await pending(db, server_id):
         if (case.claim.player_id, case.claim.claimant_id) == (player_id, claimant_id):
@@ -57,14 +57,14 @@ async def one(
     return None
 
 
-async def pending(db: Db, server_id: int) -> list[Case]:
+async def pending(db: Db, server_id: int) -> list[ClaimCase]:
     """List the claims that can still be approved. One with no warning is uncontested."""
     every = await claims.of_server(db, server_id)
     root = await careers.roots(db, (p for it in every for p in (it.player_id, it.claimant_id)))
     held = await careers.imported_names(db, root.values())
     people = await players.by_ids(db, [*root, *root.values(), *(name for _, name in held)])
     cases = [
-        Case(claim, people[root[claim.player_id]], people[root[claim.claimant_id]], [])
+        ClaimCase(claim, people[root[claim.player_id]], people[root[claim.claimant_id]], [])
         for claim in every
         if claim.state == "pending"
     ]

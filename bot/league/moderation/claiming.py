@@ -19,7 +19,7 @@ from bot.text.names import name_key
 _ASK_AGAIN_AFTER = timedelta(days=1)
 
 
-class Verdict(NamedTuple):
+class ClaimVerdict(NamedTuple):
     """A decided claim, its name, the claimant's account, and the matches that are now theirs."""
 
     claim: Claim
@@ -71,7 +71,7 @@ async def settle_overtaken(db: Db, server_id: int, now: datetime) -> None:
         await jobs.schedule(db, Task.TELL_VERDICT, claimant, server_id, now)
 
 
-async def untold(store: Store, claimant: int) -> list[Verdict]:
+async def untold(store: Store, claimant: int) -> list[ClaimVerdict]:
     """List the verdicts that a member has yet to hear. One who was erased hears none."""
     db, verdicts = store.reader, []
     for claim in await claims.made_by(db, {claimant}):
@@ -82,7 +82,7 @@ async def untold(store: Store, claimant: int) -> list[Verdict]:
                     db, (await careers.roots(db, [claimant]))[claimant]
                 )
                 name = people_named[claim.player_id]
-                verdicts.append(Verdict(claim, name, account, career.matches))
+                verdicts.append(ClaimVerdict(claim, name, account, career.matches))
     return verdicts
 
 

@@ -50,30 +50,30 @@ class Merge:
 
 
 async def carry_out(
-    store: Store, request: Request, change: Change, *, keep_twins: bool = False
+    store: Store, request: Request, change: Change, *, keep_duplicates: bool = False
 ) -> Merge:
     """Merge two players, approve a claim or undo a merge.
 
-    With `keep_twins`, matches that look like one match are taken to be different ones.
+    With `keep_duplicates`, matches that look like one match are taken to be different ones.
     """
     async with store.write() as db:
         match change:
             case Join(player, into, reason):
                 one, two = await people.enrol_pair(db, request.server_id, player, into)
-                return await _merge(db, request, one.root, two.root, reason, keep_twins)
+                return await _merge(db, request, one.root, two.root, reason, keep_duplicates)
             case ApproveClaim(player_id, claimant):
                 name, member = await claiming.pending(db, request.server_id, player_id, claimant)
                 if name.user_id or not name.name or not member.user_id:
                     raise UserError("claim.taken")
-                return await _merge(db, request, name.id, member.id, None, keep_twins)
+                return await _merge(db, request, name.id, member.id, None, keep_duplicates)
             case Separate(typed_name, reason):
                 return await _unmerge(db, request, typed_name, reason)
 
 
 async def _merge(
-    db: Db, request: Request, one: int, two: int, reason: str | None, keep_twins: bool
+    db: Db, request: Request, one: int, two: int, reason: str | None, keep_duplicates: bool
 ) -> Merge:
-    regrouping = Regrouping(db, request, keep_twins=keep_twins)
+    regrouping = Regrouping(db, request, keep_duplicates=keep_duplicates)
     absorbed, kept = await regrouping.join(one, two)
     moved, doubled = await regrouping.finish(), len(regrouping.doubled)
     after = {"duplicates": doubled} if doubled else {}

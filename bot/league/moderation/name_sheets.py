@@ -28,7 +28,7 @@ class TieNames:
 
 
 @dataclass(frozen=True, slots=True)
-class Preview:
+class NameSheetPreview:
     """`matches` go with `ties`, one count each. `already` counts the rows that are already so."""
 
     ties: list[Tie]
@@ -37,7 +37,7 @@ class Preview:
     left_out: list[tuple[int, Note]]
 
 
-async def preview(db: Db, server_id: int, data: bytes, encoding: str | None) -> Preview:
+async def preview(db: Db, server_id: int, data: bytes, encoding: str | None) -> NameSheetPreview:
     """Work out, in the worker, what a sheet would tie and which rows it would leave out."""
     left_out, already = [], 0
     wanted: dict[int, list[tuple[int, Tie]]] = defaultdict(list)
@@ -63,7 +63,7 @@ async def preview(db: Db, server_id: int, data: bytes, encoding: str | None) -> 
             accepted.append(tie)
             names_of[tie.account].append(tie.player_id)
     counts = [(await careers.of_player(db, tie.player_id)).matches for tie in accepted]
-    return Preview(accepted, counts, already, sorted(left_out, key=lambda row: row[0]))
+    return NameSheetPreview(accepted, counts, already, sorted(left_out, key=lambda row: row[0]))
 
 
 async def obstacle(db: Db, server_id: int, tie: Tie, also: list[int]) -> Note | None:

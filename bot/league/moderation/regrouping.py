@@ -2,12 +2,12 @@
 
 from datetime import datetime
 
-from bot.errors import Doubt, UserError
+from bot.errors import ConfirmationNeeded, UserError
 from bot.league import audit
 from bot.league.events import entries
 from bot.league.ladders import season_dates
-from bot.league.matches import receipts, twins
-from bot.league.matches.twins import Twins
+from bot.league.matches import duplicate_matches, receipts
+from bot.league.matches.duplicate_matches import DuplicatePair
 from bot.league.moderation import claiming
 from bot.league.request import Request
 from bot.league.standings import roles
@@ -21,25 +21,25 @@ from bot.store.players.records import Player
 from bot.store.sqlite.db import Db
 from bot.store.standings import standings
 
-_TWINS_SHOWN = 8
+_DUPLICATES_SHOWN = 8
 
 
-class TwinsFound(Doubt):
+class DuplicatesFound(ConfirmationNeeded):
     """A merge would bring two records of what may be one match together."""
 
 
 class Regrouping:
     """Join and separate players, then `finish`, all in the caller's transaction.
 
-    With `keep_twins`, matches that look like one match are taken to be different ones.
+    With `keep_duplicates`, matches that look like one match are taken to be different ones.
     """
 
-    def __init__(self, db: Db, request: Request, *, keep_twins: bool = False) -> None:
-        self._db, self._request, self._keep_twins = db, request, keep_twins
+    def __init__(self, db: Db, request: Request, *, keep_duplicates: bool = False) -> None:
+        self._db, self._request, self._keep_duplicates = db, request, keep_duplicates
         self._earliest: dict[int, datetime] = {}
         self._closed: dict[int, Season] = {}
         self._steps: list[tuple[str, int, int]] = []
-        self.doubled: list[Twins] = []
+        self.doubled: list[DuplicatePair] = []
 
     async def join(self, one: int, two: int) -> tuple[Player, Player]:
         """Merge two unmerged players, and return who was absorbed and who stays.
@@ -54,13 +54,17 @@ class Regrouping:
         if absorbed.user_id and not kept.user_id:
             absorbed, kept = kept, absorbed
         server = await servers.get(db, self._request.server_id)
-        doubled = [] if self._keep_twins else await twins.joined_by_merge(db, server, one, two)
+        doubled = (
+            []
+            if self._keep_duplicates
+            else await duplicate_matches.joined_by_merge(db, server, one, two)
+        )
         for member in await players.family(db, absorbed.id):
             await players.update(db, member, {"counts_as": kept.id})
         await players.update(db, absorbed.id, {"merged_into": kept.id})
         await queue.leave(db, absorbed.id)
         await self._reassign(absorbed.id)
-        await twins.count_once(db, doubled, now)
+        await duplicate_matches.count_once(db, doubled, now)
         self.doubled += doubled
         self._replay_from(earliest_of(copy for _, copy in doubled))
         for match in await matches.posted_against_self(db, kept.id):
@@ -84,14 +88,14 @@ class Regrouping:
         return root_id
 
     async def require_agreement(self) -> None:
-        """Raise a Doubt about twin matches and closed seasons, unless staff have agreed."""
+        """Ask about duplicate matches and closed seasons, unless staff have agreed."""
         if self._request.agreed:
             return
         warnings = season_dates.warnings(list(self._closed.values()))
         if self.doubled:
-            raise TwinsFound(*await self._describe_twins(), *warnings)
+            raise DuplicatesFound(*await self._describe_duplicates(), *warnings)
         if warnings:
-            raise Doubt(*warnings)
+            raise ConfirmationNeeded(*warnings)
 
     async def settle(self) -> dict[int, datetime]:
         """Bring all but the ratings into step. Returns, by ladder, where the replay must begin."""
@@ -101,7 +105,7 @@ class Regrouping:
         await entries.review_fields(db, server_id, now)
         if any(action == "unmerge" for action, _, _ in self._steps):
             await kept_names.give_up_lost(db, server_id)
-            self._replay_from(earliest_of(await twins.release(db, server_id, now)))
+            self._replay_from(earliest_of(await duplicate_matches.release(db, server_id, now)))
         return self._earliest
 
     async def finish(self) -> Moved:
@@ -132,10 +136,10 @@ class Regrouping:
         for ladder_id, since in earliest.items():
             self._earliest[ladder_id] = min(since, self._earliest.get(ladder_id, since))
 
-    async def _describe_twins(self) -> list[Note]:
+    async def _describe_duplicates(self) -> list[Note]:
         server = await servers.get(self._db, self._request.server_id)
         notes = [Note("merge.twins", count=len(self.doubled))]
-        for original, copy in self.doubled[:_TWINS_SHOWN]:
+        for original, copy in self.doubled[:_DUPLICATES_SHOWN]:
             match = await receipts.summary(self._db, original, server)
             notes.append(Note("merge.twin", match=match, number=copy.number))
         return notes

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bot.league.paging import Page
 from bot.store.players import bans, careers, players
-from bot.store.players.records import Career, Player
+from bot.store.players.records import CareerSpan, Player
 from bot.store.sqlite.db import Db
 from bot.text.names import likeness_key
 
@@ -15,14 +15,14 @@ _LARGEST_GROUP = 6
 
 
 @dataclass(frozen=True, slots=True)
-class Listing:
+class SimilarNamesPage:
     """The first of each group is the one who would stay."""
 
-    groups: list[list[tuple[Player, Career]]]
+    groups: list[list[tuple[Player, CareerSpan]]]
     page: Page
 
 
-async def listing(db: Db, server_id: int, number: int) -> Listing:
+async def listing(db: Db, server_id: int, number: int) -> SimilarNamesPage:
     """Fetch a page of the groups. It reads every name, so run it in the worker."""
     found = await groups(db, server_id)
     page = Page.nearest(number, len(found), _PAGE_SIZE)
@@ -31,7 +31,7 @@ async def listing(db: Db, server_id: int, number: int) -> Listing:
         people = (await players.by_ids(db, group)).values()
         rows = [(player, await careers.of_player(db, player.id)) for player in people]
         shown.append(sorted(rows, key=lambda it: (not it[0].user_id, -it[1].matches, it[0].id)))
-    return Listing(shown, page)
+    return SimilarNamesPage(shown, page)
 
 
 async def groups(db: Db, server_id: int) -> list[list[int]]:

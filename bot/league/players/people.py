@@ -117,13 +117,13 @@ async def enrol(db: Db, server_id: int, person: Person) -> Enrolled:
 
 
 async def follow_name(store: Store, request: Request) -> None:
-    """Bring the asker's stored name up to date. One who has no player is not stored."""
-    asker = request.server_id, request.account
-    if await players.goes_by_another_name(store.reader, *asker):
+    """Bring the requester's stored name up to date. One who has no player is not stored."""
+    requester = request.server_id, request.account
+    if await players.goes_by_another_name(store.reader, *requester):
         async with store.write() as db:
             # They may have deleted their data meanwhile.
-            if await players.goes_by_another_name(db, *asker):
-                await players.enrol(db, *asker)
+            if await players.goes_by_another_name(db, *requester):
+                await players.enrol(db, *requester)
                 await live_boards.mark_changed(db, request.server_id, request.now)
 
 

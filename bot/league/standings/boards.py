@@ -21,7 +21,7 @@ _LONGEST_SERVER_NAME = 32
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class BoardRow:
     rank: int
     player: Player
     rating: float
@@ -31,7 +31,7 @@ class Place:
 class Board:
     """`idle` counts the players who are left out for not having played lately."""
 
-    places: list[Place]
+    places: list[BoardRow]
     page: Page
     idle: int
 
@@ -77,7 +77,7 @@ async def page(store: Store, view: View, number: int) -> Board:
         # A tie may have begun on the page before, and a country's board has gaps.
         if view.country or rank == first > 1:
             rank = await rank_of(db, view, row)
-        places.append(Place(rank, people[row.player_id], rating))
+        places.append(BoardRow(rank, people[row.player_id], rating))
     idle = await standings.count_idle(db, view) if view.active_since > DAWN else 0
     return Board(places, shown, idle)
 

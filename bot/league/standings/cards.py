@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from bot.league.paging import Page
 from bot.league.standings import boards, forecasting, honours
-from bot.league.standings.careers import Career, Careers, Subject
+from bot.league.standings.careers import Careers, CareerSummary, Subject
 from bot.league.standings.honours import Honour
 from bot.store.events import events
 from bot.store.events.records import Event
@@ -21,7 +21,7 @@ from bot.store.sqlite.store import Store
 from bot.store.standings import standings, world_tables
 from bot.store.standings.records import Standing, WorldRow
 from bot.store.standings.standings import View
-from bot.store.standings.world_tables import Point, WorldView
+from bot.store.standings.world_tables import WorldPoint, WorldView
 from ratings.forecast import helpful_opponents
 
 _ACTIVE_WITHIN = timedelta(days=90)
@@ -48,11 +48,11 @@ class Card:
     player: Player
     ladder: Ladder
     season: Season
-    career: Career
+    career: CareerSummary
     place: SeasonPlace | None
     world: WorldPlace | None
     linked: WorldPlace | None
-    world_trail: list[Point]
+    world_trail: list[WorldPoint]
     suggested: list[int]
     people: dict[int, Player]
     banned: bool
@@ -172,7 +172,7 @@ async def _nearby(
 
 
 async def _suggested(
-    db: Db, ladder: Ladder, player: Player, nearby: list[int], career: Career, now: datetime
+    db: Db, ladder: Ladder, player: Player, nearby: list[int], career: CareerSummary, now: datetime
 ) -> list[int]:
     known = await forecasting.field(db, ladder.id, [player.id, *nearby], now, together=False)
     return helpful_opponents(known.strengths.pop(player.id), known.strengths, career.pair_points)

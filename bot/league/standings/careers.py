@@ -34,7 +34,7 @@ class Subject(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Career:
+class CareerSummary:
     """`form` is oldest first. `courses` cover the current season, and the rest all seasons."""
 
     record: Record
@@ -60,9 +60,9 @@ class Careers:
         self._turn = asyncio.Lock()
         # A server has one place in the line for the turn, however much it asks for.
         self._places: dict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
-        self._kept: dict[Subject, tuple[object, Career | None]] = {}
+        self._kept: dict[Subject, tuple[object, CareerSummary | None]] = {}
 
-    async def read(self, server_id: int, subject: Subject, now: datetime) -> Career | None:
+    async def read(self, server_id: int, subject: Subject, now: datetime) -> CareerSummary | None:
         """Add up a career. None for a player with no counted match."""
         reader = self._store.reader
         if not await career_figures.is_longer(reader, subject.ladder_id, subject.player_id, _SHORT):
@@ -85,13 +85,13 @@ async def _version(db: Db, subject: Subject, now: datetime) -> object:
     return hour, await ladders.rewrites(db, subject.ladder_id), recent
 
 
-async def _add_up(db: Db, subject: Subject, now: datetime) -> Career | None:
+async def _add_up(db: Db, subject: Subject, now: datetime) -> CareerSummary | None:
     ladder_id, player_id, season_start, candidates = subject
     latest = await sides.newest(db, ladder_id, player_id, None, _FORM_LENGTH)
     rival = await career_figures.rival(db, ladder_id, player_id)
     if not latest or rival is None:
         return None
-    return Career(
+    return CareerSummary(
         await sides.record(db, ladder_id, player_id, None, None),
         latest[::-1],
         await career_figures.streak(db, ladder_id, latest[0]),

@@ -40,7 +40,7 @@ async def start(store: Store, request: Request, ladder: Ladder, new: LiveBoard) 
 
 
 async def stop(store: Store, request: Request, ended: list[LiveBoard]) -> None:
-    """Stop keeping these boards of the asker's channel current."""
+    """Stop keeping these boards of the requester's channel current."""
     async with store.write() as db:
         for board in ended:
             await live_boards.remove(db, board.message_id)
@@ -62,7 +62,7 @@ async def note_deleted(store: Store, board: LiveBoard, now: datetime) -> None:
 
 
 async def here(db: Db, request: Request, ladder: Ladder, system: System | None) -> list[LiveBoard]:
-    """List one or all of a ladder's boards in the asker's channel."""
+    """List one or all of a ladder's boards in the requester's channel."""
     return [
         board
         for board in await live_boards.of_server(db, request.server_id)

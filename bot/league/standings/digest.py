@@ -40,7 +40,7 @@ class Digest:
     players: int
     world: list[Leader]
     linked: list[Leader]
-    park: list[boards.Place]
+    park: list[boards.BoardRow]
     climbers: list[sides.Climber]
     newcomers: list[int]
     upset: Side | None

@@ -17,7 +17,7 @@ _MIDNIGHT = time()
 _WIDEST_OFFSET = timedelta(hours=14)
 
 
-class History(NamedTuple):
+class PoolHistory(NamedTuple):
     """A pool's matches, oldest first, and the players who appear in them under another id."""
 
     matches: list[Match[int]]
@@ -106,7 +106,7 @@ class _Counted:
         return by_name and not people.names[one].isdisjoint(people.names[two])
 
 
-async def history(db: Db, pool_id: int) -> History:
+async def history(db: Db, pool_id: int) -> PoolHistory:
     """Gather a pool's matches, with each person under one id and each match once."""
     members = await links.of_pool(db, pool_id)
     names = [pair for link in members for pair in await pooled.name_keys(db, link.server_id)]
@@ -133,7 +133,7 @@ async def history(db: Db, pool_id: int) -> History:
         if one != two:
             matches.append(Match(at, one, two, *result))
     matches.sort(key=lambda match: match.played_at)
-    return History(matches, aliases)
+    return PoolHistory(matches, aliases)
 
 
 def _absorb(twin: _Twin, report: _Report, people: People) -> None:
@@ -166,7 +166,7 @@ def _gap(one: _Version, two: _Version, imported: bool) -> timedelta | None:
     return apart if apart <= REPORTED_TWICE_WITHIN else None
 
 
-async def _reports(db: Db, link: links.Link, people: People) -> list[_Report]:
+async def _reports(db: Db, link: links.PoolMember, people: People) -> list[_Report]:
     zone = (await servers.get(db, link.server_id)).zone
     # A row with only a day is stored at midnight, or at the start of a season begun that day.
     starts = {season.started_at for season in await seasons.of_ladder(db, link.ladder_id)}

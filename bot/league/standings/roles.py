@@ -24,7 +24,7 @@ SYNC_DELAY = timedelta(seconds=5)
 
 
 @dataclass(frozen=True, slots=True)
-class Change:
+class RoleChange:
     player_id: int
     user_id: int
     role_id: int
@@ -73,7 +73,7 @@ async def untie(store: Store, request: Request, ladder: Ladder, role_id: int) ->
         await _conclude(db, request, ladder, "role_untie", role_id, {})
 
 
-async def pending(store: Store, ladder: Ladder) -> list[Change]:
+async def pending(store: Store, ladder: Ladder) -> list[RoleChange]:
     """List the changes that leave each member with the highest role reached, and no other."""
     tied = await every(store, ladder)
     season = await seasons.current(store.reader, ladder.id)
@@ -82,16 +82,16 @@ async def pending(store: Store, ladder: Ladder) -> list[Change]:
     for member in await roles.members(store.reader, ladder.server_id, ladder.id, season.id):
         deserved = None if member.player_id in banned else _deserved(tied, member)
         if deserved and deserved not in member.held:
-            changes.append(Change(member.player_id, member.user_id, deserved, grant=True))
+            changes.append(RoleChange(member.player_id, member.user_id, deserved, grant=True))
         changes += [
-            Change(member.player_id, member.user_id, role_id, grant=False)
+            RoleChange(member.player_id, member.user_id, role_id, grant=False)
             for role_id in member.held
             if role_id != deserved
         ]
     return changes
 
 
-async def note_done(store: Store, ladder: Ladder, change: Change) -> None:
+async def note_done(store: Store, ladder: Ladder, change: RoleChange) -> None:
     """Record that a role was given or taken, which also ends any trouble with it."""
     async with store.write() as db:
         note = roles.note_granted if change.grant else roles.note_removed

@@ -140,7 +140,7 @@ async def ladder_table(db: Db, ladder_id: int, as_of: datetime) -> list[WorldRow
 
 async def _pool_table(
     db: Db, pool_id: int, as_of: datetime
-) -> tuple[list[links.Link], list[WorldRow], dict[int, int]]:
+) -> tuple[list[links.PoolMember], list[WorldRow], dict[int, int]]:
     matches, aliases = await pooling.history(db, pool_id)
     return await links.of_pool(db, pool_id), table(_none_later_than(as_of, matches), as_of), aliases
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from bot.files.entries import Entrant, Sheet, Status
+from bot.files.entries import Entrant, PlayerStatus, Sheet
 from bot.league import audit
 from bot.league.events import entries, posts
 from bot.league.request import Request
@@ -18,7 +18,7 @@ from bot.store.sqlite.db import Db, from_micros, to_micros
 Known = dict[int | str, Enrolled]
 
 
-class Change(NamedTuple):
+class StatusChange(NamedTuple):
     """What a file says of one player, as it waits for Import. `agreed_at` is in microseconds."""
 
     player: int | str
@@ -32,17 +32,17 @@ class Change(NamedTuple):
 class Carried:
     """A file's changes, with those whom it newly bans and how many newly say no."""
 
-    changes: list[Change] = field(default_factory=list)
+    changes: list[StatusChange] = field(default_factory=list)
     banned: list[Entrant] = field(default_factory=list)
     refusals: int = 0
 
 
-async def of_players(db: Db, server_id: int, root_ids: Iterable[int]) -> dict[int, Status]:
+async def of_players(db: Db, server_id: int, root_ids: Iterable[int]) -> dict[int, PlayerStatus]:
     """Fetch these players' statuses, for an export."""
     private = await statuses.private_roots(db, server_id)
     agreed = await statuses.agreements(db, server_id)
     banned = await bans.banned_players(db, server_id)
-    return {it: Status(it in private, agreed.get(it), it in banned) for it in root_ids}
+    return {it: PlayerStatus(it in private, agreed.get(it), it in banned) for it in root_ids}
 
 
 async def find(
@@ -58,12 +58,12 @@ async def find(
         status, player = sheet.statuses.get(who), known.get(who)
         if status is None:
             if entrant.account:
-                carried.changes.append(Change(who, file_name=entrant.name))
+                carried.changes.append(StatusChange(who, file_name=entrant.name))
             continue
         refuses = status.private and not (player and player.root in private)
         banned = status.banned and await _can_be_banned(db, server_id, entrant.account, player)
         agreed_at = to_micros(status.agreed_at) if status.agreed_at and entrant.account else None
-        carried.changes.append(Change(who, status.private, agreed_at, banned))
+        carried.changes.append(StatusChange(who, status.private, agreed_at, banned))
         carried.refusals += refuses
         if banned:
             carried.banned.append(entrant)
@@ -81,7 +81,7 @@ async def apply(db: Db, request: Request, import_id: int, before: Known) -> int:
     private = await statuses.private_roots(db, server_id)
     async for batch in imports.staged(db, import_id, "statuses"):
         file_names = {}
-        for change in map(Change._make, batch):
+        for change in map(StatusChange._make, batch):
             if not (player := known.get(change.player)):
                 continue
             account = change.player if isinstance(change.player, int) else None

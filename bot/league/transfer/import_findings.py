@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.files.entries import Entrant, Entry
-from bot.files.reading.doubts import alike_among
+from bot.files.reading.row_checks import alike_among
 from bot.league.ladders import season_dates
 from bot.league.matches.receipts import USUAL_SCORE
 from bot.league.transfer.lookalikes import Acquaintance
-from bot.league.transfer.row_verdicts import Comparison, Verdict
+from bot.league.transfer.row_verdicts import Comparison, RowVerdict
 from bot.notes import Note
 from bot.store.ladders.records import Season, Server
 from bot.store.matches.editions import Edition
@@ -20,10 +20,10 @@ from bot.store.standings import standings
 
 _SPELLINGS_SHOWN = 6
 _SECTIONS = {
-    Verdict.TWIN: "twins",
-    Verdict.CORRECTION: "corrections",
-    Verdict.REMATCH: "rematches",
-    Verdict.OUTDATED: "outdated",
+    RowVerdict.TWIN: "twins",
+    RowVerdict.CORRECTION: "corrections",
+    RowVerdict.REMATCH: "rematches",
+    RowVerdict.OUTDATED: "outdated",
 }
 
 
@@ -52,10 +52,12 @@ async def findings(
     written = [
         row
         for row in comparison.rows
-        if row.verdict in (Verdict.NEW, Verdict.REMATCH, Verdict.CORRECTION)
+        if row.verdict in (RowVerdict.NEW, RowVerdict.REMATCH, RowVerdict.CORRECTION)
     ]
     moments = [row.entry.played_at for row in written]
-    moments += [r.match.played_at for r in written if r.match and r.verdict is Verdict.CORRECTION]
+    moments += [
+        r.match.played_at for r in written if r.match and r.verdict is RowVerdict.CORRECTION
+    ]
     closed = list(season_dates.closed_holding(known_seasons, moments))
     if tied := [tie.player_id for tie in comparison.ties]:
         others = (season for season in known_seasons if season.closed and season not in closed)

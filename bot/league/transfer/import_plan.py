@@ -14,7 +14,7 @@ from bot.league.transfer import carried_statuses
 from bot.league.transfer.import_findings import Finding, findings
 from bot.league.transfer.imported_events import missing_placings, told_apart, unclear_placings
 from bot.league.transfer.lookalikes import Acquaintance
-from bot.league.transfer.row_verdicts import Row, Verdict, compare
+from bot.league.transfer.row_verdicts import ImportRow, RowVerdict, compare
 from bot.league.transfer.season_setup import is_blank, read_seasons
 from bot.notes import Note
 from bot.store.ladders import seasons, servers
@@ -25,20 +25,20 @@ from bot.store.sqlite.db import BATCH, Db, to_micros
 
 # Staff take the preview as it is shown, or say what some or all of its doubtful rows are.
 Reading = Literal["shown", "twins", "rematches", "new", "corrections"]
-_AS_SHOWN = {Verdict.NEW, Verdict.REMATCH}
-ADDED: dict[Reading, set[Verdict]] = {
+_AS_SHOWN = {RowVerdict.NEW, RowVerdict.REMATCH}
+ADDED: dict[Reading, set[RowVerdict]] = {
     "shown": _AS_SHOWN,
-    "twins": _AS_SHOWN | {Verdict.TWIN},
-    "rematches": _AS_SHOWN | {Verdict.CORRECTION},
-    "new": _AS_SHOWN | {Verdict.TWIN, Verdict.CORRECTION},
-    "corrections": {Verdict.NEW},
+    "twins": _AS_SHOWN | {RowVerdict.TWIN},
+    "rematches": _AS_SHOWN | {RowVerdict.CORRECTION},
+    "new": _AS_SHOWN | {RowVerdict.TWIN, RowVerdict.CORRECTION},
+    "corrections": {RowVerdict.NEW},
 }
-REPLACING: dict[Reading, set[Verdict]] = {
-    "shown": {Verdict.CORRECTION},
-    "twins": {Verdict.CORRECTION},
+REPLACING: dict[Reading, set[RowVerdict]] = {
+    "shown": {RowVerdict.CORRECTION},
+    "twins": {RowVerdict.CORRECTION},
     "rematches": set(),
     "new": set(),
-    "corrections": {Verdict.CORRECTION, Verdict.REMATCH, Verdict.OUTDATED},
+    "corrections": {RowVerdict.CORRECTION, RowVerdict.REMATCH, RowVerdict.OUTDATED},
 }
 
 
@@ -54,7 +54,7 @@ class StagedRow(NamedTuple):
 class Plan:
     """The rows travel as JSON batches, so that the bot never has to unpack them all at once."""
 
-    verdicts: Counter[Verdict]
+    verdicts: Counter[RowVerdict]
     first: datetime
     last: datetime
     new_players: int
@@ -123,7 +123,7 @@ async def plan(db: Db, ladder: Ladder, sheet: Sheet, now: datetime) -> Plan:
     sheet = await told_apart(db, server, ladder, sheet)
     people = await Acquaintance.load(db, server.id)
     comparison = await compare(db, server, ladder, sheet.entries, people)
-    rows = [row for row in comparison.rows if row.verdict is not Verdict.KNOWN]
+    rows = [row for row in comparison.rows if row.verdict is not RowVerdict.KNOWN]
     _place_untimed(rows, known_seasons, server)
     rows.sort(key=lambda row: row.entry.played_at)
     staged = {entrant: index for index, entrant in enumerate(_entrants(r.entry for r in rows))}
@@ -174,14 +174,16 @@ async def plan(db: Db, ladder: Ladder, sheet: Sheet, now: datetime) -> Plan:
     )
 
 
-def _place_untimed(rows: list[Row], known_seasons: list[Season], server: Server) -> None:
+def _place_untimed(rows: list[ImportRow], known_seasons: list[Season], server: Server) -> None:
     """Settle when each row that has only a day counts as played."""
     opening_days = {server.day_of(season.started_at) for season in known_seasons[1:]}
     for row in rows:
         if row.entry.timed or not (opening_days or row.match):
             continue
         day = server.day_of(row.entry.played_at)
-        corrected = row.match if row.verdict in (Verdict.CORRECTION, Verdict.OUTDATED) else None
+        corrected = (
+            row.match if row.verdict in (RowVerdict.CORRECTION, RowVerdict.OUTDATED) else None
+        )
         if corrected and server.day_of(corrected.played_at) == day:
             row.entry = row.entry._replace(played_at=corrected.played_at)
         elif day in opening_days:
@@ -193,7 +195,7 @@ def _entrants(entries: Iterable[Entry]) -> list[Entrant]:
     return list(dict.fromkeys(p for entry in entries for p in (entry.player1, entry.player2)))
 
 
-def _staged(row: Row, index: dict[Entrant, int], events: dict[str, int]) -> StagedRow:
+def _staged(row: ImportRow, index: dict[Entrant, int], events: dict[str, int]) -> StagedRow:
     entry = row.entry
     match = NewMatch(
         to_micros(entry.played_at),

@@ -7,7 +7,7 @@ from bot.errors import UserError
 from bot.league import audit
 from bot.league.events import settling
 from bot.league.ladders import capacity, ladders, season_dates
-from bot.league.matches import twins
+from bot.league.matches import duplicate_matches
 from bot.league.request import Request
 from bot.league.standings import world
 from bot.league.standings.replay import Moved, replay
@@ -24,7 +24,7 @@ from bot.store.ladders import seasons
 from bot.store.ladders.records import Ladder
 from bot.store.matches import editions, imports, matches, uploads
 from bot.store.matches.imports import Import as Import
-from bot.store.matches.imports import Origin as Origin
+from bot.store.matches.imports import ImportOrigin as ImportOrigin
 from bot.store.players import players
 from bot.store.sqlite.db import DAWN, Db
 from bot.store.sqlite.store import Store
@@ -54,7 +54,7 @@ async def stage(
     ladder: Ladder,
     plan: Plan,
     now: datetime,
-    origin: Origin,
+    origin: ImportOrigin,
     upload_id: int | None = None,
 ) -> int:
     """Keep a plan, read from any kept upload, as its ladder's one preview. Returns its id."""
@@ -137,7 +137,7 @@ async def undo(store: Store, request: Request, import_id: int) -> Done:
         record = replace(record, corrected=reverted)
         lifted = await carried_statuses.undo(db, request, record.id)
         untied = await account_ties.undo(db, request, record.id)
-        await twins.release(db, request.server_id, request.now)
+        await duplicate_matches.release(db, request.server_id, request.now)
         await settling.follow_deletions(db, request.server_id, request.now)
         await season_setup.drop_seasons(db, record)
         # From the very beginning, since staff may have backdated one of its matches.

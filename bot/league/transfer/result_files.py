@@ -38,7 +38,7 @@ class Refusal:
 
 
 @dataclass(frozen=True, slots=True)
-class Preview:
+class ImportPreview:
     """`sheet` keeps no entries and only its first few left-out rows; the CSV lists them all.
 
     Likewise the plan keeps the first few lines of each finding, and `findings_csv` has the rest.
@@ -53,12 +53,12 @@ class Preview:
     header: list[str]
     choice: Choice
     positions: Positions
-    origin: importing.Origin
+    origin: importing.ImportOrigin
 
 
 async def preview(
     db: Db, ladder: Ladder, upload: Upload, zone: ZoneInfo, words: Words, now: datetime
-) -> Preview | Refusal:
+) -> ImportPreview | Refusal:
     """Read an upload and plan its import, cut down to what a message can show."""
     contents = [file.data for file in upload.files]
     header = read_header(*contents, encoding=upload.options.encoding)
@@ -75,7 +75,7 @@ async def preview(
     shown = [_shortened(finding) for finding in plan.findings]
     # Bad rows first, so that routine forfeits never hide one.
     left_out = sorted(sheet.left_out, key=lambda row: not row.bad)[:_ROWS_SHOWN]
-    return Preview(
+    return ImportPreview(
         replace(plan, findings=shown),
         replace(sheet, entries=[], placings=(), statuses={}, left_out=left_out),
         len(sheet.left_out),
@@ -90,15 +90,15 @@ async def preview(
 
 async def preview_kept(
     db: Db, ladder: Ladder, kept: KeptUpload, zone: ZoneInfo, words: Words, now: datetime
-) -> Preview | Refusal:
+) -> ImportPreview | Refusal:
     """Preview a stored upload, whose files then never pass through the bot's own process."""
     return await preview(db, ladder, await uploading.load(db, kept), zone, words, now)
 
 
-def origin_of(file_names: Iterable[str], choice: Choice) -> importing.Origin:
+def origin_of(file_names: Iterable[str], choice: Choice) -> importing.ImportOrigin:
     """Say what an import should record of its files."""
     names = tuple(excerpt(name, _LONGEST_FILE_NAME) for name in file_names)
-    return importing.Origin(names, choice.columns, choice.header_key)
+    return importing.ImportOrigin(names, choice.columns, choice.header_key)
 
 
 def _require_results(sheet: Sheet) -> None:
@@ -146,7 +146,7 @@ async def import_plan_at_once(
     ladder: Ladder,
     plan: import_plan.Plan,
     reading: import_plan.Reading,
-    origin: importing.Origin,
+    origin: importing.ImportOrigin,
 ) -> importing.Done:
     """Carry a plan out where there is no button to wait for."""
     if not plan.changes_anything(reading):
@@ -158,7 +158,7 @@ async def import_plan_at_once(
 async def import_sheet(store: Store, request: Request, ladder: Ladder, sheet: Sheet) -> None:
     """Import a sheet as its preview would show it, without asking."""
     plan = await plan_import(store, ladder, sheet, request.now)
-    await import_plan_at_once(store, request, ladder, plan, "shown", importing.Origin())
+    await import_plan_at_once(store, request, ladder, plan, "shown", importing.ImportOrigin())
 
 
 async def export_files(

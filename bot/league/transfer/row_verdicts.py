@@ -21,7 +21,7 @@ from bot.store.sqlite.db import Db
 _MOST_EARLY_TYPOS = 2
 
 
-class Verdict(IntEnum):
+class RowVerdict(IntEnum):
     NEW = 0
     # The same pair, score and day as a stored match: left out, unless staff say otherwise.
     TWIN = 1
@@ -35,9 +35,9 @@ class Verdict(IntEnum):
 
 
 @dataclass(slots=True)
-class Row:
+class ImportRow:
     entry: Entry
-    verdict: Verdict = Verdict.NEW
+    verdict: RowVerdict = RowVerdict.NEW
     match: Edition | None = None
 
 
@@ -48,7 +48,7 @@ class Comparison:
     The rows are judged as if `ties` were made. `not_tied` says why others cannot be.
     """
 
-    rows: list[Row]
+    rows: list[ImportRow]
     dropped: list[Edition]
     ties: list[Tie] = field(default_factory=list)
     not_tied: list[Note] = field(default_factory=list)
@@ -58,7 +58,7 @@ async def compare(
     db: Db, server: Server, ladder: Ladder, entries: list[Entry], people: Acquaintance
 ) -> Comparison:
     """Give each row of a file its verdict against the ladder's stored matches."""
-    rows = [Row(entry) for entry in entries]
+    rows = [ImportRow(entry) for entry in entries]
     held = {match.id: match for match in await editions.present(db, ladder)}
     if not held or not rows:
         return Comparison(rows, [])
@@ -72,7 +72,7 @@ async def compare(
     copies = recognise(entries, list(held.values()), former, people.known, erased)
     for row, match_id in zip(rows, copies, strict=True):
         if match_id:
-            row.verdict, row.match = Verdict.KNOWN, held[match_id]
+            row.verdict, row.match = RowVerdict.KNOWN, held[match_id]
     former_formats = {(edition.id, edition.first_to) for edition in former}
     sequels = {each.id for each in await imports.applied(db, server.id, limit=-1) if each.known}
     comparer = _Comparer(rows, list(held.values()), server, people, erased)
@@ -97,7 +97,7 @@ class _Comparer:
 
     def __init__(
         self,
-        rows: list[Row],
+        rows: list[ImportRow],
         held: list[Edition],
         server: Server,
         people: Acquaintance,
@@ -112,10 +112,10 @@ class _Comparer:
 
     def find_twins(self) -> None:
         twins = SameDayTwins(self._others, self._server, self._people, self._taken)
-        for row in self._with(Verdict.NEW):
+        for row in self._with(RowVerdict.NEW):
             it = row.entry
             if match := twins.take(it.played_at, it.player1, it.player2, it.score1, it.score2):
-                row.verdict, row.match = Verdict.TWIN, match
+                row.verdict, row.match = RowVerdict.TWIN, match
 
     def find_other_scores(self) -> None:
         def of_match(match: Edition) -> list[Hashable]:
@@ -131,7 +131,7 @@ class _Comparer:
 
         # A file's row stands for its own copy of a match before it does for the report.
         candidates = sorted(self.unaccounted(), key=lambda match: match.import_id is None)
-        self._pair_off(candidates, of_match, of_row, Verdict.REMATCH)
+        self._pair_off(candidates, of_match, of_row, RowVerdict.REMATCH)
 
     def earlier_editions(self, sequels: set[int]) -> set[int | None]:
         """Find the imports that this file is a later edition of. None stands for reports.
@@ -139,9 +139,9 @@ class _Comparer:
         It is one if it repeats at least twice as many of the import's matches as it lacks. One that
         only extended an older file (one of `sequels`) may lack a match and repeat none.
         """
-        repeated = Counter(row.match.import_id for row in self._with(Verdict.KNOWN) if row.match)
+        repeated = Counter(row.match.import_id for row in self._with(RowVerdict.KNOWN) if row.match)
         lacking = Counter(match.import_id for match in self.unaccounted())
-        if repeated.total() < max(1, len(self._with(Verdict.REMATCH))):
+        if repeated.total() < max(1, len(self._with(RowVerdict.REMATCH))):
             return set()
         repeated.update(dict.fromkeys(sequels, 2))
         return {source for source in repeated if repeated[source] >= 2 * lacking[source]}
@@ -157,8 +157,10 @@ class _Comparer:
             # A file with no format column says nothing about formats.
             new_format = first_to not in (1, match.first_to)
             reformatted = new_format and (match.id, first_to) not in former_formats
-            if row.verdict is Verdict.REMATCH or (row.verdict is Verdict.KNOWN and reformatted):
-                row.verdict = Verdict.CORRECTION
+            if row.verdict is RowVerdict.REMATCH or (
+                row.verdict is RowVerdict.KNOWN and reformatted
+            ):
+                row.verdict = RowVerdict.CORRECTION
         imported = [m for m in self._others if m.import_id and m.import_id in sources]
         since_start = [m for m in imported if self._server.day_of(m.played_at) >= self._first_day]
         self._find_renamed(since_start)
@@ -171,30 +173,30 @@ class _Comparer:
 
         In another file, a row that has only a day may be a rematch with the same score.
         """
-        if self._with(Verdict.NEW):
-            for row in self._with(Verdict.KNOWN):
+        if self._with(RowVerdict.NEW):
+            for row in self._with(RowVerdict.KNOWN):
                 if (
                     row.match
                     and row.match.import_id not in sources
                     and not (row.entry.timed or self._erased_in(row.match))
                 ):
-                    row.verdict = Verdict.TWIN
+                    row.verdict = RowVerdict.TWIN
 
     def find_outdated(self, corrected: set[int]) -> None:
-        for row in self._with(Verdict.KNOWN):
+        for row in self._with(RowVerdict.KNOWN):
             if (match := row.match) and match.id in corrected and not self._erased_in(match):
                 as_written = sides(*self._players(row.entry), row.entry.score1, row.entry.score2)
                 if as_written != sides(match.player1, match.player2, match.score1, match.score2):
-                    row.verdict = Verdict.OUTDATED
+                    row.verdict = RowVerdict.OUTDATED
 
     def keep_erased_nameless(self) -> None:
         """Let a row correct the match of someone who deleted their data, but never name them."""
         for row in self._rows:
             if not row.match or not (erased := self._erased_in(row.match)):
                 continue
-            if row.verdict is Verdict.REMATCH:
-                row.verdict, row.match = Verdict.NEW, None
-            elif row.verdict is Verdict.CORRECTION:
+            if row.verdict is RowVerdict.REMATCH:
+                row.verdict, row.match = RowVerdict.NEW, None
+            elif row.verdict is RowVerdict.CORRECTION:
                 one, two = (
                     nameless(erased.pop(0)) if erased and not self._people.counts_as(it) else it
                     for it in (row.entry.player1, row.entry.player2)
@@ -226,14 +228,14 @@ class _Comparer:
             day, (one, two) = self._server.day_of(entry.played_at), self._players(entry)
             return [(day, one, entry.score1, entry.score2), (day, two, entry.score2, entry.score1)]
 
-        self._pair_off(candidates, of_match, of_row, Verdict.CORRECTION)
+        self._pair_off(candidates, of_match, of_row, RowVerdict.CORRECTION)
 
     def _find_redated(self, candidates: list[Edition]) -> None:
         self._pair_off(
             candidates,
             lambda match: [sides(match.player1, match.player2, match.score1, match.score2)],
             lambda entry: [sides(*self._players(entry), entry.score1, entry.score2)],
-            Verdict.CORRECTION,
+            RowVerdict.CORRECTION,
         )
 
     def _pair_off(
@@ -241,16 +243,16 @@ class _Comparer:
         candidates: list[Edition],
         of_match: Callable[[Edition], Iterable[Hashable]],
         of_row: Callable[[Entry], Iterable[Hashable]],
-        verdict: Verdict,
+        verdict: RowVerdict,
     ) -> None:
         """Give `verdict` to each new row that shares a key with one of `candidates`."""
         standing = [match for match in candidates if not _is_gone(match)]
         index = MatchIndex(standing, of_match, self._taken)
-        for row in self._with(Verdict.NEW) if standing else []:
+        for row in self._with(RowVerdict.NEW) if standing else []:
             if match := index.take(of_row(row.entry)):
                 row.verdict, row.match = verdict, match
 
-    def _with(self, verdict: Verdict) -> list[Row]:
+    def _with(self, verdict: RowVerdict) -> list[ImportRow]:
         return [row for row in self._rows if row.verdict is verdict]
 
     def _players(self, entry: Entry) -> tuple[int | None, int | None]:

@@ -10,9 +10,9 @@ from bot.store.jobs import jobs
 from bot.store.jobs.records import Task
 from bot.store.ladders.records import Ladder
 from bot.store.matches import imports, uploads
-from bot.store.matches.uploads import File as File
 from bot.store.matches.uploads import KeptUpload as KeptUpload
 from bot.store.matches.uploads import Positions
+from bot.store.matches.uploads import UploadedFile as UploadedFile
 from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import Store
 
@@ -30,7 +30,7 @@ class Options:
 
 @dataclass(frozen=True, slots=True)
 class Upload:
-    files: list[File]
+    files: list[UploadedFile]
     options: Options
 
 

@@ -8,15 +8,15 @@ from typing import NamedTuple
 
 from bot.league.events import event_parts
 from bot.league.events.viewing import EventView
-from bot.site.pages.page import Page, paged
+from bot.site.pages.page import SitePage, paged
 from bot.site.people import Who
-from bot.site.scene import Link, Scene
+from bot.site.scene import PageLink, Scene
 from bot.text.i18n import Words
 
 _ROWS_A_PAGE = 1000
 
 
-class Result(NamedTuple):
+class ResultRow(NamedTuple):
     day: str
     one: Who
     score1: int
@@ -25,7 +25,7 @@ class Result(NamedTuple):
 
 
 class Summary(NamedTuple):
-    link: Link
+    link: PageLink
     style: str | None
     stage: str
     day: date | None
@@ -44,7 +44,7 @@ class Pictures:
         return [part.chart() for part in event_parts.parts(self.view, words)]
 
 
-def pages(scene: Scene) -> Iterator[Page]:
+def pages(scene: Scene) -> Iterator[SitePage]:
     """Make each event's pages, and their list."""
     played, cast = _results(scene), scene.cast
     summaries = []
@@ -77,10 +77,10 @@ def pages(scene: Scene) -> Iterator[Page]:
     yield from paged("events.html", "events.html", summaries, _ROWS_A_PAGE)
 
 
-def _results(scene: Scene) -> dict[int, list[Result]]:
+def _results(scene: Scene) -> dict[int, list[ResultRow]]:
     found, cast = defaultdict(list), scene.cast
     for it, day in zip(scene.matches, scene.days, strict=True):
         if it.event_id:
-            result = Result(day, cast[it.player1], it.score1, it.score2, cast[it.player2])
+            result = ResultRow(day, cast[it.player1], it.score1, it.score2, cast[it.player2])
             found[it.event_id].append(result)
     return found

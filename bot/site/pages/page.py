@@ -9,7 +9,7 @@ from bot.site import addresses
 T = TypeVar("T")
 
 
-class Page(NamedTuple):
+class SitePage(NamedTuple):
     """`path` is within a ladder's section. A page is rendered again only if its `facts` change."""
 
     path: str
@@ -17,10 +17,12 @@ class Page(NamedTuple):
     facts: dict[str, Any]
 
 
-def paged(path: str, template: str, rows: Sequence[T], size: int, **facts: Any) -> Iterator[Page]:
+def paged(
+    path: str, template: str, rows: Sequence[T], size: int, **facts: Any
+) -> Iterator[SitePage]:
     """Make a page for each `size` rows, with the `preceding` and `further` ones' paths."""
     paths = [addresses.continued(path, n) for n in range(max(1, math.ceil(len(rows) / size)))]
     for number, own in enumerate(paths):
         place = {"preceding": paths[:number], "further": paths[number + 1 :]}
         shown = rows[number * size : (number + 1) * size]
-        yield Page(own, template, {**facts, **place, "rows": shown})
+        yield SitePage(own, template, {**facts, **place, "rows": shown})

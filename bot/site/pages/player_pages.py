@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from bot.charts.history import rating_chart
 from bot.site import addresses
-from bot.site.pages.page import Page
+from bot.site.pages.page import SitePage
 from bot.site.pages.ranking_pages import Rankings
 from bot.site.people import Who
-from bot.site.scene import Link, Scene
-from bot.site.standings import Tally
+from bot.site.scene import PageLink, Scene
+from bot.site.standings import SeasonRecord
 from ratings.replay import NEWCOMER
 from ratings.systems import RUNNING, System, shown
 
@@ -22,7 +22,7 @@ _FEWEST_LATEST = 126
 _MOST_RIVALS = 100
 
 
-class Played(NamedTuple):
+class MatchRow(NamedTuple):
     """A match from one player's side, with their ratings after it."""
 
     played_at: datetime
@@ -31,7 +31,7 @@ class Played(NamedTuple):
     own: int
     other: int
     first_to: int
-    event: Link | None
+    event: PageLink | None
     park: int
     park_change: int
     elo: float
@@ -45,9 +45,9 @@ class Figure(NamedTuple):
     bounds: tuple[str, str] | None = None
 
 
-class Placing(NamedTuple):
+class PlacingRow(NamedTuple):
     place: int
-    event: Link
+    event: PageLink
     wins: int
     losses: int
 
@@ -68,7 +68,7 @@ class Chart:
         return rating_chart(self.name, self.times, self.ratings, self.bounds)
 
 
-def pages(scene: Scene, rankings: Rankings) -> Iterator[Page]:
+def pages(scene: Scene, rankings: Rankings) -> Iterator[SitePage]:
     """Make each named player's pages, and one that leads on from each who was merged into them."""
     careers, trails, placings = _careers(scene), _world_trails(scene), _placings(scene)
     for player_id, player in scene.cast.items():
@@ -86,47 +86,51 @@ def pages(scene: Scene, rankings: Rankings) -> Iterator[Page]:
             "who": player,
             "profile": {key: getattr(stored, key) for key in ("game_name", "x_handle", "comment")},
             "figures": list(_figures(rankings, player_id)),
-            "record": rankings.careers.get(player_id, Tally()),
+            "record": rankings.careers.get(player_id, SeasonRecord()),
             "charts": list(filter(None, charts)),
             "placings": placings.get(player_id, []),
             "rivals": _rivals(career),
             "rows": career[len(older) * _MATCHES_A_PAGE :][::-1],
             "earlier": older[-1].path if older else None,
         }
-        yield Page(player.page, "player.html", facts)
+        yield SitePage(player.page, "player.html", facts)
     for player_id, root in scene.roots.items():
         if player_id != root and scene.cast[root].page:
-            yield Page(addresses.player_page(player_id), "moved.html", {"who": scene.cast[root]})
+            yield SitePage(
+                addresses.player_page(player_id), "moved.html", {"who": scene.cast[root]}
+            )
 
 
-def _older_pages(player: Who, page: str, career: list[Played]) -> Iterator[Page]:
+def _older_pages(player: Who, page: str, career: list[MatchRow]) -> Iterator[SitePage]:
     """Page all but the latest matches from the first on, so that a new one changes none of them."""
     count = (len(career) - _FEWEST_LATEST) // _MATCHES_A_PAGE
     earlier = None
     for number in range(count):
         path = addresses.continued(page, number + 1)
         rows = career[number * _MATCHES_A_PAGE : (number + 1) * _MATCHES_A_PAGE][::-1]
-        yield Page(path, "older_matches.html", {"who": player, "rows": rows, "earlier": earlier})
+        yield SitePage(
+            path, "older_matches.html", {"who": player, "rows": rows, "earlier": earlier}
+        )
         earlier = path
 
 
-def _placings(scene: Scene) -> dict[int, list[Placing]]:
+def _placings(scene: Scene) -> dict[int, list[PlacingRow]]:
     placings = defaultdict(list)
     for view in scene.events:
         link = scene.event_links[view.event.id]
         for it in view.finishes:
-            placings[it.player_id].append(Placing(it.place, link, it.wins, it.losses))
+            placings[it.player_id].append(PlacingRow(it.place, link, it.wins, it.losses))
     return placings
 
 
-def _careers(scene: Scene) -> dict[int, list[Played]]:
+def _careers(scene: Scene) -> dict[int, list[MatchRow]]:
     careers = defaultdict(list)
     zone = scene.server.zone
     for match, day in zip(scene.matches, scene.days, strict=True):
         played_at = match.played_at.astimezone(zone).replace(tzinfo=None)
         event = scene.event_links.get(match.event_id or 0)
         for side in (match, match.turned()):
-            played = Played(
+            played = MatchRow(
                 played_at=played_at,
                 day=day,
                 opponent=scene.cast[side.player2],
@@ -168,7 +172,7 @@ def _world_chart(name: str, trail: list[_Point]) -> Chart | None:
     return Chart("world", name, days, ratings, [(it.lower, it.upper) for it in trail])
 
 
-def _running_charts(scene: Scene, name: str, career: list[Played]) -> Iterator[Chart]:
+def _running_charts(scene: Scene, name: str, career: list[MatchRow]) -> Iterator[Chart]:
     """Chart the last season in which the player played."""
     if not career:
         return
@@ -191,9 +195,9 @@ def _figures(rankings: Rankings, player_id: int) -> Iterator[Figure]:
             yield Figure(system, shown(system, getattr(tally, system)), rank)
 
 
-def _rivals(career: list[Played]) -> list[tuple[Who, Tally]]:
+def _rivals(career: list[MatchRow]) -> list[tuple[Who, SeasonRecord]]:
     """List the records against those played most often."""
-    records: defaultdict[Who, Tally] = defaultdict(Tally)
+    records: defaultdict[Who, SeasonRecord] = defaultdict(SeasonRecord)
     for match in reversed(career):
         records[match.opponent].count(match.own, match.other)
     meetings = Counter(match.opponent for match in reversed(career))

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from bot.league.standings import boards
 from bot.site import addresses, standings
-from bot.site.pages.page import Page, paged
+from bot.site.pages.page import SitePage, paged
 from bot.site.people import Who, public_text
 from bot.site.scene import Scene
-from bot.site.standings import Tally
+from bot.site.standings import SeasonRecord
 from bot.store.ladders.records import Season
 from bot.store.standings.records import WorldRow
 from ratings.systems import RUNNING, Running, shown
@@ -47,7 +47,7 @@ class Line(NamedTuple):
     world: Bounds | None
     park: str = ""
     elo: str = ""
-    record: Tally | None = None
+    record: SeasonRecord | None = None
     last_day: str = ""
     idle: bool = False
 
@@ -69,7 +69,7 @@ class Rankings:
         earlier = (moment for moment in scene.world.past if moment <= scene.now - _WEEK)
         self._compared_with = max(earlier, default=None)
 
-    def pages(self) -> Iterator[Page]:
+    def pages(self) -> Iterator[SitePage]:
         """Make the pages of each board, present and past."""
         scene = self._scene
         yield from self._board("world", self._world_lines())
@@ -84,7 +84,9 @@ class Rankings:
             lines = [Line(row.rank, player, 0, bounds(row)) for row, player in scene.linked]
             yield from self._board("linked", lines)
 
-    def _board(self, board: str, lines: list[Line], closed: Season | None = None) -> Iterator[Page]:
+    def _board(
+        self, board: str, lines: list[Line], closed: Season | None = None
+    ) -> Iterator[SitePage]:
         scene, since = self._scene, self._compared_with
         has_movement = since and not closed and board != "linked"
         return paged(
@@ -120,7 +122,7 @@ class Rankings:
         ]
 
     def _running_lines(
-        self, system: Running, season: Season, held: Mapping[int, Tally]
+        self, system: Running, season: Season, held: Mapping[int, SeasonRecord]
     ) -> list[Line]:
         scene, since = self._scene, self._compared_with
         before = None
@@ -141,9 +143,9 @@ class Rankings:
         player_id: int,
         rank: int | None,
         ranks_before: Mapping[int, int] | None,
-        record: Tally,
+        record: SeasonRecord,
         season: Season,
-        held: Mapping[int, Tally],
+        held: Mapping[int, SeasonRecord],
     ) -> Line:
         climb: int | None = 0
         if rank and ranks_before:

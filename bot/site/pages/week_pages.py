@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from bot.site import addresses
-from bot.site.pages.page import Page
+from bot.site.pages.page import SitePage
 from bot.site.people import Who
 from bot.site.scene import Scene
 from bot.store.matches.records import Side
 
 
-def pages(scene: Scene) -> Iterator[Page]:
+def pages(scene: Scene) -> Iterator[SitePage]:
     """Make a page for each post, with its players as they are known now, and their list."""
 
     def known(player_id: int) -> Who | None:
@@ -46,5 +46,5 @@ def pages(scene: Scene) -> Iterator[Page]:
             "upset": upset_of(week.upset),
         }
         listed.append(heading)
-        yield Page(addresses.post_page(week.serial), "week.html", facts)
-    yield Page("weeks.html", "weeks.html", {"weeks": listed})
+        yield SitePage(addresses.post_page(week.serial), "week.html", facts)
+    yield SitePage("weeks.html", "weeks.html", {"weeks": listed})

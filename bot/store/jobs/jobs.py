@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from bot.asker import NO_SERVER as NO_SERVER
+from bot.requester import NO_SERVER as NO_SERVER
 from bot.store.jobs.records import Job, Task
 from bot.store.sqlite.db import Db, columns
 

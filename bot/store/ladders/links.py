@@ -13,7 +13,7 @@ _PRESENT = """
 
 
 @dataclass(frozen=True, slots=True)
-class Link:
+class PoolMember:
     ladder_id: int
     server_id: int
     server_name: str
@@ -40,13 +40,13 @@ class Person(NamedTuple):
 _INVITATIONS = f"SELECT {columns(Invitation)} FROM invitations WHERE expires_at > ?"
 
 
-async def of_pool(db: Db, pool_id: int | None) -> list[Link]:
+async def of_pool(db: Db, pool_id: int | None) -> list[PoolMember]:
     """List a pool's ladders, the founder first.
 
     A server that removed the bot takes no part until it is back.
     """
     sql = f"SELECT ladder_id, server_id, servers.name {_PRESENT} ORDER BY links.id"
-    return await db.all(Link, sql, pool_id)
+    return await db.all(PoolMember, sql, pool_id)
 
 
 async def people(db: Db, pool_id: int) -> list[Person]:

@@ -17,7 +17,7 @@ class Dispute(NamedTuple):
     channel_id: int | None
 
 
-class Tally(NamedTuple):
+class DisputeCount(NamedTuple):
     """Some disputes, and how many of their matches now count just as they were reported."""
 
     made: int
@@ -71,10 +71,10 @@ async def refresh_alerts_of_entry(db: Db, server_id: int, entry_id: int, now: da
         await jobs.schedule(db, Task.POST_DISPUTE, match_id, server_id, now)
 
 
-async def tally(db: Db, player_id: int, since: datetime, apart_from: int) -> Tally:
+async def tally(db: Db, player_id: int, since: datetime, apart_from: int) -> DisputeCount:
     """Add up a player's disputes since a moment, apart from that of one match."""
     [tally] = await db.all(
-        Tally,
+        DisputeCount,
         """
         SELECT count(*), count(*) FILTER (
             WHERE counted AND NOT EXISTS (SELECT 1 FROM editions WHERE editions.match_id = m.id))

@@ -35,7 +35,7 @@ class Import:
 
 
 @dataclass(frozen=True, slots=True)
-class Origin:
+class ImportOrigin:
     """An import's files, and any columns that staff named for the header with this key."""
 
     file_names: tuple[str, ...] = ()
@@ -54,7 +54,7 @@ async def add(
     since: datetime,
     seasons: list[dict[str, Any]],
     seen_number: int,
-    origin: Origin,
+    origin: ImportOrigin,
 ) -> int:
     """Store an import as a preview, and return its id."""
     import_id: int = await db.value(

@@ -12,7 +12,7 @@ Positions = dict[str, int | None]
 _OF_SERVER = "ladder_id IN (SELECT id FROM ladders WHERE server_id = ?)"
 
 
-class File(NamedTuple):
+class UploadedFile(NamedTuple):
     name: str
     data: bytes
 
@@ -28,7 +28,11 @@ class KeptUpload:
 
 
 async def add(
-    db: Db, ladder_id: int, files: Iterable[File], options: dict[str, str | None], header: list[str]
+    db: Db,
+    ladder_id: int,
+    files: Iterable[UploadedFile],
+    options: dict[str, str | None],
+    header: list[str],
 ) -> int:
     """Store an upload, and return its id."""
     upload_id: int = await db.value(
@@ -51,10 +55,10 @@ async def find(db: Db, server_id: int, upload_id: int) -> KeptUpload | None:
     return await db.one(KeptUpload, sql, server_id, upload_id)
 
 
-async def files(db: Db, upload_id: int) -> list[File]:
+async def files(db: Db, upload_id: int) -> list[UploadedFile]:
     """Fetch an upload's files, in the order sent."""
     sql = "SELECT name, data FROM upload_files WHERE upload_id = ? ORDER BY id"
-    return await db.all(File, sql, upload_id)
+    return await db.all(UploadedFile, sql, upload_id)
 
 
 async def update(db: Db, upload: KeptUpload) -> None:

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterable
 
-from bot.store.players.records import Career
+from bot.store.players.records import CareerSpan
 from bot.store.sqlite.db import Db
 
 _AMONG = "IN (SELECT value FROM json_each(?1))"
 
 
-async def of_player(db: Db, player_id: int) -> Career:
+async def of_player(db: Db, player_id: int) -> CareerSpan:
     """Count a player's matches, and find when the first and the last were played."""
     [career] = await db.all(
-        Career,
+        CareerSpan,
         """
         SELECT count(*), min(played_at) AS "first [INSTANT]", max(played_at) AS "last [INSTANT]"
         FROM (SELECT played_at FROM matches WHERE player1 = ?1 AND counted = 1

@@ -65,7 +65,7 @@ class Enrolled(NamedTuple):
     root: int
 
 
-class Career(NamedTuple):
+class CareerSpan(NamedTuple):
     """A player's counted matches on all ladders."""
 
     matches: int

@@ -17,7 +17,7 @@ _FORMAT_WITH_CONSENT = 3
 _GIVEN = "IN (SELECT value FROM json_each(?1))"
 
 
-class Row(NamedTuple):
+class StoredPlayer(NamedTuple):
     """A player's row, as far as it says what they want."""
 
     id: int
@@ -35,7 +35,7 @@ class Wishes:
     """What one database holds that a restore must not take back."""
 
     salt: str | None
-    rows: list[Row]
+    rows: list[StoredPlayer]
     traces: dict[int, set[str]]
     undone_imports: set[int]
     servers_with_sites: set[int]
@@ -52,7 +52,7 @@ async def read(db: Db) -> Wishes:
     if version >= _FORMAT_WITH_CONSENT:
         agreed_at, asked = "agreed_at", "consent_asked"
     rows = await db.all(
-        Row,
+        StoredPlayer,
         f"SELECT id, server_id, user_id, {name}, erasure, {private}, {agreed_at}, {asked}"
         f" FROM players WHERE erasure IS NOT NULL OR {private} OR {agreed_at} NOT NULL OR {asked}",
     )
@@ -65,7 +65,7 @@ async def read(db: Db) -> Wishes:
     )
 
 
-async def recognise(db: Db, wishes: Wishes) -> list[tuple[Row, int | None]]:
+async def recognise(db: Db, wishes: Wishes) -> list[tuple[StoredPlayer, int | None]]:
     """Find which rows with no account are also in `db`, not erased, and their accounts there."""
     if wishes.salt != await meta.get(db, "ban_salt"):
         return []  # The two databases never were one.
@@ -86,7 +86,7 @@ async def hide(db: Db, player_id: int) -> None:
     await db.run("UPDATE players SET private = 1, agreed_at = NULL WHERE id = ?", player_id)
 
 
-async def copy_answer(db: Db, row: Row) -> None:
+async def copy_answer(db: Db, row: StoredPlayer) -> None:
     """Store that an account was asked, and any answer, which covers its imported names too."""
     account = "server_id = ?1 AND user_id = ?2"
     key = row.server_id, row.user_id

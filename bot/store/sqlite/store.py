@@ -9,8 +9,8 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from bot.asker import NO_SERVER, asker
 from bot.errors import UserError
+from bot.requester import NO_SERVER, requester
 from bot.store.sqlite import backups, permissions, schema, undo_log
 from bot.store.sqlite.db import Db, connect
 from bot.store.sqlite.writer import Writer
@@ -39,7 +39,7 @@ class Store:
 
         It may change only the asking server's rows, unless it is `across_servers`.
         """
-        server_id = NO_SERVER if across_servers else asker.get().server_id
+        server_id = NO_SERVER if across_servers else requester.get().server_id
         async with self._writer.transaction(server_id) as db:
             yield db
         for lane, due in db.scheduled.items():
@@ -67,7 +67,7 @@ class _Reader(Db):
         self._writer = writer
 
     async def run(self, sql: str, *parameters: object) -> list[Any]:
-        server_id = asker.get().server_id
+        server_id = requester.get().server_id
         while True:
             await self._writer.wait_for(server_id)
             steps = self._writer.steps[server_id]
@@ -124,7 +124,7 @@ async def snapshot(path: Path) -> AsyncIterator[Db]:
     """
     while True:
         async with as_stored(path) as db:
-            if not await undo_log.hides(db, asker.get().server_id):
+            if not await undo_log.hides(db, requester.get().server_id):
                 yield db
                 return
         try:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from operator import itemgetter
 
-from bot.asker import NO_SERVER
+from bot.requester import NO_SERVER
 from bot.store.sqlite.db import BATCH, Db
 
 _OWN_TABLES = {"undo_log", "unfinished"}

@@ -11,8 +11,8 @@ from collections import defaultdict
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 
-from bot.asker import NO_SERVER
 from bot.errors import UserError
+from bot.requester import NO_SERVER
 from bot.store.sqlite import undo_log
 from bot.store.sqlite.db import Db
 

@@ -8,7 +8,7 @@ from bot.store.sqlite.db import Db, from_micros
 from bot.store.standings.records import WorldRow
 
 
-class Rated(NamedTuple):
+class RatedMatch(NamedTuple):
     """A counted match, with both players' ratings after it and player 1's changes."""
 
     played_at: datetime
@@ -25,9 +25,9 @@ class Rated(NamedTuple):
     elo2: float
     elo_change: float
 
-    def turned(self) -> "Rated":
+    def turned(self) -> "RatedMatch":
         """Give the same match with the players the other way round."""
-        return Rated(
+        return RatedMatch(
             played_at=self.played_at,
             player1=self.player2,
             player2=self.player1,
@@ -44,13 +44,15 @@ class Rated(NamedTuple):
         )
 
 
-async def rated_matches(db: Db, ladder_id: int) -> list[Rated]:
+async def rated_matches(db: Db, ladder_id: int) -> list[RatedMatch]:
     """List a ladder's counted matches in played order."""
     sql = f"""
-        SELECT +{", ".join(Rated._fields)} FROM matches
+        SELECT +{", ".join(RatedMatch._fields)} FROM matches
         WHERE ladder_id = ? AND counted = 1 ORDER BY played_at, id
     """
-    return [Rated(from_micros(micros), *rest) for micros, *rest in await db.run(sql, ladder_id)]
+    return [
+        RatedMatch(from_micros(micros), *rest) for micros, *rest in await db.run(sql, ladder_id)
+    ]
 
 
 async def world_history(db: Db, ladder_id: int) -> dict[datetime, list[WorldRow]]:

@@ -43,7 +43,7 @@ class WorldView(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Point:
+class WorldPoint:
     as_of: datetime
     lower: float
     rating: float
@@ -186,10 +186,10 @@ async def ranks(db: Db, view: WorldView) -> dict[str, int]:
     return dict(await db.run(sql, *view))
 
 
-async def trail(db: Db, ladder_id: int, player_id: int) -> list[Point]:
+async def trail(db: Db, ladder_id: int, player_id: int) -> list[WorldPoint]:
     """List a player's rating and bounds in each past table and the current one, oldest first."""
     return await db.all(
-        Point,
+        WorldPoint,
         "SELECT as_of, lower, rating, upper"
         " FROM world_tables CROSS JOIN world_rows INDEXED BY world_rows_by_player ON table_id = id"
         " WHERE ladder_id = ? AND player_id = ? AND NOT outdated ORDER BY as_of",

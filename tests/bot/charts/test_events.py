@@ -1,6 +1,6 @@
 import pytest
 
-from bot.charts.brackets import Box, Column, Seat, Section, bracket_chart
+from bot.charts.brackets import Box, BracketBlock, Column, Seat, bracket_chart
 from bot.charts.cross_table import Cell, TableRow, cross_table_chart
 from bot.charts.png import render
 from tests.bot.charts.looking import is_an_opaque_card_with_clear_edges, shapes, texts
@@ -10,7 +10,7 @@ WAITING = Box(UNKNOWN, UNKNOWN, playable=False)
 
 
 def bracket(*columns):
-    return bracket_chart("", [Section([Column("", boxes) for boxes in columns])])
+    return bracket_chart("", [BracketBlock([Column("", boxes) for boxes in columns])])
 
 
 def middles(svg, tag, paint):
@@ -50,7 +50,7 @@ def test_the_winner_and_the_playable_box_stand_out():
 def test_a_crowded_bracket_clips_names_and_never_scores():
     seat = Seat("ぷ" * 40, 256, "999", won=True)
     box = Box(seat, seat, playable=True)
-    section = Section([Column("W" * 40, [box] * count) for count in (4, 2, 1)])
+    section = BracketBlock([Column("W" * 40, [box] * count) for count in (4, 2, 1)])
     svg = bracket_chart("W" * 99, [section, section])
     assert texts(svg).count("999") == texts(svg).count("ぷぷぷ…") == 28
     assert is_an_opaque_card_with_clear_edges(render(svg))

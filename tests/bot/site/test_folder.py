@@ -4,11 +4,11 @@ import pytest
 
 from bot.errors import UserError
 from bot.site import folder
-from bot.site.folder import File
+from bot.site.folder import SiteFile
 
 
 def files(**texts):
-    return [File(f"a/{name}.html", text, text.encode) for name, text in texts.items()]
+    return [SiteFile(f"a/{name}.html", text, text.encode) for name, text in texts.items()]
 
 
 def contents(path):
@@ -40,7 +40,7 @@ def test_a_file_where_a_folder_must_go_stops_a_first_build(tmp_path):
 
 def test_a_failed_refresh_leaves_no_outdated_page(tmp_path):
     folder.update(tmp_path, files(one="old", two="old", same="same"))
-    failing = File("a/one.html", "new", lambda: 1 / 0)
+    failing = SiteFile("a/one.html", "new", lambda: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         folder.update(tmp_path, [failing, *files(two="new", same="same")])
     assert contents(tmp_path) == {"same.html": "same"}
@@ -49,7 +49,7 @@ def test_a_failed_refresh_leaves_no_outdated_page(tmp_path):
 
 def test_an_interrupted_build_is_finished_by_the_next(tmp_path):
     with pytest.raises(ZeroDivisionError):
-        folder.update(tmp_path, [*files(one="1"), File("a/two.html", "2", lambda: 1 / 0)])
+        folder.update(tmp_path, [*files(one="1"), SiteFile("a/two.html", "2", lambda: 1 / 0)])
     folder.update(tmp_path, files(two="2"))
     assert contents(tmp_path) == {"two.html": "2"}
 

@@ -9,8 +9,8 @@ from datetime import timedelta
 
 import pytest
 
-from bot.asker import Asker, asker
 from bot.league.health.consistency import check
+from bot.requester import Requester, requester
 from bot.store.sqlite import writer
 from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import open_store, snapshot
@@ -30,7 +30,7 @@ async def store(tmp_path):
 
 def as_server(server_id, work):
     async def run():
-        asker.set(Asker(server_id))
+        requester.set(Requester(server_id))
         return await work
 
     return asyncio.create_task(run())

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from bot.asker import Asker, asker
+from bot.requester import Requester, requester
 from tests.club import link
 
 LINKED = "/leaderboard scope:linked"
@@ -88,9 +88,9 @@ async def test_the_pool_outlives_its_founder(club, other):
 
 async def test_a_write_to_another_servers_rows_is_caught(club, other, strays):
     ours, theirs = club.guild.handle.id, other.guild.handle.id
-    token = asker.set(Asker(ours))
+    token = requester.set(Requester(ours))
     async with club.sandbox.bot.store.write() as db:
         await db.run("UPDATE seasons SET name = 'Spring'")
-    asker.reset(token)
+    requester.reset(token)
     assert strays == {f"server {ours} changed a row of server {theirs} in seasons"}
     strays.clear()

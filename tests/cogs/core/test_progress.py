@@ -11,7 +11,7 @@ from bot.league.transfer import importing
 from bot.runtime.workers import Workers
 from bot.store.sqlite.db import BATCH
 from bot.text.i18n import Words
-from cogs.core.progress import Progress
+from cogs.core.progress import ProgressNotice
 from tests.club import VECTORS
 
 WORKING = "Still working…"
@@ -96,7 +96,7 @@ async def test_a_button_gets_a_private_notice_that_goes_when_it_is_done(club, ho
 
 async def test_an_import_counts_its_rows(club, monkeypatch):
     counts = []
-    monkeypatch.setattr(Progress, "note", lambda self, *count: counts.append(count))
+    monkeypatch.setattr(ProgressNotice, "note", lambda self, *count: counts.append(count))
     await club.load(VECTORS / "league.csv")
     assert (420, 420) in counts
 

@@ -12,12 +12,12 @@ from bot.store.matches.records import StoredMatch
 from bot.store.sqlite.db import Db
 
 
-class Twins(NamedTuple):
+class DuplicatePair(NamedTuple):
     original: StoredMatch
     copy: StoredMatch
 
 
-async def joined_by_merge(db: Db, server: Server, one: int, two: int) -> list[Twins]:
+async def joined_by_merge(db: Db, server: Server, one: int, two: int) -> list[DuplicatePair]:
     """Find the matches that would have the same pair, score and day if two players were one."""
     alike: dict[object, dict[int, list[StoredMatch]]] = defaultdict(lambda: {one: [], two: []})
     for match in await duplicates.candidates(db, one, two):
@@ -26,7 +26,7 @@ async def joined_by_merge(db: Db, server: Server, one: int, two: int) -> list[Tw
         facts = match.ladder_id, day, match.opponent_of(player), match.score_of(player)
         alike[facts][player].append(match)
     couples = (couple for by in alike.values() for couple in zip(by[one], by[two], strict=False))
-    found = (Twins(*sorted(couple, key=_dispensability)) for couple in couples)
+    found = (DuplicatePair(*sorted(couple, key=_dispensability)) for couple in couples)
     return [twins for twins in found if twins.copy.counted]
 
 
@@ -38,7 +38,7 @@ def _dispensability(match: StoredMatch) -> tuple[bool, bool, bool, int]:
     return match.counted, match.import_id is not None, match.event_id is None, match.id
 
 
-async def count_once(db: Db, found: list[Twins], now: datetime) -> None:
+async def count_once(db: Db, found: list[DuplicatePair], now: datetime) -> None:
     """Mark each copy as a duplicate of its original. The caller replays."""
     for original, copy in found:
         await duplicates.mark(db, copy.id, original.id)

@@ -7,13 +7,13 @@ from typing import NamedTuple
 NO_SERVER = 0
 
 
-class Asker(NamedTuple):
+class Requester(NamedTuple):
     """Whose work it is. It is `background` if no user is waiting for it."""
 
     server_id: int = NO_SERVER
     background: bool = False
 
 
-NOBODY = Asker()
+NOBODY = Requester()
 # Set where an interaction or a scheduled job begins, so that use cases need not pass it on.
-asker: ContextVar[Asker] = ContextVar("asker", default=NOBODY)
+requester: ContextVar[Requester] = ContextVar("requester", default=NOBODY)

@@ -1,10 +1,10 @@
 """Carrying out many merges from a button, asking first if there are warnings."""
 
-from bot.errors import Doubt
+from bot.errors import ConfirmationNeeded
 from bot.league.moderation import bulk_merging
-from bot.league.moderation.regrouping import TwinsFound
-from cogs.core import doubts
+from bot.league.moderation.regrouping import DuplicatesFound
 from cogs.core.call import Call
+from cogs.flows import confirmations
 from cogs.render import names
 
 
@@ -13,10 +13,10 @@ async def attempt(call: Call, change: bulk_merging.Change, handler: str) -> None
     await call.defer()
     try:
         done = await bulk_merging.carry_out(call.store, call.request, change)
-    except TwinsFound as doubt:
-        await doubts.ask(call, doubt, change, handler, ("count_once", "different_matches"))
-    except Doubt as doubt:
-        await doubts.ask(call, doubt, change, handler)
+    except DuplicatesFound as needed:
+        await confirmations.ask(call, needed, change, handler, ("count_once", "different_matches"))
+    except ConfirmationNeeded as needed:
+        await confirmations.ask(call, needed, change, handler)
     else:
         await call.update(names.outcome(done, call.words))
 
@@ -24,6 +24,8 @@ async def attempt(call: Call, change: bulk_merging.Change, handler: str) -> None
 async def go_ahead(call: Call, change: bulk_merging.Change, answer: str) -> None:
     """Carry a change out once its warnings have been read."""
     await call.defer()
-    keep_twins = answer == "different_matches"
-    done = await bulk_merging.carry_out(call.store, call.agreeing, change, keep_twins=keep_twins)
+    keep_duplicates = answer == "different_matches"
+    done = await bulk_merging.carry_out(
+        call.store, call.agreeing, change, keep_duplicates=keep_duplicates
+    )
     await call.update(names.outcome(done, call.words))

@@ -2,7 +2,7 @@
 
 from discord import ButtonStyle
 
-from bot.errors import Doubt
+from bot.errors import ConfirmationNeeded
 from bot.league import drafts
 from cogs.core.call import Call
 from cogs.render import text
@@ -11,7 +11,7 @@ from cogs.render.reply import Button, Reply, cancel_button, custom_id
 
 async def ask(
     call: Call,
-    doubt: Doubt,
+    needed: ConfirmationNeeded,
     change: object,
     handler: str,
     answers: tuple[str, ...] = ("go_ahead",),
@@ -24,7 +24,7 @@ async def ask(
         Button(words(f"button.{answer}"), custom_id(handler, draft_id, answer), ButtonStyle.primary)
         for answer in answers
     ]
-    lines = [preamble, *(text.explain(note, words) for note in doubt.notes)]
+    lines = [preamble, *(text.explain(note, words) for note in needed.notes)]
     await call.send(
         Reply(text.lines(lines), buttons=[*buttons, cancel_button(words)]), private=True
     )

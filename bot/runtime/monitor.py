@@ -11,7 +11,7 @@ from bot.runtime.limits import Limits
 _SECONDS_BETWEEN_LOOKS = 0.05
 
 
-class Warden:
+class ProcessMonitor:
     """It has a thread of its own: the demo's event loop runs on a simulated clock."""
 
     def __init__(self, pid: int, limits: Limits) -> None:

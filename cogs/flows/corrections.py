@@ -1,6 +1,6 @@
 """Answering staff's change to a match, whether it came from a command, a button or a form."""
 
-from bot.errors import Doubt
+from bot.errors import ConfirmationNeeded
 from bot.league.events import challenges, posts, viewing
 from bot.league.matches import correcting, receipts
 from bot.league.matches.correcting import Correction, Decide, Edit, Enter, Void
@@ -8,8 +8,8 @@ from bot.league.matches.receipts import Receipt
 from bot.league.request import Request
 from bot.store.events.records import EventPost
 from bot.text.i18n import Words
-from cogs.core import doubts, reporting
 from cogs.core.call import Call
+from cogs.flows import confirmations, reporting
 from cogs.render import receipt as receipt_view
 from cogs.render import text
 from cogs.render.events import event_notices, event_wording
@@ -21,8 +21,8 @@ async def correct(call: Call, request: Request, change: correcting.Change) -> No
     words = call.words
     try:
         done = await correcting.carry_out(call.store, request, change)
-    except Doubt as doubt:
-        await doubts.ask(call, doubt, change, "correct")
+    except ConfirmationNeeded as needed:
+        await confirmations.ask(call, needed, change, "correct")
         return
     moved = text.moved(done.moved, words)
     if not isinstance(change, Enter):

@@ -11,8 +11,9 @@ from bot.league.matches.receipts import Receipt
 from bot.league.matches.reporting import HeldBack, Report
 from bot.store.ladders.records import Ladder
 from bot.text.i18n import Words
-from cogs.core import consent, forms
+from cogs.core import forms
 from cogs.core.call import Call
+from cogs.flows import consent
 from cogs.render import receipt as receipt_view
 from cogs.render import text
 from cogs.render.events import event_wording

@@ -6,13 +6,13 @@ from functools import partial
 from typing import TypeVar
 
 from bot.runtime.limits import Limits
-from bot.runtime.turns import Place, Turns
+from bot.runtime.turns import Slot, Turns
 from bot.runtime.worker import Worker
 
 T = TypeVar("T")
 
 
-class Crew:
+class WorkerPool:
     """There are at most `extras` extra workers at once, and each lasts for one job."""
 
     def __init__(self, new_executor: Callable[[], Executor], limits: Limits, extras: int) -> None:
@@ -26,7 +26,7 @@ class Crew:
         """Run `job` in its turn. Raises UserError if it is over a limit or its process dies."""
         try:
             async with self._turns.take() as place:
-                if place is Place.EXTRA:
+                if place is Slot.EXTRA:
                     return await self._run_in_extra(job)
                 return await self._regular.run(job)
         finally:

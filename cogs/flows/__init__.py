@@ -1,0 +1,1 @@
+"""Exchanges with a user that several commands share, such as answering a report."""
