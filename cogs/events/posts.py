@@ -46,7 +46,7 @@ async def post(bot: Bot, job: Job, now: datetime) -> datetime | None:
 
 @dataclass
 class _Poster:
-    """One run of the job. It notes whether Discord took a message, and whether it refused one."""
+    """Sends and edits one event's messages, noting whether Discord took or refused any."""
 
     bot: Bot
     guild: discord.Guild

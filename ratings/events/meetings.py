@@ -12,7 +12,7 @@ UNKNOWN = -2
 
 
 class Outcome(NamedTuple):
-    """What was reported or ruled for a fixture between `one` and `two`.
+    """The reported result, or the ruled forfeit, of a fixture between two entrants.
 
     The winner is NOBODY if both forfeited, and UNKNOWN while the report awaits an answer.
     A forfeit has no scores.

@@ -11,7 +11,7 @@ def make_draw(
     rounds, rules = RoundWriter(phase=0, first=0), STYLES[style]
     rules.pair(rounds, sources("seed", range(entrants)))
     fixtures = [
-        it._replace(first_to=finals_first_to or first_to if rules.is_final(it) else first_to)
+        it._replace(first_to=(finals_first_to or first_to) if rules.is_final(it) else first_to)
         for it in rounds.fixtures()
     ]
     return Draw([Phase(0, style)], fixtures)

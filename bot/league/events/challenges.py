@@ -15,7 +15,10 @@ from ratings.events.meetings import Meeting
 
 @dataclass(frozen=True, slots=True)
 class Challenge:
-    """`dependents` are the fixtures whose results a rewrite would take out of the event."""
+    """A correction to a fixture's result, held back because later results rest on that one.
+
+    `dependents` are the fixtures whose results a rewrite would take out of the event.
+    """
 
     meeting: Meeting
     result: FixtureResult

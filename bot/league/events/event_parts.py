@@ -26,7 +26,7 @@ Rounds = list[list[Meeting]]
 
 @dataclass(frozen=True, slots=True)
 class Part:
-    """One picture, ready to be drawn, and the fixtures that it shows."""
+    """One picture of a bracket or table, ready to be drawn, and the fixtures that it shows."""
 
     chart: Callable[[], str]
     meetings: list[Meeting]

@@ -20,13 +20,15 @@ from ratings.score import Result
 
 @dataclass(frozen=True, slots=True)
 class FixtureId:
+    """The address of a fixture: its event, and its number there."""
+
     event_id: int
     number: int
 
 
 @dataclass(frozen=True, slots=True)
 class Opening:
-    """A fixture that a match could be given to."""
+    """An event's fixture that a match could become the result of."""
 
     state: EventState
     meeting: Meeting
@@ -52,7 +54,7 @@ class Opening:
 
 @dataclass(frozen=True, slots=True)
 class Prospects:
-    """What a new result between two players could mean for their running events."""
+    """The event fixtures that a newly reported result could be meant for."""
 
     # The fixtures that it may be meant for, and the one that it is certainly meant for.
     possible: list[Opening]
@@ -69,7 +71,7 @@ class Prospects:
 
 @dataclass(frozen=True, slots=True)
 class EventTag:
-    """The event that a match belongs to. One from a file has no fixtures."""
+    """The event, and any fixture in it, that a match was played for."""
 
     event: Event
     fixture: Fixture | None

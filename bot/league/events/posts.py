@@ -19,7 +19,7 @@ async def mark_outdated(db: Db, server_id: int, event_id: int, due: datetime) ->
 
 
 async def mark_player_outdated(db: Db, server_id: int, player_id: int, due: datetime) -> None:
-    """Do the same for every event that a player has entered."""
+    """Have the posts of every event that a player has entered edited."""
     for event in await events.entered_by(db, player_id):
         await mark_outdated(db, server_id, event.id, due)
 

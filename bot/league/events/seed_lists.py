@@ -30,6 +30,8 @@ class Listed:
 
 @dataclass(frozen=True, slots=True)
 class SeedList:
+    """Pasted names in seeding order, apart from those that have no rating."""
+
     rated: list[Listed]
     unknown: list[Listed]
 

@@ -95,7 +95,7 @@ def _unless_relied_on(
 async def _drop_unused_results(
     db: Db, server_id: int, state: EventState, now: datetime
 ) -> EventState:
-    """A match that was taken back keeps its fixture until that is played again, or is no more."""
+    """Remove results whose fixture has other players now. A voided one stays, to be restored."""
     kept = {}
     for number, result in state.results.items():
         meeting = state.as_reported.meetings[number]

@@ -20,6 +20,8 @@ from ratings.events.odds import title_chances
 
 @dataclass(frozen=True, slots=True)
 class EventView:
+    """An event with its ladder, placings and players, ready to be shown."""
+
     state: EventState
     ladder: Ladder
     finishes: list[Finish]
@@ -41,6 +43,8 @@ class EventView:
 
 @dataclass(frozen=True, slots=True)
 class EventPage:
+    """A page of a server's events, with each one's champions."""
+
     events: list[Event]
     champions: dict[int, list[Player]]
     page: Page

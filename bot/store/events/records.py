@@ -49,7 +49,7 @@ class Participant(NamedTuple):
 
 
 class FixtureResult(NamedTuple):
-    """What a fixture was given: a match or, with no `match_id`, a forfeit.
+    """The stored result of a fixture: a match or, with no `match_id`, a forfeit.
 
     `winner` and the scores are as the bracket has them. Where the log says otherwise and later
     results rest on this one, the log's winner is the `challenger`.
