@@ -12,6 +12,7 @@ import discord
 from bot.demo.console import Console
 from bot.demo.sandbox import open_sandbox
 from bot.text.i18n import Words
+from tests.shortcuts import create_database, shortcuts
 
 SAMPLES = Path(__file__).parent / "samples"
 VECTORS = Path(__file__).parent / "vectors"
@@ -153,11 +154,14 @@ async def _settled_in(sandbox, name):
 
 @asynccontextmanager
 async def open_club(folder, now=A_WEDNESDAY, hosting=None):
-    # Threads share the compiled ranking code between tests; tests/process uses real workers.
-    async with open_sandbox(
-        folder, now, new_executor=lambda: ThreadPoolExecutor(1), hosting=hosting
-    ) as sandbox:
-        yield await _settled_in(sandbox, "Puyo club")
+    with shortcuts():
+        if not (folder / "demo.db").exists():
+            await create_database(folder / "demo.db", now)
+        # Threads share the compiled ranking code between tests; tests/process uses real workers.
+        async with open_sandbox(
+            folder, now, new_executor=lambda: ThreadPoolExecutor(1), hosting=hosting
+        ) as sandbox:
+            yield await _settled_in(sandbox, "Puyo club")
 
 
 async def link(founder, joiner):

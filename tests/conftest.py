@@ -1,3 +1,4 @@
+import gc
 import logging
 
 import pytest
@@ -7,6 +8,11 @@ pytest.register_assert_rewrite("tests.club", "tests.match_log")
 from tests.browser import browser  # noqa: E402, F401 (a fixture)
 from tests.club import open_club  # noqa: E402
 from tests.own_rows import watch_writers  # noqa: E402
+
+
+def pytest_collection_finish():
+    # Or each full collection of garbage walks every module and test again.
+    gc.freeze()
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@
 import re
 import shutil
 
+import pytest
 from discord import AppCommandType
 from simcord.interactions import command_leaves
 
@@ -123,6 +124,7 @@ def contents(club):
     }
 
 
+@pytest.mark.slow
 async def test_nothing_crosses_to_another_server(club, tmp_path):
     custom_ids = await fill(club, tmp_path)
     handlers = {each.split(":")[0] for each in custom_ids} - {"form"}

@@ -150,6 +150,7 @@ def history(club, seed):
     return club.file(*rows, name=f"{seed}.csv")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "lines",
     [

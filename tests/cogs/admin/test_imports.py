@@ -183,6 +183,7 @@ async def test_a_large_export_is_compressed_and_reads_back(club, tmp_path, monke
     assert "420 already here" in await club("admin", f"/admin import {tmp_path / 'export.zip'}")
 
 
+@pytest.mark.slow
 @needs_shared_data
 async def test_the_real_matches_give_the_boards_that_rank_gives(club):
     file = SHARED / "data" / "puyo-matches.csv"

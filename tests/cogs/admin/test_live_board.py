@@ -1,5 +1,7 @@
 """/admin board, and the welcome that points to it."""
 
+import pytest
+
 from bot.demo.screen import buttons
 from bot.league.standings import channel_boards
 from tests.club import Club
@@ -25,6 +27,7 @@ async def test_a_channel_can_be_used_without_typing_a_command(club):
     assert "(only bob sees this)" in await club("bob", "click Full board")
 
 
+@pytest.mark.slow
 async def test_it_is_edited_only_when_what_it_shows_changes(club):
     await club.play("alice 2-1 bob")
     await club("bob", "click Confirm")
