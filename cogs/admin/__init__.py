@@ -21,7 +21,7 @@ from cogs.admin import (
     welcome,
 )
 from cogs.core.cog import GroupOwner
-from cogs.core.descriptions import about_group
+from cogs.core.declare import about_group
 
 
 class Admin(GroupOwner):

@@ -13,7 +13,6 @@ from bot.league.transfer.import_plan import Reading
 from bot.league.transfer.result_files import ImportPreview, Refusal
 from bot.store.ladders.records import Ladder
 from bot.text.i18n import Words
-from cogs.core import attachments
 from cogs.core.call import Call
 from cogs.core.declare import button, menu, open_to
 from cogs.core.options import LadderOption, Text
@@ -107,7 +106,7 @@ async def _offer(
         reply = Reply(embed=import_preview.show(read, ladder, call.server, words))
         attached = {"left-out.csv": read.left_out_csv} if read.left_out else {}
         attached |= {"details.csv": read.findings_csv} if read.findings_csv else {}
-        reply.files = await attachments.fitted(call, attached)
+        reply.files = await call.fit_files(attached)
         positions = read.positions
         if readings := read.plan.readings():
             import_id = await importing.stage(

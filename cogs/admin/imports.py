@@ -6,7 +6,6 @@ from discord import app_commands
 from bot.league.transfer import importing, result_files
 from bot.league.transfer.import_plan import Reading
 from bot.text.i18n import Words
-from cogs.core import attachments
 from cogs.core.call import Call
 from cogs.core.declare import button, open_to
 from cogs.core.options import LadderOption
@@ -98,7 +97,7 @@ async def export(interaction: Interaction, ladder: LadderOption | None = None) -
     exported = await call.bot.workers.read(
         result_files.export_files, ladder, call.server.zone, call.words, call.now
     )
-    await attachments.send(call, call.words("export.done"), exported)
+    await call.send_files(call.words("export.done"), exported)
 
 
 def _summary(key: str, done: importing.Done, words: Words) -> str:

@@ -5,8 +5,7 @@ from discord import app_commands
 
 from bot.league.ladders import ladders
 from cogs.core.call import Call
-from cogs.core.declare import open_to
-from cogs.core.descriptions import about_group
+from cogs.core.declare import about_group, open_to
 from cogs.core.options import LadderOption, Name
 from cogs.core.responder import Interaction
 from cogs.render import text

@@ -4,8 +4,7 @@ from discord import app_commands
 
 from bot.league.ladders import linking
 from cogs.core.call import Call
-from cogs.core.declare import button, open_to
-from cogs.core.descriptions import about_group
+from cogs.core.declare import about_group, button, open_to
 from cogs.core.options import LadderOption, LinkedServerOption, Text
 from cogs.core.responder import Interaction
 from cogs.render import text

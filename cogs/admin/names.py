@@ -8,7 +8,6 @@ from bot.files.limits import check_size
 from bot.league import drafts
 from bot.league.moderation import bulk_merging, name_sheets
 from bot.league.moderation.name_sheets import TieNames
-from cogs.core import attachments
 from cogs.core.call import Call
 from cogs.core.declare import button, open_to
 from cogs.core.options import Text
@@ -43,7 +42,7 @@ async def names(
         draft_id = await drafts.keep(call.store, call.request, TieNames(preview.ties))
         tie = Button(words("button.tie_names"), custom_id("names", draft_id), ButtonStyle.success)
         reply.buttons = [tie, cancel_button(words)]
-    reply.files = await attachments.fitted(call, files)
+    reply.files = await call.fit_files(files)
     await call.send(reply)
 
 

@@ -13,8 +13,7 @@ from bot.store.ladders.records import Season, Server
 from bot.text.i18n import Words
 from cogs.core import channels
 from cogs.core.call import Call
-from cogs.core.declare import button, job, open_to
-from cogs.core.descriptions import about_group
+from cogs.core.declare import about_group, button, job, open_to
 from cogs.core.options import LadderOption, MomentOption, Name, SeasonOption
 from cogs.core.responder import Interaction
 from cogs.render import boards as board_view

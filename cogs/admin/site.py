@@ -9,7 +9,7 @@ from bot.errors import UserError
 from bot.league.ladders import sites
 from bot.league.moderation import consent
 from bot.store.jobs.records import Job, Task
-from cogs.core import attachments, channels
+from cogs.core import channels
 from cogs.core.call import Call
 from cogs.core.declare import button, job, open_to
 from cogs.core.responder import Interaction
@@ -46,9 +46,9 @@ async def send_zip(call: Call) -> None:
     await call.begin_heavy_task()
     packed = await call.bot.publisher.as_zip(call.guild.id, call.now)
     # Zipping it again would gain nothing, and the usual advice is about exports.
-    if len(packed) > (limit := attachments.size_limit(call)):
+    if len(packed) > (limit := call.upload_limit):
         raise UserError("publishing.too_big", megabytes=limit // 2**20, server=call.guild.id)
-    await attachments.send(call, call.words("publishing.zipped"), {"site.zip": packed})
+    await call.send_files(call.words("publishing.zipped"), {"site.zip": packed})
 
 
 @job(Task.ASK_CONSENT)

@@ -1,10 +1,14 @@
 """One use of a command, button or form: who made it, where and when."""
 
 import asyncio
+import logging
+import secrets
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
+from typing import Literal
 
+import aiohttp
 import discord
 from discord.utils import utcnow
 
@@ -18,18 +22,25 @@ from bot.requester import Requester, requester
 from bot.store.ladders.records import Ladder, Server
 from bot.store.players.records import Account, Player
 from bot.text.i18n import Words, language_of
-from cogs.core.access import Access, allows
-from cogs.core.progress import ProgressNotice
-from cogs.core.responder import Interaction, Responder
+from cogs.core.responder import Interaction, ProgressNotice, Responder
 from cogs.render.reply import Reply
 from cogs.render.text import TrustedUrl, explain, lines
+from ratings.score import ScoreError
+
+log = logging.getLogger(__name__)
+
+Access = Literal["anyone", "staff", "admin"]
 
 _DEFER_AFTER_SECONDS = 0.6
 _CLOCKS_DISAGREE = timedelta(minutes=15)
+_EXPIRED_OR_ANSWERED = (10015, 10062, 40060)
 
 
 class Call(Responder):
-    """`words` is the user's language, for private replies; `public` is the server's."""
+    """One use of a command, button or form: who made it, where and when, and how to reply.
+
+    `words` is the user's language, for private replies; `public` is the server's.
+    """
 
     server: Server
     # Whether this is the first use since the server was found to have no bot user.
@@ -61,7 +72,7 @@ class Call(Responder):
     async def begin(
         cls, interaction: Interaction, access: Access, *, public: bool, opens_form: bool = False
     ) -> "Call":
-        """Take an interaction up: see that it is answered in time, and that its user may ask."""
+        """Start handling an interaction: check its user's access, and defer if it is slow."""
         call = interaction.extras["call"] = cls(interaction, private=not public)
         requester.set(Requester(call.guild.id))
         task = asyncio.current_task()
@@ -174,6 +185,15 @@ class Call(Responder):
         """Reply privately with the message at `key`, in the user's language."""
         await self.send(Reply(self.words(key, **values)), private=True)
 
+    async def fail(self, error: BaseException) -> None:
+        """Tell the user why their request failed. An unexpected error is logged for the host."""
+        try:
+            if isinstance(error, discord.HTTPException) and error.code in _EXPIRED_OR_ANSWERED:
+                raise error
+            await self.send(Reply(_describe(error, self.words)), private=True)
+        except (discord.HTTPException, aiohttp.ClientError, ConnectionError) as failure:
+            log.warning("Interaction %d could not be answered: %r", self.interaction.id, failure)
+
     async def default_ladder(self) -> Ladder:
         """Find the ladder that applies here when none is named."""
         return await self.ladder_named(None)
@@ -192,6 +212,29 @@ class Call(Responder):
     async def player(self, person: Person) -> Player | None:
         """Find a person's player in this server. None if they are not stored."""
         return await people.stored(self.store, self.guild.id, person)
+
+
+def allows(access: Access, interaction: Interaction, server: Server | None) -> bool:
+    """Tell whether an interaction's user has this access. Manage Server gives every kind."""
+    if access == "anyone" or interaction.permissions.manage_guild:
+        return True
+    member = interaction.user
+    if access == "admin" or not server or not isinstance(member, discord.Member):
+        return False
+    # Member.get_role needs the server's role list, which Discord sends only to a bot user.
+    return server.staff_role in member._roles
+
+
+def _describe(error: BaseException, words: Words) -> str:
+    if isinstance(error, ScoreError):
+        error = UserError.from_score(error)
+    if isinstance(error, UserError):
+        if error.key.startswith("store."):
+            log.warning("The database refused a change: %s", error.__cause__)
+        return explain(error.note, words)
+    reference = secrets.token_hex(4)
+    log.error("Unexpected failure %s", reference, exc_info=error)
+    return words("error.unexpected", reference=reference)
 
 
 def _time_of(interaction: Interaction) -> datetime:

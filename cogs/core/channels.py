@@ -1,4 +1,4 @@
-"""Speaking in a server when nobody has asked."""
+"""Posting, editing and deleting the bot's own messages, outside any command."""
 
 import logging
 from collections.abc import Iterator
@@ -85,7 +85,7 @@ async def delete(bot: Bot, channel_id: int, message_id: int) -> bool:
 
 
 def for_alerts(guild: discord.Guild) -> int | None:
-    """Choose where staff with no log channel hear of a fault that arose in no usable channel."""
+    """Choose a channel for warning staff, in a server that has no log channel."""
     for channel in (guild.system_channel, *guild.text_channels):
         if channel and channel.permissions_for(guild.me) >= TO_POST:
             return channel.id
@@ -94,7 +94,7 @@ def for_alerts(guild: discord.Guild) -> int | None:
 
 @contextmanager
 def refusal_logged(attempt: str) -> Iterator[None]:
-    """Give up on what Discord refuses. Any other failure is raised, so that its job is retried."""
+    """Log and ignore a request that Discord refuses. Other failures raise, so a job is retried."""
     try:
         yield
     except discord.HTTPException as error:

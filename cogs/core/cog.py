@@ -11,16 +11,16 @@ from discord import AppCommandType, app_commands
 from discord.ext import commands
 
 from bot.app.client import Bot
-from cogs.core import failures
 from cogs.core.call import Call
-from cogs.core.declare import Gate
-from cogs.core.descriptions import describe_from_locales, translatable
+from cogs.core.declare import Gate, describe_from_locales, translatable
 from cogs.core.responder import Interaction
 
 Handler = Callable[..., Coroutine[Any, Any, Any]]
 
 
 class Cog(commands.Cog):
+    """A cog that registers the buttons, menus and jobs declared on its methods."""
+
     def __init__(self, bot: Bot) -> None:
         self.bot = bot
         self.store = bot.store
@@ -90,4 +90,4 @@ async def _press(
     try:
         await handler(await gate.enter(interaction), *json.loads(arguments), *typed)
     except Exception as error:
-        await failures.tell(Call.of(interaction), error)
+        await Call.of(interaction).fail(error)

@@ -1,4 +1,4 @@
-"""The decorators that go beside discord.py's own: a command's access, buttons, menus and jobs."""
+"""Declaring commands, buttons, menus and jobs: who may use them, and how they are described."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 from discord import app_commands
 
 from bot.store.jobs.records import Task
-from cogs.core.access import Access
-from cogs.core.call import Call
+from bot.text.i18n import catalogue
+from cogs.core.call import Access, Call
 from cogs.core.responder import Interaction
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -64,6 +64,39 @@ def member_menu(name: str) -> Callable[[Function], Function]:
 def job(task: Task) -> Callable[[Function], Function]:
     """Handle a scheduled task, as `(bot, job, now)`. It returns when it is next due, if ever."""
     return _marking("handles_task", task)
+
+
+def describe_from_locales(command: app_commands.Command[Any, ..., Any]) -> None:
+    """Describe a command, its options and their choices in English, and mark them for translation.
+
+    `/mod void` is at `commands.mod_void.about`. Its option `match` is at `commands.mod_void.match`
+    or else `commands.options.match`, and a choice is at `choices.<value>`.
+    """
+    own = "commands." + command.qualified_name.replace(" ", "_")
+    command.description = catalogue("en")[f"{own}.about"]
+    command.extras["key"] = f"{own}.about"
+    descriptions = {}
+    for option in command.parameters:
+        key = f"{own}.{option.name}"
+        if key not in catalogue("en"):
+            key = f"commands.options.{option.name}"
+        descriptions[option.name] = translatable(key)
+        if choices := [
+            app_commands.Choice(name=translatable(f"choices.{choice.value}"), value=choice.value)
+            for choice in option.choices
+        ]:
+            app_commands.choices(**{option.name: choices})(command)
+    app_commands.describe(**descriptions)(command)
+
+
+def about_group(name: str) -> app_commands.locale_str:
+    """Give a group's description. `name` is `admin_link` for `/admin link`."""
+    return translatable(f"commands.{name}.about")
+
+
+def translatable(key: str) -> app_commands.locale_str:
+    """Give the English at `key`, marked for translation."""
+    return app_commands.locale_str(catalogue("en")[key], key=key)
 
 
 def _marking(attribute: str, value: object) -> Callable[[Function], Function]:

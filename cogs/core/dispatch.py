@@ -9,7 +9,7 @@ from discord.ext import commands
 
 from bot.app.client import Bot
 from bot.errors import UserError
-from cogs.core import failures, forms
+from cogs.core import forms
 from cogs.core.call import Call
 from cogs.core.cog import Cog
 from cogs.core.declare import button
@@ -23,6 +23,8 @@ _OUR_ID = re.compile(r"(?P<name>[a-z_]+):(?P<arguments>\[.*\])", re.DOTALL)
 
 
 class Dispatch(Cog):
+    """Routes button presses and menu choices to their handlers, and reports command errors."""
+
     async def cog_load(self) -> None:
         """Take over the tree's errors, and listen for forms that were left open."""
         await super().cog_load()
@@ -40,13 +42,13 @@ class Dispatch(Cog):
         if not is_form and (handler := self.bot.components.get(ours["name"])):
             await handler(interaction, ours["arguments"], *data.get("values", ()))
         else:
-            await failures.tell(Call.of(interaction), UserError("error.stale_button"))
+            await Call.of(interaction).fail(UserError("error.stale_button"))
 
     @commands.Cog.listener()
     async def on_app_command_completion(self, interaction: Interaction, command: Any) -> None:
         """Tell the first user of a server with no bot user how to invite one."""
         if (call := Call.of(interaction)).newly_commands_only:
-            await failures.tell(call, call.no_bot_user)
+            await call.fail(call.no_bot_user)
 
     async def on_command_failure(
         self, interaction: Interaction, error: app_commands.AppCommandError
@@ -54,12 +56,12 @@ class Dispatch(Cog):
         """Tell the user why their command failed."""
         call = Call.of(interaction)
         if error.__cause__:
-            await failures.tell(call, error.__cause__)
+            await call.fail(error.__cause__)
             return
         # Discord offered a command or an option that the bot cannot take.
         log.warning("Interaction %d was refused: %r", interaction.id, error)
         unusable = UserError("error.unusable_command")
-        await failures.tell(call, unusable if call.has_bot_user else call.no_bot_user)
+        await call.fail(unusable if call.has_bot_user else call.no_bot_user)
 
     @button("cancel")
     async def cancel(self, call: Call) -> None:

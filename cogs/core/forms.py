@@ -18,9 +18,10 @@ _SECONDS_KEPT = 24 * 60 * 60
 
 @dataclass(frozen=True, slots=True)
 class OpenForm:
-    """`handler` is a button's id. Its function gets what was typed as a further argument.
+    """A form that a user has open, stored so that it can still be submitted after a restart.
 
-    With a `member_label`, it then gets the member who was picked.
+    `handler` is a button's id. Its function gets what was typed as a further argument and then,
+    with a `member_label`, the member who was picked.
     """
 
     id: str
@@ -32,6 +33,8 @@ class OpenForm:
 
 
 class TextForm(discord.ui.Modal):
+    """A Discord modal with one text field, and perhaps a member to pick."""
+
     def __init__(self, form: OpenForm, timeout: float | None) -> None:
         super().__init__(title=form.title, custom_id=form.id, timeout=timeout)
         self._handler = form.handler

@@ -28,7 +28,7 @@ async def find_person(call: Call, typed: str) -> Person:
 
 
 async def find_account(call: Call, typed: str) -> Person:
-    """Find the same, but the very account that is meant where several are merged."""
+    """Find the account that a mention or name means, even one merged into another player."""
     typed = typed.strip()
     person = await find_person(call, typed)
     if not (player := await people.stored(call.store, call.guild.id, person)):

@@ -25,8 +25,7 @@ from bot.text import countries, dates, zones
 from bot.text.i18n import Words
 from bot.text.names import search_key
 from cogs.core import members
-from cogs.core.access import allows
-from cogs.core.call import Call
+from cogs.core.call import Call, allows
 from cogs.core.declare import Gate
 from cogs.core.responder import Interaction
 from cogs.render import text
@@ -41,7 +40,7 @@ _LINKED_OFFERS = 5
 
 
 class Suggestion(NamedTuple):
-    """Discord may send either part, so both must mean the same."""
+    """One entry of an autocomplete list. Discord may send back either its label or its value."""
 
     label: str
     value: str | int
@@ -63,7 +62,7 @@ class TextOption(app_commands.Transformer[Bot]):
 
 
 class Suggesting(TextOption):
-    """An option with a list, which is shown only to those who may use the command."""
+    """An option with autocomplete, which is offered only to those who may use the command."""
 
     async def offers(self, call: Call, typed: str) -> Iterable[Suggestion]:
         """List what to offer for the text typed so far."""

@@ -22,7 +22,7 @@ P = ParamSpec("P")
 
 
 async def range_chart(bot: Bot, places: Iterable[tuple[WorldRow, Player]], words: Words) -> Drawn:
-    """Draw the ranked among `places` as bars. None if there are none."""
+    """Draw each ranked player's World rating and bounds as a bar. None if nobody is ranked."""
     bars = [
         ranges.Range(f"{row.rank}. {player.drawn_name(words)}", row.lower, row.rating, row.upper)
         for row, player in places
@@ -34,7 +34,7 @@ async def range_chart(bot: Bot, places: Iterable[tuple[WorldRow, Player]], words
 
 
 def world_key(words: Words) -> Key:
-    """Word the key of a World chart."""
+    """Give the legend of a World chart in one language."""
     return Key(
         lower=words("chart_key.lower"),
         rating=words("chart_key.rating"),
@@ -56,7 +56,7 @@ async def draw(bot: Bot, chart: Callable[P, str], *args: P.args, **kwargs: P.kwa
 async def tell_staff_if_missing(
     bot: Bot, post: Reply, server_id: int, subject: int, action: str, now: datetime
 ) -> None:
-    """Say why a post has no picture, once until a post about the same `subject` has one again."""
+    """Tell staff why a post has no picture. It is said once, until `subject` has one again."""
     if cause := post.why_no_picture:
         await audit.report_trouble(bot.store, server_id, subject, action, None, now, cause=cause)
     elif post.files:
@@ -64,7 +64,7 @@ async def tell_staff_if_missing(
 
 
 async def ready_to_draw(call: Call) -> bool:
-    """Defer, or refuse a member who asks too often. False if the reply cannot carry a picture."""
+    """Check a member's picture cooldown and defer. False if the reply cannot carry a picture."""
     call.bot.picture_cooldowns.spend(call.request)
     if call.interaction.app_permissions.attach_files:
         await call.defer()

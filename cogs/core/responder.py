@@ -3,15 +3,26 @@
 import asyncio
 from contextlib import suppress
 
+import aiohttp
 import discord
 
 from bot.app.client import Bot
+from bot.errors import UserError
+from bot.files.export import zipped
+from bot.text.i18n import Words
 from cogs.render.reply import Reply
 
 Interaction = discord.Interaction[Bot]
 
+# Discord takes 25 MiB in one request, whatever a server's limit. The message needs some of that.
+_MOST_IN_A_REQUEST = 25 * 2**20 - 2**17
+_SECONDS_BETWEEN_PROGRESS = 2
+_UNREACHABLE = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
+
 
 class Responder:
+    """Sends the replies to one interaction, as its first response, an edit or a follow-up."""
+
     def __init__(self, interaction: Interaction, *, private: bool) -> None:
         self.interaction = interaction
         self._command_ids = interaction.client.command_ids
@@ -37,7 +48,7 @@ class Responder:
             await asyncio.shield(self.defer())
 
     async def show_notice(self, text: str) -> None:
-        """Say something until the answer comes, in a command's placeholder if there is one.
+        """Show a temporary status message, in place of a command's "thinking…" if it has one.
 
         A button's own message must survive a failure, so its presser gets a private note instead.
         """
@@ -80,6 +91,24 @@ class Responder:
             )
             return int(message.id)
 
+    async def send_files(self, message: str, files: dict[str, bytes]) -> None:
+        """Reply with files, zipped if need be."""
+        await self.send(Reply(message, files=await self.fit_files(files)))
+
+    @property
+    def upload_limit(self) -> int:
+        """Give the number of bytes that the files of one reply may come to."""
+        return min(self.interaction.filesize_limit, _MOST_IN_A_REQUEST)
+
+    async def fit_files(self, files: dict[str, bytes]) -> dict[str, bytes]:
+        """Return the files as they are, or as one zip if they exceed the upload limit."""
+        if sum(map(len, files.values())) <= self.upload_limit:
+            return files
+        packed = await asyncio.to_thread(zipped, files)
+        if len(packed) > self.upload_limit:
+            raise UserError("export.too_big", megabytes=self.upload_limit // 2**20)
+        return {"puyorank.zip": packed}
+
     async def update(self, reply: Reply) -> None:
         """Replace the message whose button was pressed."""
         async with self._turn:
@@ -115,3 +144,44 @@ class Responder:
             await self.update(reply)
         else:
             await self.send(reply, private=True)
+
+
+class ProgressNotice:
+    """A message that shows how far a slow command has got.
+
+    It is updated from a task of its own, so that the work never waits for Discord.
+    """
+
+    def __init__(self, responder: Responder, words: Words) -> None:
+        self._responder = responder
+        self.words = words
+        self._step = self._done = self._total = 0
+
+    def note(self, done: int, total: int) -> None:
+        """Set the progress to show at the next update."""
+        if total != self._total or done < self._done:
+            self._step += 1
+        self._done, self._total = done, total
+
+    async def show(self) -> None:
+        """Keep a notice current from a few seconds on, and remove it when cancelled."""
+        shown = None
+        try:
+            while True:
+                await asyncio.sleep(_SECONDS_BETWEEN_PROGRESS)
+                if (text := self._text()) != shown:
+                    shown = text
+                    await asyncio.shield(self._try_showing(text))
+        finally:
+            if shown:
+                with suppress(*_UNREACHABLE):
+                    await self._responder.remove_notice()
+
+    async def _try_showing(self, text: str) -> None:
+        with suppress(*_UNREACHABLE):
+            await self._responder.show_notice(text)
+
+    def _text(self) -> str:
+        if self._done >= self._total:
+            return self.words("progress.working")
+        return self.words("progress.counted", step=self._step, done=self._done, total=self._total)

@@ -4,7 +4,7 @@ from discord import app_commands
 
 from bot.app.client import Bot
 from cogs.core.cog import GroupOwner
-from cogs.core.descriptions import about_group
+from cogs.core.declare import about_group
 from cogs.events import corrections, entries, organising, playing, posts, showing
 
 

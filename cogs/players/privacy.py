@@ -7,11 +7,10 @@ from discord import app_commands
 
 from bot.app.client import Bot
 from bot.league.moderation import privacy
-from cogs.core import attachments, members
+from cogs.core import members
 from cogs.core.call import Call
 from cogs.core.cog import Cog
-from cogs.core.declare import button, open_to
-from cogs.core.descriptions import about_group
+from cogs.core.declare import about_group, button, open_to
 from cogs.core.responder import Interaction
 from cogs.render import text
 from cogs.render.reply import Button, Reply, cancel_button, custom_id
@@ -30,7 +29,7 @@ class Privacy(Cog):
         call = Call.of(interaction)
         await call.begin_heavy_task()
         data = await self.bot.workers.read(privacy.export, call.guild.id, call.member.id)
-        await attachments.send(call, call.words("privacy.exported"), {"my-data.json": data})
+        await call.send_files(call.words("privacy.exported"), {"my-data.json": data})
 
     @group.command()
     @open_to("anyone")

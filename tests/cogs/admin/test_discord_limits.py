@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from bot.errors import UserError
-from cogs.core import attachments
+from cogs.core.responder import Responder
 
 
 @pytest.mark.parametrize(
@@ -28,8 +28,9 @@ async def test_setup_says_when_the_staff_role_is_gone(club):
 
 
 async def test_files_keep_within_one_request_in_a_boosted_server():
-    call = SimpleNamespace(interaction=SimpleNamespace(filesize_limit=100 * 2**20))
+    client = SimpleNamespace(command_ids={})
+    call = Responder(SimpleNamespace(client=client, filesize_limit=100 * 2**20), private=True)
     size = 25 * 2**20
-    assert list(await attachments.fitted(call, {"a.csv": bytes(size)})) == ["puyorank.zip"]
+    assert list(await call.fit_files({"a.csv": bytes(size)})) == ["puyorank.zip"]
     with pytest.raises(UserError, match="too_big"):
-        await attachments.fitted(call, {"a.csv": random.Random(0).randbytes(size)})
+        await call.fit_files({"a.csv": random.Random(0).randbytes(size)})

@@ -11,7 +11,7 @@ from bot.league.transfer import importing
 from bot.runtime.workers import Workers
 from bot.store.sqlite.db import BATCH
 from bot.text.i18n import Words
-from cogs.core.progress import ProgressNotice
+from cogs.core.responder import ProgressNotice
 from tests.club import VECTORS
 
 WORKING = "Still working…"
@@ -27,7 +27,7 @@ def hold_up(club, monkeypatch):
 
     def hold(owner, name, *steps, then=None):
         monkeypatch.setattr("cogs.core.call._DEFER_AFTER_SECONDS", 0)
-        monkeypatch.setattr("cogs.core.progress._SECONDS_BETWEEN_PROGRESS", 0)
+        monkeypatch.setattr("cogs.core.responder._SECONDS_BETWEEN_PROGRESS", 0)
         real, notices = getattr(owner, name), []
 
         async def held(*args, **kwargs):
