@@ -13,19 +13,28 @@ _SERVERS = f"""
     WHERE pool_id IN ({_POOLS})
 """
 _EVENTS = f"SELECT id FROM events WHERE ladder_id IN ({_LADDERS})"
-# The match log is too long to read each time, but any change to it leads to a new World table.
+_POOL_TABLES = f"SELECT id FROM world_tables WHERE ladder_id IS NULL AND pool_id IN ({_POOLS})"
+# All that a site is built from; tests/bot/site/test_stamp.py fails on a column that is missing.
+# Three tables are too long to read each time: a change to `matches` or `world_rows` leads to a new
+# row of `world_tables`, and one to `post_archive` raises the serial in `posts`.
 _WATCHED = (
     "SELECT * FROM servers WHERE id = ?1",
     "SELECT max(id) FROM audit WHERE server_id = ?1",
     "SELECT * FROM ladders WHERE server_id = ?1",
-    f"SELECT id FROM world_tables WHERE ladder_id IN ({_LADDERS})",
-    f"SELECT id FROM world_tables WHERE ladder_id IS NULL AND pool_id IN ({_POOLS})",
+    f"SELECT * FROM seasons WHERE ladder_id IN ({_LADDERS})",
+    f"SELECT * FROM rank_roles WHERE ladder_id IN ({_LADDERS})",
+    f"SELECT * FROM links WHERE pool_id IN ({_POOLS})",
+    f"SELECT * FROM world_tables WHERE ladder_id IN ({_LADDERS})",
+    f"SELECT * FROM world_tables WHERE id IN ({_POOL_TABLES})",
+    f"SELECT * FROM world_aliases WHERE table_id IN ({_POOL_TABLES})",
     f"SELECT id, name, left_at FROM servers WHERE id IN ({_SERVERS})",
     f"SELECT * FROM players WHERE server_id IN ({_SERVERS})",
     f"SELECT * FROM bans WHERE server_id IN ({_SERVERS})",
     f"SELECT * FROM refusals WHERE server_id IN ({_SERVERS})",
     f"SELECT * FROM sites WHERE server_id IN ({_SERVERS})",
     f"SELECT * FROM events WHERE ladder_id IN ({_LADDERS})",
+    f"SELECT * FROM phases WHERE event_id IN ({_EVENTS})",
+    f"SELECT * FROM finishes WHERE event_id IN ({_EVENTS})",
     f"SELECT * FROM participants WHERE event_id IN ({_EVENTS})",
     f"SELECT * FROM fixtures WHERE event_id IN ({_EVENTS})",
     f"SELECT * FROM fixture_results WHERE event_id IN ({_EVENTS})",
