@@ -8,7 +8,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from bot.errors import UserError
 from bot.league.quotas import DEFAULT_QUOTAS, Quotas
-from bot.runtime.limits import DEFAULT_LIMITS, Limits
+from bot.processes.limits import DEFAULT_LIMITS, Limits
 
 _LONGEST_SITE_URL = 400
 _WEEK_SECONDS = 7 * 24 * 3600

@@ -15,7 +15,7 @@ from simcord import interactions
 from bot.app.client import Bot
 from bot.app.config import Hosting
 from bot.league.quotas import Quotas
-from bot.runtime.process import ProcessExecutor
+from bot.processes.executor import ProcessExecutor
 from bot.runtime.workers import Workers
 from bot.store.sqlite.store import open_store
 

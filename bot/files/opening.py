@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from bot.errors import UserError
 from bot.files.entries import Placed, Statuses
 from bot.files.formats import placings, statuses
-from bot.files.formats.archives import unpack
+from bot.files.formats.archives import WORKBOOK_SIGNATURES, unpack
 from bot.files.formats.columns import Named
 from bot.files.formats.cross_tables import cross_table_source
 from bot.files.formats.grids import MAX_COLUMNS, Grid, Header, likeliest_header, likeness
@@ -19,7 +19,6 @@ from bot.files.records import RowSource
 from bot.notes import Note
 from bot.text.dates import readings
 
-_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _KINDS_IN_A_LIST = {"date", "stamp", "score", "score1", "result", "winner"}
 
 
@@ -49,7 +48,7 @@ def open_files(files: Sequence[bytes], directions: Directions) -> Opened:
     opened, documents = Opened(), []
     for place, data in _unpacked(files):
         try:
-            if data.startswith(_WORKBOOK_SIGNATURES):
+            if data.startswith(WORKBOOK_SIGNATURES):
                 _open_workbook(data, place, directions, opened)
                 continue
             text, encoding = decode(data, directions.encoding)
@@ -72,7 +71,7 @@ def open_files(files: Sequence[bytes], directions: Directions) -> Opened:
 def first_header(files: Sequence[bytes], encoding: str | None) -> list[str]:
     """Give the header of the first table among the files, or nothing if there is none."""
     for _, data in _unpacked(files):
-        if data.startswith(_WORKBOOK_SIGNATURES):
+        if data.startswith(WORKBOOK_SIGNATURES):
             headers = (likeliest_header(grid(), {}) for grid in _sheets(data).values())
             return max(headers, key=likeness, default=Header(0, 0, [])).cells[:MAX_COLUMNS]
         text, _ = decode(data, encoding)

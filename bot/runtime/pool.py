@@ -5,7 +5,7 @@ from concurrent.futures import Executor
 from functools import partial
 from typing import TypeVar
 
-from bot.runtime.limits import Limits
+from bot.processes.limits import Limits
 from bot.runtime.turns import Slot, Turns
 from bot.runtime.worker import Worker
 

@@ -9,10 +9,10 @@ from contextlib import suppress
 from typing import TypeVar
 
 from bot.errors import UserError
+from bot.processes.executor import ProcessExecutor
+from bot.processes.limits import Limits
+from bot.processes.monitor import ProcessMonitor
 from bot.requester import requester
-from bot.runtime.limits import Limits
-from bot.runtime.monitor import ProcessMonitor
-from bot.runtime.process import ProcessExecutor
 
 log = logging.getLogger(__name__)
 

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 
 from bot.charts import png
+from bot.processes.executor import ProcessExecutor
+from bot.processes.limits import DEFAULT_LIMITS, Limits
 from bot.requester import requester
-from bot.runtime.limits import DEFAULT_LIMITS, Limits
 from bot.runtime.pool import WorkerPool
-from bot.runtime.process import ProcessExecutor
 from bot.store.sqlite import undo_log
 from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import LOOK_AGAIN_SECONDS, as_stored

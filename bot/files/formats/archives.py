@@ -8,6 +8,8 @@ from zipfile import BadZipFile, ZipFile, ZipInfo
 from bot.errors import UserError
 from bot.files.limits import MAX_FILES, check_lines, check_size
 
+# A zip, as .xlsx and .ods are, or the older container of .xls.
+WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _WORKBOOK_PARTS = {"[content_types].xml", "xl/workbook.xml", "mimetype"}
 
 

@@ -55,6 +55,12 @@ def csv_table(text: str, named: Named) -> tuple[Grid, Header]:
     return partial(_rows, _packed(text), separator, strict=True), headers[separator]
 
 
+def csv_grids(text: str) -> list[Grid]:
+    """Split text as CSV once with each of the usual separators, for the caller to choose."""
+    data = _packed(text)
+    return [partial(_rows, data, separator, strict=True) for separator in _SEPARATORS]
+
+
 def as_hiku(text: str, header: Header) -> RowSource | None:
     """Open text in Hiku's format. None if it is not."""
     if header.known < 3 and is_hiku(text[:_TOP].splitlines()):

@@ -6,9 +6,9 @@ from functools import partial
 
 from bot.errors import UserError
 from bot.files.formats.cells import PackedRow, load_cells
-from bot.files.formats.confined import OverLimitError, run_confined
 from bot.files.formats.grids import Grid, Row
-from bot.files.limits import MAX_WORKBOOK_MEMORY, MAX_WORKBOOK_SECONDS
+from bot.files.limits import MAX_WORKBOOK_MEGABYTES, MAX_WORKBOOK_SECONDS
+from bot.processes.confined import OverLimitError, run_confined
 
 
 def workbook_grids(data: bytes) -> dict[str, Grid]:
@@ -23,7 +23,9 @@ def _visible_sheets(data: bytes) -> dict[str, list[PackedRow]]:
     """
     try:
         return run_confined(
-            partial(load_cells, data), memory=MAX_WORKBOOK_MEMORY, seconds=MAX_WORKBOOK_SECONDS
+            partial(load_cells, data),
+            megabytes=MAX_WORKBOOK_MEGABYTES,
+            seconds=MAX_WORKBOOK_SECONDS,
         )
     except OverLimitError:
         raise UserError("sheet.too_heavy") from None

@@ -6,7 +6,7 @@ from functools import partial
 import pytest
 
 from bot.files.export import zipped
-from bot.files.formats.confined import OverLimitError, run_confined
+from bot.processes.confined import OverLimitError, run_confined
 from tests.bot.files.files import SAMPLES, read, refusal, results, workbook
 
 TABLE = [["date", "winner", "loser"], ["2026-03-01", "Aoi", "Ren"]]
@@ -62,22 +62,27 @@ def test_a_long_text_counts_for_each_cell_that_shows_it():
 
 
 def test_confined_work_is_refused_more_memory_than_its_limit():
-    assert run_confined(partial(bytes, 5), memory=100 * MEGABYTE, seconds=60) == bytes(5)
+    assert run_confined(partial(bytes, 5), megabytes=100, seconds=60) == bytes(5)
     with pytest.raises(OverLimitError):
-        run_confined(partial(bytearray, 200 * MEGABYTE), memory=100 * MEGABYTE, seconds=60)
+        run_confined(partial(bytearray, 200 * MEGABYTE), megabytes=100, seconds=60)
 
 
 def test_memory_is_also_watched_from_outside(monkeypatch):
-    monkeypatch.setattr("bot.files.formats.confined._memory_in_use", lambda pid: 101 * MEGABYTE)
+    monkeypatch.setattr("bot.processes.confined._set_kernel_limits", lambda *limits: None)
     with pytest.raises(OverLimitError):
-        run_confined(partial(time.sleep, 1e6), memory=100 * MEGABYTE, seconds=10**6)
+        run_confined(partial(time.sleep, 1e6), megabytes=1, seconds=10**6)
 
 
 def test_confined_work_is_stopped_when_its_time_is_up():
     with pytest.raises(OverLimitError):
-        run_confined(partial(time.sleep, 1e6), memory=100 * MEGABYTE, seconds=1)
+        run_confined(partial(time.sleep, 1e6), megabytes=100, seconds=1)
 
 
 def test_a_bug_in_confined_work_is_not_blamed_on_the_file():
-    with pytest.raises(RuntimeError, match="ZeroDivisionError"):
-        run_confined(partial(divmod, 1, 0), memory=100 * MEGABYTE, seconds=60)
+    with pytest.raises(ZeroDivisionError):
+        run_confined(partial(divmod, 1, 0), megabytes=100, seconds=60)
+
+
+def test_confined_work_prints_nothing_at_the_terminal(capfd):
+    run_confined(partial(print, "panicked", flush=True), megabytes=100, seconds=60)
+    assert capfd.readouterr() == ("", "")

@@ -7,10 +7,10 @@ import psutil
 import pytest
 
 from bot.errors import UserError
+from bot.processes.executor import ProcessExecutor
+from bot.processes.limits import Limits
 from bot.requester import Requester, requester
-from bot.runtime.limits import Limits
 from bot.runtime.pool import WorkerPool
-from bot.runtime.process import ProcessExecutor
 from tests.loopback.waiting import until
 
 pytestmark = pytest.mark.slow

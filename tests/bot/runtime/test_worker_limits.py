@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 from bot.errors import UserError
-from bot.runtime.limits import Limits
+from bot.processes.limits import Limits
 from bot.runtime.workers import Workers
 from tests.loopback.waiting import until
 

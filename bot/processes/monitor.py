@@ -6,7 +6,7 @@ from contextlib import suppress
 import psutil
 
 from bot.errors import UserError
-from bot.runtime.limits import Limits
+from bot.processes.limits import Limits
 
 _SECONDS_BETWEEN_LOOKS = 0.05
 

@@ -40,7 +40,7 @@ def _serve() -> None:
     jobs: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=(requests, jobs), daemon=True).start()
     while True:
-        send(replies, _outcome(jobs.get()))
+        send(replies, _run_next(jobs))
 
 
 def _take_pipes() -> tuple[BinaryIO, BinaryIO]:
@@ -59,10 +59,11 @@ def _listen(requests: BinaryIO, jobs: SimpleQueue[bytes]) -> None:
     os._exit(1)
 
 
-def _outcome(job: bytes) -> bytes:
-    """Run a pickled job, and pickle its result and its error."""
+def _run_next(jobs: SimpleQueue[bytes]) -> bytes:
+    """Wait for a pickled job, run it, and pickle its result and its error."""
     try:
-        return pickle.dumps((pickle.loads(job)(), None))
+        # The pickle is not kept while the job runs, since it may hold a large file.
+        return pickle.dumps((pickle.loads(jobs.get())(), None))
     except Exception as error:
         error.add_note(f"In the worker:\n{traceback.format_exc()}")
         return pickle.dumps((None, error))

@@ -15,21 +15,24 @@ from functools import partial
 from subprocess import PIPE, Popen
 from typing import BinaryIO, ParamSpec, TypeVar, cast
 
-from bot.runtime import serving
+from bot.processes import serving
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
 
 class ProcessExecutor(Executor):
-    """Make it on a thread that lasts: on Linux the process ends when that thread does."""
+    """Runs functions, one at a time, in a child process.
 
-    def __init__(self) -> None:
+    Make it on a thread that lasts: on Linux the process ends when that thread does.
+    """
+
+    def __init__(self, stderr: int | None = None) -> None:
         # -P keeps the current folder's files from being imported.
         command = [sys.executable, "-P", "-m", serving.__name__]
         # Nothing here gains from numpy's threads, which spin as it loads.
         environment = {"OPENBLAS_NUM_THREADS": "1", **os.environ}
-        self._process = Popen(command, stdin=PIPE, stdout=PIPE, env=environment)
+        self._process = Popen(command, stdin=PIPE, stdout=PIPE, stderr=stderr, env=environment)
         self._requests = cast(BinaryIO, self._process.stdin)
         self._replies = cast(BinaryIO, self._process.stdout)
         self._courier = ThreadPoolExecutor(1)

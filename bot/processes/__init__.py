@@ -1,0 +1,1 @@
+"""Running functions in a child process, within limits of time and memory."""
