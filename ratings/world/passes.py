@@ -13,6 +13,8 @@ from ratings.world.history import History
 
 # Hiku's count. The ratings have not converged by then, so any other gives a different ranking.
 PASSES = 50_000
+# A divisor of that. Between batches Ctrl-C is heard, and ratings that have settled are noticed.
+_BATCH = 100
 
 
 class Schedule(NamedTuple):
@@ -53,7 +55,8 @@ def make_passes(
         for match in range(len(one)):
             a, b = ratings[one[match]], ratings[two[match]]
             # Hiku's delta is `pull / scale`, and both his cases multiply A by `above / below`.
-            scale = max(a, b) * max(a, b)
+            higher = max(a, b)
+            scale = higher * higher
             pull = math.sqrt(a * b) * (b * pull1[match] - a * pull2[match])
             above = scale + max(pull, 0.0)
             below = above - pull
@@ -64,8 +67,9 @@ def make_passes(
 def literal_ratings(matches: Schedule, size: int) -> Floats:
     """Compute the mid ratings as Hiku defines them: from 1.0 each, by all 50,000 passes."""
     ratings = np.ones(size)
-    # In batches, so that Ctrl-C is heard.
-    batch = max(100, 20_000 // len(matches.one))
-    for made in range(0, PASSES, batch):
-        make_passes(*matches, ratings, min(batch, PASSES - made))
+    for _ in range(PASSES // _BATCH):
+        before = ratings.tobytes()
+        make_passes(*matches, ratings, _BATCH)
+        if ratings.tobytes() == before:
+            break  # Every later batch would give these same bits.
     return ratings

@@ -2,7 +2,7 @@ import numba
 import numpy as np
 import pytest
 
-from ratings.world import compiled, laplacian, solver, step, table, world_ranking
+from ratings.world import compiled, laplacian, passes, solver, step, table, world_ranking
 from ratings.world.passes import make_passes
 from tests import leagues
 from tests.leagues import END
@@ -95,3 +95,14 @@ def test_kernels_compile_with_nowhere_to_cache():
     with pytest.raises(RuntimeError, match="cannot cache"):
         numba.njit(cache=True)(homeless)
     assert compiled.kernel(homeless)(1) == 2
+
+
+@pytest.mark.parametrize(("conceded", "settles"), [(7, True), (0, False)])
+def test_stopping_once_ratings_settle_gives_the_bits_of_every_pass(monkeypatch, conceded, settles):
+    sides = np.array([0], np.uint32), np.array([1], np.uint32)
+    matches = passes.Schedule(*sides, np.array([10 / 1000]), np.array([conceded / 1000]))
+    expected, made = np.ones(2), []
+    make_passes(*matches, expected, 50_000)
+    monkeypatch.setattr(passes, "make_passes", lambda *it: made.append(make_passes(*it) or it[-1]))
+    assert passes.literal_ratings(matches, 2).tolist() == expected.tolist()
+    assert (sum(made) < 5000) == settles

@@ -13,7 +13,7 @@ from bot.store.jobs.records import Task
 from bot.store.ladders import ladders
 from bot.store.ladders.records import Ladder
 from bot.store.matches import timeline
-from bot.store.sqlite.db import Db
+from bot.store.sqlite.db import DUSK, Db
 from bot.store.sqlite.store import Store
 from bot.store.standings import forecasts, standings
 from bot.store.standings.forecasts import Learnt, Packed
@@ -58,10 +58,24 @@ async def field(
     return Field(found, learnt.constants if learnt else DEFAULT_CONSTANTS)
 
 
-async def schedule(db: Db, ladder: Ladder, now: datetime) -> None:
-    """Have a ladder's forecast learnt again: at once if an earlier day changed, or after a rest."""
+async def digest_if_same_length(
+    db: Db, ladder_id: int, matches: Sequence[Match[int]]
+) -> str | None:
+    """Hash a ladder's matches, unless their number already shows that its forecast is behind."""
+    learnt = await forecasts.find(db, ladder_id)
+    return _digest(matches) if learnt and learnt.matches == len(matches) else None
+
+
+async def schedule(db: Db, ladder: Ladder, digest: str | None, now: datetime) -> None:
+    """Have a ladder's forecast learnt again, unless it is of the matches that have this `digest`.
+
+    It is due at once if an earlier day changed, and otherwise after a rest.
+    """
     learnt, due = await forecasts.find(db, ladder.id), now
     if learnt and learnt.rewrites == await ladders.rewrites(db, ladder.id):
+        # A job that is under way may be about to store the forecast of other matches.
+        if learnt.digest == digest and not await jobs.is_due_by(db, Task.FORECAST, ladder.id, DUSK):
+            return
         due += _REST_A_MATCH * learnt.matches
     await jobs.schedule(db, Task.FORECAST, ladder.id, ladder.server_id, due)
 

@@ -52,12 +52,12 @@ async def reset_pool(db: Db, pool_id: int, now: datetime) -> None:
 
 async def rebuild(store: Store, workers: Workers, ladder_id: int, now: datetime) -> datetime | None:
     """Rebuild a ladder's table, and return when it is next due, as its matches age."""
-    rows = await workers.read(current_table, ladder_id, now)
+    rows, digest = await workers.read(_table_and_digest, ladder_id, now)
     async with store.write() as db:
         await _swap(db, Owner(ladder_id), rows, now)
         ladder = await ladders.get(db, ladder_id)
         await jobs.schedule(db, Task.BACKFILL, ladder_id, ladder.server_id, now + REBUILD_DELAY)
-        await forecasting.schedule(db, ladder, now)
+        await forecasting.schedule(db, ladder, digest, now)
         await live_boards.mark_changed(db, ladder.server_id, now)
     return now + _DAY if rows else None
 
@@ -83,14 +83,16 @@ async def backfill(
     players = await world_tables.count(store.reader, WorldView(ladder_id))
     wanted = await wanted_moments(store.reader, ladder_id, players, now)
     held = set(await world_tables.past_moments(store.reader, ladder_id))
-    moment = max(wanted - held, default=None)
+    missing = wanted - held
+    moment = max(missing, default=None)
     rows = await workers.read(ladder_table, ladder_id, moment) if moment else []
     async with store.write() as db:
         await world_tables.outdate(db, ladder_id, list(held - wanted))
         await world_tables.drop_outdated(db, ladder_id)
-        if moment and rewrites == await ladders.rewrites(db, ladder_id):
+        is_current = rewrites == await ladders.rewrites(db, ladder_id)
+        if moment and is_current:
             await world_tables.add(db, Owner(ladder_id), moment, rows, past=True)
-    return now if moment else None
+    return now if moment and (len(missing) > 1 or not is_current) else None
 
 
 async def wanted_moments(db: Db, ladder_id: int, players: int, now: datetime) -> set[datetime]:
@@ -148,6 +150,14 @@ async def _pool_table(
 async def current_table(db: Db, ladder_id: int, now: datetime) -> list[WorldRow]:
     """Rank a ladder with all its matches. Run it in the worker."""
     return table(_none_later_than(now, await timeline.results(db, ladder_id)), now)
+
+
+async def _table_and_digest(
+    db: Db, ladder_id: int, now: datetime
+) -> tuple[list[WorldRow], str | None]:
+    matches = await timeline.results(db, ladder_id)
+    digest = await forecasting.digest_if_same_length(db, ladder_id, matches)
+    return table(_none_later_than(now, matches), now), digest
 
 
 def _none_later_than(now: datetime, matches: list[Match[int]]) -> list[Match[int]]:

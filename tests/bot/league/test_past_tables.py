@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from bot.league.standings import world
+from bot.league.standings import forecasting, world
 from tests.club import A_WEDNESDAY
 
 TEN_YEARS = world.checkpoints(A_WEDNESDAY - timedelta(days=3650), A_WEDNESDAY)
@@ -28,3 +28,19 @@ async def test_surplus_tables_go_at_the_next_backfill(club, monkeypatch):
     monkeypatch.setattr(world, "_PAST_ROWS", 6)
     await club.wait("2d")
     assert len(club.sql("SELECT id FROM world_tables WHERE past")) == 2
+
+
+async def test_an_idle_ladder_is_ranked_daily_but_not_learnt_again(club, monkeypatch):
+    await club.play("alice 10-7 bob")
+    await club.wait("1d")
+    refreshes = []
+
+    async def refresh(*arguments):
+        refreshes.append(arguments)
+
+    monkeypatch.setattr(forecasting, "refresh", refresh)
+    await club.wait("3d")
+    assert len(club.sql("SELECT id FROM world_tables WHERE past")) == 4
+    assert not refreshes
+    await club.play("alice 10-8 bob")
+    assert len(refreshes) == 1
