@@ -141,14 +141,14 @@ class Bot(commands.AutoShardedBot):
     async def on_ready(self) -> None:
         """Note which servers have gone, and start the scheduler."""
         try:
-            await servers.take_roll(self.store, {guild.id for guild in self.guilds}, utcnow())
+            await servers.note_departures(self.store, {guild.id for guild in self.guilds}, utcnow())
         finally:
             self.scheduler.start()
         log.info("Ready in %d servers", len(self.guilds))
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
         """Store a server that is new, renamed or back, and welcome a new one."""
-        await servers.arrive(self.store, servers.Sighting(guild.id, guild.name, utcnow()))
+        await servers.arrive(self.store, servers.ServerDetails(guild.id, guild.name, utcnow()))
         if joined_at := guild.me and guild.me.joined_at:
             await servers.welcome_once(self.store, guild.id, joined_at, utcnow())
 

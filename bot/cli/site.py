@@ -95,7 +95,7 @@ async def _of_sheet(sheet: Sheet, title: str, now: datetime, origin: SiteOrigin)
     """Import a sheet into a database that is thrown away, so that both ways give one site."""
     with TemporaryDirectory() as scratch:
         async with open_store(Path(scratch) / "site.db", now) as store:
-            await servers.arrive(store, servers.Sighting(_SCRATCH_SERVER, title, now))
+            await servers.arrive(store, servers.ServerDetails(_SCRATCH_SERVER, title, now))
             request = Request(_SCRATCH_SERVER, 0, OPERATOR, now)
             # As in `puyorank rank`, nobody loses their rank for being idle.
             await servers.configure(store, request, {"idle_days": 0})

@@ -1,4 +1,4 @@
-"""Who changed what, when and why; and what staff need to be told."""
+"""The audit log: who changed what, when and why, and the alerts that staff are sent."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -24,6 +24,8 @@ _PAGE_SIZE = 5
 
 @dataclass(frozen=True, slots=True)
 class Log:
+    """One page of a server's audit log, with the players that its entries name."""
+
     entries: list[AuditEntry]
     people: dict[int, Player]
     page: Page
@@ -31,6 +33,8 @@ class Log:
 
 @dataclass(frozen=True, slots=True)
 class Review:
+    """A log entry whose reason staff must review for personal data, and how many are waiting."""
+
     entry_id: int
     log: Log
     waiting: int
@@ -71,7 +75,7 @@ def about(match: StoredMatch) -> dict[str, Any]:
 
 
 async def tell(db: Db, server_id: int, entry: AuditEntry, fallback_channel: int | None) -> None:
-    """Log an entry, and have it copied to the log channel or else to `fallback_channel`."""
+    """Add an audit entry, and have it posted in the log channel or else `fallback_channel`."""
     entry_id = await _add(db, server_id, entry)
     await jobs.schedule(
         db, Task.COPY_TO_LOG, entry_id, server_id, entry.at, channel=fallback_channel
@@ -131,7 +135,7 @@ async def end_review(store: Store, request: Request, entry_id: int, clear: bool)
 
 
 async def clear_trouble(store: Store, server_id: int, subject: int, action: str) -> None:
-    """Note that a fault is mended, so that staff are told if it comes back."""
+    """Note that a reported fault is fixed, so that staff are told if it comes back."""
     if await audit.has_trouble(store.reader, server_id, subject, action):
         async with store.write() as db:
             await audit.clear_trouble(db, server_id, subject, action)

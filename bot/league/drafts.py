@@ -1,4 +1,4 @@
-"""Keeping a change while its maker reads a warning, since a button's id is too short for it."""
+"""Storing a proposed change until it is confirmed, since it would not fit in a button's id."""
 
 from datetime import timedelta
 from typing import Any, TypeVar, get_args
@@ -18,7 +18,7 @@ KEPT_FOR = timedelta(hours=1)
 
 
 async def keep(store: Store, request: Request, change: object) -> int:
-    """Store a dataclass, and return its id."""
+    """Store a proposed change, given as a dataclass, for an hour, and return its id."""
     content = TypeAdapter(type(change)).dump_json(change).decode()
     async with store.write() as db:
         draft = drafts.Draft(type(change).__name__, content)
@@ -30,7 +30,7 @@ async def keep(store: Store, request: Request, change: object) -> int:
 
 
 async def load(store: Store, server_id: int, draft_id: int, kinds: Any) -> Any:
-    """Fetch a kept change, which must be of the dataclass, or union of them, `kinds`."""
+    """Fetch a stored draft. `kinds` is the dataclass, or union of them, that it must be."""
     draft = await drafts.find(store.reader, server_id, draft_id)
     for kind in get_args(kinds) or [kinds]:
         if draft and draft.kind == kind.__name__:

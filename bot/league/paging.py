@@ -7,7 +7,7 @@ PAGE_SIZE = 10
 
 @dataclass(frozen=True, slots=True)
 class Page:
-    """Pages count from 0."""
+    """One page of a long list, numbered from 0."""
 
     number: int
     total_rows: int

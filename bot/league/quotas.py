@@ -5,7 +5,10 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, slots=True)
 class Quotas:
-    """What a server holds is counted over all its ladders. The rates are per member and server."""
+    """The host's limits on what a server stores, and on how often a member asks for slow work.
+
+    What a server stores is counted over all its ladders. The rates are per member and server.
+    """
 
     matches: int = 2_000_000
     players: int = 500_000

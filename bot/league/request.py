@@ -12,7 +12,10 @@ OPERATOR = Account(0, "")
 
 @dataclass(frozen=True, slots=True)
 class Request:
-    """Who asks for something, where and when. They have `agreed` once warned of its effects."""
+    """The user, server, channel and time of a command, as a use case receives them.
+
+    `agreed` is set once the user has read the change's warnings and chosen to go ahead.
+    """
 
     server_id: int
     channel_id: int

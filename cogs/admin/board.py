@@ -56,7 +56,7 @@ async def _stop(call: Call, ladder: Ladder, system: System | None) -> None:
 
 
 async def _start(call: Call, ladder: Ladder, system: System) -> None:
-    """Post a board that names nobody. The job fills it in, and so only once it is stored."""
+    """Post an empty live board. A job fills in the names once the board is stored."""
     channels.require_able_to_post(call)
     await channel_boards.require_room(call.store, call.request, ladder, system)
     words, channel_id = call.public, call.request.channel_id

@@ -1,4 +1,4 @@
-"""/admin names: tying imported names to accounts from a sheet."""
+"""/admin names: assigning imported names to Discord accounts from a spreadsheet."""
 
 import discord
 from discord import ButtonStyle, app_commands
@@ -48,14 +48,14 @@ async def names(
 
 @button("names", "admin")
 async def apply(call: Call, draft_id: int) -> None:
-    """Make a previewed sheet's ties."""
+    """Assign the names of a previewed sheet to their accounts."""
     change = await drafts.load(call.store, call.guild.id, draft_id, TieNames)
     await bulk_merges.attempt(call, change, "names_sure")
 
 
 @button("names_sure", "admin")
 async def go_ahead(call: Call, draft_id: int, answer: str) -> None:
-    """Tie, untie or join names, once the admin has read what that changes."""
+    """Apply a sheet, undo one or merge similar names, once the admin has read the warnings."""
     change = await drafts.load(call.store, call.guild.id, draft_id, bulk_merging.Change)
     await bulk_merges.go_ahead(call, change, answer)
 
@@ -70,7 +70,7 @@ async def ask_to_undo(call: Call, sheet_id: int) -> None:
 
 @button("names_undo", "admin")
 async def undo(call: Call, sheet_id: int) -> None:
-    """Separate every name that a sheet tied."""
+    """Undo every merge that a sheet of names made."""
     await bulk_merges.attempt(call, bulk_merging.UndoSheet(sheet_id), "names_sure")
 
 

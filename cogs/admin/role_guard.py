@@ -42,7 +42,7 @@ _HARMLESS = discord.Permissions(
 def fault(
     guild: discord.Guild, server: Server, role_id: int, granting: RankRole | None
 ) -> str | None:
-    """Say why the bot cannot change who holds a role or, if `granting` it, must not."""
+    """Say why the bot cannot assign a role or, if `granting` it, why that would be unsafe."""
     if not (role := guild.get_role(role_id)):
         return "role_deleted"
     if granting and _has_powers(role, server):

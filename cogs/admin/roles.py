@@ -56,7 +56,7 @@ async def configure(
 
 @button("vouch", "admin")
 async def vouch(call: Call, ladder_id: int, role_id: int, threshold: int) -> None:
-    """Tie a role that an admin has vouched for in the channels that the bot cannot see."""
+    """Make a role a rank role, once an admin confirms that it is safe in hidden channels."""
     ladder, role = await call.ladder_by_id(ladder_id), call.guild.get_role(role_id)
     if not role:
         raise UserError("error.stale_button")

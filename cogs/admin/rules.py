@@ -1,4 +1,4 @@
-"""/admin rules and /admin tune: Puyo Park's open choices."""
+"""/admin rules and /admin tune: the adjustable settings of the Puyo Park rating."""
 
 from dataclasses import asdict, astuple, replace
 from typing import Any

@@ -21,7 +21,7 @@ async def similar(interaction: Interaction) -> None:
 
 @button("similar", "admin")
 async def turn(call: Call, page: int | None = None) -> None:
-    """Turn to a page of similar names or, with none, list them in a new message."""
+    """Show a page of the similar names. With no page, list them in a new message."""
     show = call.send if page is None else call.update
     await show(await _listing(call, page or 0))
 
@@ -35,7 +35,7 @@ async def import_and_list(call: Call, import_id: int) -> None:
 
 @button("similar_join", "admin")
 async def join(call: Call, *player_ids: int) -> None:
-    """Merge a group into the first of its players."""
+    """Merge a group of players with similar names into the first of them."""
     await bulk_merges.attempt(call, JoinSimilar(list(player_ids)), "names_sure")
 
 

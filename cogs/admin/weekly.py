@@ -59,7 +59,7 @@ async def post_now(call: Call, ladder_id: int, serial: int) -> None:
         raise UserError("weekly.cannot_post")
     await call.defer()
     async with _posting.setdefault(ladder.id, asyncio.Lock()):
-        await _settle_doubt(call.bot, call.guild, call.server, ladder)
+        await _recover_interrupted_post(call.bot, call.guild, call.server, ladder)
         if (await weekly.record(call.store, ladder)).serial >= serial:
             raise UserError("weekly.already_posted")
         if not await _post(call.bot, channel, call.server, ladder, call.public, call.now):
@@ -73,7 +73,7 @@ async def post_when_due(bot: Bot, job: Job, now: datetime) -> datetime | None:
     guild, server, words = await channels.reach(bot, job.server_id)
     ladder = await ladders.get(bot.store, server.id, job.subject)
     async with _posting.setdefault(ladder.id, asyncio.Lock()):
-        await _settle_doubt(bot, guild, server, ladder)
+        await _recover_interrupted_post(bot, guild, server, ladder)
         due = await weekly.next_due(bot.store, server, ladder)
         if not due or due > now or not server.post_channel:
             return due
@@ -94,7 +94,10 @@ async def _post(
     words: Words,
     now: datetime,
 ) -> bool:
-    """Send the post. False if Discord refused it; after any other failure, it stays in doubt."""
+    """Send the weekly post. False if Discord refused it.
+
+    After any other failure it may or may not have arrived, so it stays marked as being sent.
+    """
     digest = await compile_digest(bot.store, bot.workers, server, ladder, now)
     can_attach = channel.permissions_for(channel.guild.me).attach_files
     reply = await _render(bot, digest, server, words, can_attach)
@@ -120,7 +123,9 @@ async def _post(
     return True
 
 
-async def _settle_doubt(bot: Bot, guild: discord.Guild, server: Server, ladder: Ladder) -> None:
+async def _recover_interrupted_post(
+    bot: Bot, guild: discord.Guild, server: Server, ladder: Ladder
+) -> None:
     """Look in the channel for a post that was begun and never recorded as sent."""
     record = await weekly.record(bot.store, ladder)
     if not record.sending_since:

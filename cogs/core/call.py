@@ -85,7 +85,7 @@ class Call(Responder):
             watchdog = asyncio.create_task(call._keep_informed(meter))
             task.add_done_callback(lambda _: watchdog.cancel())
         before = await servers.find(call.store, call.guild.id)
-        call.server = before or await servers.arrive(call.store, call._sighting(None))
+        call.server = before or await servers.arrive(call.store, call._server_details(None))
         if not opens_form:
             await call._catch_up()
         was_commands_only = before and before.commands_only_at
@@ -95,15 +95,15 @@ class Call(Responder):
             meter.words = call.public
         return call
 
-    def _sighting(self, chosen_language: str | None) -> servers.Sighting:
+    def _server_details(self, chosen_language: str | None) -> servers.ServerDetails:
         guild, guess = self.guild, None if chosen_language else self._guessed_language
-        return servers.Sighting(guild.id, guild.name, self.now, self.has_bot_user, guess)
+        return servers.ServerDetails(guild.id, guild.name, self.now, self.has_bot_user, guess)
 
     async def _catch_up(self) -> None:
         """Store what has changed about the server and the user's name, if that can be done now."""
         # A locked database or a full disk must not stop a command that only reads.
         with suppress(UserError):
-            if not (seen := self._sighting(self.server.language)).agrees_with(self.server):
+            if not (seen := self._server_details(self.server.language)).agrees_with(self.server):
                 self.server = await servers.arrive(self.store, seen)
             await people.follow_name(self.store, self.request)
 

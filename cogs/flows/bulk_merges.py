@@ -9,7 +9,10 @@ from cogs.render import names
 
 
 async def attempt(call: Call, change: bulk_merging.Change, handler: str) -> None:
-    """Carry a change out, or else ask about it. The button `handler` should call `go_ahead`."""
+    """Carry out a bulk merge or, if it has warnings, ask first.
+
+    The question's button goes to `handler`, which should call `go_ahead`.
+    """
     await call.defer()
     try:
         done = await bulk_merging.carry_out(call.store, call.request, change)
@@ -22,7 +25,7 @@ async def attempt(call: Call, change: bulk_merging.Change, handler: str) -> None
 
 
 async def go_ahead(call: Call, change: bulk_merging.Change, answer: str) -> None:
-    """Carry a change out once its warnings have been read."""
+    """Carry out a drafted bulk merge, once its warnings have been read."""
     await call.defer()
     keep_duplicates = answer == "different_matches"
     done = await bulk_merging.carry_out(

@@ -9,13 +9,13 @@ from cogs.render.reply import Button, Reply, custom_id
 
 
 async def ask_once(call: Call) -> None:
-    """Ask privately, if the server has a site and this member has been neither asked nor heard."""
-    if await consent.take_turn_to_ask(call.store, call.request):
+    """Ask a member privately whether the site may name them, unless asked or answered before."""
+    if await consent.should_ask_now(call.store, call.request):
         await call.send(question("publishing.ask", call.words), private=True)
 
 
 def question(key: str, words: Words) -> Reply:
-    """Lay out the message at `key` with what a yes means, and a button for each answer."""
+    """Build the question whether the site may name a member, with Yes and No buttons."""
     buttons = [
         Button(words("button.show_my_name"), custom_id("consent", True), ButtonStyle.success),
         Button(words("button.stay_anonymous"), custom_id("consent", False)),

@@ -48,7 +48,7 @@ def _what_was_done(change: correcting.Change) -> str:
 
 
 def _entered(done: Correction, moved: str, words: Words) -> Reply:
-    """Say what a new match moved, and offer it to each fixture that it may be meant for."""
+    """Report how a new match moved the ratings, and offer to count it for an event's fixture."""
     number = done.receipt.match.number
     buttons = [
         Button(event_wording.opening_label(it, words), custom_id("attach", number, it.id.event_id))
@@ -59,7 +59,7 @@ def _entered(done: Correction, moved: str, words: Words) -> Reply:
 
 
 async def ask_if_relied_on(call: Call, receipt: Receipt) -> None:
-    """Let whoever corrected an event's match choose at once. All staff are alerted in any case."""
+    """Ask whoever corrected an event's match what to do with the later rounds that it affects."""
     tag = receipt.event
     if tag and tag.result and tag.result.review in ("to_ask", "asked"):
         await ask_about_bracket(call, tag.event.id, tag.result.fixture)

@@ -45,7 +45,7 @@ async def submit(call: Call, ladder: Ladder, report: Report) -> None:
 
 
 def _question(held: HeldBack, ladder: Ladder, report: Report, words: Words) -> Reply:
-    """Say why a report was not added, with a button for each thing that it may be."""
+    """Say why a report was held back, with a button for each way to go on."""
 
     def answer(fixture: FixtureId | None) -> str:
         named = fixture and [fixture.event_id, fixture.number]

@@ -28,13 +28,13 @@ async def claims(interaction: Interaction) -> None:
 @button("claims", "staff")
 async def turn(call: Call, page: int) -> None:
     """Show a page of the pending claims."""
-    docket = await claim_review.docket(call.store.reader, call.guild.id, page)
-    await call.browse(names.claims(docket, call.server, call.words))
+    pending = await claim_review.listing(call.store.reader, call.guild.id, page)
+    await call.browse(names.claims(pending, call.server, call.words))
 
 
 @button("claims_all", "staff")
 async def approve_uncontested(call: Call, latest: int) -> None:
-    """Approve each listed claim that has no warning."""
+    """Approve each listed claim to an imported name that has no warning."""
     await bulk_merges.attempt(call, ApproveUncontested(latest), "claims_sure")
 
 

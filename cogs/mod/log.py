@@ -47,9 +47,9 @@ async def turn(call: Call, match: int | None, page: int) -> None:
 
 @button("review", "staff")
 async def review(call: Call, entry_id: int | None = None, clear: bool = False) -> None:
-    """Apply staff's verdict on one reason, if given, and show the next that awaits one.
+    """Show staff the next logged reason that may name someone who deleted their data.
 
-    These are the reasons that may name someone who deleted their data.
+    Their verdict on the previous one, if given, is applied first.
     """
     words = call.words
     if entry_id:

@@ -1,4 +1,4 @@
-"""/mod merge, /mod unmerge and the verdict on a claim: who is who."""
+"""/mod merge, /mod unmerge, and approving or rejecting a claim to an imported name."""
 
 from discord import app_commands
 

@@ -1,4 +1,4 @@
-"""/mod: staff correct results."""
+"""The /mod commands with which staff correct match results."""
 
 from discord import app_commands
 

@@ -53,7 +53,7 @@ class Leaderboard(Cog):
 
     @button("board")
     async def turn(self, call: Call, fields: list[Any], page: int | None) -> None:
-        """Show another page of a board or, with no page, the presser's own."""
+        """Show another page of a leaderboard. With no page, show the one that lists the user."""
         choice = WhichBoard(*fields)
         ladder = await call.ladder_by_id(choice.ladder_id)
         await call.browse(await self._board(call, ladder, choice, page))

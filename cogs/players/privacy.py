@@ -53,7 +53,7 @@ class Privacy(Cog):
 
     @button("erase")
     async def erase(self, call: Call, everywhere: bool) -> None:
-        """Erase the presser's data, here or everywhere, and take back their rank roles."""
+        """Erase the user's data, in this server or in all, and take back their rank roles."""
         await call.defer()
         held_roles = await privacy.erase(self.store, call.request, everywhere)
         await call.update(Reply(call.words("privacy.deleted")))

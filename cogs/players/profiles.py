@@ -79,7 +79,7 @@ class Profiles(Cog):
         await call.answer_privately(Reply(await self._visibility(call)))
 
     async def _visibility(self, call: Call) -> str | None:
-        """Say how the site shows the caller, unless there is no site and they never answered."""
+        """Say how the site shows the user. Nothing if there is no site and they never answered."""
         shown = await consent.how_shown(self.store, call.request)
         if shown == "unanswered" and not await sites.published(self.store, call.guild.id):
             return None

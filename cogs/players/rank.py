@@ -60,13 +60,13 @@ class Rank(Cog):
     @member_menu("card")
     @open_to("anyone")
     async def card_of(self, interaction: Interaction, user: discord.User) -> None:
-        """Show a member's card, in private."""
+        """Show a member's rating card, in private."""
         call = Call.of(interaction)
         await self._show(call, await call.default_ladder(), members.account_of(user))
 
     @button("my_card")
     async def own_card(self, call: Call, ladder_id: int) -> None:
-        """Show the presser their card, in private."""
+        """Show the user their own rating card, in private."""
         await self._show(call, await call.ladder_by_id(ladder_id), call.request.account)
 
     async def _show(self, call: Call, ladder: Ladder, person: Person | LinkedCard) -> None:

@@ -69,7 +69,7 @@ class Reports(Cog):
 
     @button("report_anyone")
     async def take_match(self, call: Call, ladder_id: int, score: str, user: discord.User) -> None:
-        """Report the match that was entered in that form."""
+        """Report the match from the form that asks for both the opponent and the score."""
         report = Report(call.interaction.id, _opponent(call, user), parse_result(score))
         await reporting.submit(call, await call.ladder_by_id(ladder_id), report)
 
@@ -84,7 +84,7 @@ class Reports(Cog):
         not_up_to: int,
         fixture: list[int] | None,
     ) -> None:
-        """Enter a held-back report under its own id, so that a second click adds nothing."""
+        """Enter a report that was held back for a question. A second click adds nothing."""
         if call.now - discord.utils.snowflake_time(report_id) > SAME_MATCH_WITHIN:
             raise UserError("report.rematch_expired")
         ladder = await call.ladder_by_id(ladder_id)
@@ -122,7 +122,7 @@ class Reports(Cog):
 
     @job(Task.EDIT_RECEIPT)
     async def edit_receipt(self, bot: Bot, job: Job, now: datetime) -> None:
-        """Bring a posted receipt up to date. Staff hear if their change cannot be shown."""
+        """Update the message that shows a reported match. Staff are told if that fails."""
         if not (posted := await receipts.where_posted(self.store, job.subject)):
             return
         receipt = await receipts.by_id(self.store, job.subject)

@@ -46,7 +46,7 @@ class Seed(Cog):
 
 
 async def _name(call: Call, listed: seed_lists.Listed) -> str:
-    """A name stays as it was pasted, since that is how the bracket site knows it."""
+    """Write a name as it was pasted, since that is how the bracket site knows it."""
     if not mentioned_id(listed.typed):
         return listed.typed.removeprefix("@")
     if listed.player:

@@ -12,7 +12,7 @@ from ratings.systems import System, shown
 
 
 class WhichBoard(NamedTuple):
-    """Which board; it travels in each of the board's buttons."""
+    """The ladder, rating system, season and filters of a leaderboard, kept in its buttons."""
 
     ladder_id: int
     system: System

@@ -1,4 +1,4 @@
-"""A player's card."""
+"""A player's card: the message that shows their ratings and record."""
 
 from discord import ButtonStyle
 

@@ -41,12 +41,12 @@ def show(upload: KeptUpload, step: int, start: int, words: Words) -> Reply:
 
 
 def further(upload: KeptUpload, start: int) -> int:
-    """Find where the next columns of a wide file begin, going round after the last."""
+    """Find the first column of a wide file's next page of menus, wrapping round at the end."""
     return start + _COLUMNS_SHOWN if start + _COLUMNS_SHOWN < len(upload.header) else 0
 
 
 def open_button(upload_id: int, words: Words) -> Button:
-    """Make the button that leads to the menus."""
+    """Make the button that opens the menus for choosing a file's columns."""
     return Button(words("button.choose_columns"), custom_id("columns", upload_id))
 
 

@@ -38,7 +38,7 @@ def in_text(text: str, ids: CommandIds, limit: int) -> str:
 
 
 def in_embed(card: discord.Embed, ids: CommandIds) -> discord.Embed:
-    """Do the same in the parts of an embed that can show a mention."""
+    """Turn each `/command` into a mention, in the parts of an embed that can show one."""
     parts = deepcopy(card.to_dict())
     if "description" in parts:
         parts["description"] = in_text(parts["description"], ids, DESCRIPTION_LENGTH)

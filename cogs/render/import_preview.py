@@ -17,7 +17,7 @@ _NOTICE_LENGTH = 400
 def show(
     preview: result_files.ImportPreview, ladder: Ladder, server: Server, words: Words
 ) -> discord.Embed:
-    """Lay out what a file would add, what is doubtful in it and how it was read."""
+    """Lay out what a file would add, what in it needs checking and how it was read."""
     plan, sheet, choice = preview.plan, preview.sheet, preview.choice
     summary = [
         words("import.new_matches", count=plan.new_matches),

@@ -42,30 +42,32 @@ def claim_facts(case: ClaimCase, played: CareerSpan, server: Server, words: Word
     )
 
 
-def claims(docket: ClaimPage, server: Server, words: Words) -> Reply:
+def claims(pending: ClaimPage, server: Server, words: Words) -> Reply:
     """Lay out a page of pending claims, with buttons for each and for the uncontested."""
-    if not docket.cases:
+    if not pending.cases:
         return Reply(words("claims.none"))
     fields, approve, reject = [], [], []
-    for number, (case, played) in enumerate(docket.cases, docket.page.offset + 1):
+    for number, (case, played) in enumerate(pending.cases, pending.page.offset + 1):
         member, name = text.name(case.member, words), text.name(case.name, words)
         heading = words("claims.heading", number=number, member=member, name=name)
         fields.append((heading, claim_facts(case, played, server, words)))
         ids = case.claim.player_id, case.claim.claimant_id
-        yes, no = (custom_id("claim", *ids, it, docket.page.number) for it in (True, False))
+        yes, no = (custom_id("claim", *ids, it, pending.page.number) for it in (True, False))
         approve.append(Button(words("button.approve_numbered", number=number), yes))
         reject.append(Button(words("button.reject_numbered", number=number), no))
     buttons = approve + reject
-    if docket.uncontested:
-        label = words("button.approve_uncontested", count=docket.uncontested)
-        buttons.append(Button(label, custom_id("claims_all", docket.latest), ButtonStyle.success))
-    summary = words("claims.summary", total=docket.page.total_rows, uncontested=docket.uncontested)
-    card = embed(words("claims.title"), summary, fields, page_label(docket.page, words))
-    return Reply(embed=card, buttons=buttons + pager(docket.page, words, "claims"))
+    if pending.uncontested:
+        label = words("button.approve_uncontested", count=pending.uncontested)
+        buttons.append(Button(label, custom_id("claims_all", pending.latest), ButtonStyle.success))
+    summary = words(
+        "claims.summary", total=pending.page.total_rows, uncontested=pending.uncontested
+    )
+    card = embed(words("claims.title"), summary, fields, page_label(pending.page, words))
+    return Reply(embed=card, buttons=buttons + pager(pending.page, words, "claims"))
 
 
 def sheet(preview: name_sheets.NameSheetPreview, words: Words) -> Reply:
-    """Lay out what a sheet of names would do."""
+    """Lay out the preview of a sheet that assigns imported names to Discord accounts."""
     ties = [
         words("names.tie", name=text.plain(tie.name), account=tie.account, count=matches)
         for tie, matches in zip(preview.ties, preview.matches, strict=True)

@@ -14,7 +14,7 @@ _NEWCOMERS_NAMED = 10
 
 
 def mark(card: discord.Embed) -> str:
-    """Give the words by which the bot finds its own post after a crash."""
+    """Give the text that identifies a weekly post, to find it in its channel after a crash."""
     return f"{card.title}\n{card.footer.text}"
 
 

@@ -1,4 +1,4 @@
-"""How a match is shown."""
+"""A receipt: the message that shows a reported match and what it did to the ratings."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -104,7 +104,7 @@ def _remarks(receipt: Receipt, words: Words) -> Iterator[str]:
 
 
 class RatedName(NamedTuple):
-    """A name, ready for a message, with a Puyo Park rating before some match."""
+    """A player's escaped name, with their Puyo Park rating before a match."""
 
     name: str
     park: int
@@ -113,7 +113,7 @@ class RatedName(NamedTuple):
 def why_winner_lost(
     one: RatedName, two: RatedName, result: Result, rules: park.Rules, words: Words
 ) -> str | None:
-    """Explain a win that cost points. None for any other result."""
+    """Explain why a match's winner lost rating points. None if they did not."""
     winner, loser = (one, two) if result.score1 > result.score2 else (two, one)
     lost, won = sorted((result.score1, result.score2))
     first_to = result.first_to

@@ -36,6 +36,8 @@ def custom_id(handler: str, *args: object) -> str:
 
 @dataclass(frozen=True)
 class Button:
+    """A button whose press goes to the handler that `custom_id` names."""
+
     label: str
     custom_id: str
     style: ButtonStyle = ButtonStyle.secondary
@@ -44,12 +46,16 @@ class Button:
 
 @dataclass(frozen=True)
 class LinkButton:
+    """A button that opens a web address."""
+
     label: str
     url: str
 
 
 @dataclass(frozen=True)
 class MenuOption:
+    """One choice in a select menu."""
+
     label: str
     value: str
     chosen: bool = False
@@ -66,7 +72,7 @@ class Menu:
 
 @dataclass
 class Reply:
-    """Only the users and roles in `ping` are ever notified."""
+    """A Discord message as plain data. Only the users and roles in `ping` are notified."""
 
     text: str | None = None
     embed: discord.Embed | None = None
@@ -94,7 +100,7 @@ class Reply:
             self.embed.url = url
 
     def digest(self) -> str:
-        """Sum up what the message shows, so that an edit that changes nothing can be left out."""
+        """Hash what the message shows, so that an edit that changes nothing can be skipped."""
         shown = self.text, self.embed and self.embed.to_dict(), self.buttons, self.files
         return sha256(repr(shown).encode()).hexdigest()
 

@@ -53,7 +53,7 @@ def name(player: Player, words: Words) -> str:
 
 
 def listed_name(player: Player, words: Words) -> str:
-    """Give a player's name for a board, where it is told from any namesake's."""
+    """Give a player's name for a board, marked if another player has the same name."""
     return plain(player.listed_name(words, clip(player.shown_name(words), _LONGEST_NAME)))
 
 
@@ -68,7 +68,7 @@ def marked_name(player: Player, words: Words) -> str:
 
 
 def marked(label: str, player: Player, words: Words) -> str:
-    """Mark an imported player's label, for where a member of the same name may appear."""
+    """Add the imported-player mark to a label, to tell it from a member of the same name."""
     return words("player.imported", name=label) if player.name and not player.user_id else label
 
 
@@ -160,7 +160,7 @@ def record(wins: int, losses: int, draws: int, words: Words) -> str:
 
 
 def moved(change: Moved, words: Words) -> str:
-    """Say how many players a replay moved, and over how many matches if there were several."""
+    """Say how many players' ratings a recalculation changed, and over how many matches."""
     if not change.players:
         return words("mod.none_moved")
     players = words("mod.moved", count=change.players)
@@ -170,7 +170,7 @@ def moved(change: Moved, words: Words) -> str:
 
 
 def explain(note: Note, words: Words) -> str:
-    """Word a note, escaping any user's text in it."""
+    """Translate a Note into a message, escaping any user's text in it."""
     return note.worded(words, plain)
 
 

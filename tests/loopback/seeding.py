@@ -40,5 +40,5 @@ async def owe_weekly_post(store, guild):
 
 
 async def _arrive(store, guild, now):
-    await servers.arrive(store, servers.Sighting(guild.id, guild.name, now))
+    await servers.arrive(store, servers.ServerDetails(guild.id, guild.name, now))
     return Request(guild.id, guild.channel_id, OPERATOR, now)

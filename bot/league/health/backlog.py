@@ -14,6 +14,8 @@ _FAILING_FROM_ATTEMPT = 3
 
 @dataclass(frozen=True, slots=True)
 class Backlog:
+    """The scheduled jobs that are long overdue, and those that keep failing."""
+
     overdue: list[Job]
     failing: list[Job]
 

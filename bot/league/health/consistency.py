@@ -18,6 +18,8 @@ from bot.store.standings import standings
 
 @dataclass(slots=True)
 class Findings:
+    """The result of a database check: how many matches it covered, and the faults found."""
+
     matches: int = 0
     faults: list[UserError] = field(default_factory=list)
 

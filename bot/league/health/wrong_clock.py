@@ -1,4 +1,4 @@
-"""Recovering from a run with the machine's clock ahead, whose dates would freeze what is due."""
+"""Repairing the future dates that were stored while the machine's clock was ahead."""
 
 from datetime import datetime, timedelta
 

@@ -13,7 +13,7 @@ from bot.store.sqlite.db import Db
 
 
 async def require_room(db: Db, request: Request, holding: Holding, adding: int = 1) -> None:
-    """Refuse to add so many to what the server holds, if that would pass its quota."""
+    """Refuse an addition that would take a server over one of its quotas."""
     if adding:
         held = await holdings.count(db, request.server_id, holding)
         _check(request, holding, held, held + adding)
@@ -21,7 +21,7 @@ async def require_room(db: Db, request: Request, holding: Holding, adding: int =
 
 @asynccontextmanager
 async def within_quotas(db: Db, request: Request) -> AsyncIterator[None]:
-    """Refuse a block's writes if they leave too much of anything that they added to."""
+    """Guard a block of writes, refusing them if they take a server over a quota."""
     before = {each: await holdings.count(db, request.server_id, each) for each in get_args(Holding)}
     yield
     for holding, held in before.items():

@@ -1,4 +1,4 @@
-"""Pooling a ladder each across servers: one invites, another applies, the first approves."""
+"""Linking servers' ladders into one pool: one invites, another applies, the first approves."""
 
 import secrets
 from dataclasses import dataclass
@@ -23,13 +23,15 @@ MAX_SERVERS = 20
 
 @dataclass(frozen=True, slots=True)
 class Application:
+    """Another server's request to link its ladder, awaiting approval."""
+
     id: int
     server_name: str
 
 
 @dataclass(frozen=True, slots=True)
 class LinkOffer:
-    """What a code leads to, shown before it is used."""
+    """The ladder and servers that an invitation code would link to, shown before it is used."""
 
     code: str
     invitation: Invitation
@@ -39,7 +41,7 @@ class LinkOffer:
 
 @dataclass(frozen=True, slots=True)
 class LinkStatus:
-    """`members` starts with the founder."""
+    """The servers linked with a ladder, the founder first, and those that have applied to be."""
 
     members: list[PoolMember]
     applications: list[Application]
@@ -57,7 +59,7 @@ async def status(store: Store, ladder: Ladder, now: datetime) -> LinkStatus:
 
 
 async def invite(store: Store, request: Request, ladder: Ladder) -> str:
-    """Make a code with which one other server can apply. Only its hash is stored."""
+    """Make an invitation code with which one other server can apply. Only its hash is stored."""
     code = "-".join(secrets.token_hex(2) for _ in range(4))
     async with store.write() as db:
         await _members_led_by(db, ladder)
@@ -67,7 +69,7 @@ async def invite(store: Store, request: Request, ladder: Ladder) -> str:
 
 
 async def look_up(db: Db, ladder: Ladder, code: str, now: datetime) -> LinkOffer:
-    """Find what a code leads to, refusing one that this ladder cannot use."""
+    """Find the pool that an invitation code is for, refusing one that this ladder cannot use."""
     if not (invitation := await links.unused_invitation(db, _hash(code), now)):
         raise UserError("link.bad_code")
     host = await ladders.get(db, invitation.ladder_id)
@@ -77,7 +79,7 @@ async def look_up(db: Db, ladder: Ladder, code: str, now: datetime) -> LinkOffer
 
 
 async def apply(store: Store, request: Request, ladder: Ladder, code: str) -> str:
-    """Use a code up to apply, and return the name of the server that must now approve."""
+    """Spend an invitation code to apply, and return the name of the server that must approve."""
     async with store.write(across_servers=True) as db:
         offer = await look_up(db, ladder, code, request.now)
         invitation, host = offer.invitation, offer.host

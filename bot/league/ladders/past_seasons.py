@@ -18,7 +18,7 @@ from bot.store.sqlite.store import Store
 
 @dataclass(frozen=True, slots=True)
 class Split:
-    """The season that a new one would cut short, and the matches that each would hold."""
+    """A preview of adding a past season: the season cut short, and each one's match count."""
 
     season: Season
     staying: int
@@ -27,7 +27,7 @@ class Split:
 
 @dataclass(frozen=True, slots=True)
 class Removal:
-    """A season to remove, and the one before it, which would take its matches."""
+    """A preview of removing a season: its match count, and the earlier season that takes them."""
 
     season: Season
     heir: Season

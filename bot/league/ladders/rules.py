@@ -1,4 +1,4 @@
-"""Puyo Park's five open choices, which each season holds for itself."""
+"""The five adjustable settings of the Puyo Park rating, which are stored for each season."""
 
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING
@@ -27,7 +27,7 @@ LARGEST = 1_000_000
 
 @dataclass(frozen=True, slots=True)
 class Effect:
-    """One of the top ten under new rules, with where they stand under the present ones."""
+    """A top-ten player's rank and rating under proposed rules, and under the present ones."""
 
     player: Player
     rank: int

@@ -8,7 +8,7 @@ from bot.store.ladders.records import Season, Server
 
 
 def placed_in_day(midnight: datetime, known: Sequence[Season], server: Server) -> datetime:
-    """Give a time to a match that has only a day: midnight, or a season's start on that day."""
+    """Choose a time for a match that has only a date: midnight, or a season's start that day."""
     day = server.day_of(midnight)
     starts = (season.started_at for season in known if season.started_at > midnight)
     return max((start for start in starts if server.day_of(start) == day), default=midnight)

@@ -26,13 +26,15 @@ _NEW_FOR = timedelta(days=7)
 
 @dataclass(frozen=True, slots=True)
 class Departed:
+    """A server that removed the bot, and how many matches are still stored for it."""
+
     server: Server
     matches: int
 
 
 @dataclass(frozen=True, slots=True)
-class Sighting:
-    """A server as Discord has just shown it. One with no bot user comes without its name."""
+class ServerDetails:
+    """What Discord currently says about a server. One with no bot user comes without its name."""
 
     server_id: int
     name: str | None
@@ -42,7 +44,7 @@ class Sighting:
 
     @property
     def facts(self) -> dict[str, object]:
-        """Give the fields of Server that this sighting settles."""
+        """Give the fields of Server that these details set."""
         # By the day, so that it costs one write a day.
         today = self.now.replace(hour=0, minute=0, second=0, microsecond=0)
         told = {"name": self.name, "guessed_language": self.guessed_language}
@@ -50,12 +52,12 @@ class Sighting:
         return {**known, "left_at": None, "commands_only_at": None if self.has_bot_user else today}
 
     def agrees_with(self, server: Server) -> bool:
-        """Tell whether the stored server already says all that was seen."""
+        """Tell whether the stored server already has these details."""
         return all(getattr(server, field) == value for field, value in self.facts.items())
 
 
-async def arrive(store: Store, seen: Sighting) -> Server:
-    """Store a server as it was seen, and return it. A new one gets a ladder, so needs no set-up."""
+async def arrive(store: Store, seen: ServerDetails) -> Server:
+    """Store or update a server, and return it. A new one gets a ladder, so needs no set-up."""
     server_id, now = seen.server_id, seen.now
     if (server := await servers.find(store.reader, server_id)) and seen.agrees_with(server):
         return server
@@ -75,7 +77,7 @@ async def arrive(store: Store, seen: Sighting) -> Server:
 
 
 async def welcome_once(store: Store, server_id: int, joined_at: datetime, now: datetime) -> None:
-    """Have a server that added the bot lately told how to start, unless it has been."""
+    """Schedule the welcome message for a server that recently added the bot, at most once."""
     if now - joined_at < _NEW_FOR:
         async with store.write() as db:
             if await servers.note_welcomed(db, server_id):
@@ -87,7 +89,7 @@ async def find(store: Store, server_id: int) -> Server | None:
     return await servers.find(store.reader, server_id)
 
 
-async def take_roll(store: Store, present: set[int], now: datetime) -> None:
+async def note_departures(store: Store, present: set[int], now: datetime) -> None:
     """Note the servers that removed the bot while it was not running."""
     for server in await servers.every(store.reader):
         last_use = server.commands_only_at

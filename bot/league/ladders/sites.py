@@ -45,20 +45,20 @@ async def switch_off(store: Store, request: Request) -> None:
 
 
 async def refresh_soon(db: Db, server_id: int, now: datetime) -> None:
-    """Have a server's site, if it has one, looked at without the usual wait."""
+    """Schedule an immediate refresh of a server's site, if it has one."""
     if await sites.published(db, server_id):
         await jobs.schedule(db, Task.REFRESH_SITE, server_id, server_id, now)
 
 
 async def hurry(store: Store, server_id: int, now: datetime) -> None:
-    """Do `refresh_soon` in a transaction of its own."""
+    """Schedule an immediate refresh of a server's site, in a transaction of its own."""
     if await published(store, server_id):
         async with store.write() as db:
             await refresh_soon(db, server_id, now)
 
 
 async def take_down_soon(db: Db, server_id: int, now: datetime) -> None:
-    """Book the removal of a site that this transaction is about to end."""
+    """Schedule the removal of a site's files, before this transaction unpublishes it."""
     # The job is no server's, since those of a server that removed the bot do not run.
     if await sites.published(db, server_id):
         await jobs.schedule(db, Task.SWEEP_SITES, 0, jobs.NO_SERVER, now)

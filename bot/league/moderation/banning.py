@@ -28,7 +28,7 @@ _TIME_TO_VOID = timedelta(minutes=2)
 
 @dataclass(frozen=True, slots=True)
 class VoidReports:
-    """Void every report of a player's that no opponent confirmed."""
+    """A request to void every report of a player's that no opponent confirmed."""
 
     player_id: int
     since: datetime | None
@@ -37,12 +37,16 @@ class VoidReports:
 
 @dataclass(frozen=True, slots=True)
 class Banned:
+    """The result of a ban: the player, and whether they were banned already."""
+
     player_id: int
     already: bool
 
 
 @dataclass(frozen=True, slots=True)
 class Voided:
+    """The result of voiding a player's reports: how many, and how the ratings moved."""
+
     reports: int
     moved: Moved
 

@@ -15,20 +15,25 @@ from bot.store.sqlite.store import Store
 
 @dataclass(frozen=True, slots=True)
 class ApproveUncontested:
-    """Claims made after `latest`, in microseconds, were not on the list that staff read."""
+    """A request to approve every pending claim that has no warning.
+
+    Claims made after `latest`, in microseconds, were not on the list that staff read.
+    """
 
     latest: int
 
 
 @dataclass(frozen=True, slots=True)
 class JoinSimilar:
-    """The first player stays."""
+    """A request to merge players with similar names into the first of them."""
 
     player_ids: list[int]
 
 
 @dataclass(frozen=True, slots=True)
 class UndoSheet:
+    """A request to undo the merges that a sheet of names made."""
+
     sheet_id: int
 
 
@@ -37,7 +42,10 @@ Change = ApproveUncontested | JoinSimilar | TieNames | UndoSheet
 
 @dataclass(frozen=True, slots=True)
 class BulkMergeResult:
-    """`action` is worded at `audit.<action>` and `names.done.<action>`."""
+    """What a bulk merge did: how many names it merged, and how the ratings moved.
+
+    `action` is worded at `audit.<action>` and `names.done.<action>`.
+    """
 
     action: str
     names: int
@@ -68,7 +76,7 @@ async def carry_out(
                 action, names = "names_undo", await _undo(db, server_id, regrouping, undone)
         moved = await regrouping.finish()
         await regrouping.log(action)
-        return BulkMergeResult(action, names, moved, len(regrouping.doubled), sheet_id)
+        return BulkMergeResult(action, names, moved, len(regrouping.duplicates), sheet_id)
 
 
 async def _approve(db: Db, server_id: int, regrouping: Regrouping, latest: int) -> int:

@@ -9,9 +9,9 @@ from bot.errors import UserError
 from bot.league import audit
 from bot.league.moderation import privacy
 from bot.store.ladders import servers, sites
-from bot.store.players import erasure, players, wishes
+from bot.store.players import erasure, players, privacy_choices
+from bot.store.players.privacy_choices import PrivacyChoices
 from bot.store.players.records import Account
-from bot.store.players.wishes import Wishes
 from bot.store.sqlite import backups, integrity, restoring
 from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import as_stored
@@ -20,6 +20,8 @@ from bot.store.staff.records import AuditEntry
 
 @dataclass(frozen=True, slots=True)
 class Restored:
+    """The result of restoring a backup, with where the replaced database was moved to."""
+
     set_aside: Path | None
     # False if the database that was replaced could not be read.
     carried_over: bool
@@ -40,17 +42,17 @@ async def restore(source: Path, path: Path, now: datetime) -> Restored:
         return Restored(incoming.put_in_place(), carried_over=latest is not None)
 
 
-async def _read(path: Path) -> Wishes | None:
-    """Read a database's wishes. None if it is missing, damaged or from a newer release."""
+async def _read(path: Path) -> PrivacyChoices | None:
+    """Read a database's privacy choices. None if it is missing, damaged or too new."""
     try:
         async with as_stored(path, any_format=True) as db:
-            return None if await integrity.faults(db) else await wishes.read(db)
+            return None if await integrity.faults(db) else await privacy_choices.read(db)
     except (UserError, sqlite3.DatabaseError):
         return None
 
 
-async def _erase_and_hide(db: Db, wanted: Wishes, now: datetime) -> None:
-    for row, user_id in await wishes.recognise(db, wanted):
+async def _erase_and_hide(db: Db, choices: PrivacyChoices, now: datetime) -> None:
+    for row, user_id in await privacy_choices.recognise(db, choices):
         if row.erasure and not user_id:
             # A name that was claimed after the backup.
             await erasure.erase_players(db, {row.id}, row.erasure)
@@ -58,22 +60,22 @@ async def _erase_and_hide(db: Db, wanted: Wishes, now: datetime) -> None:
         elif row.erasure and user_id and await players.by_account(db, row.server_id, user_id):
             await privacy.erase_account(db, row.server_id, user_id, row.erasure, now)
         elif row.private:
-            await wishes.hide(db, row.id)
-    for row in wanted.rows:
+            await privacy_choices.hide(db, row.id)
+    for row in choices.rows:
         if row.private and row.user_id:
-            await wishes.copy_answer(db, row)
+            await privacy_choices.copy_answer(db, row)
 
 
-async def _copy_answers(db: Db, wanted: Wishes) -> None:
-    for row in wanted.rows:
+async def _copy_answers(db: Db, choices: PrivacyChoices) -> None:
+    for row in choices.rows:
         if not (row.user_id and await servers.find(db, row.server_id)):
             continue
         if not await players.by_account(db, row.server_id, row.user_id):
             await players.enrol(db, row.server_id, Account(row.user_id, row.discord_name))
-        await wishes.copy_answer(db, row)
+        await privacy_choices.copy_answer(db, row)
 
 
-async def _switch_sites_off(db: Db, latest: Wishes | None, now: datetime) -> None:
+async def _switch_sites_off(db: Db, latest: PrivacyChoices | None, now: datetime) -> None:
     for site in await sites.every_published(db):
         if not latest:
             await sites.withdraw(db, site.server_id)

@@ -16,7 +16,10 @@ _MOST_NAMED = 3
 
 @dataclass(frozen=True, slots=True)
 class ClaimCase:
-    """`name` and `member` are whom the claim's two players now count as."""
+    """A pending claim to an imported name, with the warnings that staff should read.
+
+    `name` is the claimed player and `member` the claimant, each after any merges.
+    """
 
     claim: Claim
     name: Player
@@ -26,7 +29,10 @@ class ClaimCase:
 
 @dataclass(frozen=True, slots=True)
 class ClaimPage:
-    """`latest` is when the newest claim was made, in microseconds."""
+    """One page of the pending claims, each with the claimed name's match history.
+
+    `latest` is when the newest claim was made, in microseconds.
+    """
 
     cases: list[tuple[ClaimCase, CareerSpan]]
     page: Page
@@ -34,7 +40,7 @@ class ClaimPage:
     latest: int
 
 
-async def docket(db: Db, server_id: int, number: int) -> ClaimPage:
+async def listing(db: Db, server_id: int, number: int) -> ClaimPage:
     """Fetch a page of the pending claims, oldest first."""
     cases = await pending(db, server_id)
     page = Page.nearest(number, len(cases), _PAGE_SIZE)

@@ -29,7 +29,7 @@ class ClaimVerdict(NamedTuple):
 
 
 async def ask(store: Store, request: Request, player: Player, keep_name: bool) -> None:
-    """Open a claim to `player`, and alert staff."""
+    """Record a member's claim that an imported player is them, and alert staff."""
     if player.user_id or not player.name:
         raise UserError("claim.taken")
     async with store.write() as db:
@@ -52,7 +52,7 @@ async def reject(store: Store, request: Request, player_id: int, claimant: int) 
 
 
 async def pending(db: Db, server_id: int, player_id: int, claimant: int) -> tuple[Player, Player]:
-    """Find the name and the member of a claim that still awaits its verdict."""
+    """Find the claimed player and the claimant of a claim that is still undecided."""
     player = await players.by_id(db, server_id, player_id)
     member = await players.by_id(db, server_id, claimant)
     claim = await claims.find(db, player_id, claimant)
@@ -62,7 +62,7 @@ async def pending(db: Db, server_id: int, player_id: int, claimant: int) -> tupl
 
 
 async def settle_overtaken(db: Db, server_id: int, now: datetime) -> None:
-    """Decide each claim to a name that now has an owner: for the owner, and against any rival."""
+    """Close the claims to names that now have an owner: approve the owner's, reject the rest."""
     for claim, won in await claims.overtaken(db, server_id):
         name, claimant = claim.player_id, claim.claimant_id
         await claims.settle(db, name, claimant, "approved" if won else "rejected")
@@ -72,7 +72,7 @@ async def settle_overtaken(db: Db, server_id: int, now: datetime) -> None:
 
 
 async def untold(store: Store, claimant: int) -> list[ClaimVerdict]:
-    """List the verdicts that a member has yet to hear. One who was erased hears none."""
+    """List the decided claims that a member has not been told of. None once they are erased."""
     db, verdicts = store.reader, []
     for claim in await claims.made_by(db, {claimant}):
         if claim.channel_id and claim.state != "pending":
@@ -95,9 +95,9 @@ async def mark_told(store: Store, claim: Claim) -> None:
 async def choose_name(
     store: Store, request: Request, typed: str, keep_name: bool | None
 ) -> tuple[Player, int]:
-    """Have a member go by an imported name of theirs, or by their Discord name, or as they do now.
+    """Set whether a member is shown under an imported name of theirs or their Discord name.
 
-    Returns their player, and the count of their matches.
+    The choice may be left as it is. Returns their player, and the count of their matches.
     """
     async with store.write() as db:
         member = (await people.enrol(db, request.server_id, request.account)).root

@@ -36,8 +36,8 @@ async def how_shown(store: Store, request: Request) -> Shown:
     return "named" if root_agreed and not is_private else "overruled"
 
 
-async def take_turn_to_ask(store: Store, request: Request) -> bool:
-    """Tell whether to ask a member now. It is True once, if there is a site and no answer."""
+async def should_ask_now(store: Store, request: Request) -> bool:
+    """Tell whether to ask a member now if the site may name them, and note that they were asked."""
     if not await visibility.is_to_be_asked(store.reader, request.server_id, request.account.id):
         return False
     async with store.write() as db:
@@ -45,7 +45,7 @@ async def take_turn_to_ask(store: Store, request: Request) -> bool:
 
 
 async def count(store: Store, server_id: int) -> tuple[int, int]:
-    """Count the members who have agreed, and all the members who are stored."""
+    """Count the members who agreed to be named on the site, and all the stored members."""
     return await visibility.count_agreed(store.reader, server_id)
 
 

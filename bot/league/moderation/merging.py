@@ -19,6 +19,8 @@ from bot.text.names import mentioned_id
 
 @dataclass(frozen=True, slots=True)
 class Join:
+    """A request to merge one player into another."""
+
     player: Person
     into: Person
     reason: str | None
@@ -26,7 +28,7 @@ class Join:
 
 @dataclass(frozen=True, slots=True)
 class Separate:
-    """Take a merged player, and all merged into them, out again."""
+    """A request to unmerge a player, together with everyone who was merged into them."""
 
     typed_name: str
     reason: str | None
@@ -34,6 +36,8 @@ class Separate:
 
 @dataclass(frozen=True, slots=True)
 class ApproveClaim:
+    """A request to approve a claim, which merges the imported player into the claimant."""
+
     player_id: int
     claimant: int
 
@@ -43,6 +47,11 @@ Change = Join | Separate | ApproveClaim
 
 @dataclass(frozen=True, slots=True)
 class Merge:
+    """The result of a merge or unmerge: its two players, and how the ratings moved.
+
+    `counted_once` is the number of duplicate matches that it found and stopped counting.
+    """
+
     absorbed: Player
     kept: Player
     moved: Moved
@@ -75,12 +84,12 @@ async def _merge(
 ) -> Merge:
     regrouping = Regrouping(db, request, keep_duplicates=keep_duplicates)
     absorbed, kept = await regrouping.join(one, two)
-    moved, doubled = await regrouping.finish(), len(regrouping.doubled)
-    after = {"duplicates": doubled} if doubled else {}
+    moved, duplicates = await regrouping.finish(), len(regrouping.duplicates)
+    after = {"duplicates": duplicates} if duplicates else {}
     await audit.record(
         db, request, "merge", player_id=absorbed.id, other_id=kept.id, after=after, reason=reason
     )
-    return Merge(absorbed, kept, moved, doubled)
+    return Merge(absorbed, kept, moved, duplicates)
 
 
 async def _unmerge(db: Db, request: Request, text: str, reason: str | None) -> Merge:

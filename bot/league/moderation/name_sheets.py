@@ -1,4 +1,4 @@
-"""Tying imported names to Discord accounts from a sheet."""
+"""Assigning imported names to Discord accounts from a spreadsheet."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -17,6 +17,8 @@ from bot.store.sqlite.store import Store
 
 @dataclass(frozen=True, slots=True)
 class Tie:
+    """An imported player, and the Discord account to merge them into."""
+
     player_id: int
     name: str
     account: int
@@ -24,12 +26,17 @@ class Tie:
 
 @dataclass(frozen=True, slots=True)
 class TieNames:
+    """A request to merge imported players into the accounts that a sheet gives for them."""
+
     ties: list[Tie]
 
 
 @dataclass(frozen=True, slots=True)
 class NameSheetPreview:
-    """`matches` go with `ties`, one count each. `already` counts the rows that are already so."""
+    """What a sheet of names would merge, and which of its rows would be left out and why.
+
+    `matches` holds a count for each of `ties`. `already` counts the rows that need no change.
+    """
 
     ties: list[Tie]
     matches: list[int]
@@ -38,7 +45,7 @@ class NameSheetPreview:
 
 
 async def preview(db: Db, server_id: int, data: bytes, encoding: str | None) -> NameSheetPreview:
-    """Work out, in the worker, what a sheet would tie and which rows it would leave out."""
+    """Work out which names a sheet would assign to accounts, and which rows it would leave out."""
     left_out, already = [], 0
     wanted: dict[int, list[tuple[int, Tie]]] = defaultdict(list)
     for row in read_names(data, encoding):
@@ -67,7 +74,10 @@ async def preview(db: Db, server_id: int, data: bytes, encoding: str | None) -> 
 
 
 async def obstacle(db: Db, server_id: int, tie: Tie, also: list[int]) -> Note | None:
-    """Say why a name cannot go to an account that is `also` getting these players, if it cannot."""
+    """Say why an imported name cannot be merged into an account. None if it can.
+
+    `also` lists the other players that the same account is about to get.
+    """
     player = await players.by_id(db, server_id, tie.player_id)
     if not player or not player.name or player.user_id or player.id != tie.player_id:
         return Note("names.row.taken", name=tie.name)
@@ -94,7 +104,7 @@ async def make(db: Db, server_id: int, regrouping: Regrouping, tie: Tie, stale: 
 
 
 async def apply(db: Db, request: Request, regrouping: Regrouping, wanted: list[Tie]) -> int:
-    """Make a previewed sheet's ties, and return the id by which it is undone."""
+    """Merge a previewed sheet's names into their accounts, and return the id for undoing it."""
     sheet_id = await ties.add_sheet(db, request.server_id, request.now)
     for tie in wanted:
         await make(db, request.server_id, regrouping, tie, "names.expired")
@@ -108,7 +118,7 @@ async def standing(store: Store, server_id: int) -> list[ties.NameSheet]:
 
 
 async def _tie_of(db: Db, server_id: int, row: NameRow) -> Tie | None:
-    """Find the tie that a row asks for. None if it is already made."""
+    """Find the player and account that a row names. None if they are merged already."""
     name = excerpt(row.name)
     if not row.name or not row.written:
         raise UserError("names.row.blank")

@@ -79,7 +79,7 @@ async def export(db: Db, server_id: int, user_id: int) -> bytes:
 
 
 async def erase(store: Store, request: Request, everywhere: bool) -> list[Grant]:
-    """Remove who a member is. Returns the rank roles that nobody now tracks, to be taken back."""
+    """Erase a member's personal data. Returns the rank roles to take back from them."""
     user_id = request.account.id
     async with store.write(across_servers=everywhere) as db:
         known_in = await erasure.servers_of(db, user_id)
@@ -97,10 +97,10 @@ async def erase(store: Store, request: Request, everywhere: bool) -> list[Grant]
 async def erase_account(
     db: Db, server_id: int, user_id: int, mark: str, now: datetime
 ) -> list[Grant]:
-    """Remove who an account is in a server that knows it, and return the rank roles it held.
+    """Erase an account's personal data in one server, and return the rank roles that it held.
 
-    Any other account merged with it is separated first, and keeps all that is its own.
-    Players erased with the same `mark` stay one player in a pool.
+    Any other account merged with it is separated first, and keeps all that is its own. Players
+    erased with the same `mark` stay one player in a pool.
     """
     player = await players.by_account(db, server_id, user_id)
     assert player, "the caller found this account in this server"
@@ -125,7 +125,7 @@ async def erase_account(
     for player_id in family:
         await queue.leave(db, player_id)
         await roles.forget_player(db, player_id)
-    to_review = await _sift_reasons(db, server_id, list(family.values()))
+    to_review = await _redact_reasons(db, server_id, list(family.values()))
     action = "erase_review" if to_review else "erase"
     await tell(db, server_id, AuditEntry(now, action, player_id=player.id), None)
     return held
@@ -153,7 +153,7 @@ async def _set_apart(db: Db, server_id: int, player: Player, user_id: int, now: 
     return own[0]
 
 
-async def _sift_reasons(db: Db, server_id: int, family: list[Player]) -> bool:
+async def _redact_reasons(db: Db, server_id: int, family: list[Player]) -> bool:
     """Cut a person's ids out of the log's reasons, and return whether any may still name them.
 
     A member chooses their own names, so those are never cut: staff decide about such reasons.

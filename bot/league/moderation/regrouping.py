@@ -25,13 +25,14 @@ _DUPLICATES_SHOWN = 8
 
 
 class DuplicatesFound(ConfirmationNeeded):
-    """A merge would bring two records of what may be one match together."""
+    """A request to confirm a merge that would make two recorded matches look like duplicates."""
 
 
 class Regrouping:
-    """Join and separate players, then `finish`, all in the caller's transaction.
+    """A batch of merges and unmerges, after which the ratings are recalculated once.
 
-    With `keep_duplicates`, matches that look like one match are taken to be different ones.
+    Call `join` and `separate`, then `finish`, all in one transaction. With `keep_duplicates`,
+    matches that look like one match are taken to be different ones.
     """
 
     def __init__(self, db: Db, request: Request, *, keep_duplicates: bool = False) -> None:
@@ -39,7 +40,7 @@ class Regrouping:
         self._earliest: dict[int, datetime] = {}
         self._closed: dict[int, Season] = {}
         self._steps: list[tuple[str, int, int]] = []
-        self.doubled: list[DuplicatePair] = []
+        self.duplicates: list[DuplicatePair] = []
 
     async def join(self, one: int, two: int) -> tuple[Player, Player]:
         """Merge two unmerged players, and return who was absorbed and who stays.
@@ -54,19 +55,17 @@ class Regrouping:
         if absorbed.user_id and not kept.user_id:
             absorbed, kept = kept, absorbed
         server = await servers.get(db, self._request.server_id)
-        doubled = (
-            []
-            if self._keep_duplicates
-            else await duplicate_matches.joined_by_merge(db, server, one, two)
-        )
+        duplicates = []
+        if not self._keep_duplicates:
+            duplicates = await duplicate_matches.joined_by_merge(db, server, one, two)
         for member in await players.family(db, absorbed.id):
             await players.update(db, member, {"counts_as": kept.id})
         await players.update(db, absorbed.id, {"merged_into": kept.id})
         await queue.leave(db, absorbed.id)
         await self._reassign(absorbed.id)
-        await duplicate_matches.count_once(db, doubled, now)
-        self.doubled += doubled
-        self._replay_from(earliest_of(copy for _, copy in doubled))
+        await duplicate_matches.count_once(db, duplicates, now)
+        self.duplicates += duplicates
+        self._replay_from(earliest_of(copy for _, copy in duplicates))
         for match in await matches.posted_against_self(db, kept.id):
             await receipts.note_changed(db, match, now, by_staff=True)
         self._steps.append(("merge", absorbed.id, kept.id))
@@ -92,24 +91,27 @@ class Regrouping:
         if self._request.agreed:
             return
         warnings = season_dates.warnings(list(self._closed.values()))
-        if self.doubled:
+        if self.duplicates:
             raise DuplicatesFound(*await self._describe_duplicates(), *warnings)
         if warnings:
             raise ConfirmationNeeded(*warnings)
 
     async def settle(self) -> dict[int, datetime]:
-        """Bring all but the ratings into step. Returns, by ladder, where the replay must begin."""
+        """Update the roles, claims and events that the merges affect.
+
+        Returns, by ladder, the time from which the ratings must be replayed.
+        """
         db, server_id, now = self._db, self._request.server_id, self._request.now
         await roles.mark_server_changed(db, server_id, now)
         await claiming.settle_overtaken(db, server_id, now)
         await entries.review_fields(db, server_id, now)
         if any(action == "unmerge" for action, _, _ in self._steps):
-            await kept_names.give_up_lost(db, server_id)
+            await kept_names.give_up_unmerged(db, server_id)
             self._replay_from(earliest_of(await duplicate_matches.release(db, server_id, now)))
         return self._earliest
 
     async def finish(self) -> Moved:
-        """Ask about any doubts, then settle everything and rate again."""
+        """Require any confirmation, update what the merges affect, and recalculate the ratings."""
         await self.require_agreement()
         await imports.drop_previews(self._db, self._request.server_id)
         return await replay_each(self._db, await self.settle(), self._request.now)
@@ -138,8 +140,8 @@ class Regrouping:
 
     async def _describe_duplicates(self) -> list[Note]:
         server = await servers.get(self._db, self._request.server_id)
-        notes = [Note("merge.twins", count=len(self.doubled))]
-        for original, copy in self.doubled[:_DUPLICATES_SHOWN]:
+        notes = [Note("merge.twins", count=len(self.duplicates))]
+        for original, copy in self.duplicates[:_DUPLICATES_SHOWN]:
             match = await receipts.summary(self._db, original, server)
             notes.append(Note("merge.twin", match=match, number=copy.number))
         return notes

@@ -16,7 +16,7 @@ _LARGEST_GROUP = 6
 
 @dataclass(frozen=True, slots=True)
 class SimilarNamesPage:
-    """The first of each group is the one who would stay."""
+    """One page of groups of players with similar names. A merge keeps the first of each group."""
 
     groups: list[list[tuple[Player, CareerSpan]]]
     page: Page
@@ -35,7 +35,10 @@ async def listing(db: Db, server_id: int, number: int) -> SimilarNamesPage:
 
 
 async def groups(db: Db, server_id: int) -> list[list[int]]:
-    """Group players by likeness. None has two members, two who have met, or anyone banned."""
+    """Group players with similar names who could be one person.
+
+    No group holds two members, two players who have played each other, or anyone banned.
+    """
     spellings = await players.spellings(db, server_id)
     members = {each.root for each in spellings if each.user_id}
     banned = await bans.banned_players(db, server_id)

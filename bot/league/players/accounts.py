@@ -1,4 +1,4 @@
-"""Telling apart the accounts of a merged player, for what must land on only one of them."""
+"""Telling apart the Discord accounts of a merged player, for actions that apply to only one."""
 
 from bot.errors import UserError
 from bot.league.players import people
@@ -10,7 +10,7 @@ from bot.text.names import mentioned_id, name_key
 
 
 async def holdings(db: Db, root_id: int) -> dict[Player, list[Player]]:
-    """Map each account of a player to itself and its names: what an unmerge would leave it."""
+    """Map each account of a merged player to the players that it would keep after an unmerge."""
     parents = await players.family(db, root_id)
     family = await players.by_ids(db, parents)
     held: dict[Player, list[Player]] = {}

@@ -117,7 +117,7 @@ async def enrol(db: Db, server_id: int, person: Person) -> Enrolled:
 
 
 async def follow_name(store: Store, request: Request) -> None:
-    """Bring the requester's stored name up to date. One who has no player is not stored."""
+    """Update the user's stored name from Discord, if they are stored as a player."""
     requester = request.server_id, request.account
     if await players.goes_by_another_name(store.reader, *requester):
         async with store.write() as db:
@@ -128,7 +128,7 @@ async def follow_name(store: Store, request: Request) -> None:
 
 
 async def enrol_pair(db: Db, server_id: int, one: Person, two: Person) -> tuple[Enrolled, Enrolled]:
-    """Enrol two people, who must not count as the same player."""
+    """Find or store the players of two people, refusing two that are the same player."""
     first, second = await enrol(db, server_id, one), await enrol(db, server_id, two)
     if first.root == second.root:
         raise UserError("report.same_player")

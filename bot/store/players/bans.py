@@ -53,13 +53,13 @@ async def banned_players(db: Db, server_id: int, pool_id: int | None = None) -> 
 
 
 async def refusing_players(db: Db, server_id: int, pool_id: int) -> frozenset[int]:
-    """Find the same for those who said no to being named in a server, then deleted their data."""
+    """Find every id of those who refused to be named on a site, then deleted their data."""
     listed = await db.values("SELECT player_id FROM refusals WHERE server_id = ?", server_id)
     return await _every_id(db, server_id, pool_id, listed, "refusals")
 
 
 async def off_the_boards(db: Db, server_id: int, pool_id: int | None = None) -> frozenset[int]:
-    """Find the same for those who are banned or whom staff have hidden."""
+    """Find every player id to leave off a server's boards: the banned and the hidden."""
     hidden = "SELECT id FROM players WHERE server_id = ?1 AND hidden AND counts_as IS NULL"
     listed = await db.values(f"{_BANNED} UNION {hidden}", server_id)
     return await _every_id(db, server_id, pool_id, listed)
@@ -93,7 +93,7 @@ async def _every_id(
 
 
 async def _known_by_hash_alone(db: Db, server_id: int, servers: set[int], kind: Kind) -> list[int]:
-    """Players whose account was banned before they deleted their data in that server."""
+    """Find the players whose account was banned before they deleted their data in that server."""
     hashes = await db.values(
         f"SELECT account_hash FROM {kind} b JOIN players ON id = player_id"
         " WHERE b.server_id = ? AND user_id IS NULL",

@@ -1,4 +1,4 @@
-"""What tells whether two players may be one: their matches, and the names that they have had."""
+"""Queries for judging whether two players are one person: their matches and past names."""
 
 from collections.abc import Iterable
 
@@ -33,7 +33,7 @@ async def meetings(db: Db, player_ids: Iterable[int]) -> set[frozenset[int]]:
 
 
 async def roots(db: Db, player_ids: Iterable[int]) -> dict[int, int]:
-    """Map each of these players to the one whom they count as."""
+    """Map each of these players to the player they were merged into, or else to themselves."""
     sql = f"SELECT id, coalesce(counts_as, id) FROM players WHERE id {_AMONG}"
     return dict(await db.run(sql, set(player_ids)))
 

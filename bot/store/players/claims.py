@@ -12,7 +12,10 @@ ClaimState = Literal["pending", "approved", "rejected"]
 
 @dataclass(frozen=True, slots=True)
 class Claim:
-    """`channel_id` is where the verdict has yet to be told."""
+    """A member's request to be recognised as an imported player.
+
+    `channel_id` is where to tell them the verdict, until they have been told.
+    """
 
     player_id: int
     claimant_id: int
@@ -67,7 +70,7 @@ async def settle(db: Db, player_id: int, claimant_id: int, state: ClaimState) ->
 
 
 async def overtaken(db: Db, server_id: int) -> list[tuple[Claim, bool]]:
-    """List the pending claims to names that a member now has, and whether it is the claimant."""
+    """List the pending claims to names that now have an owner, and whether that is the claimant."""
     sql = f"""
         SELECT {columns(Claim, "claims")}, owner.id = {root_of("claimant_id")}
         FROM claims CROSS JOIN players owner ON owner.id = {root_of("player_id")}

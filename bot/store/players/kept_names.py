@@ -31,8 +31,8 @@ async def give_up(db: Db, member_id: int) -> None:
         await db.run(sql, name, name_key(name), member_id)
 
 
-async def give_up_lost(db: Db, server_id: int) -> None:
-    """Take each kept name from a member whose it no longer is."""
+async def give_up_unmerged(db: Db, server_id: int) -> None:
+    """Restore the Discord name of each member whose imported name was unmerged from them."""
     sql = f"""
         SELECT id FROM players p WHERE server_id = ? AND named_after IS NOT NULL
             AND {root_of("p.named_after")} IS NOT coalesce(counts_as, id)

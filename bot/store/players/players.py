@@ -36,7 +36,7 @@ _HAS_NAMESAKE = """
 
 
 class Spelling(NamedTuple):
-    """A name that someone goes by, whom they count as, and their account."""
+    """One name of a player, with the id that they have after merges, and their Discord account."""
 
     name: str
     root: int
@@ -44,12 +44,12 @@ class Spelling(NamedTuple):
 
 
 def root_of(player_id: str) -> str:
-    """Write the SQL for the player whom the SQL expression `player_id` counts as."""
+    """Write the SQL that follows merges from the SQL expression `player_id` to the final player."""
     return f"(SELECT coalesce(counts_as, id) FROM players WHERE id = {player_id})"
 
 
 async def by_ids(db: Db, ids: Iterable[int]) -> dict[int, Player]:
-    """Fetch these very players, merged or not, by id, noting who has a namesake."""
+    """Fetch players by id without following merges, marking those who share a name."""
     found = await db.all(
         Player,
         f'SELECT {", ".join(STORED_FIELDS)}, {_HAS_NAMESAKE} AS "namesake [FLAG]"'
@@ -78,7 +78,7 @@ async def by_name(db: Db, server_id: int, name: str, *, members: bool) -> list[P
 
 
 async def merged(db: Db, server_id: int, reference: int | None, name: str) -> list[Player]:
-    """Find merged players themselves, by player id, account or name."""
+    """Find players who were merged into another, by player id, account or name."""
     return await db.all(
         Player,
         f"{_SELECT} WHERE server_id = ? AND counts_as IS NOT NULL"

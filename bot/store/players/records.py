@@ -18,7 +18,10 @@ class Account:
 
 @dataclass(frozen=True, slots=True)
 class Player:
-    """An imported player has no `user_id`; one who erased their data has no `name` either."""
+    """Someone who plays in a server, with their profile.
+
+    An imported player has no `user_id`; one who erased their data has no `name` either.
+    """
 
     id: int
     user_id: int | None
@@ -37,7 +40,7 @@ class Player:
         return self.name or words("player.anonymous", id=self.id)
 
     def listed_name(self, words: Callable[..., str], shortened: str | None = None) -> str:
-        """Write the name, or a `shortened` one, with whatever tells it from a namesake's."""
+        """Write the name, or a `shortened` one, marked if another player has the same name."""
         name = shortened or self.shown_name(words)
         if self.namesake and not self.user_id:
             name = words("player.imported", name=name)
@@ -51,7 +54,7 @@ class Player:
 
     @property
     def label(self) -> str | Note:
-        """Give `shown_name` for a message whose language is not yet known."""
+        """Give the player's name, or a Note for an anonymous one that is translated later."""
         return self.name or Note("player.anonymous", id=self.id)
 
 
@@ -59,14 +62,14 @@ STORED_FIELDS = [each.name for each in fields(Player) if each.compare]
 
 
 class Enrolled(NamedTuple):
-    """A stored player's own id, and the id that they count as, which differs after a merge."""
+    """A stored player's own id, and their id after merges, which is the same if there are none."""
 
     id: int
     root: int
 
 
 class CareerSpan(NamedTuple):
-    """A player's counted matches on all ladders."""
+    """How many counted matches a player has on all ladders, and the first and last dates."""
 
     matches: int
     first: datetime | None

@@ -1,4 +1,4 @@
-"""What travels with a player in a file: their choice about the public site, and any ban."""
+"""The site consent and bans that are exported and imported along with players."""
 
 from datetime import datetime
 
@@ -12,7 +12,7 @@ async def private_roots(db: Db, server_id: int) -> set[int]:
 
 
 async def agreements(db: Db, server_id: int) -> dict[int, datetime]:
-    """Map each player who said yes to when they did."""
+    """Map each player who agreed to be named on the site to when they did."""
     sql = "SELECT id, agreed_at FROM players WHERE server_id = ? AND agreed_at IS NOT NULL"
     return dict(await db.run(sql, server_id))
 

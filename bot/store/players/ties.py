@@ -7,6 +7,8 @@ from bot.store.sqlite.db import Db
 
 
 class NameSheet(NamedTuple):
+    """An applied sheet of names: when it was applied, and how many names it merged."""
+
     id: int
     applied_at: datetime
     names: int
@@ -29,7 +31,7 @@ async def sheets(db: Db, server_id: int) -> list[NameSheet]:
 
 
 async def drop_sheet(db: Db, sheet_id: int) -> None:
-    """Forget a sheet and its ties."""
+    """Delete the record of a sheet and of the merges that it made."""
     await db.run("DELETE FROM name_sheets WHERE id = ?", sheet_id)
 
 

@@ -25,7 +25,7 @@ async def has_agreed(db: Db, server_id: int, user_id: int | None) -> bool:
 
 
 async def set_answer(db: Db, root_id: int, user_id: int, agreed_at: datetime | None) -> None:
-    """Store an account's yes or, with None, its no: for it and its imported names, but no other."""
+    """Store whether the site may name an account and its imported names. None means no."""
     await db.run(
         "UPDATE players SET private = ?3 IS NULL, agreed_at = iif(user_id = ?2, ?3, NULL)"
         " WHERE (id = ?1 OR counts_as = ?1) AND coalesce(user_id, ?2) = ?2",
@@ -36,20 +36,20 @@ async def set_answer(db: Db, root_id: int, user_id: int, agreed_at: datetime | N
 
 
 async def extend_refusal(db: Db, root_id: int) -> None:
-    """Store a family's no on each of its imported names, so that it stays with any that leaves."""
+    """Copy a player's refusal to be named to their imported names, to outlast an unmerge."""
     if await is_private(db, root_id):
         sql = "UPDATE players SET private = 1 WHERE counts_as = ? AND user_id IS NULL"
         await db.run(sql, root_id)
 
 
 async def is_to_be_asked(db: Db, server_id: int, user_id: int) -> bool:
-    """Tell whether a server has a site, and this member has been neither asked nor heard."""
+    """Tell whether a server has a site, and this member has yet to be asked about being named."""
     sql = f"SELECT 1 FROM players JOIN sites USING (server_id) WHERE published AND {_UNASKED}"
     return bool(await db.value(sql, server_id, user_id))
 
 
 async def note_asked(db: Db, server_id: int, user_id: int) -> bool:
-    """Note that a member is being asked. False if they already had been."""
+    """Note that a member was asked about being named on the site. False if they had been before."""
     sql = f"UPDATE players SET consent_asked = 1 WHERE {_UNASKED} RETURNING 1"
     return bool(await db.value(sql, server_id, user_id))
 
@@ -64,5 +64,5 @@ async def count_agreed(db: Db, server_id: int) -> tuple[int, int]:
 
 
 async def is_hidden(db: Db, root_id: int) -> bool:
-    """Tell whether staff have hidden a player. That of a name merged into them has no effect."""
+    """Tell whether staff have hidden a player. A hidden name merged into them does not count."""
     return bool(await db.value("SELECT hidden FROM players WHERE id = ?", root_id))

@@ -94,7 +94,7 @@ async def _seed(folder, histories):
     discord = Discord(_SERVERS)
     async with seeding.opened(discord, folder) as store:
         for guild in discord.guilds:
-            await servers.arrive(store, servers.Sighting(guild.id, guild.name, discord.now()))
+            await servers.arrive(store, servers.ServerDetails(guild.id, guild.name, discord.now()))
         for guild, matches in zip(discord.guilds, histories, strict=False):
             await seeding.add_matches(store, guild, matches)
 

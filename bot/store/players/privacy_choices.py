@@ -18,7 +18,7 @@ _GIVEN = "IN (SELECT value FROM json_each(?1))"
 
 
 class StoredPlayer(NamedTuple):
-    """A player's row, as far as it says what they want."""
+    """A player's row in another database: whether they were erased, and their site consent."""
 
     id: int
     server_id: int
@@ -31,8 +31,8 @@ class StoredPlayer(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Wishes:
-    """What one database holds that a restore must not take back."""
+class PrivacyChoices:
+    """The erasures and site consents in a database, which restoring a backup must not undo."""
 
     salt: str | None
     rows: list[StoredPlayer]
@@ -41,7 +41,7 @@ class Wishes:
     servers_with_sites: set[int]
 
 
-async def read(db: Db) -> Wishes:
+async def read(db: Db) -> PrivacyChoices:
     """Read the players who were erased, have answered or were asked, and the sites that are on."""
     version = await schema.version(db)
     name, private, agreed_at, asked = "name", "0", "NULL", "0"
@@ -56,7 +56,7 @@ async def read(db: Db) -> Wishes:
         f"SELECT id, server_id, user_id, {name}, erasure, {private}, {agreed_at}, {asked}"
         f" FROM players WHERE erasure IS NOT NULL OR {private} OR {agreed_at} NOT NULL OR {asked}",
     )
-    return Wishes(
+    return PrivacyChoices(
         await meta.get(db, "ban_salt"),
         rows,
         await _traces(db, {row.id for row in rows if not row.user_id}, set()),
@@ -65,16 +65,16 @@ async def read(db: Db) -> Wishes:
     )
 
 
-async def recognise(db: Db, wishes: Wishes) -> list[tuple[StoredPlayer, int | None]]:
-    """Find which rows with no account are also in `db`, not erased, and their accounts there."""
-    if wishes.salt != await meta.get(db, "ban_salt"):
+async def recognise(db: Db, choices: PrivacyChoices) -> list[tuple[StoredPlayer, int | None]]:
+    """Match another database's rows with no account to the unerased players in `db`."""
+    if choices.salt != await meta.get(db, "ban_salt"):
         return []  # The two databases never were one.
-    rows = {row.id: row for row in wishes.rows if not row.user_id}
-    traces = await _traces(db, set(rows), wishes.undone_imports)
+    rows = {row.id: row for row in choices.rows if not row.user_id}
+    traces = await _traces(db, set(rows), choices.undone_imports)
     sql = f"SELECT id, server_id, user_id FROM players WHERE id {_GIVEN} AND erasure IS NULL"
     found = []
     for player_id, server_id, user_id in await db.run(sql, set(rows)):
-        here, there = traces[player_id], wishes.traces[player_id]
+        here, there = traces[player_id], choices.traces[player_id]
         someone_else = here and here.isdisjoint(there)
         if server_id == rows[player_id].server_id and not someone_else:
             found.append((rows[player_id], user_id))
@@ -101,7 +101,7 @@ async def copy_answer(db: Db, row: StoredPlayer) -> None:
 
 
 async def _traces(db: Db, player_ids: set[int], but_imports: set[int]) -> dict[int, set[str]]:
-    """List what each player did and when, in terms that no correction or merge changes."""
+    """Fingerprint each player by their actions' times, which no correction or merge changes."""
     lasting = "coalesce(import_id, 0) NOT IN (SELECT value FROM json_each(?2))"
     sql = f"""
         SELECT entered1, 'first ' || reported_at FROM matches WHERE entered1 {_GIVEN} AND {lasting}
