@@ -12,7 +12,7 @@ from bot.app.config import Settings
 from bot.cli.reading import file_options, files_argument, load, read_contents
 from bot.cli.verbs import SERVER_ID, choose_server, open_existing, with_settings
 from bot.errors import UserError
-from bot.files.reader import read_header
+from bot.files.opening import read_header
 from bot.league.ladders import ladders
 from bot.league.request import OPERATOR, Request
 from bot.league.transfer import column_choices, import_plan, importing, result_files

@@ -1,4 +1,4 @@
-"""Python's garbage collector, around work on a whole file."""
+"""Pausing Python's garbage collector, to speed up work on a large file."""
 
 import gc
 from collections.abc import Iterator

@@ -18,7 +18,7 @@ class Entrant(NamedTuple):
 
 
 class PlayerStatus(NamedTuple):
-    """A player's no or yes to being named on the public site, and whether they are banned."""
+    """Whether a player refused or agreed to be named on the public site, and is banned."""
 
     private: bool = False
     agreed_at: datetime | None = None
@@ -30,11 +30,11 @@ Statuses = dict[int | str, PlayerStatus]
 
 
 class Entry(NamedTuple):
-    """One match. Both times are aware and in UTC.
+    """One match in a result file. Both times are aware and in UTC.
 
-    Where the file gave no offset, `written_at` is the wall time as written, labelled UTC, so that
-    a row is recognised again after its server has changed zone. A row that gave only a day is
-    not `timed`.
+    Where the file gave no offset, `written_at` is the wall time as written, labelled UTC, so that a
+    row is recognised again after its server has changed zone. A row that gave only a day is not
+    `timed`.
     """
 
     line: int

@@ -111,7 +111,7 @@ def _mention(player: Entrant) -> str | None:
 
 
 def _status_cells(player: Entrant, statuses: Statuses) -> tuple[str, str]:
-    """Write a player's `public` and `banned` cells."""
+    """Write an export's cells for a player's consent to the public site, and their ban."""
     status = statuses.get(player.account or player.key, PlayerStatus())
     banned = "yes" if status.banned else ""
     if status.private:

@@ -19,7 +19,7 @@ _AT_RISK = re.compile(rf"'*+(?:{_FORMULA}|{_NUMBER_OR_DATE}|{_CONSTANT}|{BYE})",
 
 
 def guard(text: str) -> str:
-    """Put `text` behind an apostrophe if a spreadsheet would change it, or it reads as a bye."""
+    """Put an apostrophe before text that a spreadsheet would change, or that reads as a bye."""
     return f"'{text}" if _at_risk(text) else text
 
 

@@ -97,5 +97,8 @@ def _read(row: Row, name_at: int, id_at: int) -> NameRow:
     account = mentioned_id(plain) or account_id(plain.removeprefix("'"))
     if account and len(str(account)) <= _DIGITS_KEPT:
         account = None
-    rounded = may_be_rounded(account) and plain.isdigit() if account else _SCIENTIFIC.match(plain)
-    return NameRow(line, unguard(name), written, account, bool(rounded))
+    if account:
+        rounded = may_be_rounded(account) and plain.isdigit()
+    else:
+        rounded = bool(_SCIENTIFIC.match(plain))
+    return NameRow(line, unguard(name), written, account, rounded)

@@ -23,8 +23,8 @@ _KINDS_IN_A_LIST = {"date", "stamp", "score", "score1", "result", "winner"}
 
 
 @dataclass(frozen=True, slots=True)
-class Directions:
-    """What the user has said about the files."""
+class ReadOptions:
+    """What the user has said about how to read the files."""
 
     encoding: str | None
     named: Named
@@ -33,8 +33,11 @@ class Directions:
 
 
 @dataclass
-class Opened:
-    """`sources` pairs each with the place that it came from."""
+class OpenedFiles:
+    """What was found in the uploaded files, before their rows are read as matches.
+
+    `sources` pairs each source with the file or sheet that it came from.
+    """
 
     sources: list[tuple[str, RowSource]] = field(default_factory=list)
     placings: list[Placed] = field(default_factory=list)
@@ -43,20 +46,20 @@ class Opened:
     encodings: list[str] = field(default_factory=list)
 
 
-def open_files(files: Sequence[bytes], directions: Directions) -> Opened:
+def open_files(files: Sequence[bytes], options: ReadOptions) -> OpenedFiles:
     """Open files, and the files in zips, to be read as one."""
-    opened, documents = Opened(), []
+    opened, documents = OpenedFiles(), []
     for place, data in _unpacked(files):
         try:
             if data.startswith(WORKBOOK_SIGNATURES):
-                _open_workbook(data, place, directions, opened)
+                _open_workbook(data, place, options, opened)
                 continue
-            text, encoding = decode(data, directions.encoding)
+            text, encoding = decode(data, options.encoding)
             opened.encodings.append(encoding)
             if is_json(text):
                 documents.append(text)
             else:
-                _open_text(text, place, directions, opened)
+                _open_text(text, place, options, opened)
         except UserError as error:
             if not place or error.key.startswith("sheet.columns."):
                 raise
@@ -64,12 +67,12 @@ def open_files(files: Sequence[bytes], directions: Directions) -> Opened:
     if documents:
         from bot.files.brackets.documents import json_sources
 
-        opened.sources += (("", each) for each in json_sources(documents, directions.event))
+        opened.sources += (("", each) for each in json_sources(documents, options.event))
     return opened
 
 
-def first_header(files: Sequence[bytes], encoding: str | None) -> list[str]:
-    """Give the header of the first table among the files, or nothing if there is none."""
+def read_header(*files: bytes, encoding: str | None = None) -> list[str]:
+    """Give the first table's header, or its first row if it has none, for choosing columns."""
     for _, data in _unpacked(files):
         if data.startswith(WORKBOOK_SIGNATURES):
             headers = (likeliest_header(grid(), {}) for grid in _sheets(data).values())
@@ -93,34 +96,34 @@ def _unpacked(files: Sequence[bytes]) -> Iterator[tuple[str, bytes]]:
             check_size(size, "sheet.expands")
             if count > MAX_FILES:
                 raise UserError("sheet.too_many_files", limit=MAX_FILES)
-            own = excerpt(re.sub(".*/", "", name)) if len(members) > 1 else ""
-            yield own or (f"#{number}" if len(files) > 1 else ""), data
+            place = excerpt(re.sub(".*/", "", name)) if len(members) > 1 else ""
+            if not place and len(files) > 1:
+                place = f"#{number}"
+            yield place, data
 
 
-def _open_text(text: str, place: str, directions: Directions, opened: Opened) -> None:
-    grid, header = csv_table(text, directions.named)
+def _open_text(text: str, place: str, options: ReadOptions, opened: OpenedFiles) -> None:
+    grid, header = csv_table(text, options.named)
     if placings.is_header(header):
         opened.placings += placings.read_placings(header, grid(), opened.statuses)
     else:
         # A line of Hiku's has no separators, unless a name has one.
         hiku = as_hiku(text, header)
         is_plainly_hiku = hiku and len(header.cells) < 3
-        crossed = None if is_plainly_hiku else _as_cross_table(grid, header, directions)
-        opened.sources.append(
-            (place, crossed or hiku or _as_table(grid, header, directions, opened))
-        )
+        crossed = None if is_plainly_hiku else _as_cross_table(grid, header, options)
+        opened.sources.append((place, crossed or hiku or _as_table(grid, header, options, opened)))
 
 
-def _open_workbook(data: bytes, place: str, directions: Directions, opened: Opened) -> None:
+def _open_workbook(data: bytes, place: str, options: ReadOptions, opened: OpenedFiles) -> None:
     """Open every sheet that holds results, and tell of the others."""
     sources, problems, likenesses = [], {}, {}
     for name, grid in _sheets(data).items():
-        header = likeliest_header(grid(), directions.named)
+        header = likeliest_header(grid(), options.named)
         if placings.is_header(header):
             opened.placings += placings.read_placings(header, grid(), opened.statuses)
             continue
         # A sheet that is named after its day needs no date column.
-        own = replace(directions, needs_date=directions.needs_date and not readings(name))
+        own = replace(options, needs_date=options.needs_date and not readings(name))
         try:
             source = _as_cross_table(grid, header, own) or _as_table(grid, header, own, opened)
         except UserError as problem:
@@ -145,17 +148,17 @@ def _sheets(data: bytes) -> dict[str, Grid]:
     return workbook_grids(data)
 
 
-def _as_cross_table(grid: Grid, header: Header, directions: Directions) -> RowSource | None:
+def _as_cross_table(grid: Grid, header: Header, options: ReadOptions) -> RowSource | None:
     kinds = set(map(kind_of, header.cells[:MAX_COLUMNS]))
     # Either alone could be a player's name, such as Black, or a column of totals.
     is_list = kinds & {"player2", "loser"} and kinds & _KINDS_IN_A_LIST
-    if directions.named or is_list:
+    if options.named or is_list:
         return None
     return cross_table_source(grid)
 
 
-def _as_table(grid: Grid, header: Header, directions: Directions, opened: Opened) -> RowSource:
-    source = table_source(grid, header, directions.named, needs_date=directions.needs_date)
+def _as_table(grid: Grid, header: Header, options: ReadOptions, opened: OpenedFiles) -> RowSource:
+    source = table_source(grid, header, options.named, needs_date=options.needs_date)
     if statuses.is_export(header):
         statuses.read_statuses(header, grid(), source.positions, opened.statuses)
     return source

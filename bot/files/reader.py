@@ -1,4 +1,4 @@
-"""From files' bytes to their matches."""
+"""Reading uploaded result files, of any supported format, into matches."""
 
 import re
 from collections import Counter
@@ -9,9 +9,9 @@ from bot.files.collector import uncollected
 from bot.files.entries import Entry, LeftOut, Sheet
 from bot.files.formats.columns import parse_named
 from bot.files.limits import MAX_MATCHES, excerpt
-from bot.files.opening import Directions, first_header, open_files
+from bot.files.opening import ReadOptions, open_files
 from bot.files.reading import row_checks
-from bot.files.reading.clock import Clock
+from bot.files.reading.date_reader import DateReader
 from bot.files.reading.rows import Rows, read_rows
 from bot.files.records import RowSource
 from bot.files.roster import Roster, read_event_name
@@ -41,15 +41,15 @@ def read_sheet(
         raise UserError("sheet.unknown_order", text=excerpt(date_order))
     date = _checked_date(date, date_order, zone, now)
     event = read_event_name(event or "")
-    directions = Directions(encoding, parse_named(columns), needs_date=not date, event=event)
-    opened = open_files(files, directions)
+    options = ReadOptions(encoding, parse_named(columns), needs_date=not date, event=event)
+    opened = open_files(files, options)
     roster, notices = Roster(), opened.notices
     order, room = None, MAX_MATCHES
     tables: list[Rows] = []
     for place, source in opened.sources:
-        clock = Clock(source, zone, now, date_order, date or _date_in(source.tab))
-        rows = read_rows(source, roster, clock, event, room)
-        order = order or clock.order
+        dates = DateReader(source, zone, now, date_order, date or _date_in(source.tab))
+        rows = read_rows(source, roster, dates, event, room)
+        order = order or dates.order
         room -= len(rows.entries) + len(rows.left_out)
         notices += [*source.notices, *_tidy(rows, source, place, len(opened.sources) > 1)]
         tables.append(rows)
@@ -78,11 +78,6 @@ def read_sheet(
     )
 
 
-def read_header(*files: bytes, encoding: str | None = None) -> list[str]:
-    """Give the first table's header, or its first row if it has none, for choosing columns."""
-    return first_header(files, encoding)
-
-
 def _checked_date(date: str | None, order: str | None, zone: tzinfo, now: datetime) -> str | None:
     """Refuse a bad date once rather than on each row, and write it in a way that needs no order."""
     if not date or _YEAR.fullmatch(date := date.strip()):
@@ -104,7 +99,11 @@ def _date_in(tab: str) -> str | None:
 
 
 def _tidy(rows: Rows, source: RowSource, place: str, is_one_of_several: bool) -> list[Note]:
-    """Place the left-out rows, name a sheet's event, and take a match from both sides once."""
+    """Finish one source's rows in place, and give any notices.
+
+    Left-out rows are labelled with their file, a sheet's name may become its event's, and a match
+    that is listed from both players' sides is kept once.
+    """
     if is_one_of_several:
         rows.left_out = [row._replace(place=row.place or place) for row in rows.left_out]
         if _is_one_event(source.tab, rows.entries):
@@ -127,7 +126,7 @@ def _is_one_event(tab: str, entries: list[Entry]) -> bool:
 
 
 def _refuse_common_fault(entries: list[Entry], left_out: list[LeftOut]) -> None:
-    """Make one message of what is wrong with the file, rather than with some of its rows."""
+    """Refuse the whole file with one message if its rows share the same fault."""
     bad = [row for row in left_out if row.bad]
     for key, count in Counter(row.cause.key for row in bad).most_common(1):
         first = next(row for row in bad if row.cause.key == key)

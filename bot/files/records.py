@@ -12,12 +12,12 @@ Made = TypeVar("Made", bound=tuple[object, ...])
 
 
 def quick_maker(kind: type[Made]) -> Callable[[tuple[object, ...]], Made]:
-    """Give a named tuple's `_make`, at half the cost, since it does not count the fields."""
+    """Give a fast constructor of a named tuple: its `_make`, without counting the fields."""
     return partial(tuple.__new__, kind)
 
 
 class RawRow(NamedTuple):
-    """One row's cells, each blank if the file lacks it."""
+    """One match as a file wrote it: the text of each cell, blank if the file lacks it."""
 
     date: str = ""
     time: str = ""

@@ -19,7 +19,7 @@ _SPREADSHEET_ERROR = re.compile(r"#(?:N/A|NAME\?|(?:REF|VALUE|DIV/0|ERROR)!)")
 
 
 class Roster:
-    """The players found so far."""
+    """The players found so far in a file, each listed once however their name is spelled."""
 
     def __init__(self) -> None:
         self._by_spelling: dict[str | tuple[str, str], Entrant] = {}
@@ -36,7 +36,7 @@ class Roster:
         return is_bye(name) and name_key(name[:MAX_NAME_LENGTH]) not in self._not_byes
 
     def admit(self, name: str) -> None:
-        """Take a name such as `Bye` as a player's from now on."""
+        """Treat a name such as `Bye` as a real player's from now on."""
         self._not_byes.add(name_key(name[:MAX_NAME_LENGTH]))
 
     def find(self, name: str, account: str) -> Entrant:

@@ -35,19 +35,19 @@ class ProcessExecutor(Executor):
         self._process = Popen(command, stdin=PIPE, stdout=PIPE, stderr=stderr, env=environment)
         self._requests = cast(BinaryIO, self._process.stdin)
         self._replies = cast(BinaryIO, self._process.stdout)
-        self._courier = ThreadPoolExecutor(1)
+        self._io_thread = ThreadPoolExecutor(1)
         # So that one that ends while idle is not left as a zombie.
         threading.Thread(target=self._process.wait, daemon=True).start()
 
     def submit(self, function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Future[T]:
         """Run a function in the process. Its future fails with BrokenExecutor if that dies."""
-        return self._courier.submit(self._exchange, partial(function, *args, **kwargs))
+        return self._io_thread.submit(self._exchange, partial(function, *args, **kwargs))
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         """Kill the process, whatever it is doing. Call it once."""
         self._process.kill()
-        self._courier.submit(self._close_pipes)
-        self._courier.shutdown(wait)
+        self._io_thread.submit(self._close_pipes)
+        self._io_thread.shutdown(wait)
 
     def _exchange(self, job: Callable[[], T]) -> T:
         request = pickle.dumps(job)

@@ -5,7 +5,10 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, slots=True)
 class Limits:
-    """`seconds` is for a computation or a site, and `draw_seconds` for a picture."""
+    """The time and memory that a child process may use.
+
+    `seconds` is for a computation or a site, and `draw_seconds` for a picture.
+    """
 
     seconds: float = 1800
     draw_seconds: float = 120

@@ -8,28 +8,31 @@ import psutil
 from bot.errors import UserError
 from bot.processes.limits import Limits
 
-_SECONDS_BETWEEN_LOOKS = 0.05
+_SECONDS_BETWEEN_CHECKS = 0.05
 
 
 class ProcessMonitor:
-    """It has a thread of its own: the demo's event loop runs on a simulated clock."""
+    """Watches a process, and kills it when a job is over a limit or it has long been idle.
+
+    It has a thread of its own, since the demo's event loop runs on a simulated clock.
+    """
 
     def __init__(self, pid: int, limits: Limits) -> None:
         # Why a job was ended, once one has been.
-        self.verdict: UserError | None = None
+        self.kill_reason: UserError | None = None
         self._process = psutil.Process(pid)
         self._limits = limits
         self._change = threading.Condition()
         self._working = False
         self._ended = False
-        # Counted in looks, so that a suspended machine does not use up a job's time.
-        self._looks = 0
+        # Counted in checks, so that a suspended machine does not use up a job's time.
+        self._checks = 0
         threading.Thread(target=self._watch, daemon=True).start()
 
     def begin_job(self) -> bool:
         """Start a job's clock. False if the process is gone."""
         with self._change:
-            self._working, self._looks = True, 0
+            self._working, self._checks = True, 0
             self._change.notify()
             with suppress(psutil.NoSuchProcess):
                 return not self._ended and self._process.status() != psutil.STATUS_ZOMBIE
@@ -62,16 +65,16 @@ class ProcessMonitor:
                     changed = self._change.wait(self._limits.idle_seconds)
                     if not (changed or self._working):
                         self.kill()
-                elif not self._change.wait(_SECONDS_BETWEEN_LOOKS) and self._working:
-                    self._looks += 1
+                elif not self._change.wait(_SECONDS_BETWEEN_CHECKS) and self._working:
+                    self._checks += 1
                     if excess := self._excess():
                         # First, or the job's owner would hear only that the worker died.
-                        self.verdict = excess
+                        self.kill_reason = excess
                         self.kill()
 
     def _excess(self) -> UserError | None:
         limits = self._limits
-        if self._looks * _SECONDS_BETWEEN_LOOKS > limits.seconds:
+        if self._checks * _SECONDS_BETWEEN_CHECKS > limits.seconds:
             return UserError("work.too_long", seconds=f"{limits.seconds:g}")
         try:
             if self._process.memory_info().rss > limits.megabytes * 2**20:

@@ -1,4 +1,7 @@
-"""The program of a worker's process. Every worker pays for what this imports, so it is little."""
+"""The main program of a child process: it receives pickled jobs and sends back their results.
+
+Every worker pays for what this imports, so it imports little.
+"""
 
 import ctypes
 import os

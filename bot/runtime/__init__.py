@@ -1,1 +1,1 @@
-"""Running work later, and running it elsewhere."""
+"""Background work: the scheduler of due jobs, and the workers that take heavy ones off the bot."""

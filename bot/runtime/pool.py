@@ -13,7 +13,10 @@ T = TypeVar("T")
 
 
 class WorkerPool:
-    """There are at most `extras` extra workers at once, and each lasts for one job."""
+    """Runs jobs in turn on one worker, and starts extra workers while that one is held up.
+
+    There are at most `extras` of them at once, and each lasts for one job.
+    """
 
     def __init__(self, new_executor: Callable[[], Executor], limits: Limits, extras: int) -> None:
         self._new_worker = partial(Worker, new_executor, limits)
@@ -25,8 +28,8 @@ class WorkerPool:
     async def run(self, job: Callable[[], T]) -> T:
         """Run `job` in its turn. Raises UserError if it is over a limit or its process dies."""
         try:
-            async with self._turns.take() as place:
-                if place is Slot.EXTRA:
+            async with self._turns.take() as slot:
+                if slot is Slot.EXTRA:
                     return await self._run_in_extra(job)
                 return await self._regular.run(job)
         finally:

@@ -36,10 +36,15 @@ class Never(Exception):
     """Raised by a handler whose job cannot be done, and is not worth trying again."""
 
 
-_PASSING = (Later, UserError, discord.DiscordServerError, discord.RateLimited, ConnectionError)
+_TRANSIENT = (Later, UserError, discord.DiscordServerError, discord.RateLimited, ConnectionError)
 
 
 class Scheduler:
+    """Runs each stored job when it is due, and retries those that fail.
+
+    Jobs are divided into lanes, each of which runs one job at a time.
+    """
+
     def __init__(
         self, store: Store, on_clock_set_back: Callable[[datetime], Awaitable[None]]
     ) -> None:
@@ -83,7 +88,7 @@ class Scheduler:
     async def _run_next(self, lane: str) -> datetime | None:
         """Run one job, or return when there will be one."""
         requester.set(NOBODY)
-        await self._mind_the_clock()
+        await self._check_clock()
         # A job that had to wait for its server's long transaction would hold up the lane.
         job, now = await jobs.first(self._store.reader, lane, self._store.busy), utcnow()
         if not job or job.due_at > now:
@@ -121,7 +126,7 @@ class Scheduler:
         served.add(job.server_id)
         return job
 
-    async def _mind_the_clock(self) -> None:
+    async def _check_clock(self) -> None:
         """Recover if the clock was set back, before the bot started or at any time since."""
         before, now = self._last_look, utcnow()
         self._last_look = now
@@ -148,7 +153,7 @@ class Scheduler:
 
 
 def _report(what: str, error: Exception) -> None:
-    if isinstance(error, _PASSING):
+    if isinstance(error, _TRANSIENT):
         log.warning("%s will be tried again: %r", what, error)
     else:
         log.error("%s failed and will be tried again", what, exc_info=error)

@@ -10,6 +10,8 @@ from bot.requester import Requester, requester
 
 
 class Slot(Enum):
+    """Which worker a job's turn is at: the pool's regular one, or an extra one."""
+
     REGULAR = auto()
     EXTRA = auto()
 
@@ -43,16 +45,16 @@ class Turns:
     async def take(self) -> AsyncIterator[Slot]:
         """Wait for the current requester's turn, and hold it for the length of a block."""
         who = requester.get()
-        place = await self._wait(who)
+        slot = await self._wait(who)
         try:
-            yield place
+            yield slot
         finally:
-            self._leave(who, place)
+            self._leave(who, slot)
 
     async def _wait(self, who: Requester) -> Slot:
         turn: asyncio.Future[Slot] = asyncio.get_running_loop().create_future()
         self._waiting.setdefault(who, deque()).append(turn)
-        self._fill_places()
+        self._fill_slots()
         try:
             return await turn
         except asyncio.CancelledError:
@@ -60,8 +62,8 @@ class Turns:
                 self._leave(who, turn.result())
             raise
 
-    def _leave(self, who: Requester, place: Slot) -> None:
-        if place is Slot.EXTRA:
+    def _leave(self, who: Requester, slot: Slot) -> None:
+        if slot is Slot.EXTRA:
             self._servers_in_extras.remove(who.server_id)
         else:
             self.taken, self._slow_server = False, None
@@ -69,9 +71,9 @@ class Turns:
                 self._timer.cancel()
         if who in self._waiting:
             self._waiting[who] = self._waiting.pop(who)
-        self._fill_places()
+        self._fill_slots()
 
-    def _fill_places(self) -> None:
+    def _fill_slots(self) -> None:
         while self._waiting and not self.taken:
             who = self._next()
             self.taken = self._admit(who, Slot.REGULAR)
@@ -84,7 +86,7 @@ class Turns:
 
     def _note_slow(self, server_id: int) -> None:
         self._slow_server = server_id
-        self._fill_places()
+        self._fill_slots()
 
     def _next(self) -> Requester:
         user = next((who for who in self._waiting if not who.background), None)
@@ -102,11 +104,11 @@ class Turns:
         users = (who for who in self._waiting if not who.background)
         return next((who for who in users if who.server_id not in served), None)
 
-    def _admit(self, who: Requester, place: Slot) -> bool:
-        """Give a place to a requester's oldest wait. False if that has been cancelled."""
+    def _admit(self, who: Requester, slot: Slot) -> bool:
+        """Give a slot to a requester's oldest wait. False if that has been cancelled."""
         turn = self._waiting[who].popleft()
         if not self._waiting[who]:
             del self._waiting[who]
         if not turn.cancelled():
-            turn.set_result(place)
+            turn.set_result(slot)
         return not turn.cancelled()

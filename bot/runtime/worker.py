@@ -27,7 +27,10 @@ class _Ended(Exception):
 
 
 class Worker:
-    """Limits hold only in a process: an executor of threads, as in tests, has none."""
+    """Runs jobs in a child process, which it starts when needed and replaces if it dies.
+
+    Limits hold only in a process: an executor of threads, as in tests, has none.
+    """
 
     def __init__(self, new_executor: Callable[[], Executor], limits: Limits) -> None:
         self._new_executor = new_executor
@@ -83,5 +86,5 @@ class Worker:
         try:
             return await asyncio.wrap_future(self._executor.submit(function))
         except (BrokenExecutor, MemoryError):
-            verdict = self._monitor.verdict if self._monitor else None
-            raise _Ended(verdict or UserError("work.died")) from None
+            kill_reason = self._monitor.kill_reason if self._monitor else None
+            raise _Ended(kill_reason or UserError("work.died")) from None

@@ -22,7 +22,10 @@ T = TypeVar("T")
 
 
 class Workers:
-    """One worker computes, one draws and one builds sites and forecasts, so that none waits."""
+    """The bot's three worker pools: for computations, for pictures, and for sites and forecasts.
+
+    They are separate so that a long job of one kind does not delay the others.
+    """
 
     def __init__(
         self,
@@ -50,7 +53,7 @@ class Workers:
         return await self._on_snapshot(self._sites, partial(_with_db_first, work, args, kwargs))
 
     def dismiss_builder(self) -> None:
-        """Let that worker end once it is idle. The next build starts another."""
+        """Let the worker for sites and forecasts end once idle. The next build starts another."""
         self._sites.dismiss()
 
     async def draw(self, chart: Callable[P, str], *args: P.args, **kwargs: P.kwargs) -> bytes:

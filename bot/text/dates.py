@@ -136,15 +136,18 @@ def with_year(text: str, year: str, month: str = "") -> str:
 
 
 def settle_order(dates: Iterable[tuple[int, str]], chosen: str | None = None) -> str | None:
-    """Find the one order that reads a file's (line, date) pairs; None if no date is in figures."""
+    """Work out the order of day, month and year from a file's (line, date) pairs.
+
+    None if no date is in figures. Raises UserError if they conflict or are ambiguous.
+    """
     days = _first_of_each_day(dates)
-    in_doubt = [(line, day) for day, line in days.items() if _depends_on_order(day)]
-    if not in_doubt:
+    ambiguous = [(line, day) for day, line in days.items() if _depends_on_order(day)]
+    if not ambiguous:
         return "ymd" if any(map(_YEAR_FIRST.match, days)) else None
     if chosen:
         return chosen
-    orders = _orders_that_fit(in_doubt)
-    for line, day in in_doubt:
+    orders = _orders_that_fit(ambiguous)
+    for line, day in ambiguous:
         if len({_days(day)[order] for order in orders}) > 1:
             choices = " / ".join(f"{_days(day)[order]:%Y-%m-%d} ({order})" for order in orders)
             raise UserError("date.which_order", line=line, text=day, choices=choices)
@@ -152,9 +155,9 @@ def settle_order(dates: Iterable[tuple[int, str]], chosen: str | None = None) ->
 
 
 def readings(text: str, usual_time: timedelta = _MIDNIGHT) -> Readings:
-    """Find every meaning of `text`; none if it is no date.
+    """Parse a date in each order of day, month and year that fits. Empty if it is no date.
 
-    `usual_time` serves a date with no time.
+    `usual_time` is for a date with no time.
     """
     if moment := iso_moment(text):
         return _in_any_order(moment)

@@ -12,7 +12,10 @@ LANGUAGES = ("en", "ja")
 
 @dataclass(frozen=True)
 class Words:
-    """`Words("ja")("board.empty")`. A key's `_one` twin, if it has one, serves `count=1`."""
+    """Looks up and fills in messages in one language, as in `Words("ja")("board.empty")`.
+
+    With `count=1`, a key's singular form is used if it has one, under the suffix `_one`.
+    """
 
     language: str
 

@@ -1,4 +1,4 @@
-"""How players are named in what people type."""
+"""Normalising players' names for comparison and search, and reading Discord mentions and ids."""
 
 import re
 import unicodedata
@@ -24,13 +24,13 @@ def other_kana(text: str) -> str:
 
 def search_glob(text: str) -> str:
     """Write the SQL GLOB pattern for the name keys that have the same `search_key` as `text`."""
-    special = (
-        f"[{letter}{other_kana(letter)}]"
-        if letter in "*?[" or ord(letter) in _OTHER_KANA
-        else letter
-        for letter in name_key(text)
-    )
-    return "".join(special)
+    pattern = ""
+    for letter in name_key(text):
+        if letter in "*?[" or ord(letter) in _OTHER_KANA:
+            pattern += f"[{letter}{other_kana(letter)}]"
+        else:
+            pattern += letter
+    return pattern
 
 
 def likeness_key(name: str) -> str:

@@ -1,1 +1,1 @@
-"""The JSON that bracket sites give."""
+"""Reading the JSON results that Challonge and start.gg give."""

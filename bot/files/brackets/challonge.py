@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from bot.errors import UserError
-from bot.files.brackets.draws import BracketEvent, BracketMatch, Id, agreeing
-from bot.files.brackets.shapes import Found, Shape, text_of
+from bot.files.brackets.events import BracketEvent, BracketMatch, Id, agreeing
+from bot.files.brackets.shapes import JsonModel, JsonObject, text_of
 from bot.files.limits import MAX_RESULT_LENGTH
 from ratings.score_forms import Score, listed_sets, sets_won
 
@@ -14,7 +14,7 @@ _NEGATIVE = re.compile(r"(?:^|[-,]) ?-\d")
 _PARTICIPANT_FIELDS = {"name", "display_name", "username"}
 
 
-class _Participant(Shape):
+class _Participant(JsonModel):
     id: Id
     name: str | None = None
     display_name: str | None = None
@@ -24,7 +24,7 @@ class _Participant(Shape):
     final_rank: int | None = None
 
 
-class _Match(Shape):
+class _Match(JsonModel):
     id: Id | None = None
     state: str | None = "complete"
     player1_id: Id | None
@@ -36,14 +36,14 @@ class _Match(Shape):
     updated_at: str | None = None
 
 
-def is_match(found: Found) -> bool:
+def is_match(found: JsonObject) -> bool:
     """Tell whether an object is one of Challonge's matches."""
     return "player1_id" in found.fields and not found.fields.keys().isdisjoint(
         {"scores_csv", "winner_id"}
     )
 
 
-def is_participant(found: Found) -> bool:
+def is_participant(found: JsonObject) -> bool:
     """Tell whether an object is one of Challonge's participants."""
     if found.key == "participant":
         return True
@@ -51,7 +51,7 @@ def is_participant(found: Found) -> bool:
     return is_listed and not found.fields.keys().isdisjoint(_PARTICIPANT_FIELDS)
 
 
-def draws(everything: Iterable[Found]) -> list[BracketEvent]:
+def brackets(everything: Iterable[JsonObject]) -> list[BracketEvent]:
     """Gather each tournament's matches, with its participants from whichever file has them."""
     listed = list(everything)
     entrants: dict[Id, _Participant] = {}
@@ -63,10 +63,10 @@ def draws(everything: Iterable[Found]) -> list[BracketEvent]:
     scored = {_tournament_of(it) for it, match in matches if _has_games(match)}
     for found, match in matches:
         key = _tournament_of(found)
-        draw = by_tournament[key]
-        draw.name = draw.name or text_of(found.around.get("tournament"), "name")
+        bracket = by_tournament[key]
+        bracket.name = bracket.name or text_of(found.around.get("tournament"), "name")
         one, two, winner = (
-            _enter(draw, entrants, each)
+            _enter(bracket, entrants, each)
             for each in (match.player1_id, match.player2_id, match.winner_id)
         )
         when = match.completed_at or match.updated_at or ""
@@ -75,11 +75,11 @@ def draws(everything: Iterable[Found]) -> list[BracketEvent]:
         # Where scores are kept, a win at 0-0 is how an organiser moves past an absent player.
         if not no_result and key in scored and winner and _is_nil(match):
             no_result = "no_show"
-        draw.add(match.id, BracketMatch(one, two, winner, score, when, no_result))
+        bracket.add(match.id, BracketMatch(one, two, winner, score, when, no_result))
     return list(by_tournament.values())
 
 
-def _tournament_of(found: Found) -> str | None:
+def _tournament_of(found: JsonObject) -> str | None:
     tournament = found.around.get("tournament")
     key = text_of(found.fields, "tournament_id") or text_of(tournament, "id")
     return key or text_of(tournament, "name")
@@ -93,20 +93,22 @@ def _is_nil(match: _Match) -> bool:
     return set(_readings(match.scores_csv or "")) == {(0, 0)}
 
 
-def _enter(draw: BracketEvent, entrants: dict[Id, _Participant], given_id: Id | None) -> Id | None:
+def _enter(
+    bracket: BracketEvent, entrants: dict[Id, _Participant], given_id: Id | None
+) -> Id | None:
     if given_id is None:
         return None
     if not (it := entrants.get(given_id)):
         raise UserError("sheet.json.no_participants")
     names = [(name or "").strip() for name in (it.name, it.display_name, it.username)]
-    draw.names[it.id] = next(filter(None, names), it.challonge_username or f"#{it.id}")
+    bracket.names[it.id] = next(filter(None, names), it.challonge_username or f"#{it.id}")
     if it.final_rank:
-        draw.places[it.id] = it.final_rank
+        bracket.places[it.id] = it.final_rank
     return it.id
 
 
 def _readings(scores: str) -> list[Score]:
-    """Of several sets: the sets won, and failing that the games."""
+    """List the ways to read a score: with several sets, the sets won and then the games won."""
     sets = listed_sets(scores[:MAX_RESULT_LENGTH])
     if len(sets) < 2:
         return sets

@@ -1,4 +1,4 @@
-"""From JSON files to a source for each event in them."""
+"""Reading bracket sites' JSON files, as a source of matches for each event in them."""
 
 from collections.abc import Sequence
 
@@ -7,8 +7,8 @@ from pydantic_core import from_json
 
 from bot.errors import UserError
 from bot.files.brackets import challonge, startgg
-from bot.files.brackets.draws import draw_source
-from bot.files.brackets.shapes import Found, objects
+from bot.files.brackets.events import event_source
+from bot.files.brackets.shapes import JsonObject, objects
 from bot.files.limits import MAX_JSON_BYTES, MAX_JSON_OBJECTS, MAX_JSON_RECORDS, excerpt
 from bot.files.records import RowSource
 
@@ -31,21 +31,25 @@ def json_sources(texts: Sequence[str], event: str | None) -> list[RowSource]:
     try:
         has_matches = any(map(challonge.is_match, found))
         sites = {
-            ("Challonge", "challonge"): challonge.draws(found) if has_matches else [],
-            ("start.gg", "startgg"): startgg.draws(found),
+            ("Challonge", "challonge"): challonge.brackets(found) if has_matches else [],
+            ("start.gg", "startgg"): startgg.brackets(found),
         }
     except ValidationError as error:
         first, *_ = error.errors()
         field = ".".join(map(str, first["loc"]))
         raise UserError("sheet.json.bad_field", field=excerpt(field)) from None
-    sources = [draw_source(draw, *site, event) for site, draws in sites.items() for draw in draws]
+    sources = [
+        event_source(bracket, *site, event)
+        for site, brackets in sites.items()
+        for bracket in brackets
+    ]
     if not sources:
         is_half = any(it.key == "participant" for it in found)
         raise UserError("sheet.json.no_matches" if is_half else "sheet.json.unknown")
     return sources
 
 
-def _is_wanted(it: Found) -> bool:
+def _is_wanted(it: JsonObject) -> bool:
     return (
         challonge.is_match(it)
         or challonge.is_participant(it)
@@ -56,7 +60,7 @@ def _is_wanted(it: Found) -> bool:
 
 
 def _parsed(text: str) -> object:
-    """This parser, unlike the standard one, has limits of its own on depth and on digits."""
+    """Parse JSON with pydantic, which unlike the standard library limits depth and digits."""
     try:
         return from_json(text.encode(errors="replace"))
     except ValueError as error:

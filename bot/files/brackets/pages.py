@@ -4,16 +4,16 @@ from collections.abc import Sequence
 
 from pydantic import AliasPath, Field
 
-from bot.files.brackets.draws import Id
-from bot.files.brackets.shapes import Shape
+from bot.files.brackets.events import Id
+from bot.files.brackets.shapes import JsonModel
 from bot.notes import Note
 
 
-class _Node(Shape):
+class _Node(JsonModel):
     id: Id | None = None
 
 
-class Connection(Shape):
+class Connection(JsonModel):
     """One page of a list, with the size of the whole list if the query asked for it."""
 
     total: int | None = Field(default=None, validation_alias=AliasPath("pageInfo", "total"))
@@ -22,11 +22,11 @@ class Connection(Shape):
 
 
 def missing_sets(pages: Sequence[Connection], given: int) -> list[Note]:
-    """Tell of sets that are missing, or may be, when `given` different ones were found."""
+    """Warn if start.gg has, or may have, more matches than the `given` number that were found."""
     if total := _total(pages):
-        return (
-            [Note("sheet.notice.missing_sets", given=given, total=total)] if given < total else []
-        )
+        if given < total:
+            return [Note("sheet.notice.missing_sets", given=given, total=total)]
+        return []
     ids = [frozenset(it.id for it in page.nodes or () if it and it.id) for page in pages]
     different = set(filter(None, ids))
     pages_given = len(different) + ids.count(frozenset())
@@ -40,7 +40,7 @@ def missing_sets(pages: Sequence[Connection], given: int) -> list[Note]:
 
 
 def missing_standings(pages: Sequence[Connection], given: int) -> list[Note]:
-    """Tell of placings that are missing, when `given` were found."""
+    """Warn if start.gg has more placings than the `given` number that were found."""
     total = _total(pages)
     if 0 < given < total:
         return [Note("sheet.notice.missing_standings", given=given, total=total)]

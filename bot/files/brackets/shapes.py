@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel, ConfigDict
 
 
-class Shape(BaseModel):
-    """The fields that we read of one of a site's objects. All others are dropped unread."""
+class JsonModel(BaseModel):
+    """Base of the models for a bracket site's JSON objects. Undeclared fields are ignored."""
 
     model_config = ConfigDict(coerce_numbers_to_str=True, allow_inf_nan=False)
 
 
-class Found(NamedTuple):
-    """An object, the key that it stands under, and the nearest object around it under each key."""
+class JsonObject(NamedTuple):
+    """An object found in a JSON file, with its key and the event and tournament around it."""
 
     key: str
     fields: dict[str, Any]
@@ -25,8 +25,11 @@ _LABELS = {f"{kind}{ending}" for kind in _CONTAINERS for ending in ("", "Name", 
 _NESTING = (list, dict)
 
 
-def objects(document: object) -> Iterator[Found]:
-    """Walk through every object in order. Lists and GraphQL's `nodes` pass their own key on."""
+def objects(document: object) -> Iterator[JsonObject]:
+    """Walk through every object in a JSON document, in order.
+
+    Items of a list, or of GraphQL's `nodes`, take the key of that list.
+    """
     # Nested generators would hand each object up through every level above it.
     waiting: list[tuple[str, object, dict[str, dict[str, Any]]]] = [("", document, {})]
     while waiting:
@@ -38,7 +41,7 @@ def objects(document: object) -> Iterator[Found]:
                 around = around | {container: value}
             if not value.keys().isdisjoint(_LABELS):
                 around = around | _labelled(value, around)
-            yield Found(key, value, around)
+            yield JsonObject(key, value, around)
             for name, inner in reversed(value.items()):
                 if isinstance(inner, _NESTING):
                     waiting.append((key if name == "nodes" else name, inner, around))
@@ -60,6 +63,6 @@ def _labelled(
 
 
 def text_of(holder: object, key: str) -> str | None:
-    """Read a name or an id, where there may be none."""
+    """Read a JSON object's field as text. None if it is missing, blank or of another type."""
     value = holder.get(key) if isinstance(holder, dict) else None
     return str(value) if isinstance(value, str | int) and value != "" else None

@@ -5,16 +5,16 @@ from collections.abc import Iterable
 
 from pydantic import AliasPath, Field
 
-from bot.files.brackets.draws import (
+from bot.files.brackets.events import (
     UNNUMBERED,
     BracketEvent,
     BracketMatch,
     Id,
     agreeing,
-    told_apart,
+    numbered_duplicates,
 )
 from bot.files.brackets.pages import Connection, missing_sets, missing_standings
-from bot.files.brackets.shapes import Found, Shape, text_of
+from bot.files.brackets.shapes import JsonModel, JsonObject, text_of
 from bot.files.limits import MAX_RESULT_LENGTH, listed
 from bot.files.score_texts import named_score
 from bot.notes import Note
@@ -23,12 +23,12 @@ from ratings.score_forms import Score
 _FINISHED = ("3", "COMPLETED")
 
 
-class _Player(Shape):
+class _Player(JsonModel):
     tag: str | None = Field(default=None, validation_alias="gamerTag")
     user: Id | None = Field(default=None, validation_alias=AliasPath("user", "id"))
 
 
-class _Entrant(Shape):
+class _Entrant(JsonModel):
     id: Id | None = None
     name: str | None = None
     participants: list[_Player] | None = None
@@ -51,14 +51,14 @@ class _Entrant(Shape):
         return f"user {users[0]}" if len(users) == 1 and users[0] else None
 
 
-class _Slot(Shape):
+class _Slot(JsonModel):
     entrant: _Entrant | None = None
     games: float | None = Field(
         default=None, validation_alias=AliasPath("standing", "stats", "score", "value")
     )
 
 
-class _Set(Shape):
+class _Set(JsonModel):
     id: Id | None = None
     state: str | None = None
     slots: list[_Slot | None] | None
@@ -68,88 +68,89 @@ class _Set(Shape):
     started: str | None = Field(None, validation_alias="startedAt")
 
 
-class _Standing(Shape):
+class _Standing(JsonModel):
     placement: int | None
     entrant: _Entrant | None
 
 
-def is_set(found: Found) -> bool:
+def is_set(found: JsonObject) -> bool:
     """Tell whether an object is a set, which is start.gg's word for a match."""
     return "slots" in found.fields
 
 
-def is_page(found: Found) -> bool:
+def is_page(found: JsonObject) -> bool:
     """Tell whether an object is one page of sets or standings, which says how many there are."""
     return found.key in ("sets", "standings") and "pageInfo" in found.fields
 
 
-def is_standing(found: Found) -> bool:
+def is_standing(found: JsonObject) -> bool:
     """Tell whether an object is an entrant's placing."""
     return found.key == "standings" and {"placement", "entrant"} <= found.fields.keys()
 
 
-def draws(everything: Iterable[Found]) -> list[BracketEvent]:
+def brackets(everything: Iterable[JsonObject]) -> list[BracketEvent]:
     """Gather each event's sets and standings, from any number of pages."""
     by_event: defaultdict[str | None, BracketEvent] = defaultdict(BracketEvent)
     pages: defaultdict[tuple[str | None, str], list[Connection]] = defaultdict(list)
     for found in everything:
         if is_set(found):
-            _add_set(_draw_of(found, by_event), found)
+            _add_set(_bracket_of(found, by_event), found)
         elif is_page(found):
-            _draw_of(found, by_event)
+            _bracket_of(found, by_event)
             pages[_event_of(found)[0], found.key].append(Connection.model_validate(found.fields))
         elif is_standing(found):
-            standing, draw = _Standing.model_validate(found.fields), _draw_of(found, by_event)
+            standing, bracket = _Standing.model_validate(found.fields), _bracket_of(found, by_event)
             if standing.entrant and standing.placement:
-                if standing.entrant.key not in draw.names:
-                    _enter(draw, standing.entrant)
-                draw.places[standing.entrant.key] = standing.placement
-    for key, draw in by_event.items():
-        draw.notices += missing_sets(pages[key, "sets"], len(draw.bouts))
-        draw.notices += missing_standings(pages[key, "standings"], len(draw.places))
+                if standing.entrant.key not in bracket.names:
+                    _enter(bracket, standing.entrant)
+                bracket.places[standing.entrant.key] = standing.placement
+    for key, bracket in by_event.items():
+        bracket.notices += missing_sets(pages[key, "sets"], len(bracket.matches))
+        bracket.notices += missing_standings(pages[key, "standings"], len(bracket.places))
     _drop_repeats(by_event)
     _name_by_account(list(by_event.values()))
-    for draw in by_event.values():
+    for bracket in by_event.values():
         # The standings of a running event are only how far each has come.
         if any(
-            bout.no_result == "not_over" and bout.one and bout.two for bout in draw.bouts.values()
+            match.no_result == "not_over" and match.one and match.two
+            for match in bracket.matches.values()
         ):
-            draw.places.clear()
-    return [draw for draw in by_event.values() if draw.bouts]
+            bracket.places.clear()
+    return [bracket for bracket in by_event.values() if bracket.matches]
 
 
 def _drop_repeats(by_event: dict[str | None, BracketEvent]) -> None:
-    """A download that names no event may repeat the sets of one that does."""
+    """Drop the matches of a download that names no event, if a named event has them too."""
     if not (nameless := by_event.get(None)):
         return
-    named = [draw for draw in by_event.values() if draw is not nameless]
-    for draw in named:
-        for set_id, bout in draw.bouts.items():
-            if not set_id.startswith(UNNUMBERED) and bout.no_result != "not_over":
-                nameless.bouts.pop(set_id, None)
+    named = [bracket for bracket in by_event.values() if bracket is not nameless]
+    for bracket in named:
+        for set_id, match in bracket.matches.items():
+            if not set_id.startswith(UNNUMBERED) and match.no_result != "not_over":
+                nameless.matches.pop(set_id, None)
 
 
 def _name_by_account(events: list[BracketEvent]) -> None:
     """Give each account one name in all events: its first tag, with a number if that is taken."""
     tags: dict[Id, str] = {}
-    for draw in events:
-        for entrant, person in draw.people.items():
-            tags.setdefault(person, draw.names[entrant])
-    shown = told_apart(tags)
-    for draw in events:
-        draw.names |= {entrant: shown[person] for entrant, person in draw.people.items()}
-        if numbered := {shown[it] for it in draw.people.values() if shown[it] != tags[it]}:
-            draw.notices.append(Note("sheet.notice.namesakes", names=listed(sorted(numbered))))
+    for bracket in events:
+        for entrant, person in bracket.people.items():
+            tags.setdefault(person, bracket.names[entrant])
+    shown = numbered_duplicates(tags)
+    for bracket in events:
+        bracket.names |= {entrant: shown[person] for entrant, person in bracket.people.items()}
+        if numbered := {shown[it] for it in bracket.people.values() if shown[it] != tags[it]}:
+            bracket.notices.append(Note("sheet.notice.namesakes", names=listed(sorted(numbered))))
 
 
-def _draw_of(found: Found, by_event: defaultdict[str | None, BracketEvent]) -> BracketEvent:
+def _bracket_of(found: JsonObject, by_event: defaultdict[str | None, BracketEvent]) -> BracketEvent:
     key, name = _event_of(found)
-    draw = by_event[key]
-    draw.name = draw.name or name
-    return draw
+    bracket = by_event[key]
+    bracket.name = bracket.name or name
+    return bracket
 
 
-def _event_of(found: Found) -> tuple[str | None, str | None]:
+def _event_of(found: JsonObject) -> tuple[str | None, str | None]:
     """Give what tells an object's event from others, and the event's name."""
     event = found.around.get("event")
     own_tournament = event.get("tournament") if event else None
@@ -161,10 +162,10 @@ def _event_of(found: Found) -> tuple[str | None, str | None]:
     return text_of(event, "id") or name, name
 
 
-def _add_set(draw: BracketEvent, found: Found) -> None:
+def _add_set(bracket: BracketEvent, found: JsonObject) -> None:
     played = _Set.model_validate(found.fields)
     first, second, *others = [slot or _Slot() for slot in [*(played.slots or ()), None, None]]
-    one, two = (_enter(draw, slot.entrant) for slot in (first, second))
+    one, two = (_enter(bracket, slot.entrant) for slot in (first, second))
     scores = _scores(played, first, second)
     is_over = played.state in _FINISHED if played.state else played.winner or played.completed
     no_result = None
@@ -178,17 +179,17 @@ def _add_set(draw: BracketEvent, found: Found) -> None:
     event_start = text_of(found.around.get("event"), "startAt")
     times = played.completed, played.started, event_start
     when = next((it for it in times if it and it != "0"), "")
-    draw.add(
+    bracket.add(
         played.id, BracketMatch(one, two, winner, agreeing(winner, one, *scores), when, no_result)
     )
 
 
-def _enter(draw: BracketEvent, entrant: _Entrant | None) -> Id | None:
+def _enter(bracket: BracketEvent, entrant: _Entrant | None) -> Id | None:
     if not entrant:
         return None
-    draw.names[entrant.key] = entrant.player
+    bracket.names[entrant.key] = entrant.player
     if entrant.person:
-        draw.people[entrant.key] = entrant.person
+        bracket.people[entrant.key] = entrant.person
     return entrant.key
 
 

@@ -14,7 +14,7 @@ _WORKBOOK_PARTS = {"[content_types].xml", "xl/workbook.xml", "mimetype"}
 
 
 def unpack(data: bytes) -> dict[str, bytes]:
-    """Give a zip's files by name; any other file as it is, if it expands within bounds."""
+    """Give the files in a zip, by name. A workbook or any other file is given as it is."""
     if not data.startswith(b"PK\x03\x04"):
         return {"": data}
     try:
@@ -44,6 +44,6 @@ def _results_among(members: list[ZipInfo]) -> list[ZipInfo]:
 
 
 def _contents(archive: ZipFile, member: ZipInfo) -> bytes:
-    """No more than the size that it declares: a longer member fails its checksum."""
+    """Read a file from a zip, up to its declared size. A longer one fails its checksum."""
     with archive.open(member) as file:
         return file.read(member.file_size + 1)

@@ -1,4 +1,4 @@
-"""A workbook's cells as text. Loading them can take any amount of memory, so run it confined."""
+"""Loading a workbook's cells as text. It can take any amount of memory: use `run_confined`."""
 
 import io
 import marshal

@@ -43,9 +43,9 @@ def verdict_column(header: Sequence[str], sample: Sample, columns: Columns) -> C
 
 
 def lone_numbers(header: Sequence[str], sample: Sample, columns: Columns) -> Mapping[str, str]:
-    """Say who won by each number, if the one score column holds lone numbers.
+    """Map each value of a score column that holds single numbers to the result that it means.
 
-    They may be chess points or the winning side. Anything else is half of a score.
+    They may be chess points or the winning side. Anything else is half of a score, and is refused.
     """
     values = set(_values(sample, columns["score"])) if "score" in columns else set()
     if not values:
@@ -83,7 +83,10 @@ def notices(header: Sequence[str], sample: Sample, columns: Columns) -> list[Not
 
 
 def _unrated_notices(header: Sequence[str], sample: Sample, columns: Columns) -> list[Note]:
-    """Some clubs rate their casual matches, so an unused column that marks them is only named."""
+    """Warn of a column that may mark matches as unrated.
+
+    Some clubs rate their casual matches, so an unused one is only named, not applied.
+    """
     if "rated" in columns:
         index = columns["rated"]
         if all(index < len(row) and says_rated(row[index]) is not None for row in sample):
@@ -109,7 +112,7 @@ def _order_notices(header: Sequence[str], sample: Sample, columns: Columns) -> l
 
 
 def results(sample: Sample, columns: Columns) -> set[str]:
-    """Gather what the winner's column and the lone score's column hold."""
+    """Collect the sampled values of the winner column and the single score column."""
     roles = columns.keys() & {"winner", "score"}
     return {value for role in roles for value in _values(sample, columns[role])}
 
@@ -129,7 +132,7 @@ def _could_matter(title: str, sample: Sample, index: int, has_scores: bool) -> b
 
 
 def _is_telling(cell: str) -> bool:
-    """A score or a word of a forfeit. A bare -1 is more likely a change of rating."""
+    """Tell whether a cell is a score or a forfeit. A bare -1 is more likely a rating change."""
     return bool(_SCORE.fullmatch(cell)) or (cell != "-1" and is_forfeit(cell))
 
 

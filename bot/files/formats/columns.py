@@ -1,4 +1,4 @@
-"""Giving each role its column: those that the user named, and the rest by their headers."""
+"""Deciding which column holds the date, each player and so on, by header or as the user said."""
 
 import re
 import unicodedata
@@ -55,7 +55,7 @@ _SETS_ASIDE = {
 
 
 def parse_named(text: str | None) -> Named:
-    """Read `date=when,player1=2`. A header may itself hold commas."""
+    """Parse the user's choice of columns, as in `date=when,player1=2`. A header may hold commas."""
     named = {}
     plain = unicodedata.normalize("NFKC", (text or "")[:2000]).strip(" ,")
     for part in filter(None, re.split(r"[,;、] ?(?= ?\w+ ?=)", plain)):
@@ -118,21 +118,21 @@ def _use_stand_ins(found: defaultdict[str, list[int]]) -> None:
 
 
 def _share_out_players(found: defaultdict[str, list[int]]) -> None:
-    """`Player, Player` or `Player, Opponent`."""
+    """Assign columns headed just `Player` to the sides that have no column yet."""
     vacant = [role for role in ("player1", "player2") if not found[role]]
     if len(vacant) == len(found["player"]):
         found.update({role: [index] for role, index in zip(vacant, found["player"], strict=True)})
 
 
 def _order_colours(found: defaultdict[str, list[int]], header: Sequence[str]) -> None:
-    """White starts in chess and Black in go, so player 1 is whichever the header has first."""
+    """Make Black player 1 if that column comes first: White starts in chess, and Black in go."""
     one, two = found["player1"], found["player2"]
     if two and two < one and all(letters_of(header[it]).startswith("black") for it in two):
         found.update(player1=two, player2=one)
 
 
 def _pair_unknown_headers(found: defaultdict[str, list[int]], header: Sequence[str]) -> None:
-    """`DeckA, DeckB` are the players, if they are the only such pair and nothing else is."""
+    """Take a lone pair of headers such as `DeckA, DeckB` as the players, if none were found."""
     if found["player1"] or found["player2"] or found["loser"]:
         return
     unknown = {letters_of(header[index]): index for index in found[""]}
@@ -150,7 +150,7 @@ def _pair_unknown_headers(found: defaultdict[str, list[int]], header: Sequence[s
 
 
 def _share_out_scores(found: defaultdict[str, list[int]]) -> None:
-    """Two columns headed `Score` follow the order of the players' columns."""
+    """Assign two columns headed `Score` to the players, in the order of their columns."""
     owners = {"score1": found["player1"], "score2": found["player2"]}
     if not all(owners.values()):
         owners = {"winner_score": found["winner"], "loser_score": found["loser"]}
@@ -182,7 +182,7 @@ def _lack(columns: Columns) -> str | None:
 
 
 def _needed(columns: Columns) -> Columns:
-    """Where a file tells a match in two ways, keep the way that has the scores."""
+    """Drop the spare columns of a file that gives a match in two ways, keeping the scores."""
     has_sides = "player1" in columns and "player2" in columns
     by_winner = "winner_score" in columns and "score1" not in columns
     if has_sides and not (by_winner and "winner" in columns and "loser" in columns):

@@ -1,4 +1,4 @@
-"""Hiku's format: a day-first date on a line of its own, then `Name 30 25 Name` for each match."""
+"""Hiku's text format for results: a day-first date, then `Name 30 25 Name` for each match."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator

@@ -27,7 +27,10 @@ _TWO_NUMBERS = re.compile(r"\d\D+\d")
 
 
 class Sides:
-    """A table's two players' columns. `results` are a sample of its winners and lone scores."""
+    """Works out which player a row's winner or score refers to, as when the winner is `White`.
+
+    `results` are a sample of the table's winner and score cells.
+    """
 
     def __init__(self, header: Sequence[str], columns: Columns, results: Collection[str]) -> None:
         self._is_reversed = "score" in columns and columns["player2"] < columns["player1"]
@@ -39,7 +42,7 @@ class Sides:
             self._roles.pop("w", None)
 
     def settled(self, record: RawRow) -> RawRow:
-        """Name a winner who is given by side, and put first the player whose score is first."""
+        """Rewrite a row so that its winner is a name, and player 1's score comes first."""
         if winner := self._player(record.winner, record):
             record = record._replace(winner=winner)
         elif not (record.winner or record.score.strip().isdigit()) and (
@@ -71,7 +74,7 @@ def _words_for(title: str) -> set[str]:
 
 
 def _is_bare_score(record: RawRow) -> bool:
-    """A win or a loss is player 1's, and so is the score that goes with it, as in `W 3-1`."""
+    """Tell whether a score has no win or loss mark. One as in `W 3-1` is always player 1's."""
     score = record.score[:80]
     marks = record.winner[:80], re.sub(r"[\d\s:-]", "", name_key(score))
     return bool(_TWO_NUMBERS.search(score)) and not any(map(is_mark, marks))

@@ -17,7 +17,7 @@ _YES, _NO = ("yes", "true"), ("no", "false")
 
 
 def is_export(header: Header) -> bool:
-    """Tell whether a table of matches is our own, even one from before it carried statuses."""
+    """Tell whether a table of matches was exported by this bot, in any version."""
     return any(title in MATCH_TITLES or title == "laddersetup" for title in _titles(header))
 
 
@@ -52,7 +52,7 @@ def read_statuses(
 
 
 def add_status(found: Statuses, player: int | str, public: str, banned: str, line: int) -> None:
-    """Read a player's two cells into `found`. Where rows differ, a no and a ban prevail."""
+    """Record a player's consent and ban cells in `found`. A refusal or ban in any row holds."""
     public, banned = public.strip(), banned.strip()
     if banned and banned.casefold() not in (*_YES, *_NO):
         raise UserError("exports.bad_banned", line=line, text=excerpt(banned))

@@ -1,1 +1,1 @@
-"""From records, whatever their format, to matches."""
+"""Turning rows of text, from any format, into matches."""

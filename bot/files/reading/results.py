@@ -117,7 +117,7 @@ def _number(cell: str) -> int:
 
 
 def _told_in_words(record: RawRow) -> RawRow | None:
-    """Put in plain form a score cell that has names in it, or says only who won."""
+    """Rewrite a row whose score cell has names in it, or says only who won, in plain form."""
     if named := named_score(record.score, record.player1, record.player2):
         return record._replace(score="{}-{}".format(*named))
     if _HALF_EACH.fullmatch(name_key(record.score)):
@@ -151,7 +151,10 @@ def _with_winner(record: RawRow, scored: ParsedResult | None) -> ParsedResult:
 
 
 def _contradicts(verdict: Score, scored: ParsedResult) -> bool:
-    """A level score fits any verdict, since a tie-break may have settled it."""
+    """Tell whether the score disagrees with the stated winner.
+
+    A level score fits either, since a tie-break may have settled it.
+    """
     if scored.score1 == scored.score2:
         return False
     return verdict != (_WIN if scored.score1 > scored.score2 else _LOSS)

@@ -1,4 +1,4 @@
-"""What only a whole file shows: matches that are written twice, and doubtful names."""
+"""Checks across a whole file: for matches written twice, and names that may be mistakes."""
 
 import re
 from collections import Counter, defaultdict
@@ -16,7 +16,7 @@ _JOINED = re.compile(r" ?[/&+・、] ?| and ")
 
 
 def once_from_both_sides(entries: list[Entry]) -> tuple[list[Entry], list[Note]]:
-    """Keep one row of two, if the file has its matches once from each player's side."""
+    """Drop the duplicates, if the file lists each match once from each player's side."""
     days = {entry.written_at.date() for entry in entries[:_ROWS_PROBED]}
     probed = {(it.player2, it.player1) for it in entries[:_ROWS_PROBED]}
     on_those_days = (it for it in entries if it.written_at.date() in days)
@@ -74,7 +74,7 @@ def _as_played(entry: Entry) -> Hashable:
 
 
 def pairs(players: Collection[Entrant]) -> list[Note]:
-    """Tell of names such as `Aoi/Mio` that join someone who also plays alone or with another."""
+    """Warn of names that look like a doubles team, such as `Aoi/Mio` when Aoi also plays alone."""
     parts = {it.name: _names_in(it.name) for it in players}
     appearances = Counter(part for each in parts.values() for part in each)
     joined = [
@@ -95,5 +95,5 @@ def alike_among(entrants: Iterable[Entrant]) -> list[list[Entrant]]:
 
 
 def _names_in(name: str) -> set[str]:
-    """The number in `Guest/2` tells namesakes apart, and is no partner."""
+    """Split a team's name into its players' names. The number in `Guest/2` is not one."""
     return {part for part in _JOINED.split(name_key(name)) if part and not part.isdigit()}

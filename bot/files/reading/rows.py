@@ -8,7 +8,7 @@ from bot.errors import UserError
 from bot.files.addresses import address_in, without_address
 from bot.files.entries import Entry, LeftOut
 from bot.files.limits import MAX_MATCHES, MAX_NAME_LENGTH, excerpt
-from bot.files.reading.clock import Clock, UnclearOrderError
+from bot.files.reading.date_reader import DateReader, UnclearOrderError
 from bot.files.reading.results import read_result
 from bot.files.records import RawRow, RowSource, quick_maker
 from bot.files.roster import Roster, read_event_name
@@ -33,9 +33,10 @@ _make_entry = quick_maker(Entry)
 
 @dataclass
 class Rows:
-    """`assumed` counts the matches, or the names, by what was assumed to read them.
+    """The matches read from one source, and the rows that were left out.
 
-    `false_byes` are names that read as a bye, but turned out to be players'.
+    `assumed` counts the matches, or the names, by what was assumed to read them. `false_byes` are
+    names that read as a bye, but turned out to be players'.
     """
 
     entries: list[Entry] = field(default_factory=list)
@@ -46,18 +47,23 @@ class Rows:
 
 
 def read_rows(
-    source: RowSource, roster: Roster, clock: Clock, event: str | None, room: int
+    source: RowSource, roster: Roster, dates: DateReader, event: str | None, room: int
 ) -> Rows:
-    """Read up to `room` records, refusing more. `event` serves those that name none."""
-    rows = _read(source, roster, clock, event, room)
+    """Read a source's rows as matches, refusing more than `room` of them.
+
+    `event` is for rows that name none.
+    """
+    rows = _read(source, roster, dates, event, room)
     if not rows.false_byes:
         return rows
     for name in rows.false_byes:
         roster.admit(name)
-    return _read(source, roster, clock, event, room)
+    return _read(source, roster, dates, event, room)
 
 
-def _read(source: RowSource, roster: Roster, clock: Clock, event: str | None, room: int) -> Rows:
+def _read(
+    source: RowSource, roster: Roster, dates: DateReader, event: str | None, room: int
+) -> Rows:
     rows = Rows()
     addresses: defaultdict[str, set[str]] = defaultdict(set)
     for count, record in enumerate(source.records()):
@@ -77,7 +83,7 @@ def _read(source: RowSource, roster: Roster, clock: Clock, event: str | None, ro
             two = roster.find(record.player2, record.account2)
             if one is two:
                 raise UserError("sheet.row.same_player", name=excerpt(one.name))
-            played_at, written_at, timed = clock.times(record.date, record.time)
+            played_at, written_at, timed = dates.times(record.date, record.time)
         except UserError as error:
             rows.left_out.append(_left_out(record, error, roster))
             if error.key == "sheet.row.bye" and _was_played(record, source):

@@ -9,7 +9,8 @@ from bot.errors import UserError
 from bot.files import export
 from bot.files.entries import LeftOut, Sheet
 from bot.files.limits import excerpt
-from bot.files.reader import read_header, read_sheet
+from bot.files.opening import read_header
+from bot.files.reader import read_sheet
 from bot.league.request import Request
 from bot.league.standings.replay import Moved
 from bot.league.transfer import column_choices, exporting, import_plan, importing, uploading

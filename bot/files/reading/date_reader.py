@@ -23,8 +23,11 @@ _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _NAIVE_EPOCH = _EPOCH.replace(tzinfo=None)
 
 
-class Clock:
-    """`date` dates the rows that have none or, if it is a bare year, those that lack only that."""
+class DateReader:
+    """Reads the date and time cells of one table.
+
+    `date` is for rows that have none or, if it is a bare year, for those that lack only a year.
+    """
 
     def __init__(
         self, source: RowSource, zone: tzinfo, now: datetime, order: str | None, date: str | None
@@ -89,7 +92,10 @@ class Clock:
 
 
 class UnclearOrderError(Exception):
-    """A fault of the whole file, met while reading one row."""
+    """The file's dates do not show whether the day or the month comes first.
+
+    It is met while reading one row, but refuses the whole file.
+    """
 
     def __init__(self, cause: UserError) -> None:
         super().__init__(cause)

@@ -1,4 +1,4 @@
-"""A bracket in no site's terms, and the records that it gives."""
+"""An event from any bracket site in one common form, and its conversion to rows of matches."""
 
 import re
 from collections import Counter
@@ -19,13 +19,16 @@ from ratings.score_forms import Score
 
 # A site's id for something, which it may write as a number or as text.
 Id = str
-# Begins the key of a bout to which the site gave no id.
+# Begins the key of a match to which the site gave no id.
 UNNUMBERED = "#"
 
 
 @dataclass(frozen=True, slots=True)
 class BracketMatch:
-    """`no_result` is a key under `sheet.row`. With a winner and no `score`, it counts as 1-0."""
+    """One match from a bracket site.
+
+    `no_result` is a key under `sheet.row`. With a winner and no `score`, it counts as 1-0.
+    """
 
     one: Id | None
     two: Id | None
@@ -37,7 +40,7 @@ class BracketMatch:
 
 @dataclass
 class BracketEvent:
-    """One event. Its bouts are kept by id, since a download may repeat them.
+    """One event from a bracket site, with its matches by id, since a download may repeat them.
 
     `people` gives an entrant's account on the site, which is the same in every event.
     """
@@ -45,51 +48,51 @@ class BracketEvent:
     name: str | None = None
     names: dict[Id, str] = field(default_factory=dict)
     places: dict[Id, int] = field(default_factory=dict)
-    bouts: dict[Id, BracketMatch] = field(default_factory=dict)
+    matches: dict[Id, BracketMatch] = field(default_factory=dict)
     people: dict[Id, Id] = field(default_factory=dict)
     notices: list[Note] = field(default_factory=list)
 
-    def add(self, bout_id: Id | None, bout: BracketMatch) -> None:
-        """Keep a bout, unless another download has it further on."""
-        key = bout_id or f"{UNNUMBERED}{len(self.bouts)}"
-        if key not in self.bouts or bout.no_result != "not_over":
-            self.bouts[key] = bout
+    def add(self, match_id: Id | None, match: BracketMatch) -> None:
+        """Add a match. An unfinished copy does not replace one that is already here."""
+        key = match_id or f"{UNNUMBERED}{len(self.matches)}"
+        if key not in self.matches or match.no_result != "not_over":
+            self.matches[key] = match
 
 
-def draw_source(draw: BracketEvent, site: str, kind: str, event: str | None) -> RowSource:
-    """Open a draw as a source. One with no name is called after its site and its first day."""
-    names, numbered = _shown_names(draw)
-    event = event or draw.name or f"{site} {_first_day(draw)}".strip()
-    bouts = enumerate(draw.bouts.values(), 1)
-    records = [_record(number, bout, names, event) for number, bout in bouts]
-    notices = list(draw.notices)
+def event_source(bracket: BracketEvent, site: str, kind: str, event: str | None) -> RowSource:
+    """Turn a bracket into rows of matches. A nameless one is named by its site and first day."""
+    names, numbered = _shown_names(bracket)
+    event = event or bracket.name or f"{site} {_first_day(bracket)}".strip()
+    matches = enumerate(bracket.matches.values(), 1)
+    records = [_record(number, match, names, event) for number, match in matches]
+    notices = list(bracket.notices)
     if numbered:
         notices.append(Note("sheet.notice.namesakes", names=listed(numbered)))
     return RowSource(
-        lambda: iter(records), kind, notices=notices, placings=_placings(draw, names, event)
+        lambda: iter(records), kind, notices=notices, placings=_placings(bracket, names, event)
     )
 
 
-def _shown_names(draw: BracketEvent) -> tuple[dict[Id, str], list[str]]:
+def _shown_names(bracket: BracketEvent) -> tuple[dict[Id, str], list[str]]:
     """Name each entrant, and list the names that needed a number to tell two people apart.
 
     E-mail addresses are dropped, and so are team tags unless they alone tell people apart.
     """
-    person = {key: draw.people.get(key, key) for key in draw.names}
+    person = {key: bracket.people.get(key, key) for key in bracket.names}
     whole = {
         person[key]: without_address(name)[: 2 * MAX_NAME_LENGTH].strip()
-        for key, name in draw.names.items()
+        for key, name in bracket.names.items()
     }
     bare = {key: re.split("[|｜]", name)[-1].strip() or name for key, name in whole.items()}
     bearers = Counter(map(name_key, bare.values()))
     plain = {key: whole[key] if bearers[name_key(it)] > 1 else it for key, it in bare.items()}
-    shown = told_apart(plain)
+    shown = numbered_duplicates(plain)
     numbered = [name for key, name in shown.items() if name != plain[key]]
     return {key: shown[person[key]] for key in person}, numbered
 
 
-def told_apart(names: dict[Id, str]) -> dict[Id, str]:
-    """Put a number after each name that an earlier one has too."""
+def numbered_duplicates(names: dict[Id, str]) -> dict[Id, str]:
+    """Number the names that repeat, so that a second `Aoi` becomes `Aoi (2)`."""
     shown, used = {}, Counter[str]()
     for key, name in names.items():
         alike = name_key(name[: 2 * MAX_NAME_LENGTH])
@@ -98,35 +101,37 @@ def told_apart(names: dict[Id, str]) -> dict[Id, str]:
     return shown
 
 
-def _first_day(draw: BracketEvent) -> str:
+def _first_day(bracket: BracketEvent) -> str:
     moments: list[datetime] = [
         moment.replace(tzinfo=moment.tzinfo or UTC)
-        for bout in draw.bouts.values()
-        if not bout.no_result and (moment := readings(bout.when).get("ymd"))
+        for match in bracket.matches.values()
+        if not match.no_result and (moment := readings(match.when).get("ymd"))
     ]
     return f"{min(moments):%Y-%m-%d}" if moments else ""
 
 
-def _record(number: int, bout: BracketMatch, names: dict[Id, str], event: str) -> RawRow | LeftOut:
-    one, two = names.get(bout.one or "", ""), names.get(bout.two or "", "")
-    no_result = bout.no_result or (None if bout.one and bout.two else "bye")
+def _record(number: int, match: BracketMatch, names: dict[Id, str], event: str) -> RawRow | LeftOut:
+    one, two = names.get(match.one or "", ""), names.get(match.two or "", "")
+    no_result = match.no_result
+    if not no_result and not (match.one and match.two):
+        no_result = "bye"
     if no_result:
         pair = " - ".join(excerpt(name) for name in (one, two) if name)
         return LeftOut(number, UserError(f"sheet.row.{no_result}"), bad=False, place=pair)
-    winner = {bout.one: one, bout.two: two}.get(bout.winner, "")
-    score = "{}-{}".format(*bout.score) if bout.score else ""
+    winner = {match.one: one, match.two: two}.get(match.winner, "")
+    score = "{}-{}".format(*match.score) if match.score else ""
     return RawRow(
-        bout.when, player1=one, player2=two, score=score, winner=winner, event=event, line=number
+        match.when, player1=one, player2=two, score=score, winner=winner, event=event, line=number
     )
 
 
-def _placings(draw: BracketEvent, names: dict[Id, str], event: str) -> list[Placed]:
-    decided = [it for it in draw.bouts.values() if it.winner and it.one and it.two]
-    wins = Counter(bout.winner for bout in decided)
-    played = Counter(entrant for bout in decided for entrant in (bout.one, bout.two))
+def _placings(bracket: BracketEvent, names: dict[Id, str], event: str) -> list[Placed]:
+    decided = [it for it in bracket.matches.values() if it.winner and it.one and it.two]
+    wins = Counter(match.winner for match in decided)
+    played = Counter(entrant for match in decided for entrant in (match.one, match.two))
     roster, placings, title = Roster(), [], read_event_name(event)
-    for entrant in sorted(draw.places, key=draw.places.__getitem__):
-        place = draw.places[entrant]
+    for entrant in sorted(bracket.places, key=bracket.places.__getitem__):
+        place = bracket.places[entrant]
         try:
             player = roster.find(names.get(entrant, ""), "")
         except UserError:
