@@ -5,7 +5,10 @@ from ratings.score import ScoreError
 
 
 class UserError(Exception):
-    """`key` names a message in bot/locales, and `values` fill it in."""
+    """An expected failure, which is explained to the user.
+
+    `key` names a message in bot/text/locales, and `values` fill it in.
+    """
 
     def __init__(self, key: str, /, **values: object) -> None:
         super().__init__(key)
@@ -18,7 +21,7 @@ class UserError(Exception):
 
     @property
     def ended_work(self) -> bool:
-        """Tell whether this says why a worker's job was ended."""
+        """Tell whether this error means that a worker was stopped partway through a job."""
         return self.key.startswith("work.")
 
     @classmethod
@@ -27,7 +30,7 @@ class UserError(Exception):
 
 
 class ConfirmationNeeded(Exception):
-    """A change is held back until its maker has read `notes` and agreed to go ahead."""
+    """Raised to hold a change back until the user has read `notes` and confirmed it."""
 
     def __init__(self, *notes: Note) -> None:
         super().__init__(*notes)

@@ -18,7 +18,7 @@ class Note:
         return cls("listed", first=items[0], rest=cls.listing(items[1:]))
 
     def worded(self, words: Callable[..., str], escape: Callable[[str], str] = str) -> str:
-        """The message, with `escape` applied to each value that is text."""
+        """Write the message in the language of `words`, applying `escape` to each text value."""
 
         def shown(value: object) -> object:
             if isinstance(value, Note):

@@ -8,6 +8,9 @@ listener: ContextVar[Callable[[int, int], None] | None] = ContextVar("listener",
 
 
 def report(done: int, total: int) -> None:
-    """Say how far one step has got. Another total, or a lower count, begins the next step."""
+    """Tell whoever waits how far the current step of a long job has got.
+
+    A different total, or a lower count, begins the next step.
+    """
     if listen := listener.get():
         listen(done, total)

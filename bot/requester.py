@@ -1,4 +1,4 @@
-"""Whose work the running task is doing, which decides whom it waits for and gives way to."""
+"""Which server the running task works for, so that it waits only for that server's writes."""
 
 from contextvars import ContextVar
 from typing import NamedTuple
@@ -8,7 +8,7 @@ NO_SERVER = 0
 
 
 class Requester(NamedTuple):
-    """Whose work it is. It is `background` if no user is waiting for it."""
+    """The server that a task works for. It is `background` work if no user is waiting for it."""
 
     server_id: int = NO_SERVER
     background: bool = False

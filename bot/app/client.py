@@ -51,6 +51,8 @@ discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
 
 
 class Translator(app_commands.Translator):
+    """Gives Discord the Japanese for the commands' descriptions and menu entries."""
+
     async def translate(
         self,
         string: app_commands.locale_str,
@@ -65,6 +67,8 @@ class Translator(app_commands.Translator):
 
 
 class Bot(commands.AutoShardedBot):
+    """The Discord client, which holds the store, the workers and the scheduler for the cogs."""
+
     def __init__(
         self,
         store: Store,
@@ -106,7 +110,7 @@ class Bot(commands.AutoShardedBot):
 
     @property
     def privacy_url(self) -> str | None:
-        """The operator's privacy policy: from the settings, or else as set in Discord's portal."""
+        """Find the operator's privacy policy: in the settings, or else in Discord's portal."""
         return (
             self._privacy_url or (self.application and self.application.privacy_policy_url) or None
         )
@@ -118,7 +122,7 @@ class Bot(commands.AutoShardedBot):
 
     def add_job_handler(self, task: Task, handler: Handler) -> None:
         """Have the scheduler run `handler` for a task's jobs."""
-        self.scheduler.handlers[task] = limit_alerts.told_of(self.store, task, handler)
+        self.scheduler.handlers[task] = limit_alerts.with_alerts(self.store, task, handler)
 
     async def load_cogs(self) -> None:
         """Load every module or package under `cogs` that has a `setup`."""
@@ -127,7 +131,7 @@ class Bot(commands.AutoShardedBot):
                 await self.load_extension(module.name)
 
     async def setup_hook(self) -> None:
-        """Load the cogs, bring Discord's command list up to date and book the backup and sites."""
+        """Load the cogs, update Discord's command list, and schedule the backup and the sites."""
         await self.load_cogs()
         translator = Translator()
         await self.tree.set_translator(translator)

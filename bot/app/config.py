@@ -23,6 +23,8 @@ class Hosting:
 
 
 class Settings(BaseSettings):
+    """All that the operator can set. Each field is the environment variable of that name."""
+
     model_config = SettingsConfigDict(
         env_file=".env",
         env_file_encoding="utf-8-sig",

@@ -12,7 +12,10 @@ _MINUTE = 60
 
 
 class Cooldowns:
-    """discord.py's cooldown decorator serves one command; this serves many, and buttons too."""
+    """Limits how often each member may ask for something costly, such as a picture.
+
+    discord.py's cooldown decorator serves one command; this serves many, and buttons too.
+    """
 
     def __init__(self, per_minute: int, refusal: str) -> None:
         self._per_minute = per_minute
@@ -21,7 +24,7 @@ class Cooldowns:
         self._swept_at = 0.0
 
     def spend(self, request: Request) -> None:
-        """Count one use, or refuse it and say how long to wait."""
+        """Count one use by a member or, over the limit, refuse it and say how long to wait."""
         self._sweep(request.now)
         member = request.server_id, request.account.id
         cooldown = self._by_member.setdefault(member, Cooldown(self._per_minute, _MINUTE))

@@ -17,24 +17,26 @@ _STOPPED = b"stopped\n"
 
 
 @dataclass(frozen=True, slots=True)
-class Beat:
+class Heartbeat:
+    """When the bot last showed that it was alive, and whether it then stopped cleanly."""
+
     at: datetime
     stopped: bool
 
 
-def last(database: Path) -> Beat | None:
+def last(database: Path) -> Heartbeat | None:
     """Read the last heartbeat. None if no bot has run on this database."""
     file = _file(database)
     try:
         at = datetime.fromtimestamp(file.stat().st_mtime, UTC)
-        return Beat(at, stopped=file.read_bytes() == _STOPPED)
+        return Heartbeat(at, stopped=file.read_bytes() == _STOPPED)
     except OSError:
         return None
 
 
 @asynccontextmanager
 async def beating(database: Path, ready: Callable[[], Awaitable[None]]) -> AsyncIterator[None]:
-    """Beat from when `ready` returns until the block ends, and then record the stop."""
+    """Keep the heartbeat file fresh from when `ready` returns, and record the stop at the end."""
 
     async def beat() -> None:
         await ready()

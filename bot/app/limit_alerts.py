@@ -20,8 +20,11 @@ ACTIONS = {
 }
 
 
-def told_of(store: Store, task: Task, handler: Handler) -> Handler:
-    """Wrap the handler of a task that uses a worker. Staff hear again only after a success."""
+def with_alerts(store: Store, task: Task, handler: Handler) -> Handler:
+    """Wrap a job's handler so that staff are told when a worker's time or memory limit stops it.
+
+    They are told once, and again only after the job has succeeded in between.
+    """
     if not (action := ACTIONS.get(task)):
         return handler
 

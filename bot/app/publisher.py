@@ -27,7 +27,10 @@ _LOOK_EVERY = timedelta(minutes=2)
 
 
 class Publisher:
-    """With no `hosting`, it writes nothing and only makes zips."""
+    """Builds, refreshes and takes down the servers' public sites.
+
+    With no `hosting`, it writes nothing and only makes zips.
+    """
 
     def __init__(self, store: Store, workers: Workers, hosting: Hosting | None) -> None:
         self._store = store
@@ -49,7 +52,7 @@ class Publisher:
         return None
 
     async def begin(self, now: datetime) -> None:
-        """Book what a change of settings, a purge or a restored backup has left to do."""
+        """At start-up, schedule a refresh of every site and the removal of leftover ones."""
         if not self._hosting:
             return
         try:

@@ -1,4 +1,4 @@
-"""What the worker for sites runs. Apart from the publisher, which would load discord.py there."""
+"""The functions that build sites in a worker, kept apart so that it need not load discord.py."""
 
 from datetime import datetime
 from pathlib import Path

@@ -50,6 +50,6 @@ def handlers(store: Store, workers: Workers, publisher: Publisher) -> dict[Task,
 
 
 async def begin_backups(store: Store, now: datetime) -> None:
-    """Book the daily backup, unless one is due sooner."""
+    """Schedule the daily backup, unless one is due sooner."""
     async with store.write() as db:
         await jobs.schedule(db, Task.BACKUP, 0, jobs.NO_SERVER, now + _DAY)

@@ -17,6 +17,8 @@ _RADIUS = 8
 
 
 class Seat(NamedTuple):
+    """One player's half of a match in a bracket."""
+
     name: str
     """Empty while unknown."""
     seed: int | None
@@ -25,18 +27,24 @@ class Seat(NamedTuple):
 
 
 class Box(NamedTuple):
+    """One match in a bracket."""
+
     one: Seat
     two: Seat
     playable: bool
 
 
 class Column(NamedTuple):
+    """One round of a bracket."""
+
     heading: str
     boxes: list[Box | None]
     """None is a bye, whose place stays empty."""
 
 
 class BracketBlock(NamedTuple):
+    """The rounds of a bracket that are drawn side by side."""
+
     columns: list[Column]
     """One to three, each with as many boxes as the one before, or half as many."""
 
@@ -47,7 +55,7 @@ class _Placed(NamedTuple):
 
 
 def bracket_chart(title: str, sections: list[BracketBlock]) -> str:
-    """Draws the sections one under another, with each box joined to the one that it feeds."""
+    """Draw a bracket as SVG: its sections one under another, each match joined to the next."""
     canvas = Canvas(title)
     across = max((len(section.columns) for section in sections), default=1)
     width = (RIGHT - MARGIN - _COLUMN_GAP * (across - 1)) / across
@@ -58,7 +66,7 @@ def bracket_chart(title: str, sections: list[BracketBlock]) -> str:
 
 
 def _draw_section(canvas: Canvas, section: BracketBlock, top: float, width: float) -> float:
-    """Returns where the section ends."""
+    """Draw one block of rounds, and return where it ends."""
     height = _ROW_HEIGHT * max(len(column.boxes) for column in section.columns)
     columns = []
     for number, column in enumerate(section.columns):
@@ -80,7 +88,7 @@ def _draw_section(canvas: Canvas, section: BracketBlock, top: float, width: floa
 
 
 def _spread(boxes: list[Box | None], column: Area) -> list[_Placed]:
-    """Even spacing puts each box midway between the two that feed it."""
+    """Space a round's boxes evenly, which puts each midway between the two that feed it."""
     placed = []
     for number, box in enumerate(boxes):
         middle = column.top + column.height * (number + 0.5) / len(boxes)
@@ -100,7 +108,7 @@ def _join(canvas: Canvas, earlier: list[_Placed], later: list[_Placed]) -> None:
 
 
 def _seed_width(boxes: list[Box]) -> float:
-    """One width for a whole column, so that its names line up."""
+    """Measure the room for seed numbers, the same in a whole column so that its names line up."""
     seeds = [seat.seed for box in boxes for seat in (box.one, box.two) if seat.seed is not None]
     return lettering.width(str(max(seeds)), TEXT_SIZE) + _PADDING if seeds else 0
 

@@ -28,6 +28,8 @@ class Point(NamedTuple):
 
 
 class Area(NamedTuple):
+    """A rectangle on a chart, in pixels."""
+
     left: float
     top: float
     width: float
@@ -46,12 +48,12 @@ class Area(NamedTuple):
         return Point(self.left + self.width / 2, self.top + self.height / 2)
 
     def inset(self, by: float) -> "Area":
-        """The same area, smaller on every side."""
+        """Shrink the area on every side."""
         return Area(self.left + by, self.top + by, self.width - 2 * by, self.height - 2 * by)
 
 
 class Canvas:
-    """An opaque, titled card. Later shapes cover earlier ones."""
+    """An SVG picture being drawn: an opaque card with a title. Later shapes cover earlier ones."""
 
     def __init__(self, title: str) -> None:
         self._title = lettering.drawable(title)
@@ -67,7 +69,7 @@ class Canvas:
         anchor: Literal["start", "middle", "end"] = "start",
         size: int = TEXT_SIZE,
     ) -> None:
-        """Writes one line, whose middle is level with `at`."""
+        """Write one line of text, whose middle is level with `at`."""
         runs = lettering.runs(lettering.drawable(text))
         if not runs:
             return
@@ -82,31 +84,31 @@ class Canvas:
         )
 
     def box(self, area: Area, colour: Colour, radius: float = 0) -> None:
-        """Fills a rectangle."""
+        """Fill a rectangle."""
         self._shapes.append(f'<rect {_place(area)} rx="{radius}" {_fill(colour)}/>')
 
     def frame(self, area: Area, colour: Colour, weight: float, radius: float = 0) -> None:
-        """Outlines a rectangle."""
+        """Outline a rectangle."""
         self._shapes.append(f'<rect {_place(area)} rx="{radius}" {_stroke(colour, weight)}/>')
 
     def dot(self, at: Point, radius: float, colour: Colour) -> None:
-        """Fills a circle."""
+        """Fill a circle."""
         self._shapes.append(f"<circle {_circle(at, radius)} {_fill(colour)}/>")
 
     def ring(self, at: Point, radius: float, colour: Colour, weight: float) -> None:
-        """Outlines a circle."""
+        """Outline a circle."""
         self._shapes.append(f"<circle {_circle(at, radius)} {_stroke(colour, weight)}/>")
 
     def line(self, points: Iterable[Point], colour: Colour, weight: float) -> None:
-        """Joins points with straight lines."""
+        """Join points with straight lines."""
         self._shapes.append(f"<polyline {_points(points)} {_stroke(colour, weight)}/>")
 
     def polygon(self, points: Iterable[Point], colour: Colour) -> None:
-        """Fills the shape with these corners."""
+        """Fill the shape with these corners."""
         self._shapes.append(f"<polygon {_points(points)} {_fill(colour)}/>")
 
     def svg(self, height: float) -> str:
-        """The finished picture. It has no ids and no styles, so any number can share a page."""
+        """Give the finished picture. It has no ids or styles, so any number can share a page."""
         height = round(height)
         return (
             f'<svg xmlns="http://www.w3.org/2000/svg" class="chart" role="img"'
@@ -119,7 +121,10 @@ class Canvas:
 
 
 def _spans(runs: Iterable[lettering.Run], left: float, size: int) -> Iterator[str]:
-    """Each run is given its own place, or resvg swaps their fonts and misplaces accents."""
+    """Write text as an SVG span for each typeface.
+
+    Each has its own position, or resvg swaps their fonts and misplaces accents.
+    """
     for run in runs:
         yield f'<tspan x="{left:.1f}" {_family(run.typeface)}>{escape(run.text)}</tspan>'
         left += size * ems(run.typeface, run.text)

@@ -22,12 +22,16 @@ _MARK_RADIUS = 9
 
 
 class Cell(NamedTuple):
+    """One player's result against one opponent in a cross table."""
+
     text: str
     """Such as "30-25" or "FF", and empty if unplayed."""
     outcome: Literal["win", "loss", "none", "self"]
 
 
 class TableRow(NamedTuple):
+    """One player's row of a cross table."""
+
     number: int
     name: str
     cells: list[Cell]
@@ -56,7 +60,7 @@ def cross_table_chart(
     record_heading: str,
     difference_heading: str,
 ) -> str:
-    """Draws each row's results against the rows numbered `opponents`: ○ a win, and ● a loss."""
+    """Draw a cross table as SVG, with a column for each of `opponents`: ○ a win, and ● a loss."""
     record_heading = lettering.fitted(record_heading, _SMALL_SIZE, _WIDEST_HEADING)
     difference_heading = lettering.fitted(difference_heading, _SMALL_SIZE, _WIDEST_HEADING)
     layout = _lay_out(len(opponents), rows, record_heading, difference_heading)
@@ -78,7 +82,7 @@ def cross_table_chart(
 def _lay_out(
     columns: int, rows: list[TableRow], record_heading: str, difference_heading: str
 ) -> _Layout:
-    """Totals take what they need, and names and cells share the rest."""
+    """Work out the columns' widths. Totals take what they need; names and cells share the rest."""
     size = TEXT_SIZE if columns <= 6 else _SMALL_SIZE
 
     def widest(texts: list[str], heading: str = "") -> float:

@@ -10,8 +10,9 @@ _MOST_DAYS = 3
 
 
 def date_marks(first: datetime, last: datetime) -> dict[datetime, str]:
-    """A few New Year's Days, firsts of a month or midnights, or else the ends of a short span.
+    """Choose and label a few dates to mark on a time axis.
 
+    They are New Year's Days, firsts of a month or midnights, or else the ends of a short span.
     Times are as on the wall clock, with no zone.
     """
     if last - first < timedelta(days=4):

@@ -1,4 +1,4 @@
-"""A rating over time."""
+"""The line chart of a player's rating over time."""
 
 import math
 from collections.abc import Sequence
@@ -28,7 +28,7 @@ def rating_chart(
     bounds: Sequence[tuple[float, float]] | None = None,
     key: Key | None = None,
 ) -> str:
-    """Draws a rating over time, oldest first. With `bounds` it is the World view, of ratios."""
+    """Draw a rating over time as SVG. With `bounds`, add their band and use a logarithmic axis."""
     kept = _outline(ratings)
     clock = [times[index].replace(tzinfo=None) for index in kept]
     levels = [ratings[index] for index in kept]
@@ -53,7 +53,7 @@ def rating_chart(
 
 
 def _outline(ratings: Sequence[float]) -> Sequence[int]:
-    """Which points to draw: of a long history, the ends and each stretch's high and low."""
+    """Choose the points to draw: of a long history, the ends and each stretch's high and low."""
     count = len(ratings)
     if count <= _MOST_DRAWN_POINTS:
         return range(count)
@@ -76,7 +76,7 @@ def _draw_levels(canvas: Canvas, plot: Area, scale: Scale) -> None:
 
 
 def _draw_dates(canvas: Canvas, plot: Area, clock: list[datetime]) -> list[float]:
-    """Marks the time axis, and gives each time's place on it."""
+    """Mark the time axis, and give each time's place on it."""
     first, last = min(clock), max(clock)
     inner = plot.inset(_SIDE_ROOM)
 
@@ -104,7 +104,7 @@ def _draw_band(canvas: Canvas, lowers: list[Point], uppers: list[Point]) -> None
 
 
 def _widened(points: list[Point]) -> list[Point]:
-    """A band through a lone point would have no width."""
+    """Stretch a lone point sideways, since a band through it would have no width."""
     if len(points) > 1:
         return points
     (only,) = points

@@ -16,20 +16,22 @@ _remembered = lru_cache(maxsize=2048)
 
 
 class Run(NamedTuple):
+    """A stretch of text that is drawn in one typeface."""
+
     typeface: Typeface
     text: str
 
 
 @_remembered
 def drawable(text: str) -> str:
-    """`text` on one line, without what the fonts cannot draw."""
+    """Put `text` on one line, and drop what the fonts cannot draw."""
     composed = unicodedata.normalize("NFC", text[:_LONGEST_TEXT])
     return " ".join("".join(map(_drawable_form, composed)).split())
 
 
 @_remembered
 def runs(text: str) -> Sequence[Run]:
-    """Splits drawable text by typeface, keeping the line or each word in one if it can."""
+    """Split drawable text by typeface, keeping the line or each word in one if it can."""
     if text and (whole := _typeface_of(text)):
         return [Run(whole, text)]
     return [
@@ -40,18 +42,18 @@ def runs(text: str) -> Sequence[Run]:
 
 @_remembered
 def width(text: str, size: float) -> float:
-    """How many pixels `text` takes when drawn."""
+    """Measure how many pixels `text` takes when drawn."""
     return size * sum(ems(run.typeface, run.text) for run in runs(drawable(text)))
 
 
 def fitted(text: str, size: float, room: float) -> str:
-    """The drawable part of `text`, shortened with an ellipsis to `room` pixels."""
+    """Shorten the drawable part of `text`, with an ellipsis, to fit `room` pixels."""
     text = drawable(text)
     return text if width(text, size) <= room else _start(text, size, room, ending="…")
 
 
 def wrapped(text: str, size: float, room: float) -> list[str]:
-    """The drawable part of `text` on one line or two, broken at a space if that loses nothing."""
+    """Fit the drawable part of `text` on one or two lines, broken at a space if possible."""
     text = drawable(text)
     if width(text, size) <= room:
         return [text]
@@ -66,7 +68,7 @@ def wrapped(text: str, size: float, room: float) -> list[str]:
 
 
 def _start(text: str, size: float, room: float, ending: str = "") -> str:
-    """As much of `text` as fits with `ending` after it."""
+    """Take as much of `text` as fits with `ending` after it."""
     best = ""
     for length in range(1, len(text)):
         longer = text[:length].rstrip() + ending
@@ -93,7 +95,7 @@ def _drawable_form(character: str) -> str:
         return " "
     if not character.isprintable() or "VARIATION SELECTOR" in unicodedata.name(character, ""):
         return ""
-    # Decorative alphabets, such as 𝓐𝓸𝓲, have plain twins.
+    # Decorative alphabets, such as 𝓐𝓸𝓲, have plain equivalents.
     for form in character, unicodedata.normalize("NFKC", character):
         if all(map(_typeface_of, form)):
             return form

@@ -6,12 +6,12 @@ from bot.charts.typefaces import Typeface
 
 
 def draw(chart: Callable[[], str]) -> bytes:
-    """Makes a chart and rasterises it. It is here so that the drawing worker loads only charts."""
+    """Make a chart and turn it into a PNG. It is here so that the worker loads only charts."""
     return render(chart())
 
 
 def render(svg: str) -> bytes:
-    """Rasterises a chart with the bundled fonts only, so that it looks the same on any host."""
+    """Rasterise a chart with the bundled fonts only, so that it looks the same on any host."""
     # The bot's own process imports this module, and never draws.
     import resvg_py
 

@@ -1,4 +1,4 @@
-"""The top of a World Ranking, as each player's range."""
+"""The bar chart of the top of a World Ranking, with each player's rating and its bounds."""
 
 import math
 from collections.abc import Sequence
@@ -20,6 +20,8 @@ _GAP = 20
 
 
 class Range(NamedTuple):
+    """One player's bar: a World rating with its lower and upper bounds."""
+
     label: str
     lower: float
     rating: float
@@ -27,7 +29,7 @@ class Range(NamedTuple):
 
 
 def range_chart(title: str, rows: Sequence[Range], key: Key | None = None) -> str:
-    """Draws a bar from each row's lower bound to its upper, in the order given."""
+    """Draw a bar from each row's lower bound to its upper, in the order given."""
     labels = [lettering.fitted(row.label, TEXT_SIZE, _LONGEST_LABEL) for row in rows]
     figures = [f"{row.lower:.2f}" for row in rows]
     figures_end = MARGIN + _widest(labels) + _GAP + _widest(figures)

@@ -8,13 +8,15 @@ _MOST_RATIOS = 6
 
 
 class Scale(NamedTuple):
+    """A chart's axis of ratings, from `low` to `high`. With `ratios` it is logarithmic."""
+
     low: float
     high: float
     ratios: bool
 
     @classmethod
     def around(cls, low: float, high: float, *, ratios: bool) -> "Scale":
-        """An axis that reaches a little beyond the data. One of `ratios` is logarithmic."""
+        """Make an axis that reaches a little beyond the data. With `ratios` it is logarithmic."""
         if ratios:
             room = max((high / low) ** 0.06, 1.01)
             return cls(low / room, high * room, ratios)
@@ -22,13 +24,13 @@ class Scale(NamedTuple):
         return cls(low - room, high + room, ratios)
 
     def share(self, value: float) -> float:
-        """How far along the axis `value` is, from 0 to 1."""
+        """Tell how far along the axis `value` is, from 0 to 1."""
         if self.ratios:
             return math.log(value / self.low) / math.log(self.high / self.low)
         return (value - self.low) / (self.high - self.low)
 
     def marks(self) -> dict[float, str]:
-        """A few round values on the axis, lowest first, with their labels."""
+        """Choose a few round values on the axis, lowest first, with their labels."""
         wide = self.ratios and self.high / self.low > 6
         values = self._round_ratios() if wide else self._round_steps()
         return {value: f"{value:zg}" for value in values}

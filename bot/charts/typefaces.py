@@ -7,7 +7,10 @@ from typing import Any
 
 
 class Typeface(Enum):
-    """In order of preference. Noto lacks letters such as Ł, č and ї, and Arabic and Hebrew."""
+    """The bundled fonts, in order of preference.
+
+    Noto lacks letters such as Ł, č and ї, and Arabic and Hebrew.
+    """
 
     NOTO = "Noto Sans CJK JP"
     DEJAVU = "DejaVu Sans"
@@ -21,13 +24,13 @@ class Typeface(Enum):
         return Path(str(FONT_PATH))
 
     def draws(self, text: str) -> bool:
-        """Whether it has a glyph for every character."""
+        """Tell whether the font has a glyph for every character."""
         return all(_font(self).get_nominal_glyph(ord(character)) for character in text)
 
 
 @lru_cache(maxsize=4096)
 def ems(typeface: Typeface, text: str) -> float:
-    """The width of `text` at size 1, shaped as resvg and browsers shape it."""
+    """Measure the width of `text` at size 1, shaped as resvg and browsers shape it."""
     font, buffer = _font(typeface), _harfbuzz().Buffer()
     buffer.add_str(text)
     buffer.guess_segment_properties()

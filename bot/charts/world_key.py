@@ -1,4 +1,4 @@
-"""The key to the colours that both World views use."""
+"""The legend that explains the colours in both kinds of World Ranking chart."""
 
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ _ENTRY_GAP = 36
 
 
 class Key(NamedTuple):
-    """What to call each mark, in the reader's language."""
+    """The labels of a World chart's legend, in the reader's language."""
 
     lower: str
     rating: str
@@ -21,7 +21,7 @@ class Key(NamedTuple):
 
 
 def draw_key(canvas: Canvas, key: Key | None) -> float:
-    """Draws the key, if there is one, under the title. Returns where the plot may begin."""
+    """Draw the legend, if there is one, under the title. Return where the plot may begin."""
     if key is None:
         return TITLE_HEIGHT
     middle = TITLE_HEIGHT + 14

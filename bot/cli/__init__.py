@@ -28,6 +28,8 @@ _VERBS = {
 
 
 class _Verbs(click.Group):
+    """The group of subcommands, which imports each one only when it is needed."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_VERBS)
 

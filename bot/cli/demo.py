@@ -1,4 +1,4 @@
-"""puyorank demo."""
+"""`puyorank demo`: try the bot in a simulated server, with no Discord account."""
 
 from contextlib import suppress
 from importlib.util import find_spec

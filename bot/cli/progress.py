@@ -7,7 +7,7 @@ T = TypeVar("T")
 
 
 def tracked(label: str, steps: Sequence[T]) -> Iterable[T]:
-    """Pass `steps` on, showing on stderr how far they have come."""
+    """Yield each of `steps`, with a progress bar on stderr."""
     from rich.console import Console
     from rich.progress import track
 

@@ -48,7 +48,7 @@ def file_options(verb: Verb) -> Verb:
 
 
 def read_files(paths: Sequence[Path], words: Words, **how: Any) -> Sheet:
-    """Open files and read them as one, as `read_contents` does, and point out alike names."""
+    """Open result files, read them as one, and point out names that look alike."""
     from bot.files.limits import listed
     from bot.files.reading.row_checks import alike_among
 
@@ -81,7 +81,7 @@ def read_contents(
     placings_suffice: bool = False,
     **how: Any,
 ) -> Sheet:
-    """Read files that have at least one match, and say on stderr what to check or was left out."""
+    """Parse result files, and print any warnings on stderr. Refuse files that hold no match."""
     from bot.files.reader import read_sheet
 
     sheet = read_sheet(*contents, now=datetime.now(UTC), **how)

@@ -1,4 +1,4 @@
-"""puyorank run."""
+"""`puyorank run`: connect to Discord and run the bot."""
 
 import click
 

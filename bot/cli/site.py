@@ -92,7 +92,7 @@ def _played_by(now: datetime, sheet: Sheet) -> Sheet:
 
 
 async def _of_sheet(sheet: Sheet, title: str, now: datetime, origin: SiteOrigin) -> list[SiteFile]:
-    """Import a sheet into a database that is thrown away, so that both ways give one site."""
+    """Build a site from a result file, through a temporary database so that it equals the bot's."""
     with TemporaryDirectory() as scratch:
         async with open_store(Path(scratch) / "site.db", now) as store:
             await servers.arrive(store, servers.ServerDetails(_SCRATCH_SERVER, title, now))

@@ -1,4 +1,4 @@
-"""puyorank status."""
+"""`puyorank status`: a report on the health of the bot and its database."""
 
 import shutil
 from collections.abc import Iterable, Iterator

@@ -21,6 +21,8 @@ _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 
 @dataclass(frozen=True)
 class Invocation:
+    """A typed slash command: its name, the options that it takes, and the text given for each."""
+
     path: str
     specs: dict[str, Spec]
     typed: dict[str, str]

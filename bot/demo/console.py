@@ -18,6 +18,8 @@ _LONGEST_WAIT = timedelta(days=1000)
 
 
 class Console:
+    """Runs the lines typed into the demo, as one member at a time, and shows what they cause."""
+
     def __init__(self, sandbox: Sandbox, guild: Guild, words: Words, downloads: Path) -> None:
         self.sandbox = sandbox
         self.guild = guild

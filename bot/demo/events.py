@@ -25,7 +25,10 @@ _FIRST_ROUND = len(_BRACKET) // 2
 
 @dataclass(frozen=True)
 class Organiser:
-    """Runs events as members would. `race` makes up the score of two names and a race length."""
+    """Runs the demo's made-up events as members would.
+
+    `race` makes up a score, from two names and a race length.
+    """
 
     store: Store
     server: Server

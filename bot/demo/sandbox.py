@@ -36,7 +36,10 @@ class _Env(simcord.Env):
 
 
 class Guild:
-    """A server in which any name becomes a member. The weekly post belongs in its last channel."""
+    """A simulated Discord server, in which any name becomes a member.
+
+    The weekly post belongs in its last channel.
+    """
 
     def __init__(
         self,
@@ -70,7 +73,10 @@ class Guild:
 
 
 class Sandbox:
-    """`locale` is what every member's Discord client is set to. `quotas` apply from a restart."""
+    """A simulated Discord with the real bot running in it, on a simulated clock.
+
+    `locale` is what every member's Discord client is set to. `quotas` apply from a restart.
+    """
 
     bot: Bot
     env: simcord.Env

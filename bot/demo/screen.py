@@ -42,7 +42,7 @@ class Screen:
         return ["\n".join(self._lines(message, message.id in seen)) for message in self.changed()]
 
     def changed(self) -> list[Message]:
-        """Take a look, and list the messages that have appeared or changed since the last."""
+        """List the messages that are new or edited since the last look, and mark them as seen."""
         found = []
         for message in self.messages():
             state = message.content, message.embeds, message.components, message.attachments

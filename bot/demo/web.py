@@ -46,7 +46,7 @@ async def serving(console: Console, words: Words, speed: float = 1) -> AsyncIter
 
 
 class _Host:
-    """simcord allows one operation at a time, so the page's actions and the ticks take turns."""
+    """Runs the page's actions and the clock's ticks in turn: simcord allows one at a time."""
 
     def __init__(self, console: Console, words: Words, page: Preview) -> None:
         self._console, self._words, self._page = console, words, page

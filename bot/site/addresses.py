@@ -30,5 +30,5 @@ def post_page(serial: int) -> str:
 
 
 def continued(page: str, number: int) -> str:
-    """Name a long list's further pages, from 1."""
+    """Give the path of page `number` of a long list. Page 0 keeps the list's own path."""
     return page.replace(".html", f"_{number}.html") if number else page

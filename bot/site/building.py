@@ -40,7 +40,7 @@ async def as_zip(db: Db, server_id: int, now: datetime) -> bytes:
 async def files(
     db: Db, server_id: int, now: datetime, origin: SiteOrigin = _FROM_THE_BOT
 ) -> list[SiteFile]:
-    """List every file of a server's site, none of them made yet."""
+    """List every file of a server's site. Each one's content is rendered only when asked for."""
     server = await servers.get(db, server_id)
     every = sorted(await ladders.of_server(db, server_id), key=lambda ladder: ladder.id)
     found = [SiteFile(path.name, design(), path.read_bytes) for path in STATIC]

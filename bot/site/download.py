@@ -10,7 +10,7 @@ _HEADER = ("date", "player1", "player2", "score1", "score2", "format", "event")
 
 
 def results_csv(scene: Scene) -> bytes:
-    """Write every counted match, under the site's names. Those of namesakes are numbered."""
+    """Write every counted match as CSV, under public names. Players who share one are numbered."""
     names, zone = _distinct_names(scene), scene.server.zone
     events = {event_id: link.name for event_id, link in scene.event_links.items()}
     rows = (

@@ -21,7 +21,10 @@ _OUR_SUFFIXES = (".html", ".csv", ".css", ".js", ".svg")
 
 
 class SiteFile(NamedTuple):
-    """`make` gives the same bytes for as long as `stamp` is the same."""
+    """One file of a site, with a function that makes its content.
+
+    `make` gives the same bytes for as long as `stamp` is the same.
+    """
 
     path: str
     stamp: str
@@ -138,7 +141,7 @@ def _found_in(folder: Path) -> Iterator[str]:
 
 
 def _claim(folder: Path, path: str, data: bytes) -> None:
-    """Note a new file before writing it, so that after a kill it can be told from another's."""
+    """List a new file in the manifest before writing it, to know it as ours after a crash."""
     with (folder / MANIFEST).open("a", encoding="utf-8") as manifest:
         manifest.write(f"\n{path} {sha256(data).hexdigest()}")
 

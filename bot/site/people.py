@@ -20,8 +20,11 @@ _NOBODY = Player(
 
 
 @dataclass(frozen=True, eq=False)
-class Who:
-    """A player's name in each language. An anonymous one has no page and no country."""
+class PublicPlayer:
+    """A player as a page shows them: a name in each language, a link and a flag.
+
+    An anonymous player has no page and no country.
+    """
 
     names: dict[str, str]
     page: str | None = None
@@ -34,10 +37,10 @@ def public_text(text: str) -> str:
     return _DISCORD_ID.sub("…", _DIRECTION_CONTROL.sub("", text))
 
 
-class Masks:
-    """Shows each player as they may be shown. The anonymous get numbers that tell nothing of them.
+class Anonymiser:
+    """Decides how each player appears in public: by their own name, by another, or as a number.
 
-    `names` has those who can be named: under their own name for None, or else under that one.
+    `names` maps each player who may be named to the name to use, or to None for their own.
     """
 
     def __init__(self, names: Mapping[int, str | None], hidden: Collection[int]) -> None:
@@ -52,7 +55,11 @@ class Masks:
         return self.names(player_id) and not self._names[player_id]
 
     def public(self, player: Player) -> Player:
-        """Give a player with only what may be shown. Ask once for each, in a steady order."""
+        """Copy a player with only what may be shown.
+
+        Each call for an anonymous player takes the next number, so ask once for each, in a fixed
+        order.
+        """
         if not self.names(player.id):
             self._count += 1
             return replace(_NOBODY, id=self._count)
@@ -67,7 +74,10 @@ class Masks:
 
 
 def without_hidden_namesakes(people: Mapping[int, Player]) -> dict[int, Player]:
-    """Keep a namesake's mark only if the other is named too, or it would give their name away."""
+    """Drop the mark that tells two players of one name apart, where the other is anonymous.
+
+    The mark would give the anonymous player's name away.
+    """
     marked = {
         (name_key(player.name), bool(player.user_id))
         for player in people.values()
@@ -82,8 +92,8 @@ def without_hidden_namesakes(people: Mapping[int, Player]) -> dict[int, Player]:
     return {player_id: checked(player) for player_id, player in people.items()}
 
 
-def who(player: Player, page: str | None) -> Who:
+def who(player: Player, page: str | None) -> PublicPlayer:
     """Put a public player in the form that templates take."""
     names = {language: player.listed_name(Words(language)) for language in LANGUAGES}
     flag = countries.flag(player.country) if player.country else ""
-    return Who(names, page, player.country, flag)
+    return PublicPlayer(names, page, player.country, flag)

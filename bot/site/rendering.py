@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from bot.site import addresses
 from bot.site.pages.page import SitePage
-from bot.site.people import Who
+from bot.site.people import PublicPlayer
 from bot.site.standings import SeasonRecord
 from bot.text import countries
 from bot.text.i18n import LANGUAGES, Words, catalogue
@@ -23,7 +23,7 @@ STATIC = sorted((_HERE / "static").iterdir())
 
 @cache
 def design() -> str:
-    """Sum up how pages are made, so that another release renders them all again."""
+    """Hash the version, templates and messages, so that a new release renders every page again."""
     files = [*sorted((_HERE / "templates").iterdir()), *STATIC]
     messages = [sorted(catalogue(language).items()) for language in LANGUAGES]
     parts = [version("puyorank"), messages, *(file.read_bytes() for file in files)]
@@ -31,12 +31,12 @@ def design() -> str:
 
 
 class Renderer:
-    """Renders one ladder's pages in one language. `site` is what they all show of the whole."""
+    """Renders one ladder's pages in one language. `site` holds what every page's header shows."""
 
     def __init__(self, language: str, sections: dict[str, str], site: dict[str, Any]) -> None:
         self._words, self.section = Words(language), sections[language]
         self._shared = {"site": site, "sections": sections, "language": language}
-        self._links: dict[tuple[Who, str], Markup] = {}
+        self._links: dict[tuple[PublicPlayer, str], Markup] = {}
 
     def render(self, page: SitePage) -> bytes:
         """Write a page as HTML, with links relative to its own place."""
@@ -57,7 +57,7 @@ class Renderer:
         )
         return html.encode()
 
-    def _link(self, player: Who, base: str) -> Markup:
+    def _link(self, player: PublicPlayer, base: str) -> Markup:
         name = Markup("<bdi>{}</bdi>").format(player.names[self._words.language])
         if player.page:
             name = Markup('<a href="{}">{}</a>').format(base + player.page, name)

@@ -11,7 +11,7 @@ from bot.league.events.state import EventState
 from bot.league.events.viewing import EventView
 from bot.league.standings import archive, boards
 from bot.site import addresses
-from bot.site.people import Masks, Who, public_text, who, without_hidden_namesakes
+from bot.site.people import Anonymiser, PublicPlayer, public_text, who, without_hidden_namesakes
 from bot.site.world_history import Work, WorldHistory, world_history
 from bot.store.events import events, participants
 from bot.store.ladders import links, seasons
@@ -26,15 +26,18 @@ from bot.text.names import name_key
 
 
 class PageLink(NamedTuple):
+    """The text and the path of a link to another page of the site."""
+
     name: str
     page: str
 
 
 @dataclass(frozen=True)
 class SiteOrigin:
-    """Where a site is from. A file's ids change with its rows, so its addresses go by names.
+    """Whether a site is built from the bot's database or from a result file.
 
-    With `computing`, World tables that the bot has not stored are worked out.
+    A file's ids change with its rows, so its pages are addressed by name. With `computing`, World
+    tables that the bot has not stored are worked out.
     """
 
     is_file: bool = False
@@ -43,7 +46,10 @@ class SiteOrigin:
 
 @dataclass(frozen=True)
 class Scene:
-    """`people` and `cast` have every player by their real id, with those who are hidden masked."""
+    """All the data that one ladder's pages are made from.
+
+    `people` and `cast` have every player by their real id, with those who are hidden masked.
+    """
 
     server: Server
     ladder: Ladder
@@ -51,12 +57,12 @@ class Scene:
     seasons: list[Season]
     matches: list[RatedMatch]
     world: WorldHistory
-    linked: list[tuple[WorldRow, Who]] | None
+    linked: list[tuple[WorldRow, PublicPlayer]] | None
     events: list[EventView]
     event_links: dict[int, PageLink]
     weeks: list[archive.Week]
     people: dict[int, Player]
-    cast: dict[int, Who]
+    cast: dict[int, PublicPlayer]
     roots: dict[int, int]
     off_the_boards: frozenset[int]
 
@@ -75,13 +81,13 @@ async def load(db: Db, server: Server, ladder: Ladder, now: datetime, origin: Si
     banned = await bans.banned_players(db, server.id)
     off_the_boards = await bans.off_the_boards(db, server.id)
     hidden = banned | await publishing.private_players(db, [server.id])
-    masks = Masks(await publishing.names(db, [server.id]), hidden)
-    people = {player_id: masks.public(stored[player_id]) for player_id in sorted(stored)}
+    anonymiser = Anonymiser(await publishing.names(db, [server.id]), hidden)
+    people = {player_id: anonymiser.public(stored[player_id]) for player_id in sorted(stored)}
     people = without_hidden_namesakes(people)
     held = await _events(db, ladder, people)
     listed = {player for match in matches for player in (match.player1, match.player2)}
     listed.update(finish.player_id for view in held for finish in view.finishes)
-    pages = _pages([people[it] for it in sorted(listed) if masks.names(it)], origin)
+    pages = _pages([people[it] for it in sorted(listed) if anonymiser.names(it)], origin)
     cast = {player_id: who(it, pages.get(player_id)) for player_id, it in people.items()}
     event_keys = {
         it.event.id: _digest(name_key(it.event.name)) if origin.is_file else it.event.id
@@ -111,7 +117,7 @@ async def load(db: Db, server: Server, ladder: Ladder, now: datetime, origin: Si
 
 
 def _pages(named: list[Player], origin: SiteOrigin) -> dict[int, str]:
-    """Give players their addresses. From a file, each goes by the name that its page shows."""
+    """Give each named player the path of their page: by id, or by name in a site from a file."""
     if not origin.is_file:
         return {player.id: addresses.player_page(player.id) for player in named}
     pages, seen = {}, Counter[str]()
@@ -138,9 +144,12 @@ async def _events(db: Db, ladder: Ladder, people: dict[int, Player]) -> list[Eve
 
 
 async def _linked(
-    db: Db, ladder: Ladder, cast: dict[int, Who]
-) -> list[tuple[WorldRow, Who]] | None:
-    """Read the linked ranking, if every server in it publishes. Each one's bans and wishes hold."""
+    db: Db, ladder: Ladder, cast: dict[int, PublicPlayer]
+) -> list[tuple[WorldRow, PublicPlayer]] | None:
+    """Read the linked ranking, if every server in it publishes.
+
+    A ban or a request for privacy in any of the servers hides the player.
+    """
     server_ids = {link.server_id for link in await links.of_pool(db, ladder.pool_id)}
     if not ladder.pool_id or not await publishing.all_publish(db, server_ids):
         return None
@@ -157,20 +166,22 @@ async def _linked(
     for player_id, listed_as in (await pool_rows.aliases(db, ladder.pool_id)).items():
         players_of.get(listed_as, []).append(player_id)
     hidden.update(*(same for same in players_of.values() if not hidden.isdisjoint(same)))
-    masks = Masks(await publishing.names(db, server_ids), hidden)
+    anonymiser = Anonymiser(await publishing.names(db, server_ids), hidden)
     # Until it is ranked again, the table still has the players of a server that left the link.
     shown_as = {
-        listed_as: max(same, key=lambda it: (masks.names(it), it in cast))
+        listed_as: max(same, key=lambda it: (anonymiser.names(it), it in cast))
         for listed_as, same in players_of.items()
         if listed_as in present
     }
-    unnamed = {it for it in players_of if shown_as.get(it) != it or not masks.gives_own_name(it)}
+    unnamed = {
+        it for it in players_of if shown_as.get(it) != it or not anonymiser.gives_own_name(it)
+    }
     people = await boards.linked_people(
         db, view._replace(hidden=view.hidden | unnamed), list(shown_as.values())
     )
     found = []
     for row in rows:
         if player := people.get(shown_as.get(row.player_id, 0)):
-            at_home = cast.get(player.id) if masks.names(player.id) else None
-            found.append((row, who(masks.public(player), at_home.page if at_home else None)))
+            at_home = cast.get(player.id) if anonymiser.names(player.id) else None
+            found.append((row, who(anonymiser.public(player), at_home.page if at_home else None)))
     return found

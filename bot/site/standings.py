@@ -32,7 +32,7 @@ class SeasonRecord:
 
 
 def tallies(matches: Iterable[RatedMatch]) -> dict[int, SeasonRecord]:
-    """Add up matches that are in played order."""
+    """Work out each player's record and latest ratings, from matches in played order."""
     found: defaultdict[int, SeasonRecord] = defaultdict(SeasonRecord)
     for match in matches:
         one, two = found[match.player1], found[match.player2]
@@ -46,7 +46,7 @@ def tallies(matches: Iterable[RatedMatch]) -> dict[int, SeasonRecord]:
 def in_season(
     scene: Scene, season: Season, until: datetime | None = None
 ) -> dict[int, SeasonRecord]:
-    """Add up a season's matches, or those of them before `until`."""
+    """Work out each player's record in a season, or in the part of it before `until`."""
     end = min(until or season.ended_at, season.ended_at)
     return tallies(it for it in scene.matches if season.started_at <= it.played_at < end)
 

@@ -20,7 +20,10 @@ Work = Callable[[Sequence[datetime]], Iterable[datetime]]
 
 @dataclass(frozen=True, slots=True)
 class WorldHistory:
-    """`past` is by instant, oldest first. No table has banned or hidden players."""
+    """A ladder's current and past World Ranking tables, without banned or hidden players.
+
+    `past` is keyed by the time of each table, oldest first.
+    """
 
     as_of: datetime
     current: list[WorldRow]
@@ -30,7 +33,7 @@ class WorldHistory:
 async def world_history(
     db: Db, ladder: Ladder, hidden: frozenset[int], now: datetime, computing: Work | None
 ) -> WorldHistory:
-    """Read the stored tables. With `computing`, also work out those that are missing or due."""
+    """Read a ladder's World tables. With `computing`, also work out those missing or stale."""
     view = WorldView(ladder.id)
     as_of = await world_tables.built_at(db, view.owner) or now
     current = await world_tables.page(db, view)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from bot.league.events import event_parts
 from bot.league.events.viewing import EventView
 from bot.site.pages.page import SitePage, paged
-from bot.site.people import Who
+from bot.site.people import PublicPlayer
 from bot.site.scene import PageLink, Scene
 from bot.text.i18n import Words
 
@@ -17,20 +17,24 @@ _ROWS_A_PAGE = 1000
 
 
 class ResultRow(NamedTuple):
+    """One match in an event's list of results."""
+
     day: str
-    one: Who
+    one: PublicPlayer
     score1: int
     score2: int
-    two: Who
+    two: PublicPlayer
 
 
-class Summary(NamedTuple):
+class EventSummary(NamedTuple):
+    """An event's main facts, for the list of events and the top of its own page."""
+
     link: PageLink
     style: str | None
     stage: str
     day: date | None
     players: int
-    champions: list[Who]
+    champions: list[PublicPlayer]
 
 
 @dataclass(frozen=True)
@@ -53,7 +57,7 @@ def pages(scene: Scene) -> Iterator[SitePage]:
         entrants = [each.root for each in view.state.field]
         in_matches = {player for result in results for player in (result.one, result.two)}
         moment = event.finished_at or event.started_at
-        summary = Summary(
+        summary = EventSummary(
             link=scene.event_links[event.id],
             style=event.style,
             stage=event.stage,

@@ -10,7 +10,10 @@ T = TypeVar("T")
 
 
 class SitePage(NamedTuple):
-    """`path` is within a ladder's section. A page is rendered again only if its `facts` change."""
+    """A page before it is rendered: its path in a ladder's section, its template and its data.
+
+    It is rendered again only if its `facts` change.
+    """
 
     path: str
     template: str
@@ -20,7 +23,7 @@ class SitePage(NamedTuple):
 def paged(
     path: str, template: str, rows: Sequence[T], size: int, **facts: Any
 ) -> Iterator[SitePage]:
-    """Make a page for each `size` rows, with the `preceding` and `further` ones' paths."""
+    """Split a long list into pages of `size` rows, each with the paths of the others."""
     paths = [addresses.continued(path, n) for n in range(max(1, math.ceil(len(rows) / size)))]
     for number, own in enumerate(paths):
         place = {"preceding": paths[:number], "further": paths[number + 1 :]}

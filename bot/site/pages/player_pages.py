@@ -11,7 +11,7 @@ from bot.charts.history import rating_chart
 from bot.site import addresses
 from bot.site.pages.page import SitePage
 from bot.site.pages.ranking_pages import Rankings
-from bot.site.people import Who
+from bot.site.people import PublicPlayer
 from bot.site.scene import PageLink, Scene
 from bot.site.standings import SeasonRecord
 from ratings.replay import NEWCOMER
@@ -27,7 +27,7 @@ class MatchRow(NamedTuple):
 
     played_at: datetime
     day: str
-    opponent: Who
+    opponent: PublicPlayer
     own: int
     other: int
     first_to: int
@@ -38,7 +38,9 @@ class MatchRow(NamedTuple):
     elo_change: float
 
 
-class Figure(NamedTuple):
+class RatingSummary(NamedTuple):
+    """A player's rating and rank under one system, as the top of their page shows them."""
+
     system: System
     rating: str
     rank: int | None
@@ -46,6 +48,8 @@ class Figure(NamedTuple):
 
 
 class PlacingRow(NamedTuple):
+    """Where a player finished in one event."""
+
     place: int
     event: PageLink
     wins: int
@@ -54,7 +58,7 @@ class PlacingRow(NamedTuple):
 
 @dataclass(frozen=True)
 class Chart:
-    """Drawn when first needed. It has no words, so that one drawing serves each language."""
+    """A chart of a player's rating over time. It has no words, so each language shares it."""
 
     system: System
     name: str
@@ -69,7 +73,7 @@ class Chart:
 
 
 def pages(scene: Scene, rankings: Rankings) -> Iterator[SitePage]:
-    """Make each named player's pages, and one that leads on from each who was merged into them."""
+    """Make each named player's pages, and a redirect for each player who was merged into them."""
     careers, trails, placings = _careers(scene), _world_trails(scene), _placings(scene)
     for player_id, player in scene.cast.items():
         if not player.page:
@@ -101,8 +105,8 @@ def pages(scene: Scene, rankings: Rankings) -> Iterator[SitePage]:
             )
 
 
-def _older_pages(player: Who, page: str, career: list[MatchRow]) -> Iterator[SitePage]:
-    """Page all but the latest matches from the first on, so that a new one changes none of them."""
+def _older_pages(player: PublicPlayer, page: str, career: list[MatchRow]) -> Iterator[SitePage]:
+    """Split a player's older matches into pages, oldest first, so that a new match changes none."""
     count = (len(career) - _FEWEST_LATEST) // _MATCHES_A_PAGE
     earlier = None
     for number in range(count):
@@ -155,7 +159,10 @@ class _Point(NamedTuple):
 
 
 def _world_trails(scene: Scene) -> dict[int, list[_Point]]:
-    """Round to the day and to three figures, or every report would change every page."""
+    """Collect each player's World ratings over time, for their chart.
+
+    They are rounded to the day and to three figures, or every report would change every page.
+    """
     trails = defaultdict(list)
     for moment, table in (scene.world.past | {scene.world.as_of: scene.world.current}).items():
         day = datetime.combine(scene.server.day_of(moment), time())
@@ -173,7 +180,7 @@ def _world_chart(name: str, trail: list[_Point]) -> Chart | None:
 
 
 def _running_charts(scene: Scene, name: str, career: list[MatchRow]) -> Iterator[Chart]:
-    """Chart the last season in which the player played."""
+    """Chart a player's Puyo Park and Elo ratings in the last season in which they played."""
     if not career:
         return
     zone = scene.server.zone
@@ -185,19 +192,19 @@ def _running_charts(scene: Scene, name: str, career: list[MatchRow]) -> Iterator
         yield Chart(system, name, times, [getattr(each, system) for each in (NEWCOMER, *played)])
 
 
-def _figures(rankings: Rankings, player_id: int) -> Iterator[Figure]:
+def _figures(rankings: Rankings, player_id: int) -> Iterator[RatingSummary]:
     if row := rankings.world.get(player_id):
         bounds = shown("world", row.lower), shown("world", row.upper)
-        yield Figure("world", shown("world", row.rating), row.rank, bounds)
+        yield RatingSummary("world", shown("world", row.rating), row.rank, bounds)
     if tally := rankings.current.get(player_id):
         for system in RUNNING:
             rank = rankings.ranks[system].get(player_id)
-            yield Figure(system, shown(system, getattr(tally, system)), rank)
+            yield RatingSummary(system, shown(system, getattr(tally, system)), rank)
 
 
-def _rivals(career: list[MatchRow]) -> list[tuple[Who, SeasonRecord]]:
-    """List the records against those played most often."""
-    records: defaultdict[Who, SeasonRecord] = defaultdict(SeasonRecord)
+def _rivals(career: list[MatchRow]) -> list[tuple[PublicPlayer, SeasonRecord]]:
+    """List a player's head-to-head records against their most frequent opponents."""
+    records: defaultdict[PublicPlayer, SeasonRecord] = defaultdict(SeasonRecord)
     for match in reversed(career):
         records[match.opponent].count(match.own, match.other)
     meetings = Counter(match.opponent for match in reversed(career))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bot.league.standings import boards
 from bot.site import addresses, standings
 from bot.site.pages.page import SitePage, paged
-from bot.site.people import Who, public_text
+from bot.site.people import PublicPlayer, public_text
 from bot.site.scene import Scene
 from bot.site.standings import SeasonRecord
 from bot.store.ladders.records import Season
@@ -38,11 +38,14 @@ class Bounds(NamedTuple):
     bar: Bar
 
 
-class Line(NamedTuple):
-    """`climb` is in places, and None for someone who had no rank before."""
+class RankingRow(NamedTuple):
+    """One player's row in a ranking table.
+
+    `climb` is the places gained, and None for someone who had no rank before.
+    """
 
     rank: int | None
-    who: Who
+    who: PublicPlayer
     climb: int | None
     world: Bounds | None
     park: str = ""
@@ -81,11 +84,11 @@ class Rankings:
                 yield from self._board(system, self._running_lines(system, season, held), season)
         if scene.linked is not None:
             bounds = _bounds_on([row for row, _ in scene.linked])
-            lines = [Line(row.rank, player, 0, bounds(row)) for row, player in scene.linked]
+            lines = [RankingRow(row.rank, player, 0, bounds(row)) for row, player in scene.linked]
             yield from self._board("linked", lines)
 
     def _board(
-        self, board: str, lines: list[Line], closed: Season | None = None
+        self, board: str, lines: list[RankingRow], closed: Season | None = None
     ) -> Iterator[SitePage]:
         scene, since = self._scene, self._compared_with
         has_movement = since and not closed and board != "linked"
@@ -109,7 +112,7 @@ class Rankings:
     def _moments(self) -> Iterator[datetime]:
         return (match.played_at for match in self._scene.matches)
 
-    def _world_lines(self) -> list[Line]:
+    def _world_lines(self) -> list[RankingRow]:
         since, before = self._compared_with, None
         if since:
             before = {row.player_id: row.rank for row in self._scene.world.past[since] if row.rank}
@@ -123,7 +126,7 @@ class Rankings:
 
     def _running_lines(
         self, system: Running, season: Season, held: Mapping[int, SeasonRecord]
-    ) -> list[Line]:
+    ) -> list[RankingRow]:
         scene, since = self._scene, self._compared_with
         before = None
         ranks = standings.ranks(scene, season, held, system, scene.now)
@@ -146,13 +149,13 @@ class Rankings:
         record: SeasonRecord,
         season: Season,
         held: Mapping[int, SeasonRecord],
-    ) -> Line:
+    ) -> RankingRow:
         climb: int | None = 0
         if rank and ranks_before:
             climb = ranks_before[player_id] - rank if player_id in ranks_before else None
         row = None if season.closed else self.world.get(player_id)
         rated = held.get(player_id)
-        return Line(
+        return RankingRow(
             rank=rank,
             who=self._scene.cast[player_id],
             climb=climb,
@@ -165,7 +168,10 @@ class Rankings:
         )
 
     def _active_since(self, season: Season) -> datetime:
-        """Where nobody leaves the boards for being idle, go by the ladder's own last match."""
+        """Give the time since which a player must have played not to be marked as idle.
+
+        Where nobody leaves the boards for being idle, it goes by the ladder's own last match.
+        """
         scene = self._scene
         if days := boards.idle_days(scene.server, season):
             return min(scene.now, season.ended_at) - timedelta(days=days)
@@ -173,7 +179,7 @@ class Rankings:
 
 
 class SeasonName(NamedTuple):
-    """`closed_id` is None for the present season."""
+    """What a page needs to name a season and link to it. `closed_id` is None for the open one."""
 
     name: str | None
     number: int
@@ -186,7 +192,10 @@ def _described(season: Season) -> SeasonName:
 
 
 def _bounds_on(table: Sequence[WorldRow]) -> Callable[[WorldRow], Bounds]:
-    """Lay bars on one scale of ratios, which the least certain tenth of a table may run off."""
+    """Place each player's World range on one logarithmic scale.
+
+    The least certain tenth of a table may run off its ends.
+    """
     ranked = [row for row in table if row.rank] or table
     lowers = sorted(row.lower for row in ranked) or [1.0]
     low = max(lowers[len(lowers) // 10], 1e-9)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from bot.site import addresses
 from bot.site.pages.page import SitePage
-from bot.site.people import Who
+from bot.site.people import PublicPlayer
 from bot.site.scene import Scene
 from bot.store.matches.records import Side
 
@@ -12,8 +12,8 @@ from bot.store.matches.records import Side
 def pages(scene: Scene) -> Iterator[SitePage]:
     """Make a page for each post, with its players as they are known now, and their list."""
 
-    def known(player_id: int) -> Who | None:
-        """None for a player who has gone with an undone import, or is off the boards."""
+    def known(player_id: int) -> PublicPlayer | None:
+        """Find a player as shown now. None if off the boards, or their import was undone."""
         root = scene.roots.get(player_id)
         return scene.cast[root] if root and root not in scene.off_the_boards else None
 

@@ -1,1 +1,1 @@
-"""What is due later."""
+"""The stored queue of scheduled jobs."""

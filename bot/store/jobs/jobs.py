@@ -1,4 +1,4 @@
-"""What is due later. A job is stored in the same transaction as the change that calls for it."""
+"""The queue of scheduled jobs. Each is stored in one transaction with the change behind it."""
 
 from datetime import datetime
 
@@ -30,7 +30,7 @@ async def schedule(
 
 
 def wake_all(db: Db, now: datetime) -> None:
-    """Have every lane look again once this transaction commits."""
+    """Have the scheduler check every lane for due jobs once this transaction commits."""
     db.scheduled.update({task.lane: now for task in Task})
 
 
@@ -62,9 +62,9 @@ async def stuck(db: Db, due_before: datetime, attempts: int) -> list[Job]:
 
 
 async def lease(db: Db, job: Job, until: datetime) -> int | None:
-    """Put a job off until `until`, when it runs again unless finished.
+    """Claim a job that is about to run, by putting it off until `until` in case it fails.
 
-    Returns its version, or None if it has gone.
+    Return its version, or None if it has gone.
     """
     version: int | None = await db.value(
         "UPDATE jobs SET due_at = ?, attempts = attempts + 1 WHERE task = ? AND subject = ?"

@@ -1,4 +1,4 @@
-"""The tasks that the scheduler knows, and one that is due."""
+"""The kinds of scheduled task, and a stored job."""
 
 import sqlite3
 from dataclasses import dataclass
@@ -76,6 +76,8 @@ _LANES = {
 
 @dataclass(frozen=True, slots=True)
 class Job:
+    """One scheduled run of a task. `subject` is the id of what it concerns, such as a ladder."""
+
     task: Task
     subject: int
     server_id: int

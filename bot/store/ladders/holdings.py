@@ -1,4 +1,4 @@
-"""How much a server holds."""
+"""Counting what a server has stored, to hold it to its quotas."""
 
 from typing import Literal
 
@@ -16,6 +16,6 @@ _COUNTS: dict[Holding, str] = {
 
 
 async def count(db: Db, server_id: int, holding: Holding) -> int:
-    """Count all that is stored, even a voided match or a merged name."""
+    """Count one kind of thing that a server has stored, even voided matches and merged names."""
     held: int = await db.value(_COUNTS[holding], server_id)
     return held

@@ -53,7 +53,10 @@ async def set_default_of_channel(db: Db, channel_id: int, ladder_id: int) -> Non
 
 
 async def rewrites(db: Db, ladder_id: int) -> int:
-    """Read how often a ladder's past has changed, to tell if a table built meanwhile is stale."""
+    """Read how often a ladder's past matches have changed.
+
+    A table that was being computed while this rose is stale.
+    """
     count: int = await db.value("SELECT rewrites FROM ladders WHERE id = ?", ladder_id)
     return count
 

@@ -14,6 +14,8 @@ _PRESENT = """
 
 @dataclass(frozen=True, slots=True)
 class PoolMember:
+    """One of the linked ladders in a pool, with its server."""
+
     ladder_id: int
     server_id: int
     server_name: str
@@ -21,6 +23,8 @@ class PoolMember:
 
 @dataclass(frozen=True, slots=True)
 class Invitation:
+    """An offer to link with a ladder and, once its code is used, the ladder that applied."""
+
     id: int
     ladder_id: int
     channel_id: int

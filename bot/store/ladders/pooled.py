@@ -1,4 +1,4 @@
-"""What it takes to recognise one match in two linked ladders."""
+"""Reading linked ladders' matches and names, to find a match that is recorded in both."""
 
 from collections.abc import AsyncIterator
 from typing import Any

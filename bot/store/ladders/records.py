@@ -14,6 +14,8 @@ FIRST_LADDER = "Main"
 
 @dataclass(frozen=True, slots=True)
 class Server:
+    """A Discord server and its settings."""
+
     id: int
     name: str
     language: str | None
@@ -41,6 +43,8 @@ class Server:
 
 @dataclass(frozen=True, slots=True)
 class Ladder:
+    """A server's ranking, with its own matches and seasons. It is `sole` if there is no other."""
+
     id: int
     server_id: int
     name: str
@@ -60,13 +64,16 @@ class Ladder:
 
 
 def ladder_label(name: str) -> str | Note:
-    """Give a ladder's stored name as it is shown: the one that nobody chose is translated."""
+    """Give a ladder's name for display. The default name is translated."""
     return Note("ladder.first") if name == FIRST_LADDER else name
 
 
 @dataclass(frozen=True, slots=True)
 class Season:
-    """Holds the matches played from `started_at` up to, and not at, `ended_at`."""
+    """A period of a ladder, with its own rules and its own Puyo Park and Elo ratings.
+
+    It holds the matches played from `started_at` up to, and not at, `ended_at`.
+    """
 
     id: int
     ladder_id: int

@@ -52,7 +52,7 @@ async def take_match_numbers(db: Db, server_id: int, count: int) -> int:
 
 
 async def erase(db: Db, server_id: int) -> None:
-    """Delete a server with everything that hangs from it, and its jobs."""
+    """Delete a server with all its data and its jobs."""
     await db.run("DELETE FROM servers WHERE id = ?", server_id)
     await db.run("DELETE FROM jobs WHERE server_id = ?", server_id)
 

@@ -44,6 +44,8 @@ _WATCHED = (
 
 @dataclass(frozen=True, slots=True)
 class Site:
+    """A server's public site, and the name of the folder that it is served from."""
+
     server_id: int
     folder: str
 
@@ -88,7 +90,10 @@ async def withdraw(db: Db, server_id: int) -> None:
 
 
 async def stamp(db: Db, server_id: int, idle_before: datetime) -> str:
-    """Digest what a server's site is made from. Use a snapshot, never the shared reader."""
+    """Hash the rows that a server's site is built from, to tell when it needs rebuilding.
+
+    Use a snapshot, never the shared reader.
+    """
     digest = sha256()
     for sql in _WATCHED:
         async for rows in db.batches(sql, server_id):

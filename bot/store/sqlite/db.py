@@ -75,7 +75,10 @@ def columns(model: type, table: str = "") -> str:
 
 
 class Db:
-    """A set or list passed as a parameter arrives as JSON, ready for `json_each`."""
+    """A SQLite connection, with a method for each shape of query.
+
+    A set or list passed as a parameter arrives as JSON, ready for `json_each`.
+    """
 
     def __init__(self, connection: aiosqlite.Connection) -> None:
         self.connection = connection

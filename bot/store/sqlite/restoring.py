@@ -16,8 +16,8 @@ _ABOUT_THE_LIVE_FILE = {"operator.no_database", "operator.foreign_database", "st
 
 
 @dataclass(frozen=True, slots=True)
-class Incoming:
-    """A copy of a backup, which can be changed before it replaces the database at `path`."""
+class PendingRestore:
+    """A copy of a backup that is being restored. It can be changed before it replaces `path`."""
 
     copy: Path
     path: Path
@@ -35,7 +35,7 @@ class Incoming:
 
 
 @asynccontextmanager
-async def preparing(source: Path, path: Path, now: datetime) -> AsyncIterator[Incoming]:
+async def preparing(source: Path, path: Path, now: datetime) -> AsyncIterator[PendingRestore]:
     """Check a backup and copy it, and keep any bot off `path` until the block ends."""
     await _check(source)
     with exclusive(path):
@@ -43,7 +43,7 @@ async def preparing(source: Path, path: Path, now: datetime) -> AsyncIterator[In
         shutil.rmtree(folder, ignore_errors=True)
         try:
             await backups.copy(source, folder / path.name)
-            yield Incoming(folder / path.name, path, now)
+            yield PendingRestore(folder / path.name, path, now)
         finally:
             shutil.rmtree(folder, ignore_errors=True)
 

@@ -19,6 +19,8 @@ LOOK_AGAIN_SECONDS = 0.1
 
 
 class Store:
+    """The open database: `write` begins a transaction, and `reader` reads beside it."""
+
     def __init__(self, path: Path, writer: Writer, reader: Db, backups_kept: int) -> None:
         self.path = path
         self.reader: Db = _Reader(reader, writer)
@@ -37,7 +39,7 @@ class Store:
     async def write(self, *, across_servers: bool = False) -> AsyncIterator[Db]:
         """Open a transaction: on disk when the block ends, and as if never begun if it raises.
 
-        It may change only the asking server's rows, unless it is `across_servers`.
+        It may change only the requesting server's rows, unless it is `across_servers`.
         """
         server_id = NO_SERVER if across_servers else requester.get().server_id
         async with self._writer.transaction(server_id) as db:
@@ -60,7 +62,7 @@ class Store:
 
 
 class _Reader(Db):
-    """Waits for the writer only when the asking server's own rows are halfway through a change."""
+    """The shared read connection. It waits only while the requesting server is half written."""
 
     def __init__(self, db: Db, writer: Writer) -> None:
         super().__init__(db.connection)
@@ -120,7 +122,7 @@ def _restrict(path: Path) -> None:
 async def snapshot(path: Path) -> AsyncIterator[Db]:
     """Open a read-only view of one moment, safe to take beside a running bot.
 
-    It waits for a long transaction on the asking server's rows, or undoes one whose bot has died.
+    It waits for a long transaction on the requesting server's rows, or undoes one whose bot died.
     """
     while True:
         async with as_stored(path) as db:

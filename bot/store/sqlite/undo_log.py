@@ -57,7 +57,7 @@ class _Table:
 
 
 async def watch(db: Db) -> None:
-    """Have this connection note every change that it makes from now on."""
+    """Add the triggers that record, for undoing, every change that this connection makes."""
     slots = ", ".join(await _all_slots(db))
     statements = [
         "PRAGMA recursive_triggers = ON",  # or REPLACE deletes rows unnoticed
@@ -68,7 +68,7 @@ async def watch(db: Db) -> None:
 
 
 async def begin_step(db: Db) -> None:
-    """Forget what the connection noted before."""
+    """Begin a step of a transaction, by clearing the changes recorded for the one before."""
     await db.run("DELETE FROM this_step")
 
 
@@ -79,7 +79,7 @@ async def keep_step(db: Db, server_id: int) -> None:
 
 
 async def finish(db: Db, server_id: int) -> None:
-    """Let a server's steps stand."""
+    """Mark a server's long transaction as complete, so that its steps will not be undone."""
     await db.run("DELETE FROM unfinished WHERE server_id = ?", server_id)
 
 
@@ -90,7 +90,7 @@ async def hides(db: Db, server_id: int) -> bool:
 
 
 async def servers(db: Db) -> list[int]:
-    """List the servers with a log to settle. A file of format 1 has none."""
+    """List the servers that still have entries in the undo log. A file of format 1 has none."""
     if not await _all_slots(db):
         return []
     return await db.values("SELECT server_id FROM unfinished UNION SELECT server_id FROM undo_log")

@@ -21,6 +21,8 @@ _LONGEST_STEP_SECONDS = 0.5
 
 
 class Writer:
+    """The one connection that writes, and the queue of transactions that take turns at it."""
+
     def __init__(self, db: Db) -> None:
         self.db = db
         self.unfinished: set[int] = set()
@@ -60,7 +62,7 @@ class Writer:
             await self._try_to_settle(server_id)
 
     async def wait_for(self, server_id: int) -> None:
-        """Return when a server's rows are whole, or at once inside a transaction."""
+        """Wait until a server's rows are not half written. In a transaction, return at once."""
         if server_id in self.unfinished and self._holder is not asyncio.current_task():
             async with self._places[server_id]:
                 await self._settle(server_id)
@@ -71,7 +73,7 @@ class Writer:
         await self.wait_for_all()
 
     async def wait_for_all(self) -> None:
-        """Return when no server is unfinished."""
+        """Wait until no server has a half-done transaction."""
         while self.unfinished:
             await self.wait_for(min(self.unfinished))
 
@@ -129,6 +131,8 @@ class Writer:
 
 
 class _Transaction(Db):
+    """One server's transaction, which commits in steps when it is long and others are waiting."""
+
     def __init__(self, writer: Writer, server_id: int) -> None:
         super().__init__(writer.db.connection)
         self._writer, self.server_id = writer, server_id

@@ -1,1 +1,1 @@
-"""The staff's log, and their changes that await a yes."""
+"""The audit log, and the staff's changes that await confirmation."""

@@ -56,7 +56,10 @@ async def naming(db: Db, server_id: int, player_ids: set[int]) -> list[AuditEntr
 
 
 async def note_busy_pair(db: Db, one: int, two: int, now: datetime, quiet_since: datetime) -> bool:
-    """Note that staff are told of a pair now. False if they already were, after `quiet_since`."""
+    """Record that staff are warned of two players who meet unusually often.
+
+    False if they were already warned after `quiet_since`.
+    """
     sql = """
         INSERT INTO busy_pairs VALUES (?1, ?2, ?3)
         ON CONFLICT DO UPDATE SET told_at = ?3 WHERE told_at <= ?4 RETURNING 1

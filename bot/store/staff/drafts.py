@@ -1,4 +1,4 @@
-"""Changes that wait for a yes."""
+"""Storing the changes that staff have previewed and not yet confirmed."""
 
 from typing import NamedTuple
 
@@ -6,6 +6,8 @@ from bot.store.sqlite.db import Db
 
 
 class Draft(NamedTuple):
+    """A change that awaits confirmation, stored as text with the name of its kind."""
+
     kind: str
     content: str
 

@@ -7,7 +7,10 @@ from typing import Any
 
 @dataclass(frozen=True, slots=True)
 class AuditEntry:
-    """People appear by player id alone, so that erasing a player erases them here too."""
+    """One entry in a server's audit log: who changed what, when and why.
+
+    People appear by player id alone, so that erasing a player erases them here too.
+    """
 
     at: datetime
     action: str
