@@ -2,7 +2,8 @@
 
 import json
 from contextlib import ExitStack, contextmanager
-from functools import wraps
+from functools import cache, wraps
+from importlib.machinery import SourceFileLoader
 from unittest.mock import patch
 
 from discord import app_commands
@@ -25,14 +26,22 @@ async def create_database(path, now):
 
 @contextmanager
 def shortcuts():
-    """Skip waiting for the disk, and translate each command once. tests/process does neither."""
+    """Skip waiting for the disk, and compile each cog and translate each command only once."""
     pragmas = (*db._WRITER_PRAGMAS, "synchronous = OFF")
     with ExitStack() as patches:
         patches.enter_context(patch.object(db, "_WRITER_PRAGMAS", pragmas))
+        patches.enter_context(patch.object(SourceFileLoader, "source_to_code", _compiled))
         for kind in (app_commands.Command, app_commands.Group):
             translate = _remembered(kind.get_translated_payload)
             patches.enter_context(patch.object(kind, "get_translated_payload", translate))
         yield
+
+
+@staticmethod
+@cache
+def _compiled(source, path, *_):
+    # discord.py runs a cog's module anew for each bot, and some machines keep no .pyc files.
+    return compile(source, path, "exec", dont_inherit=True)
 
 
 def _remembered(translate):

@@ -9,6 +9,7 @@ from ratings import Match
 from ratings.world import world_ranking
 from tests.club import link
 from tests.match_log import Logged, assert_boards, counted
+from tests.replies import says
 
 EAST = ["ann", "ben", "cy", "tourist", "traveller"]
 WEST = ["pat", "quin", "rae", "tourist", "traveller"]
@@ -75,6 +76,6 @@ async def test_every_board_equals_a_fresh_computation(club):
     for each in (east, west):
         await assert_world(each, pooled, "scope:linked")
     assert len(east.posts()) == 2 * 26 + 1
-    assert "isn't linked" in await apart("tourist", "/leaderboard scope:linked")
+    assert says("link.not_linked", await apart("tourist", "/leaderboard scope:linked"))
     seen_apart = " ".join(f"{message.content} {message.embeds}" for message in apart.messages)
     assert not set(re.findall(r"\w+", seen_apart)) & ({*EAST, *WEST} - {*APART})

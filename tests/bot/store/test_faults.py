@@ -8,6 +8,7 @@ from bot.errors import UserError
 from bot.store.sqlite import backups, meta, schema
 from bot.store.sqlite.store import open_store
 from tests.club import A_WEDNESDAY
+from tests.replies import says
 
 
 async def set_on_writer(club, pragma):
@@ -20,7 +21,7 @@ async def test_a_locked_database_gives_a_clear_reply(club):
     await set_on_writer(club, "busy_timeout = 10")
     with closing(sqlite3.connect(club.database)) as intruder:
         intruder.execute("BEGIN IMMEDIATE")
-        assert "locked by another program" in await club("alice", "/report @bob 2-0")
+        assert says("store.locked", await club("alice", "/report @bob 2-0"))
         assert len(await club.board()) == 2
     assert "Match #2" in await club("alice", "/report @bob 2-0")
 

@@ -15,6 +15,7 @@ from bot.store.sqlite import writer
 from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import open_store, snapshot
 from tests.club import A_WEDNESDAY
+from tests.replies import says
 
 ONE, TWO = 1, 2
 NAMES = "SELECT name FROM players WHERE server_id = ? ORDER BY id"
@@ -180,7 +181,7 @@ async def test_a_command_that_fails_after_its_steps_leaves_every_row_as_it_was(
             await db.run("PRAGMA max_page_count = 1000000")
 
     monkeypatch.setattr(writer.undo_log, "finish", fail_once)
-    assert "disk is full" in await club("admin", last)
+    assert says("store.full", await club("admin", last))
     assert everything(club) == before
 
     await club("admin", *first, last)

@@ -8,6 +8,7 @@ from click.testing import CliRunner
 from bot.cli.site import site
 from bot.text.i18n import Words
 from tests.cogs.events.test_event_files import export
+from tests.replies import says
 
 AGREED = 1_700_000_000_000_000
 WITH_IDS = "date,player1,player2,score,player1_discord_id,player2_discord_id"
@@ -49,7 +50,7 @@ async def test_an_export_carries_choices_and_bans(sent, away, name):
     assert stored(away, "file_name") == {}
     assert banned(away) == ["dave"]
     assert "dave" not in await away.board()
-    assert "nothing new" in await away("admin", f"/admin import {sent / name}")
+    assert says("import.nothing_new", await away("admin", f"/admin import {sent / name}"))
 
 
 async def test_a_known_member_takes_a_no_but_not_a_yes(sent, away):

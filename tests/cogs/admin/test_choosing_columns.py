@@ -13,6 +13,7 @@ from bot.demo.screen import menus
 from bot.store.sqlite.schema import MIGRATIONS
 from cogs.render.reply import AMBER, GREEN
 from tests.club import SAMPLES, open_club
+from tests.replies import says
 
 ODD = "alpha,beta,gamma,delta,epsilon"
 NAMED = "date=alpha,player1=beta,player2=gamma,score1=4,score2=5"
@@ -40,7 +41,9 @@ async def test_a_refused_file_comes_in_by_its_menus_across_restarts(club):
     assert "[Choose columns]" in refusal and "[Import]" not in refusal
     await club("admin", "restart", *BY_MENU[:2], "restart", *BY_MENU[2:])
     shown = await club("admin", "click Preview")
-    assert "is remembered" in shown and "left out" not in shown and "Date: alpha" in shown
+    assert (
+        says("columns.will_remember", shown) and "left out" not in shown and "Date: alpha" in shown
+    )
     await club("admin", "click Import")
     assert club.results() == ["Aoi 3-1 Ren"]
     assert not kept(club)
@@ -52,7 +55,7 @@ async def test_a_choice_is_remembered_by_its_ladder_while_its_import_stands(club
     await club.load(odd_file(club), f"columns:{NAMED}")
     again = f"/admin import {odd_file(club, 15)}"
     shown = await club("admin", again)
-    assert "1 match to add" in shown and "an earlier import" in shown
+    assert "1 match to add" in shown and says("columns.recalled", shown)
     assert "[Import]" not in await (await club.neighbour("Other"))("admin", again)
     await club("admin", "/admin imports", "click Undo 1", "click Remove matches")
     assert "[Import]" not in await club("admin", again)

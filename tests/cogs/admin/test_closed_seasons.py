@@ -1,5 +1,7 @@
 import pytest
 
+from tests.replies import says
+
 START = ("/admin season start Winter", "click Start season")
 WARNING = "changes the final standings of Season 1"
 
@@ -12,7 +14,7 @@ async def test_a_match_dated_today_belongs_to_the_season_begun_today(club, zone)
     await club("admin", "/mod report @c @d 1-0 date:2026-12-02")
     assert await club.board() == {"Aoi": 5050, "c": 5050, "Ren": 4950, "d": 4950}
     assert await club.board("season:1") == {}
-    assert "nothing new" in await club("admin", f"/admin import {sheet}")
+    assert says("import.nothing_new", await club("admin", f"/admin import {sheet}"))
 
 
 @pytest.mark.parametrize(
@@ -43,7 +45,7 @@ async def test_imports_bans_and_late_answers_say_so_too(club):
     await club("admin", "/admin setup confirmation:required")
     await club("alice", "/report @bob 1-0")
     assert "1 report is not settled" in await club("admin", *START)
-    assert "changed the season's final standings" in await club("bob", "click Confirm")
+    assert says("audit.late_answer", await club("bob", "click Confirm"))
     assert WARNING in await club.load(club.file("2026-11-01,Aoi,Ren,1-0"))
     assert WARNING in await club("admin", "click Undo import")
 

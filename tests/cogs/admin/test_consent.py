@@ -11,6 +11,7 @@ from bot.app.config import Hosting
 from bot.cli import main
 from tests.club import agree, link, open_club
 from tests.cogs.admin.test_site import URL, everything, publish
+from tests.replies import says
 
 ASKED = "I will ask only once"
 
@@ -74,7 +75,9 @@ async def test_a_no_stays_with_a_name_that_is_unmerged(club):
 async def test_a_yes_does_not_name_the_account_that_it_is_merged_into(club):
     site = await publish(club)
     await club("admin", "/mod merge @carol @zelda")
-    assert "Another account" in await club("carol", "/profile public:True", "wait 5m")
+    assert says(
+        "publishing.you_are.overruled", await club("carol", "/profile public:True", "wait 5m")
+    )
     assert "zelda" not in everything(site)
 
 

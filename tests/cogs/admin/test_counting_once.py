@@ -3,6 +3,7 @@
 import pytest
 
 from tests.club import SAMPLES
+from tests.replies import says
 
 HISTORY, CORRECTED = SAMPLES / "cases/history.csv", SAMPLES / "cases/history-corrected.csv"
 FOUR = ["Aoi 30-25 Ren", "Aoi 30-12 ゆうた", "Ren 30-28 ゆうた", "Kai 30-20 Ren"]
@@ -22,7 +23,7 @@ async def test_a_reported_match_in_that_nights_sheet_is_left_out(club, row):
 async def test_staff_can_say_that_it_was_another_match(club):
     await club.play("carol 5-1 dave")
     sheet = club.file("2026-12-02,carol,dave,5-1")
-    assert "nothing new" in await club("admin", f"/admin import {sheet}")
+    assert says("import.nothing_new", await club("admin", f"/admin import {sheet}"))
     await club("admin", "click Import as other matches", "/mod merge carol @carol")
     assert "recorded twice" in await club("admin", "/mod merge dave @dave", "restart")
     await club("admin", "click They are different matches")
@@ -54,7 +55,9 @@ async def test_joining_names_asks_and_counts_the_match_once(doubled, how):
     assert "#3 looks like #1 carol 5-1 dave" in asked and "Knight" in await club.board()
     assert "now counts once" in await club("admin", "click Count once")
     assert club.results() == ["carol 5-1 dave"] * 2
-    assert "nothing new" in await club("admin", f"/admin import {club.sandbox.folder}/sheet.csv")
+    assert says(
+        "import.nothing_new", await club("admin", f"/admin import {club.sandbox.folder}/sheet.csv")
+    )
     await club("admin", '/mod unmerge "Knight (imported)"')
     assert club.results() == ["carol 5-1 Knight"] * 2 + ["carol 5-1 dave"]
 
@@ -84,7 +87,7 @@ async def test_a_corrected_sheet_replaces_its_row_and_can_be_undone(club):
     assert "Score: 30-12 → 30-21" in await club("admin", "/mod log 2")
     await club("admin", "/admin setup timezone:tokyo")
     for edition in (HISTORY, CORRECTED):
-        assert "nothing new" in await club("admin", f"/admin import {edition}")
+        assert says("import.nothing_new", await club("admin", f"/admin import {edition}"))
     await club("admin", "click Undo import", "click Undo corrections")
     assert club.results() == FOUR and await club.board() == before
 
@@ -116,7 +119,7 @@ async def test_undoing_one_correction_leaves_a_later_one(club):
 async def test_a_rematch_in_a_different_file_adds_unless_called_a_correction(club):
     await club.load(HISTORY)
     other = club.file("2026-11-02,Aoi,ゆうた,30-21")
-    assert "Added as rematches" in await club.load(other)
+    assert says("import.found.rematches", await club.load(other))
     assert len(club.results()) == 5
     await club("admin", "click Undo import", "click Remove matches")
     await club("admin", f"/admin import {other}", "click Import as corrections")
@@ -151,7 +154,7 @@ async def test_a_pairing_takes_one_result_and_shows_it(club):
         assert "doesn't agree with match #1: alice 10-7 bob" in shown
     assert "just reported" in await club("alice", "click Report score", "fill 10-7")
     assert club.results() == ["alice 10-7 bob"]
-    assert "chance to win" in await club("admin", "/mod void 1")
+    assert says("forecast.chance", await club("admin", "/mod void 1"))
     assert "Reported as match #2" in await club("bob", "/report @alice 10-6")
 
 
@@ -171,7 +174,7 @@ async def test_a_pairing_takes_one_result_from_report_too(club):
     await club("alice", "/queue")
     await club("bob", "/queue")
     await club("alice", "/report @bob 10-7", "wait 2m", "/report @bob 10-7")
-    assert "doesn't agree" in await club("bob", "/report @alice 6-10")
+    assert says("report.conflict", await club("bob", "/report @alice 6-10"))
     assert club.results() == ["alice 10-7 bob"]
 
 
@@ -183,7 +186,7 @@ async def test_a_match_that_staff_entered_is_not_added_by_its_player(club):
 @pytest.mark.parametrize("line", ["/mod restore 3", "/mod edit 2 date:2026-12-02"])
 async def test_a_correction_that_would_double_a_match_asks_first(doubled, line):
     await doubled("admin", "/mod merge Knight @dave", "click Count once")
-    assert "already recorded for that day" in await doubled("admin", line)
+    assert says("match.already_held", await doubled("admin", line))
 
 
 async def test_staffs_copy_counts_when_a_cheaters_report_is_voided(doubled):

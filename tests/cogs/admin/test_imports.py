@@ -8,6 +8,7 @@ from simcord import interactions
 
 from bot.cli import main
 from tests.club import SAMPLES, VECTORS
+from tests.replies import says
 from tests.shared_data import SHARED, needs_shared_data
 
 CLEAN = SAMPLES / "clean.csv"
@@ -54,7 +55,7 @@ async def test_an_older_file_merges_in_played_order_and_only_once(club, tmp_path
     await club.play("alice 10-3 bob")
     await club.load(file)
     await club("admin", "/mod merge Aoi @alice", "/mod edit 2 10-6", "/admin setup timezone:tokyo")
-    assert "nothing new" in await club("admin", f"/admin import {file}")
+    assert says("import.nothing_new", await club("admin", f"/admin import {file}"))
     file.write_text(old + "2026-01-01,Ren,AOI,5,10\n")
     assert "Imported 1 match." in await club.load(file)
     expected = await club.neighbour("Expected")
@@ -66,7 +67,7 @@ async def test_import_survives_a_restart_and_a_second_click(club):
     await club("admin", f"/admin import {CLEAN}", f"/admin import {CLEAN}", "restart")
     first, second = copy.deepcopy(club.messages)
     await club("admin", "click Import")
-    assert "already been imported" in await club.press("admin", second, "Import")
+    assert says("import.already_applied", await club.press("admin", second, "Import"))
     assert "out of date" in await club.press("admin", first, "Import")
     assert club.sql("SELECT count(*) FROM matches") == [(6,)]
 
@@ -97,17 +98,17 @@ async def test_a_name_is_tied_to_a_member_only_by_staff(club):
     assert "Ren (imported)" in await club("Ren", "suggest /claim name:re")
     assert "asked to claim Ren (imported)" in await club("Ren", "/claim ren")
     claim = copy.deepcopy(club.messages[-1])
-    assert "already asked" in await club("Ren", "/claim ren")
+    assert says("claim.already_asked", await club("Ren", "/claim ren"))
     assert "for staff" in await club("Ren", "click Approve")
     await club("mallory", "/claim Ren")
     assert "Ren (imported) is now part of Ren." in await club(
         "admin", "click Reject", "click Approve"
     )
     assert "merged Ren (imported) into Ren." in await club("admin", "/mod log")
-    assert "no imported player" in await club("bob", "/claim nobody")
+    assert says("claim.unknown", await club("bob", "/claim nobody"))
     assert "1W 2L" in await club("Ren", "/rank")
-    assert "already been answered" in await club.press("admin", claim, "Reject")
-    assert "can't be claimed" in await club("bob", "/claim Ren")
+    assert says("claim.already_answered", await club.press("admin", claim, "Reject"))
+    assert says("claim.taken", await club("bob", "/claim Ren"))
 
 
 async def test_an_export_gives_the_same_ratings_in_an_empty_server(club, tmp_path):
@@ -122,7 +123,9 @@ async def test_an_export_gives_the_same_ratings_in_an_empty_server(club, tmp_pat
     files = club.attachments()
     assert b",'=1+1," in files["matches.csv"] and b"\n'=1+1," in files["standings.csv"]
     (tmp_path / "matches.csv").write_bytes(files["matches.csv"])
-    assert "nothing new" in await club("admin", f"/admin import {tmp_path / 'matches.csv'}")
+    assert says(
+        "import.nothing_new", await club("admin", f"/admin import {tmp_path / 'matches.csv'}")
+    )
     empty = await club.neighbour("Empty")
     await empty.load(tmp_path / "matches.csv")
     for board in ("park", "elo", "season:1"):
@@ -137,7 +140,7 @@ async def test_an_export_adds_nothing_after_later_corrections(club, tmp_path):
     (tmp_path / "matches.csv").write_bytes(club.attachments()["matches.csv"])
     await club("admin", "/mod edit 1 score:30-2", "/mod edit 2 score:30-3 date:2026-01-06")
     for file in (tmp_path / "matches.csv", CLEAN):
-        assert "nothing new" in await club("admin", f"/admin import {file}")
+        assert says("import.nothing_new", await club("admin", f"/admin import {file}"))
 
 
 @pytest.mark.parametrize("edits", [["1 2-0"], ["2 2-1"], ["1 2-0", "2 2-1", "1 3-0"]])
@@ -153,7 +156,7 @@ async def test_an_edit_into_a_rematchs_score_confuses_no_edition(club, tmp_path,
         editions.append(club.attachments()["matches.csv"])
     for edition in editions:
         file.write_bytes(edition)
-        assert "nothing new" in await club("admin", f"/admin import {file}")
+        assert says("import.nothing_new", await club("admin", f"/admin import {file}"))
     file.write_bytes(editions[0] + b"2026-03-01,Aoi,Ren,2-0\n")
     assert "1 match to add" in await club("admin", f"/admin import {file}")
 
@@ -165,7 +168,7 @@ async def test_a_new_zone_does_not_mistake_one_rematch_for_another(club, tmp_pat
     file.write_text("\n".join(["date,player1,player2,score", *rows]))
     await club.load(file)
     await club("admin", "/admin setup timezone:tokyo")
-    assert "nothing new" in await club("admin", f"/admin import {file}")
+    assert says("import.nothing_new", await club("admin", f"/admin import {file}"))
 
 
 async def test_a_large_export_is_compressed_and_reads_back(club, tmp_path, monkeypatch):

@@ -1,6 +1,7 @@
 import copy
 
 from tests.club import VECTORS
+from tests.replies import says
 
 
 async def test_each_ladder_has_its_own_ratings_and_post(club):
@@ -17,10 +18,10 @@ async def test_each_ladder_has_its_own_ratings_and_post(club):
 async def test_channel_default_rename_and_archive(club):
     await club("admin", "/admin ladder add Fever #ranking", "/admin ladder rename Main Tsu")
     assert "· Fever" in await club("alice", "in #ranking", "/report @bob 1-0")
-    assert "already a ladder" in await club("admin", "/admin ladder add ＦＥＶＥＲ")
+    assert says("ladder.name_taken", await club("admin", "/admin ladder add ＦＥＶＥＲ"))
     assert "Tsu, Fever" in await club("alice", "/rank ladder:Swap")
     await club("admin", "/admin ladder archive Fever")
-    assert "last open ladder" in await club("admin", "/admin ladder archive Tsu")
+    assert says("ladder.last_one", await club("admin", "/admin ladder archive Tsu"))
     assert "archived" in await club("alice", "/report @bob 2-0 ladder:Fever")
     assert "· Tsu" in await club("alice", "/report @bob 2-0")
     assert (await club.board("ladder:Fever"))["alice"] == 5050
@@ -35,7 +36,7 @@ async def test_a_new_season_restarts_park_and_elo_but_not_the_world(club):
     old = await club.board()
     shown = await club("admin", "click Start season")
     assert "Final standings: Season 1" in shown and f"{old['alice']:.0f} alice" in shown
-    assert "since been closed" in await club.press("admin", question, "Start season")
+    assert says("season.already_closed", await club.press("admin", question, "Start season"))
     assert await club.board() == await club.board("elo") == {}
     assert "5000 → 5050" in await club("bob", "/report @alice 1-0")
     assert await club.board("season:1") == old
@@ -45,9 +46,9 @@ async def test_a_new_season_restarts_park_and_elo_but_not_the_world(club):
 
 async def test_a_season_cannot_take_the_name_that_the_first_goes_by(club):
     for name in ("season 1", "シーズン１"):
-        assert "already had a season" in await club("admin", f'/admin season start "{name}"')
+        assert says("season.name_taken", await club("admin", f'/admin season start "{name}"'))
     await club("admin", '/admin season start "Season 2"', "click Start season")
-    assert "played in this season" in await club("bob", '/leaderboard season:"Season 1"')
+    assert says("board.empty_season", await club("bob", '/leaderboard season:"Season 1"'))
 
 
 async def test_a_match_stays_in_the_season_in_which_it_was_played(club):
@@ -78,12 +79,12 @@ async def test_rules_are_shown_and_previewed_before_they_apply(club):
 
 
 async def test_tune_needs_history_and_mends_bad_rules(club):
-    assert "too little history" in await club("admin", "/admin tune")
+    assert says("rules.too_little", await club("admin", "/admin tune"))
     await club.load(VECTORS / "league.csv")
     await club("admin", "/admin rules base:2000 multiplier:linear", "click Apply")
     assert "predicted the latest" in await club("admin", "/admin tune")
     await club("admin", "click Apply")
-    assert "Keep the current rules" in await club("admin", "/admin tune")
+    assert says("rules.keep", await club("admin", "/admin tune"))
 
 
 async def test_no_two_ladders_have_one_name_in_either_language(club):

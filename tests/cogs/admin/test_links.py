@@ -4,6 +4,7 @@ import pytest
 
 from bot.requester import Requester, requester
 from tests.club import link
+from tests.replies import says
 
 LINKED = "/leaderboard scope:linked"
 
@@ -19,14 +20,14 @@ async def other(club):
 async def test_nothing_is_shared_until_both_have_agreed(club, other):
     made = await club("admin", "/admin link create")
     code = re.search(r"admin: (\S+)", made)[1]
-    assert "one ladder" in await club("admin", f"/admin link join {code}")
+    assert says("link.same_server", await club("admin", f"/admin link join {code}"))
     asked = await other("admin", f"/admin link join {code.upper()}")
     assert all("names, countries and results" in shown for shown in (made, asked))
     await other("admin", "click Agree and join")
-    assert "wrong, used or expired" in await other("admin", f"/admin link join {code}")
+    assert says("link.bad_code", await other("admin", f"/admin link join {code}"))
     assert "Manage Server" in await club("alice", "click Approve")
     for each in (club, other):
-        assert "isn't linked" in await each("alice", LINKED)
+        assert says("link.not_linked", await each("alice", LINKED))
     await club("admin", "/admin link status", "click Approve")
     assert "remote" in await club("alice", LINKED) and "local" in await other("alice", LINKED)
     assert "remote" not in await club("alice", "/leaderboard", "/leaderboard world")
@@ -64,7 +65,7 @@ async def test_a_servers_matches_leave_the_pool_at_once(club, other, how):
     await third.play("alice 30-15 distant")
     for joiner in (other, third):
         await link(club, joiner)
-    assert "Only the founding" in await other("admin", '/admin link remove "Third club"')
+    assert says("link.not_founder", await other("admin", '/admin link remove "Third club"'))
     if how == "leave":
         await other("admin", "/admin link leave")
     elif how == "remove":

@@ -5,6 +5,7 @@ import pytest
 from bot.demo.screen import buttons
 from bot.league.standings import channel_boards
 from tests.club import Club
+from tests.replies import says
 
 
 def shown_on_board(club):
@@ -18,12 +19,14 @@ def edits(club):
 
 async def test_a_channel_can_be_used_without_typing_a_command(club):
     await club("admin", "/admin board", "restart")
-    assert "is this right" in await club("alice", "click Report", "restart", "fill @bob 2-1 ft2")
+    assert says(
+        "receipt.ask.open", await club("alice", "click Report", "restart", "fill @bob 2-1 ft2")
+    )
     assert "(only alice sees this)\n│ alice" in await club("alice", "click My card")
     await club("carol", "click Queue")
-    assert "Match found" in await club("dave", "click Queue", "wait 1m")
+    assert says("queue.found", await club("dave", "click Queue", "wait 1m"))
     assert shown_on_board(club) == "` 1 5036` alice\n` 2 4964` bob"
-    assert "play yourself" in await club("alice", "click Report", "fill @alice 2-1")
+    assert says("report.yourself", await club("alice", "click Report", "fill @alice 2-1"))
     assert "(only bob sees this)" in await club("bob", "click Full board")
 
 
@@ -66,7 +69,7 @@ async def test_a_deleted_board_stops_and_the_log_says_so(club):
     await club.delete(club.posts("general")[0])
     await club.play("alice 2-1 bob")
     await club.wait("2h")
-    assert "was deleted" in await club("admin", "/mod log")
+    assert says("audit.board_deleted", await club("admin", "/mod log"))
     assert club.sql("SELECT * FROM live_boards") == []
     assert club.sql("SELECT * FROM jobs WHERE task = 'refresh_boards'") == []
 
@@ -103,7 +106,7 @@ async def test_a_board_replaces_its_like_and_can_be_stopped(club):
     assert [m.embeds[0]["title"] for m in club.posts("general")] == ["Elo", "Puyo Park"]
     await club("admin", "/admin board stop:True")
     assert club.posts("general") == []
-    assert "no live board" in await club("admin", "/admin board stop:True")
+    assert says("live_board.none_here", await club("admin", "/admin board stop:True"))
 
 
 async def test_an_archived_ladders_board_takes_no_reports(club):
@@ -151,4 +154,4 @@ async def test_the_admin_hears_of_a_stopped_board_that_could_not_be_deleted(club
     await club("admin", "/admin board")
     await club.allow_bot(view_channel=False)
     club.set_permissions("Admins", view_channel=True)
-    assert "Please delete" in await club("admin", "/admin board stop:True")
+    assert says("live_board.not_deleted", await club("admin", "/admin board stop:True"))

@@ -14,6 +14,7 @@ from bot.cli import main
 from bot.errors import UserError
 from bot.site import building
 from tests.club import agree, link, open_club
+from tests.replies import says
 
 URL = "https://example.org/rankings/"
 
@@ -53,7 +54,7 @@ def site_jobs(club):
 async def test_nothing_is_published_or_scheduled_before_an_admin_agrees(club, tmp_path):
     terms = await club("admin", "/admin site")
     assert all(part in terms for part in ("country", "comment", "download", "linked with"))
-    assert "agree first" in await club.send_click("admin", "site_zip:[]")
+    assert says("publishing.not_on", await club.send_click("admin", "site_zip:[]"))
     await club.send_click("bob", "site_on:[]")
     assert URL not in await club("bob", "/rank", "/leaderboard", "restart", "wait 10m")
     assert not (tmp_path / "sites").exists() and not site_jobs(club)
@@ -93,12 +94,16 @@ async def test_a_player_leaves_the_site(club, member, lines):
 async def test_only_the_player_can_undo_opting_out(club):
     site = await publish(club)
     await club.load(club.file("2026-11-01,Sheik,Impa,2-0"))
-    assert "you are anonymous" in await club("zelda", "/profile public:False", "/claim Sheik")
+    assert says(
+        "publishing.you_are.refused", await club("zelda", "/profile public:False", "/claim Sheik")
+    )
     await club("admin", "click Approve", "/profile clear:all player:@zelda")
-    assert "only write your own" in await club("admin", "/profile player:@zelda public:True")
+    assert says("profile.only_your_own", await club("admin", "/profile player:@zelda public:True"))
     assert "anonymous" not in await club("bob", "/profile player:@zelda")
     await club("admin", "/mod merge @zelda @admin")
-    assert "Another account" in await club("admin", "/profile public:True", "wait 5m")
+    assert says(
+        "publishing.you_are.overruled", await club("admin", "/profile public:True", "wait 5m")
+    )
     assert not page_of(club, site, "admin").exists()
     await club("admin", "/mod unmerge @zelda", "wait 5m")
     assert not re.search("zelda|Sheik", everything(site))

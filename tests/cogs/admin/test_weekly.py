@@ -5,6 +5,7 @@ import pytest
 
 from bot.league.standings import weekly, world
 from tests.club import open_club
+from tests.replies import says
 
 SET_UP = "/admin setup channel:#ranking"
 
@@ -32,7 +33,7 @@ async def test_post_tells_the_weeks_story_and_a_quiet_week_is_short(club):
     assert "Newcomers\n│ d\n" in second and "Puyo Park leaders" in second
     assert "Biggest climbers\n│ +" in second and ") beat a (" in second
     quiet = await club.wait("7d")
-    assert "A quiet week" in quiet and "Attachment" not in quiet and "Newcomers" not in quiet
+    assert says("weekly.quiet", quiet) and "Attachment" not in quiet and "Newcomers" not in quiet
     assert local_times(club) == ["Mon 12-07 09:00", "Mon 12-14 09:00", "Mon 12-21 09:00"]
 
 

@@ -8,6 +8,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from tests.cogs.core.test_command_list import commands as payload
+from tests.replies import says
 
 
 async def test_every_extension_reloads(club):
@@ -18,14 +19,14 @@ async def test_every_extension_reloads(club):
         await bot.reload_extension(name)
     assert (await payload(club), set(bot.components), set(bot.scheduler.handlers)) == before
     assert "Confirmed." in await club("bob", "click Confirm")
-    assert "Voided by staff" in await club("admin", "/mod void 1")
+    assert says("receipt.state.void", await club("admin", "/mod void 1"))
 
 
 async def test_an_unloaded_extension_takes_its_commands_and_buttons_along(club):
     await club("alice", "/report @bob 2-1")
     await club.sandbox.bot.unload_extension("cogs.players.reports")
     assert not club.sandbox.bot.tree.get_command("report")
-    assert "no longer works" in await club("bob", "click Confirm")
+    assert says("error.stale_button", await club("bob", "click Confirm"))
 
 
 async def test_each_command_belongs_to_a_cog_and_declares_its_access(club):

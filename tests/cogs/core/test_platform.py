@@ -5,6 +5,7 @@ import pytest
 import simcord
 
 from tests.cogs.admin.test_roles import roles_of
+from tests.replies import says
 
 
 def add_thread(club, parent, name="thread"):
@@ -97,11 +98,11 @@ async def test_a_server_with_commands_but_no_bot_user(club):
     backend = club.sandbox.env.backend
     backend.emit("GUILD_DELETE", {"id": str(club.guild.handle.id)})
     first = await club("alice", "/report @bob 1-0")
-    assert "Match #1" in first and "commands only" in first and "oauth2/authorize" in first
+    assert "Match #1" in first and says("error.no_bot_user", first) and "oauth2/authorize" in first
     assert "commands only" not in await club("alice", "/report @bob 2-0")
     assert "Match #1 is void" in await club("ref", "/mod void 1")
     for line in ("/help", "/admin setup", "/queue", "/admin roles"):
-        assert "commands only" in await club("admin", line)
+        assert says("error.no_bot_user", await club("admin", line))
     await club.sandbox.bot.on_ready()
     await club.wait("8d")
     assert club.sql("SELECT left_at FROM servers") == [(None,)]

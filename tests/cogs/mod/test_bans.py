@@ -2,6 +2,7 @@ import pytest
 
 from tests.club import link
 from tests.cogs.admin.test_roles import roles_of
+from tests.replies import says
 
 
 async def test_a_banned_player_leaves_boards_posts_and_roles_until_unbanned(club):
@@ -14,7 +15,7 @@ async def test_a_banned_player_leaves_boards_posts_and_roles_until_unbanned(club
     assert "cheat" not in shown and not roles_of(club, "cheat")
     assert "#1 of 2" in await club("alice", "/rank")
     assert "unbeatable" not in await club("bob", "/rank @cheat", "/profile player:@cheat")
-    assert "You are banned" in await club("cheat", "/profile comment:again")
+    assert says("ban.you", await club("cheat", "/profile comment:again"))
     await club("admin", "/admin export")
     assert b"cheat" not in club.attachments()["standings.csv"]
     await club("admin", "/mod unban @cheat", "wait 1m")
@@ -39,7 +40,7 @@ async def test_a_ban_follows_merges_and_deletion(club):
     assert set(await club.board()) == {"bob", "carol"}
     await club("cheat", "/privacy delete", "click Delete")
     assert set(await club.board()) == {"alt", "bob", "carol"}
-    assert "You are banned" in await club("cheat", "/report @bob 1-0")
+    assert says("ban.you", await club("cheat", "/report @bob 1-0"))
 
 
 @pytest.mark.parametrize(("absorbed", "kept"), [("sheik", "zelda"), ("zelda", "sheik")])
@@ -49,10 +50,10 @@ async def test_a_ban_lands_on_the_account_that_was_named(club, absorbed, kept, t
     await club.play("sheik 1-0 bob", "zelda 2-0 bob")
     await club("admin", "/mod merge Ninja @sheik", f"/mod merge @{absorbed} @{kept}")
     assert "sheik" in await club("admin", f"/mod ban {typed}")
-    assert "You are banned" in await club("zelda", "/report @carol 1-0")
+    assert says("ban.you", await club("zelda", "/report @carol 1-0"))
     await club("admin", f"/mod unmerge @{absorbed}")
     assert set(await club.board()) == {"zelda", "bob", "Impa"}
-    assert "You are banned" in await club("sheik", "/report @carol 1-0")
+    assert says("ban.you", await club("sheik", "/report @carol 1-0"))
     assert "Match #4" in await club("zelda", "/report @carol 1-0")
 
 
@@ -68,7 +69,9 @@ async def test_a_dispute_ban_lands_on_the_account_that_was_named(club):
     await club.play("bob 1-0 sheik", "bob 2-0 zelda")
     await club("admin", "/mod merge @sheik @zelda", "/mod may_dispute @sheik False")
     await club("admin", "/mod unmerge @sheik")
-    assert "already dispute" in await club("admin", "/mod may_dispute @zelda True")
+    assert says(
+        "restriction.already.disputes_allow", await club("admin", "/mod may_dispute @zelda True")
+    )
     assert "already" in await club("admin", "/mod may_dispute @sheik False")
 
 

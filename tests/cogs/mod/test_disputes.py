@@ -6,6 +6,7 @@ import pytest
 
 from bot.demo.screen import buttons
 from tests.club import link
+from tests.replies import says
 
 
 async def dispute(club, result="alice 2-1 bob"):
@@ -50,7 +51,7 @@ async def test_only_staff_decide_and_only_once(club):
     await dispute(club)
     assert "for staff" in await club("alice", "click Uphold")
     await club("admin", "click Void")
-    assert "already decided" in await club.send_click("admin", "verdict:[1,true]")
+    assert says("dispute.decided", await club.send_click("admin", "verdict:[1,true]"))
     assert club.results() == []
 
 
@@ -94,7 +95,7 @@ async def test_staff_are_reminded_once_after_three_days(club):
 
 async def test_a_reason_reaches_the_alert_the_log_and_the_players_export(club):
     await dispute(club)
-    assert "Only the player who disputed" in await club("alice", "click Add a reason")
+    assert says("dispute.not_yours", await club("alice", "click Add a reason"))
     await club("bob", "click Add a reason", "fill **I** won @everyone")
     [alert] = alerts(club)
     assert r"Reason: \*\*I\*\* won \@everyone" in alert.embeds[0]["description"]
@@ -117,7 +118,7 @@ async def test_the_list_has_the_same_buttons_and_moves_on_to_the_next(club):
     assert "Disputed match #2" in await club("admin", "click Void")
     await club("admin", "click Uphold")
     assert club.results() == ["carol 3-0 dave"]
-    assert "No match is disputed" in await club("admin", "/mod disputes")
+    assert says("mod.no_disputes", await club("admin", "/mod disputes"))
 
 
 async def test_history_marks_a_disputed_match_from_each_side(club):
@@ -145,7 +146,9 @@ async def test_the_right_to_dispute_can_be_taken_away_and_outlasts_deletion(club
     await club("admin", "/mod may_dispute @bob True")
     await club("bob", "click Dispute")
     assert len(club.results()) == 1
-    assert "already dispute" in await club("admin", "/mod may_dispute @bob True")
+    assert says(
+        "restriction.already.disputes_allow", await club("admin", "/mod may_dispute @bob True")
+    )
 
 
 async def test_a_hidden_player_leaves_every_board_and_can_still_play(club):
@@ -159,7 +162,7 @@ async def test_a_hidden_player_leaves_every_board_and_can_still_play(club):
         assert "carol" in shown and "alice" not in shown
     assert "alice" not in await club("admin", "/admin announce")
     assert "alice" in await neighbour("bob", "/leaderboard scope:linked")
-    assert "hidden this player" in await club("bob", "/rank @alice")
+    assert says("card.hidden", await club("bob", "/rank @alice"))
     await club("admin", "/admin export")
     files = club.attachments()
     assert b"alice" in files["matches.csv"] and b"alice" not in files["standings.csv"]

@@ -2,6 +2,8 @@ import copy
 
 import pytest
 
+from tests.replies import says
+
 STAFF_LINES = [
     "/mod report @bob @carol 1-0",
     "/mod edit 1 5-0",
@@ -111,9 +113,9 @@ async def test_ban_can_void_unconfirmed_reports(club):
     shown = await club("admin", "/mod ban @alice True", "click Void reports")
     assert "1 unconfirmed report is void" in shown
     assert club.sql("SELECT state FROM matches") == [("confirmed",), ("void",), ("open",)]
-    assert "You are banned" in await club("alice", "/report @bob 1-0")
-    assert "You are banned" in await club("alice", "/queue")
-    assert "opponent is banned" in await club("bob", "/report @alice 1-0")
+    assert says("ban.you", await club("alice", "/report @bob 1-0"))
+    assert says("ban.you", await club("alice", "/queue"))
+    assert says("ban.opponent", await club("bob", "/report @alice 1-0"))
     await club("admin", "/mod unban @alice")
     assert "Match #4" in await club("alice", "/report @bob 1-0")
 

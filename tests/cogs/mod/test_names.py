@@ -1,5 +1,7 @@
 import pytest
 
+from tests.replies import says
+
 ROWS = ["2026-11-01,Aoi,Ren,30-10", "2026-11-02,Aoi,Mio,30-20", "2026-11-03,Ren,Mio,30-25"]
 APART = ["Aoi 30-10 Ren", "Aoi 30-20 Mio", "Ren 30-25 Mio"]
 # Of made-up accounts that have never used the bot.
@@ -68,7 +70,7 @@ async def test_a_stale_sheet_ties_nobody(old):
     eve = old.guild.member("eve").id
     sheet = old.file(f"Aoi,{ONE}", f"Ren,<@{eve}>", name="names.csv", header="名前,Discord ID")
     shown = await old("admin", f"/admin names {sheet}", "/mod ban @eve", "click Tie names")
-    assert "nothing was tied" in shown and not old.sql("SELECT id FROM players WHERE counts_as")
+    assert says("names.expired", shown) and not old.sql("SELECT id FROM players WHERE counts_as")
 
 
 async def test_ids_added_to_imported_rows_tie_and_double_nothing(old):
@@ -79,9 +81,9 @@ async def test_ids_added_to_imported_rows_tie_and_double_nothing(old):
     file = old.file(*map(",".join, zip(ROWS, ids, strict=True)), header=header)
     before = old.results()
     shown = await old.load(file)
-    assert "to tie to accounts" in shown and "Names tied to accounts: 2" in shown
+    assert says("import.found.ties", shown) and "Names tied to accounts: 2" in shown
     assert old.results() == [result.replace("Aoi", "alice") for result in before]
-    assert "nothing new" in await old("admin", f"/admin import {file}")
+    assert says("import.nothing_new", await old("admin", f"/admin import {file}"))
     assert "separate again: 2" in await old("admin", "click Undo import")
     [sure, _] = old.messages[-1].components[0]["components"]
     await old("admin", f"click {sure['label']}")

@@ -4,6 +4,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from tests.club import VECTORS, open_club
+from tests.replies import says
 
 PNG = b"\x89PNG"
 
@@ -42,7 +43,7 @@ async def test_my_place_jumps_and_others_get_their_own_copy(club, tmp_path):
     await club("bob", "/leaderboard")
     shown = await club("alice", "click My place")
     assert "(only alice" in shown and "32 4780 alice ◀" in shown
-    assert "aren't on this board" in await club("bob", "click My place")
+    assert says("board.not_on_it", await club("bob", "click My place"))
     assert "(edited)" in await club("bob", "click Next")
     await club("alice", "/leaderboard world")
     assert "alice ◀" in await club("alice", "click Next", "click My place")
@@ -52,7 +53,7 @@ async def test_an_idle_leader_leaves_the_boards_and_rank_says_why(club):
     await club.play("alice 30-0 bob")
     await club.sandbox.restart(downtime=timedelta(days=91))
     empty = await club("bob", "/leaderboard")
-    assert "Nobody has played lately" in empty and "idle:True" in empty
+    assert says("board.none_active", empty) and "idle:True" in empty
     await club.play("bob 1-0 carol")
     assert set(await club.board()) == set(await club.board("elo")) == {"bob", "carol"}
     assert (await club.board("idle:True"))["alice"] == 5220
@@ -69,7 +70,7 @@ async def test_flags_and_the_country_filter(club):
     shown = await club("bob", "/leaderboard country:Japan")
     assert " 2 5050 🇯🇵 carol" in shown and "alice" not in shown
     assert "🇯🇵 carol" in await club("bob", "/leaderboard world JP")
-    assert "don't know a country" in await club("bob", "/leaderboard country:Atlantis")
+    assert says("profile.unknown_country", await club("bob", "/leaderboard country:Atlantis"))
 
 
 async def test_a_member_who_leaves_and_returns_keeps_their_history(club):

@@ -6,6 +6,7 @@ import pytest
 
 from bot.charts.world_key import Key
 from bot.runtime.workers import Workers
+from tests.replies import says
 
 
 async def test_card_has_all_three_systems_and_the_record(club):
@@ -66,7 +67,7 @@ async def test_newcomers_and_provisional_players_are_told_what_to_do(club):
     assert "within a few minutes" in await club("a", "/report @b 30-20", "/rank")
     await club.play("b 30-25 c", "c 30-28 a", "a 30-0 loser", "x 30-29 y")
     assert "similar strength" in await club("loser", "/rank")
-    assert "someone who already has one" in await club("x", "/rank")
+    assert says("card.needs_link", await club("x", "/rank"))
     assert "· provisional" not in await club("a", "/rank")
 
 
@@ -88,7 +89,7 @@ async def test_history_pages_with_each_change(club):
     assert "Matches 10W 0L · games 65-10" in await club("bob", "/history @carol @alice")
     await club.play("alice 10-7 bob")
     assert "games 10-7 · ft2 sets 2-1" in await club("alice", "/history opponent:@bob")
-    assert "No matches to show" in await club("bob", "/history opponent:@carol")
+    assert says("history.none", await club("bob", "/history opponent:@carol"))
 
 
 async def test_profile_is_set_shown_and_cleared(club):
@@ -97,7 +98,7 @@ async def test_profile_is_set_shown_and_cleared(club):
     card = await club("bob", "/rank @alice")
     assert all(part in card for part in ("🇫🇷", "ア リ ス", "x.com/alice_1", "**hi** @everyone"))
     assert "**hi**" not in await club("alice", "/profile clear:comment")
-    assert "not an X handle" in await club("alice", "/profile x:アリス")
+    assert says("profile.bad_handle", await club("alice", "/profile x:アリス"))
     assert "your own" in await club("admin", "/profile comment:x player:@alice")
     assert "for staff" in await club("bob", "/profile clear:all player:@alice")
     assert "empty" in await club("admin", "/profile clear:all player:@alice")
@@ -126,6 +127,6 @@ async def test_forecast_favours_the_stronger_more_in_a_longer_race(club):
     chances = []
     for line in ("@bob format:ft2", "@bob format:ft30", "@alice format:ft30 player:@bob"):
         shown = await club("alice", f"/simulate {line}")
-        assert "Likeliest score" in shown and "change to expect" in shown
+        assert says("forecast.likeliest", shown) and says("forecast.change", shown)
         chances.append(int(re.search(r"chance to win: (\d+)%", shown)[1]))
     assert 50 < chances[0] < chances[1] and chances[1] + chances[2] == 100

@@ -8,6 +8,7 @@ from discord import AppCommandType
 
 from bot.demo.commands import registered
 from cogs.render import command_mentions, text
+from tests.replies import says
 
 
 def raw(club):
@@ -15,11 +16,11 @@ def raw(club):
 
 
 async def test_a_members_menu_reports_a_match_and_shows_a_card(club):
-    assert "is this right" in await club("alice", "menu @bob Report a match", "fill 2-1 ft2")
+    assert says("receipt.ask.open", await club("alice", "menu @bob Report a match", "fill 2-1 ft2"))
     shown = await club("carol", "menu @bob Player card")
     assert "(only carol sees this)" in shown and "4964" in shown
-    assert "play yourself" in await club("alice", "menu @alice Report a match")
-    assert "Bots aren't ranked" in await club("alice", "menu @puyorank Report a match")
+    assert says("report.yourself", await club("alice", "menu @alice Report a match"))
+    assert says("report.bot", await club("alice", "menu @puyorank Report a match"))
     await club("admin", "/mod ban @bob")
     assert "banned" in await club("carol", "menu @bob 対戦結果を報告", "restart", "fill 2-0")
     assert club.results() == ["alice 2-1 bob"]
@@ -45,7 +46,7 @@ async def test_an_events_next_step_is_a_mention(club):
 async def test_a_correction_that_moves_nobody_says_so(club):
     await club("alice", "/report @bob 2-1")
     await club("bob", "click Dispute")
-    assert "No ratings changed." in await club("admin", "/mod void 1")
+    assert says("mod.none_moved", await club("admin", "/mod void 1"))
     assert "Ratings changed for 2 players.\n" in await club("admin", "/mod restore 1")
 
 
@@ -106,9 +107,9 @@ async def test_the_queue_names_its_ladder_and_what_it_replaces(club):
 async def test_reporting_ends_the_reporters_entry_and_not_the_opponents(club):
     await club("alice", "/queue ft2")
     await club("bob", "/queue ft10")
-    assert "out of the queue" in await club("alice", "/report @bob 2-1")
+    assert says("queue.ended_by_report", await club("alice", "/report @bob 2-1"))
     assert club.sql("SELECT first_to FROM queue") == [(10,)]
-    assert "out of the queue" in await club("bob", "/report @alice 1-2")
+    assert says("queue.ended_by_report", await club("bob", "/report @alice 1-2"))
     assert "Match found" not in await club("carol", "/queue", "wait 5m")
 
 

@@ -2,6 +2,7 @@ import pytest
 
 from bot.league.standings import pooling
 from tests.club import link
+from tests.replies import says
 
 LINKED = "/leaderboard scope:linked"
 ROWS = "2026-11-01,Aoi,Ren,30-20", "2026-11-01,Aoi,Ren,30-20", "2026-11-02,Ren,Mio,30-25"
@@ -75,7 +76,7 @@ async def test_different_people_of_one_name_show_their_server(club, other):
     await club.wait("5m")
     for shown in (await club("bob", LINKED), await club("admin", "/admin announce")):
         assert "Sora (Puyo club)" in shown and "Sora (Other club)" in shown
-    assert "From the linked" in await club("bob", '/rank "Sora (Other club)"')
+    assert says("linked.card_note", await club("bob", '/rank "Sora (Other club)"'))
     assert "Puyo Park" in await club("bob", "/rank Sora")
 
 

@@ -7,6 +7,7 @@ import pytest
 from bot.store.sqlite.store import snapshot
 from tests.club import SAMPLES
 from tests.cogs.admin.test_roles import roles_of
+from tests.replies import says
 
 
 def stored_bytes(club):
@@ -36,8 +37,8 @@ async def test_delete_removes_every_trace_and_moves_nobody(club):
     before = await club.board("idle:True")
     await club("zelda", "/privacy delete", "click Delete")
     assert "Zelda saw it" in await club("admin", "click Review")
-    assert "No reason is waiting" in await club("admin", "click Clear the reason")
-    assert "You are banned" in await club("zelda", "/report @bob 1-0")
+    assert says("mod.nothing_to_review", await club("admin", "click Clear the reason"))
+    assert says("ban.you", await club("zelda", "/report @bob 1-0"))
     after = await club.board("idle:True")
     assert after == before
     assert "zelda" not in (await club("admin", "/leaderboard world", "/mod log")).lower()
@@ -45,7 +46,7 @@ async def test_delete_removes_every_trace_and_moves_nobody(club):
     for trace in ("zelda", "zedling", "zed_x", "hyrule", "princess", "山田", str(account)):
         assert trace.encode() not in stored
     assert not club.sql("SELECT * FROM players WHERE user_id = ?", account)
-    assert "no longer banned" in await club("admin", "/mod unban @zelda")
+    assert says("ban.lifted", await club("admin", "/mod unban @zelda"))
     after = await club.board("idle:True")
     [anonymous] = set(after) - set(before)
     assert anonymous.startswith("Anonymous") and after[anonymous] == rating
@@ -58,7 +59,7 @@ async def test_an_old_file_does_not_bring_a_deleted_player_back(club, tmp_path):
     await club("admin", "/admin export")
     (tmp_path / "old.csv").write_bytes(club.attachments()["matches.csv"])
     await club("zelda", "/privacy delete", "click Delete")
-    assert "nothing new" in await club("admin", f"/admin import {tmp_path / 'old.csv'}")
+    assert says("import.nothing_new", await club("admin", f"/admin import {tmp_path / 'old.csv'}"))
 
 
 async def test_delete_covers_one_server_or_all_as_chosen(club):

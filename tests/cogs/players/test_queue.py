@@ -1,6 +1,7 @@
 import random
 
 from ratings.pairing import Seeker, pair
+from tests.replies import says
 
 
 async def test_a_pairing_pings_both_and_its_form_reports_the_match(club):
@@ -21,7 +22,7 @@ async def test_the_allowed_gap_widens_with_waiting(club):
     await club.play("strong 999-0 x", "y 999-0 weak")
     await club("strong", "/queue")
     assert "Match found" not in await club("weak", "/queue", "wait 4m")
-    assert "Match found" in await club.wait("2m")
+    assert says("queue.found", await club.wait("2m"))
 
 
 async def test_an_instant_rematch_is_avoided_while_it_can_be(club):
@@ -37,7 +38,7 @@ async def test_entries_leave_lapse_and_need_a_common_format(club):
     assert "Match found" not in await club("bob", "/queue ft30", "wait 29m", "click Leave queue")
     await club.wait("1m")
     assert "Match found" not in await club("carol", "/queue")
-    assert "time ran out" in await club("alice", "click Leave queue")
+    assert says("queue.not_in_it", await club("alice", "click Leave queue"))
 
 
 def test_pairs_are_closest_first_and_nobody_is_paired_twice():

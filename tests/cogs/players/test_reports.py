@@ -7,6 +7,7 @@ from bot.errors import UserError
 from bot.league.matches import confirmation
 from bot.league.request import Request
 from bot.store.players.records import Account
+from tests.replies import says
 
 PRIVATE = "(only"
 
@@ -60,8 +61,8 @@ async def test_confirm_settles_even_after_a_restart(club):
     receipt = copy.deepcopy(club.messages[-1])
     shown = await club("bob", "click Confirm")
     assert "Confirmed." in shown and "[Dispute]" not in shown
-    assert "already confirmed" in await club.press("bob", receipt, "Confirm")
-    assert "already confirmed" in await club.press("alice", receipt, "Undo")
+    assert says("answer.already.confirmed", await club.press("bob", receipt, "Confirm"))
+    assert says("answer.already.confirmed", await club.press("alice", receipt, "Undo"))
     assert await club.board() == {"alice": 5036, "bob": 4964}
 
 
@@ -123,7 +124,7 @@ async def test_silence_settles_and_the_receipt_follows(club):
 
 async def test_required_confirmation_waits_even_for_a_loss(club):
     await club("admin", "/admin setup confirmation:required")
-    assert "Not counted yet" in await club("alice", "/report @bob 1-2 ft2")
+    assert says("receipt.state.pending", await club("alice", "/report @bob 1-2 ft2"))
     assert await club.board() == {}
     assert "5000 → 5036 (+36) bob" in await club("bob", "click Confirm")
     await club("alice", "/report @bob 5-0")
