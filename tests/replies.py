@@ -5,6 +5,9 @@ from string import Formatter
 
 from bot.text.i18n import catalogue
 
+# A member, role, channel or time, which a client shows without Discord's brackets.
+_MENTION = re.compile(r"<(?:@&?|#|t:)(\{\w+\})(?::\w)?>")
+
 
 def says(key, shown, language="en", **values):
     """Tell whether `shown` holds the message `key`, in its singular or plural form.
@@ -19,7 +22,7 @@ def says(key, shown, language="en", **values):
 
 def _pattern(message, values):
     parts = []
-    for text, name, spec, _ in Formatter().parse(message.strip()):
+    for text, name, spec, _ in Formatter().parse(_MENTION.sub(r"\1", message).strip()):
         parts.append(re.escape(_plain(text)))
         if name in values:
             parts.append(re.escape(format(values[name], spec)))

@@ -3,7 +3,11 @@ import pytest
 from tests import replies
 from tests.replies import says
 
-MESSAGES = {"won": "**{name}** won {count:,} games.\nSee `/rank`.", "won_one": "{name} won a game."}
+MESSAGES = {
+    "won": "**{name}** won {count:,} games.\nSee `/rank`.",
+    "won_one": "{name} won a game.",
+    "posted": "Posted in <#{channel}> at <t:{time}:f>.",
+}
 
 
 @pytest.fixture(autouse=True)
@@ -15,6 +19,7 @@ def test_a_message_is_known_whatever_its_values_and_formatting():
     assert says("won", "│ alice won 1,200 games.\n│ See /rank.")
     assert says("won", "**alice** won 2 games.\nSee `/rank`.")
     assert says("won", "alice won a game.")
+    assert says("posted", "Posted in #general at 2026-12-02 12:00 UTC.")
     assert not says("won", "alice won 2 games.")
 
 

@@ -152,7 +152,7 @@ async def test_a_pairing_takes_one_result_and_shows_it(club):
     for member, score in (("bob", "10-7"), ("bob", "6-10"), ("alice", "10-6")):
         shown = await club(member, "click Report score", f"fill {score}")
         assert "doesn't agree with match #1: alice 10-7 bob" in shown
-    assert "just reported" in await club("alice", "click Report score", "fill 10-7")
+    assert says("report.repeated", await club("alice", "click Report score", "fill 10-7"))
     assert club.results() == ["alice 10-7 bob"]
     assert says("forecast.chance", await club("admin", "/mod void 1"))
     assert "Reported as match #2" in await club("bob", "/report @alice 10-6")
