@@ -9,7 +9,7 @@ from ratings.forecast import Constants, Strength, fit_constants, forecast, race
 from ratings.forecast.learning import Learner, can_predict, one_thread, race_of
 from ratings.loss import LATER_SHARE, log_loss
 from ratings.match import Match, Player, by_day
-from ratings.replay import NEWCOMER, Rating, play
+from ratings.replay import Rating, play
 
 
 class Known(NamedTuple):
@@ -86,20 +86,18 @@ def _questions(
     start = first_later_day(days)
     constants = fit_constants(match for day in days[:start] for match in day)
     learner = Learner(constants, [match for day in days for match in day])
-    ratings: dict[Player, Rating] = {}
+    ratings: dict[Player, tuple[int, float]] = {}
     for position in progress(range(len(days))):
         day = days[position]
         for match in day:
             if position >= start and can_predict(match, ratings):
                 pair = match.player1, match.player2
                 strengths = learner.strengths(pair, match.played_at)
-                one, two = map(Known, strengths, (ratings[player] for player in pair))
+                one, two = map(Known, strengths, (Rating(*ratings[player]) for player in pair))
                 yield Question(match, one, two, constants)
         learner.learn(day)
-        for _, player1, player2, score1, score2, first_to in day:
-            before = ratings.get(player1, NEWCOMER), ratings.get(player2, NEWCOMER)
-            after = play(*before, score1, score2, first_to, park.DEFAULT_RULES)
-            ratings[player1], ratings[player2] = after
+        for _ in play(day, ratings):
+            pass
 
 
 def score(name: str, model: Model[Player], asked: Sequence[Question[Player]]) -> Score:

@@ -1,15 +1,18 @@
 """Running Puyo Park and Elo over matches, one after another."""
 
-from collections import defaultdict
-from collections.abc import Iterable
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 from ratings import elo, park
 from ratings.match import Match, Player, in_played_order
 
+# Both players' Puyo Park ratings after a match and player 1's change, then the same for Elo.
+MatchRatings = tuple[int, int, int, float, float, float]
+
 
 class Rating(NamedTuple):
+    """A player's Puyo Park and Elo ratings."""
+
     park: int = park.START
     elo: float = elo.START
 
@@ -18,42 +21,39 @@ NEWCOMER = Rating()
 
 
 def play(
-    one: Rating, two: Rating, score1: int, score2: int, first_to: int, rules: park.Rules
-) -> tuple[Rating, Rating]:
-    """Compute both players' ratings after a match."""
-    points = park.change(one.park, two.park, score1, score2, first_to, rules)
-    shift = elo.change(one.elo, two.elo, score1, score2)
-    return Rating(one.park + points, one.elo + shift), Rating(two.park - points, two.elo - shift)
+    in_order: Iterable[Sequence[Any]],
+    ratings: dict[Player, tuple[int, float]],
+    rules: park.Rules = park.DEFAULT_RULES,
+) -> Iterator[MatchRatings]:
+    """Update `ratings` in place with each match in turn, and yield the ratings that it gave.
+
+    A match is a `Match`, or any row with its players, scores and format in the same positions.
+    The ratings are plain tuples, since this loop is most of what a correction costs.
+    """
+    park_change = park.changes(rules)
+    for match in in_order:
+        one, two, score1, score2, first_to = match[1:6]
+        park1, elo1 = ratings.get(one, NEWCOMER)
+        park2, elo2 = ratings.get(two, NEWCOMER)
+        points = park_change(park1 - park2, score1, score2, first_to)
+        shift = elo.change(elo1, elo2, score1, score2)
+        ratings[one] = new_park1, new_elo1 = park1 + points, elo1 + shift
+        ratings[two] = new_park2, new_elo2 = park2 - points, elo2 - shift
+        yield new_park1, new_park2, points, new_elo1, new_elo2, new_elo1 - elo1
+
+
+def final_ratings(
+    in_order: Iterable[Match[Player]], rules: park.Rules = park.DEFAULT_RULES
+) -> dict[Player, Rating]:
+    """Compute everyone's ratings from matches that are already `in_played_order`."""
+    ratings: dict[Player, tuple[int, float]] = {}
+    for _ in play(in_order, ratings, rules):
+        pass
+    return {player: Rating(*both) for player, both in ratings.items()}
 
 
 def replay(
     matches: Iterable[Match[Player]], rules: park.Rules = park.DEFAULT_RULES
 ) -> dict[Player, Rating]:
     """Compute everyone's ratings from those of `matches` that have a result, in played order."""
-    in_order = in_played_order(matches)
-    elos = elo_ratings(in_order)
-    return {who: Rating(points, elos[who]) for who, points in park_ratings(in_order, rules).items()}
-
-
-def park_ratings(
-    in_order: Iterable[Match[Player]], rules: park.Rules = park.DEFAULT_RULES
-) -> dict[Player, int]:
-    """Compute Puyo Park alone, from matches that are already `in_played_order`."""
-    # A change depends only on the gap between two whole numbers, so most have been seen before.
-    change = lru_cache(maxsize=2**17)(park.changes(rules))
-    ratings: defaultdict[Player, int] = defaultdict(lambda: park.START)
-    for _, one, two, score1, score2, first_to in in_order:
-        own, other = ratings[one], ratings[two]
-        points = change(own - other, score1, score2, first_to)
-        ratings[one], ratings[two] = own + points, other - points
-    return dict(ratings)
-
-
-def elo_ratings(in_order: Iterable[Match[Player]]) -> dict[Player, float]:
-    """Compute Elo alone, from matches that are already `in_played_order`."""
-    ratings: defaultdict[Player, float] = defaultdict(lambda: elo.START)
-    for _, one, two, score1, score2, _ in in_order:
-        own, other = ratings[one], ratings[two]
-        shift = elo.change(own, other, score1, score2)
-        ratings[one], ratings[two] = own + shift, other - shift
-    return dict(ratings)
+    return final_ratings(in_played_order(matches), rules)

@@ -1,6 +1,6 @@
 """The rating systems by name, and what they share in a table."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal, get_args
 
 # Those that move match by match. Each is a field of `replay.Rating`.
@@ -24,3 +24,9 @@ def shared_ranks(best_first: Iterable[object], start: int = 1) -> Iterator[int]:
         if value != above:
             rank, above = position, value
         yield rank
+
+
+def board_ranks(ratings: Mapping[int, float]) -> dict[int, int]:
+    """Map player ids to their ranks in a board's order: best first, and equals by id."""
+    order = sorted(ratings, key=lambda player_id: (-ratings[player_id], player_id))
+    return dict(zip(order, shared_ranks(map(ratings.get, order)), strict=True))

@@ -98,7 +98,7 @@ def _world(entries: list[Entry], as_of: datetime, exact: bool) -> Iterator[_Plac
 
 def _running(entries: list[Entry], system: str) -> Iterator[_Place]:
     """Rank the players by Puyo Park or Elo. Equal ratings share a rank."""
-    from ratings.replay import elo_ratings, park_ratings
+    from ratings.replay import final_ratings
 
     entries.sort(key=attrgetter("played_at"))
     # A replay looks each player up over and over, which is quicker by number.
@@ -110,8 +110,8 @@ def _running(entries: list[Entry], system: str) -> Iterator[_Place]:
         make_match((it.played_at, one, two, it.score1, it.score2, it.first_to))
         for it, one, two in zip(entries, firsts, seconds, strict=True)
     )
-    by_number = park_ratings(matches) if system == "park" else elo_ratings(matches)
-    ratings = {player: by_number[number] for player, number in numbers.items()}
+    by_number = final_ratings(matches)
+    ratings = {player: getattr(by_number[number], system) for player, number in numbers.items()}
     played = Counter(firsts + seconds)
     order = sorted(ratings, key=lambda player: (-ratings[player], player.key))
     ranks = shared_ranks(round(ratings[player], 9) for player in order)

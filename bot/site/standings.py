@@ -3,14 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from bot.league.standings import boards
 from bot.site.scene import Scene
 from bot.store.ladders.records import Season
 from bot.store.sqlite.db import DAWN
 from bot.store.standings.publishing import RatedMatch
-from ratings.systems import Running, shared_ranks
+from ratings.systems import Running, board_ranks
 
 
 @dataclass(slots=True)
@@ -55,12 +55,10 @@ def ranks(
     scene: Scene, season: Season, held: Mapping[int, SeasonRecord], system: Running, at: datetime
 ) -> dict[int, int]:
     """Rank a season's players as its board in Discord does: without the idle, banned or hidden."""
-    days = boards.idle_days(scene.server, season)
-    since = min(at, season.ended_at) - timedelta(days=days) if days else DAWN
+    since = boards.active_since(scene.server, season, at)
     ratings = {
         player_id: getattr(tally, system)
         for player_id, tally in held.items()
         if tally.last_played >= since and player_id not in scene.off_the_boards
     }
-    order = sorted(ratings, key=lambda player_id: (-ratings[player_id], player_id))
-    return dict(zip(order, shared_ranks(map(ratings.get, order)), strict=True))
+    return board_ranks(ratings)

@@ -99,9 +99,10 @@ class Matchmaking(Cog):
                 title, words("queue.result", number=news.result.match.number, result=result)
             )
         else:
-            one, two = [await simulating.park_rating(self.store, ladder, each) for each in pair]
+            matchup = await simulating.look_up(self.store, ladder, pair)
+            one, two = matchup.ratings
             name1, name2 = (text.name(player, words) for player in pair)
-            outlook = await simulating.outlook(self.store, ladder, pair, first_to, now)
+            outlook = await simulating.outlook(self.store, ladder, matchup, first_to, now)
             card = embed(
                 title,
                 words("simulate.versus", one=name1, two=name2, rating1=one, rating2=two),

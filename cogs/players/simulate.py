@@ -7,10 +7,8 @@ from discord.app_commands import Range
 
 from bot.app.client import Bot
 from bot.errors import UserError
-from bot.league.ladders import seasons
 from bot.league.players.people import Person
 from bot.league.standings import simulating
-from bot.store.ladders.records import Ladder
 from bot.store.players.records import Player
 from cogs.core.call import Call
 from cogs.core.cog import Cog
@@ -20,7 +18,6 @@ from cogs.core.responder import Interaction
 from cogs.render import forecast, simulation, text
 from cogs.render.receipt import RatedName
 from cogs.render.reply import Reply, embed
-from ratings import park
 from ratings.score import Result, ScoreError, parse_format, parse_result
 
 Rating = Range[int, -1_000_000, 1_000_000]
@@ -44,19 +41,19 @@ class Simulate(Cog):
         words = call.words
         ladder = ladder or await call.default_ladder()
         result, first_to = _read(score, format)
-        rules = (await seasons.current(self.store, ladder)).rules
-        one, player1 = await self._side(call, ladder, player, rating1, 1)
-        two, player2 = await self._side(call, ladder, opponent, rating2, 2)
+        name1, player1 = await _side(call, player, rating1, 1)
+        name2, player2 = await _side(call, opponent, rating2, 2)
         if player1 and player1 == player2:
             raise UserError("report.same_player")
+        matchup = await simulating.look_up(self.store, ladder, (player1, player2))
+        one = RatedName(name1, matchup.ratings[0] if rating1 is None else rating1)
+        two = RatedName(name2, matchup.ratings[1] if rating2 is None else rating2)
         if result:
-            fields = simulation.outcome(one, two, result, rules, words)
+            fields = simulation.outcome(one, two, result, matchup.rules, words)
         else:
-            fields = simulation.spread(one, two, first_to, rules, words)
+            fields = simulation.spread(one, two, first_to, matchup.rules, words)
         if opponent and rating1 is None and rating2 is None and (first_to > 1 or not result):
-            outlook = await simulating.outlook(
-                self.store, ladder, (player1, player2), first_to, call.now
-            )
+            outlook = await simulating.outlook(self.store, ladder, matchup, first_to, call.now)
             fields.append(forecast.show(outlook, one.name, first_to, words))
         heading = words(
             "simulate.versus", one=one.name, two=two.name, rating1=one.park, rating2=two.park
@@ -65,22 +62,20 @@ class Simulate(Cog):
         title = text.titled(words("simulate.title"), ladder, words)
         await call.send(Reply(embed=embed(title, description, fields, words("simulate.footer"))))
 
-    async def _side(
-        self, call: Call, ladder: Ladder, person: Person | None, rating: int | None, number: int
-    ) -> tuple[RatedName, Player | None]:
-        """Name and rate one side of the match, and give its player unless the rating is made up.
 
-        With neither a name nor a rating, player 1 is the caller and player 2 a newcomer.
-        """
-        if person is None and (rating is not None or number == 2):
-            name = call.words("simulate.player", number=number)
-            return RatedName(name, park.START if rating is None else rating), None
-        person = person or call.request.account
-        stored = await call.player(person)
-        name = text.name(stored, call.words) if stored else text.plain(person.name)
-        if rating is not None:
-            return RatedName(name, rating), None
-        return RatedName(name, await simulating.park_rating(self.store, ladder, stored)), stored
+async def _side(
+    call: Call, person: Person | None, rating: int | None, number: int
+) -> tuple[str, Player | None]:
+    """Name one side of the match, and give its player unless the rating is made up.
+
+    With neither a name nor a rating, player 1 is the caller and player 2 a newcomer.
+    """
+    if person is None and (rating is not None or number == 2):
+        return call.words("simulate.player", number=number), None
+    person = person or call.request.account
+    stored = await call.player(person)
+    name = text.name(stored, call.words) if stored else text.plain(person.name)
+    return name, stored if rating is None else None
 
 
 def _read(score: str | None, match_format: str | None) -> tuple[Result | None, int]:

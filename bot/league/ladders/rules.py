@@ -16,7 +16,7 @@ from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import Store
 from ratings.park import Rules
 from ratings.replay import replay as replay_afresh
-from ratings.systems import shared_ranks
+from ratings.systems import board_ranks
 
 if TYPE_CHECKING:
     from ratings.tuning import Advice
@@ -51,7 +51,7 @@ async def preview(db: Db, server_id: int, season: Season, rules: Rules) -> list[
         {p: rating.park for p, rating in replay_afresh(matches, each).items() if p not in hidden}
         for each in (season.rules, rules)
     )
-    rank_now, rank_then = _ranks(now), _ranks(then)
+    rank_now, rank_then = board_ranks(now), board_ranks(then)
     top = list(rank_then)[:10]
     people = await players.by_ids(db, top)
     return [Effect(people[p], rank_then[p], then[p], rank_now[p], now[p]) for p in top]
@@ -79,9 +79,3 @@ async def change(
         before, after = asdict(season.rules), asdict(rules)
         await audit.record(db, request, "rules", subject=ladder.name, before=before, after=after)
         return await replay(db, ladder, season.started_at, request.now)
-
-
-def _ranks(ratings: dict[int, int]) -> dict[int, int]:
-    """Rank the players, best first."""
-    order = sorted(ratings, key=lambda player: (-ratings[player], player))
-    return dict(zip(order, shared_ranks(map(ratings.get, order)), strict=True))

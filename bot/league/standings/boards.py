@@ -54,9 +54,14 @@ async def view(
     with_idle: bool = False,
 ) -> View:
     """Say who is on a season's board. A closed season's is the board as it stood at the close."""
-    days = idle_days(server, season)
-    since = min(now, season.ended_at) - timedelta(days=days) if days and not with_idle else DAWN
+    since = DAWN if with_idle else active_since(server, season, now)
     return View(season.id, system, since, country, await bans.off_the_boards(db, server.id))
+
+
+def active_since(server: Server, season: Season, now: datetime) -> datetime:
+    """Give the moment since which a player must have played to be on a season's board."""
+    days = idle_days(server, season)
+    return min(now, season.ended_at) - timedelta(days=days) if days else DAWN
 
 
 def idle_days(server: Server, season: Season) -> int:

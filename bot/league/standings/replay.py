@@ -12,8 +12,7 @@ from bot.store.matches import timeline
 from bot.store.matches.records import StoredMatch
 from bot.store.sqlite.db import BATCH, DUSK, Db
 from bot.store.standings import live_boards, standings
-from ratings import elo, park
-from ratings.replay import NEWCOMER
+from ratings.replay import play
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,20 +60,8 @@ def rate(
     batch: list[timeline.ReplayRow], ratings: dict[int, tuple[int, float]], season: Season
 ) -> list[timeline.Renumbered]:
     """Advance each player's two `ratings` through a batch. Returns the numbers that differ."""
-    changed = []
-    park_change = park.changes(season.rules)
-    for row in batch:
-        match_id, one, two, score1, score2, first_to = row[:6]
-        park1, elo1 = ratings.get(one, NEWCOMER)
-        park2, elo2 = ratings.get(two, NEWCOMER)
-        points = park_change(park1 - park2, score1, score2, first_to)
-        shift = elo.change(elo1, elo2, score1, score2)
-        ratings[one] = new_park1, new_elo1 = park1 + points, elo1 + shift
-        ratings[two] = new_park2, new_elo2 = park2 - points, elo2 - shift
-        numbers = new_park1, new_park2, points, new_elo1, new_elo2, new_elo1 - elo1
-        if numbers != row[6:]:
-            changed.append((match_id, *numbers))
-    return changed
+    rated = zip(batch, play(batch, ratings, season.rules), strict=True)
+    return [(row[0], *numbers) for row, numbers in rated if numbers != row[6:]]
 
 
 async def _rate_matches(db: Db, season: Season, start: datetime) -> tuple[int, set[int]]:

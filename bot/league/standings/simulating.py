@@ -16,8 +16,17 @@ from ratings.score import Result
 
 
 @dataclass(frozen=True, slots=True)
+class Matchup:
+    """Two players, their Puyo Park ratings and the rules in force. None is a newcomer."""
+
+    players: Sequence[Player | None]
+    ratings: tuple[int, int]
+    rules: park.Rules
+
+
+@dataclass(frozen=True, slots=True)
 class Outlook:
-    """From player one's side. In ft2 the likeliest score is that of one set, in games."""
+    """A match's forecast, from player one's side. In ft2 the score is one set's, in games."""
 
     win_chance: float
     likeliest: tuple[int, int]
@@ -25,28 +34,24 @@ class Outlook:
     is_rough: bool
 
 
-async def park_rating(store: Store, ladder: Ladder, player: Player | None) -> int:
-    """Look up a player's Puyo Park rating. With no player, give a newcomer's."""
+async def look_up(store: Store, ladder: Ladder, pair: Sequence[Player | None]) -> Matchup:
+    """Fetch two players' present Puyo Park ratings, and the ladder's rules."""
     season = await seasons.current(store.reader, ladder.id)
-    return await _park_in(store, season.id, player)
-
-
-async def _park_in(store: Store, season_id: int, player: Player | None) -> int:
-    found = await standings.of_players(store.reader, season_id, [player.id] if player else [])
-    return next((standing.park for standing in found.values()), park.START)
+    found = await standings.of_players(store.reader, season.id, [it.id for it in pair if it])
+    one, two = (found[it.id].park if it and it.id in found else park.START for it in pair)
+    return Matchup(pair, (one, two), season.rules)
 
 
 async def outlook(
-    store: Store, ladder: Ladder, pair: Sequence[Player | None], first_to: int, now: datetime
+    store: Store, ladder: Ladder, matchup: Matchup, first_to: int, now: datetime
 ) -> Outlook:
-    """Forecast a match, and the Puyo Park change to expect from it. None is a newcomer."""
+    """Forecast a match, and the Puyo Park change to expect from it."""
+    pair = matchup.players
     known = await forecasting.field(store.reader, ladder.id, [it.id for it in pair if it], now)
     one, two = (known.strengths[player.id] if player else UNKNOWN for player in pair)
-    season = await seasons.current(store.reader, ladder.id)
-    park1, park2 = [await _park_in(store, season.id, player) for player in pair]
     race = forecast(one, two, first_to, known.constants)
     expected = sum(
-        chance * park.change(park1, park2, *_as_reported(score, first_to), season.rules)
+        chance * park.change(*matchup.ratings, *_as_reported(score, first_to), matchup.rules)
         for score, chance in race.scores.items()
     )
     likeliest = likeliest_score(one, two, first_to)

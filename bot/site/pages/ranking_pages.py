@@ -173,8 +173,8 @@ class Rankings:
         Where nobody leaves the boards for being idle, it goes by the ladder's own last match.
         """
         scene = self._scene
-        if days := boards.idle_days(scene.server, season):
-            return min(scene.now, season.ended_at) - timedelta(days=days)
+        if boards.idle_days(scene.server, season):
+            return boards.active_since(scene.server, season, scene.now)
         return min(scene.matches[-1].played_at, season.ended_at) - timedelta(days=_USUAL_IDLE_DAYS)
 
 
