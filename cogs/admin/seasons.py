@@ -33,7 +33,7 @@ async def ask(interaction: Interaction, name: Name, ladder: LadderOption | None 
     call = Call.of(interaction)
     words = call.words
     ladder = ladder or await call.default_ladder()
-    name = _tidied(name)
+    name = text.tidied(name)
     closing = await seasons.check_start(call.store.reader, ladder, name)
     old = text.plain(text.season_name(closing, words))
     unsettled = await seasons.count_unsettled(call.store, ladder)
@@ -65,7 +65,7 @@ async def ask_to_add(
     interaction: Interaction, name: Name, start: MomentOption, ladder: LadderOption | None = None
 ) -> None:
     call = Call.of(interaction)
-    words, name, start = call.words, _tidied(name), start.replace(microsecond=0)
+    words, name, start = call.words, text.tidied(name), start.replace(microsecond=0)
     ladder = ladder or await call.default_ladder()
     split = await past_seasons.plan_split(call.store.reader, ladder, name, start, call.now)
     new, old = text.plain(name), text.plain(text.season_name(split.season, words))
@@ -129,7 +129,7 @@ async def rename(
     interaction: Interaction, season: SeasonOption, name: Name, ladder: LadderOption | None = None
 ) -> None:
     call = Call.of(interaction)
-    ladder, name = ladder or await call.default_ladder(), _tidied(name)
+    ladder, name = ladder or await call.default_ladder(), text.tidied(name)
     await past_seasons.rename(call.store, call.request, ladder, season.id, name)
     old = text.plain(text.season_name(season, call.words))
     await call.say("season.renamed", old=old, new=text.plain(name))
@@ -150,10 +150,6 @@ async def post_final_standings(bot: Bot, job: Job, now: datetime) -> None:
         reply = Reply(embed=embed(text.titled(title, ladder, words), begun, tables))
         where = server.post_channel, job.payload["channel"]
         await channels.announce(bot, reply, f"season-{closed.id}", *where)
-
-
-def _tidied(name: str) -> str:
-    return "".join(filter(str.isprintable, " ".join(name.split())))
 
 
 async def _standings(

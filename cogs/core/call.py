@@ -108,7 +108,10 @@ class Call(Responder):
             await people.follow_name(self.store, self.request)
 
     async def _keep_informed(self, meter: ProgressNotice) -> None:
-        await self.defer_after(_DEFER_AFTER_SECONDS)
+        """Defer after a wait, so that Discord hears in time, and then show any progress."""
+        await asyncio.sleep(_DEFER_AFTER_SECONDS)
+        with suppress(discord.HTTPException, OSError):
+            await asyncio.shield(self.defer())
         await meter.show()
 
     async def begin_heavy_task(self) -> None:

@@ -139,7 +139,7 @@ class _Entrant(Suggesting):
         try:
             return await members.find_person(call, typed)
         except UserError as error:
-            name = "".join(filter(str.isprintable, " ".join(typed.split())))
+            name = text.tidied(typed)
             if error.key != "player.unknown" or name[:1] in ("", "@") or people.picked_id(name):
                 raise
             return Guest(name)

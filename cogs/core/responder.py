@@ -41,12 +41,6 @@ class Responder:
                     self.interaction.type is discord.InteractionType.application_command
                 )
 
-    async def defer_after(self, seconds: float) -> None:
-        """Defer after a wait, so that Discord hears in time even if the answer is held up."""
-        await asyncio.sleep(seconds)
-        with suppress(discord.HTTPException, OSError):
-            await asyncio.shield(self.defer())
-
     async def show_notice(self, text: str) -> None:
         """Show a temporary status message, in place of a command's "thinking…" if it has one.
 

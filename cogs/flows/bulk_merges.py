@@ -2,7 +2,6 @@
 
 from bot.errors import ConfirmationNeeded
 from bot.league.moderation import bulk_merging
-from bot.league.moderation.regrouping import DuplicatesFound
 from cogs.core.call import Call
 from cogs.flows import confirmations
 from cogs.render import names
@@ -16,10 +15,8 @@ async def attempt(call: Call, change: bulk_merging.Change, handler: str) -> None
     await call.defer()
     try:
         done = await bulk_merging.carry_out(call.store, call.request, change)
-    except DuplicatesFound as needed:
-        await confirmations.ask(call, needed, change, handler, ("count_once", "different_matches"))
     except ConfirmationNeeded as needed:
-        await confirmations.ask(call, needed, change, handler)
+        await confirmations.ask_about_merge(call, needed, change, handler)
     else:
         await call.update(names.outcome(done, call.words))
 

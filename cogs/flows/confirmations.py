@@ -4,6 +4,7 @@ from discord import ButtonStyle
 
 from bot.errors import ConfirmationNeeded
 from bot.league import drafts
+from bot.league.moderation.regrouping import DuplicatesFound
 from cogs.core.call import Call
 from cogs.render import text
 from cogs.render.reply import Button, Reply, cancel_button, custom_id
@@ -28,3 +29,13 @@ async def ask(
     await call.send(
         Reply(text.lines(lines), buttons=[*buttons, cancel_button(words)]), private=True
     )
+
+
+async def ask_about_merge(
+    call: Call, needed: ConfirmationNeeded, change: object, handler: str
+) -> None:
+    """Show a merge's warnings. If it found duplicate matches, ask whether to count each once."""
+    if isinstance(needed, DuplicatesFound):
+        await ask(call, needed, change, handler, ("count_once", "different_matches"))
+    else:
+        await ask(call, needed, change, handler)

@@ -6,7 +6,6 @@ from bot.errors import ConfirmationNeeded
 from bot.league import drafts
 from bot.league.moderation import claiming, merging
 from bot.league.moderation.merging import ApproveClaim, Join, Separate
-from bot.league.moderation.regrouping import DuplicatesFound
 from bot.text.i18n import Words
 from cogs.core.call import Call
 from cogs.core.declare import button, open_to
@@ -71,10 +70,8 @@ async def _attempt(call: Call, change: merging.Change) -> merging.Merge | None:
     """Carry a change out, or else ask staff about its warnings and return None."""
     try:
         return await merging.carry_out(call.store, call.request, change)
-    except DuplicatesFound as needed:
-        await confirmations.ask(call, needed, change, "merge", ("count_once", "different_matches"))
     except ConfirmationNeeded as needed:
-        await confirmations.ask(call, needed, change, "merge")
+        await confirmations.ask_about_merge(call, needed, change, "merge")
     return None
 
 

@@ -129,7 +129,10 @@ def _points(card: Card, system: System) -> list[tuple[datetime, float]]:
     if system == "world":
         return [(point.as_of, point.rating) for point in card.world_trail]
     course = card.career.courses[system]
-    return [*((first.at, getattr(NEWCOMER, system)) for first in course[:1]), *course]
+    if not course:
+        return []
+    start = course[0].at, getattr(NEWCOMER, system)
+    return [start, *course]
 
 
 async def setup(bot: Bot) -> None:

@@ -122,7 +122,7 @@ class Reports(Cog):
 
     @job(Task.EDIT_RECEIPT)
     async def edit_receipt(self, bot: Bot, job: Job, now: datetime) -> None:
-        """Update the message that shows a reported match. Staff are told if that fails."""
+        """Update a reported match's message. Staff are told if their change cannot be shown."""
         if not (posted := await receipts.where_posted(self.store, job.subject)):
             return
         receipt = await receipts.by_id(self.store, job.subject)

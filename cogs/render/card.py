@@ -98,7 +98,8 @@ def _honours(card: Card, words: Words) -> str:
     titles = [text.event_name(each.event) for each in card.honours if each.finish.is_title]
     latest = words("list_separator").join(titles[:_TITLES_NAMED])
     lines = [words("card.titles", count=len(titles), events=latest)] if titles else []
-    for last in card.honours[:1]:
+    if card.honours:
+        last = card.honours[0]
         lines.append(
             words("card.latest", place=last.finish.place, event=text.event_name(last.event))
         )

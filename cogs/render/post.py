@@ -27,10 +27,10 @@ def show(digest: Digest, linked_people: dict[int, Player], server: Server, words
     linked = (words("system.linked"), _leaders(pooled, linked_people, words))
     winners = (words("weekly.winners"), _winners(digest, words))
     if not digest.matches:
-        top = [
-            text.listed_name(digest.people[each.row.player_id], words) for each in digest.world[:1]
-        ]
-        lines = [words("weekly.quiet"), *(words("weekly.still_first", name=name) for name in top)]
+        lines = [words("weekly.quiet")]
+        if digest.world:
+            leader = digest.people[digest.world[0].row.player_id]
+            lines.append(words("weekly.still_first", name=text.listed_name(leader, words)))
         return Reply(embed=embed(title, text.lines(lines), [linked, winners], footer))
     counts = words("weekly.played", count=digest.matches, players=digest.players)
     heading = f"\n**{words('system.world')}**\n{words('board.world_key')}"

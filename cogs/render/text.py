@@ -42,6 +42,11 @@ def plain(text: object) -> str:
     return _MARKUP.sub(r"\\\g<0>", str(text))
 
 
+def tidied(typed: str) -> str:
+    """Collapse the spaces in a typed name, and drop its unprintable characters."""
+    return "".join(filter(str.isprintable, " ".join(typed.split())))
+
+
 def clip(text: str, limit: int) -> str:
     """Cut text to `limit` characters, ending with an ellipsis if any is lost."""
     return text if len(text) <= limit else text[: limit - 1] + "…"

@@ -29,17 +29,16 @@ async def current(store: Store, ladder: Ladder) -> Season:
     return await seasons.current(store.reader, ladder.id)
 
 
-async def choose(store: Store, ladder: Ladder, text: str | None) -> Season:
-    """Find a season by name or by number, or the current one if neither is given."""
+async def choose(store: Store, ladder: Ladder, text: str) -> Season:
+    """Find a season by name or by number."""
     known = await every(store, ladder)
-    if text is None:
-        return known[-1]
     key = name_key(text)
     named = [season for season in known if name_key(season.name or "") == key]
     numbered = [season for season in known if key in _keys_by_number(season)]
-    for season in (numbered + named) if key.startswith("#") else (named + numbered):
-        return season
-    raise UserError("season.unknown", name=text)
+    found = numbered + named if key.startswith("#") else named + numbered
+    if not found:
+        raise UserError("season.unknown", name=text)
+    return found[0]
 
 
 async def check_start(db: Db, ladder: Ladder, name: str) -> Season:

@@ -1,4 +1,4 @@
-"""Switching a server's public site on and off, and booking the work that keeps it current."""
+"""Switching a server's public site on and off, and scheduling the work that keeps it current."""
 
 import re
 import secrets

@@ -59,11 +59,8 @@ async def carry_out(
 ) -> BulkMergeResult:
     """Make all of a change's merges or unmerges, and rate again once."""
     async with store.write() as db:
-        regrouping, server_id = (
-            Regrouping(db, request, keep_duplicates=keep_duplicates),
-            request.server_id,
-        )
-        sheet_id = None
+        regrouping = Regrouping(db, request, keep_duplicates=keep_duplicates)
+        server_id, sheet_id = request.server_id, None
         match change:
             case ApproveUncontested(latest):
                 action, names = "claims_approve", await _approve(db, server_id, regrouping, latest)

@@ -72,7 +72,7 @@ async def settle_overtaken(db: Db, server_id: int, now: datetime) -> None:
 
 
 async def untold(store: Store, claimant: int) -> list[ClaimVerdict]:
-    """List the decided claims that a member has not been told of. None once they are erased."""
+    """List the decided claims that a member has not been told of. Empty once they are erased."""
     db, verdicts = store.reader, []
     for claim in await claims.made_by(db, {claimant}):
         if claim.channel_id and claim.state != "pending":

@@ -140,10 +140,10 @@ class Regrouping:
 
     async def _describe_duplicates(self) -> list[Note]:
         server = await servers.get(self._db, self._request.server_id)
-        notes = [Note("merge.twins", count=len(self.duplicates))]
+        notes = [Note("merge.duplicates", count=len(self.duplicates))]
         for original, copy in self.duplicates[:_DUPLICATES_SHOWN]:
             match = await receipts.summary(self._db, original, server)
-            notes.append(Note("merge.twin", match=match, number=copy.number))
+            notes.append(Note("merge.duplicate", match=match, number=copy.number))
         return notes
 
 
