@@ -11,8 +11,8 @@ from bot.league import audit
 from bot.league.events.fixtures import FixtureId
 from bot.league.matches import confirmation, disputing, receipts
 from bot.league.matches.reporting import Report
-from bot.league.matches.second_accounts import SAME_MATCH_WITHIN
 from bot.league.players import people
+from bot.league.same_match import SAME_MATCH_WITHIN
 from bot.store.jobs.records import Job, Task
 from bot.store.players.records import Account
 from bot.text.i18n import Words

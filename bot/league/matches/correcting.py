@@ -15,6 +15,7 @@ from bot.league.matches.receipts import Receipt
 from bot.league.players import people
 from bot.league.players.people import Person
 from bot.league.request import Request
+from bot.league.same_match import dated_key_of
 from bot.league.standings.replay import Moved, replay
 from bot.notes import Note
 from bot.store.ladders import ladders as ladder_store
@@ -234,9 +235,8 @@ async def _duplicate_warnings(
     server = await servers.get(db, request.server_id)
     since = new.played_at - timedelta(days=2)
     for match in await matches.between(db, ladder_id, new.player1, new.player2, since):
-        same_day = server.day_of(match.played_at) == server.day_of(new.played_at)
-        same_score = match.score_of(new.player1) == (new.score1, new.score2)
-        if same_day and same_score and match.id != own_id and not match.state.taken_back:
+        is_same = dated_key_of(match, server) == dated_key_of(new, server)
+        if is_same and match.id != own_id and not match.state.taken_back:
             return [Note("match.already_held", match=await receipts.summary(db, match, server))]
     return []
 

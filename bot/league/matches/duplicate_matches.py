@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from bot.league.matches import receipts
+from bot.league.same_match import result_key
 from bot.store.ladders.records import Server
 from bot.store.matches import duplicates, matches
 from bot.store.matches.records import StoredMatch
@@ -23,8 +24,8 @@ async def joined_by_merge(db: Db, server: Server, one: int, two: int) -> list[Du
     for match in await duplicates.candidates(db, one, two):
         player = one if one in (match.player1, match.player2) else two
         day = server.day_of(match.played_at)
-        facts = match.ladder_id, day, match.opponent_of(player), match.score_of(player)
-        alike[facts][player].append(match)
+        as_merged = result_key(one, match.opponent_of(player), *match.score_of(player))
+        alike[match.ladder_id, day, as_merged][player].append(match)
     couples = (couple for by in alike.values() for couple in zip(by[one], by[two], strict=False))
     found = (DuplicatePair(*sorted(couple, key=_dispensability)) for couple in couples)
     return [twins for twins in found if twins.copy.counted]

@@ -11,12 +11,12 @@ from bot.league import audit
 from bot.league.events import fixtures
 from bot.league.events.fixtures import FixtureId, Opening, Prospects
 from bot.league.ladders import ladders
-from bot.league.matches import confirmation, pairings, receipts, second_accounts
+from bot.league.matches import confirmation, pairings, receipts, repeat_reports
 from bot.league.matches.receipts import Receipt
-from bot.league.matches.second_accounts import SAME_MATCH_WITHIN
 from bot.league.players import eligibility, people
 from bot.league.players.people import Person
 from bot.league.request import Request
+from bot.league.same_match import SAME_MATCH_WITHIN
 from bot.league.standings.replay import replay
 from bot.store.jobs import jobs
 from bot.store.jobs.records import Task
@@ -28,6 +28,7 @@ from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import Store
 from bot.store.staff import audit as audit_store
 from bot.store.staff.records import AuditEntry
+from ratings import Match
 from ratings.score import Result
 
 MAX_UNCONFIRMED = 20
@@ -77,7 +78,7 @@ class HeldBack:
 async def submit(
     store: Store, request: Request, server: Server, ladder: Ladder, report: Report
 ) -> Recorded | HeldBack:
-    """Record a player's report, unless it may be a second account or its fixture is unclear."""
+    """Record a player's report, unless it may repeat an earlier match or its fixture is unclear."""
     ladders.require_active(ladder)
     async with store.write() as db:
         if earlier := await matches.by_request(db, server.id, report.id):
@@ -89,7 +90,8 @@ async def submit(
         lately = await matches.between(db, ladder.id, one.root, two.root, since)
         lately = [match for match in lately if not match.state.taken_back]
         prospects = await _prospects(db, ladder, one.root, two.root, report)
-        earlier = await _earlier_account(db, request, server, one.root, report, lately, prospects)
+        reported = Match(request.now, one.root, two.root, *report.result)
+        earlier = await _earlier_match(db, server, report, reported, lately, prospects)
         if earlier or (prospects.possible and not prospects.certain):
             numbers = [match.number for match in (*lately, earlier) if match]
             held = HeldBack(two.root, max(numbers, default=0), prospects.possible)
@@ -133,28 +135,27 @@ async def _record(
     return number
 
 
-async def _earlier_account(
+async def _earlier_match(
     db: Db,
-    request: Request,
     server: Server,
-    reporter: int,
     report: Report,
+    reported: Match[int],
     lately: list[StoredMatch],
     prospects: Prospects,
 ) -> StoredMatch | None:
     """Find the match, if any, that this report may be about."""
-    now, result, floor = request.now, report.result, report.not_up_to or 0
+    now, reporter, floor = reported.played_at, reported.player1, report.not_up_to or 0
     lately = [match for match in lately if match.number > floor]
     given_id = report.fixture and await fixtures.match_given_to(db, server.id, report.fixture)
-    readings = chain(
+    candidates = chain(
         [await matches.by_id(db, given_id) if given_id else None],
         [await pairings.result_of(db, await _pairing_of(db, server, report))],
-        second_accounts.on_the_ladder(server, now, reporter, result, lately),
-        second_accounts.in_events(now, reporter, result, lately, prospects, bool(report.fixture)),
+        repeat_reports.on_the_ladder(server, reported, lately),
+        repeat_reports.in_events(reported, lately, prospects, bool(report.fixture)),
         [await matches.by_id(db, prospects.held_match_id) if prospects.held_match_id else None],
         [await _pairings_result(db, now, lately)],
     )
-    theirs = (it for it in readings if it and reporter in (it.player1, it.player2))
+    theirs = (it for it in candidates if it and reporter in (it.player1, it.player2))
     return next((match for match in theirs if match.number > floor), None)
 
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from datetime import datetime, time, timedelta
 from typing import NamedTuple
 
+from bot.league.same_match import SAME_MATCH_WITHIN, SideKey, side_keys
 from bot.league.standings.pool_people import People
 from bot.store.ladders import links, pooled, seasons, servers
 from bot.store.matches import editions
 from bot.store.sqlite.db import Db, from_micros
 from ratings import Match
 
-REPORTED_TWICE_WITHIN = timedelta(minutes=30)
 _MIDNIGHT = time()
 _WIDEST_OFFSET = timedelta(hours=14)
 
@@ -49,8 +49,8 @@ class _Twin(NamedTuple):
     players: tuple[int, int]
 
 
-# Who (an account's player, or a name), their score, the other score, and the day in UTC.
-_Key = tuple[int | str, int, int, int]
+# One player's side of a result, and its day in UTC.
+_Key = tuple[SideKey, int]
 
 
 class _Counted:
@@ -63,8 +63,8 @@ class _Counted:
     def add(self, report: _Report) -> None:
         for version in report.versions:
             day = version.at.toordinal()
-            for side, who, own, other in self._views(report, version):
-                self._index[who, own, other, day].append((report, version, side))
+            for side, key in self._views(report, version):
+                self._index[key, day].append((report, version, side))
 
     def twins(self, report: _Report) -> Iterator[_Twin]:
         ours = report.match.player1, report.match.player2
@@ -82,21 +82,19 @@ class _Counted:
     def _near(self, report: _Report) -> Iterator[tuple[_Version, _Report, _Version, bool]]:
         for version in report.versions:
             today = version.at.toordinal()
-            for side, who, own, other in self._views(report, version):
+            for side, key in self._views(report, version):
                 # One date, in two far-apart zones, spreads over three days in UTC.
                 for day in range(today - 2, today + 3):
-                    for earlier, theirs, their_side in self._index.get((who, own, other, day), ()):
+                    for earlier, theirs, their_side in self._index.get((key, day), ()):
                         if report.ladders.isdisjoint(earlier.ladders):
                             yield version, earlier, theirs, side != their_side
 
-    def _views(
-        self, report: _Report, version: _Version
-    ) -> Iterator[tuple[int, int | str, int, int]]:
-        for side, player in enumerate((report.match.player1, report.match.player2)):
-            own, other = version.scores[side], version.scores[1 - side]
-            yield side, player, own, other
-            for name in self._people.names[player]:
-                yield side, name, own, other
+    def _views(self, report: _Report, version: _Version) -> Iterator[tuple[int, SideKey]]:
+        """Yield each side's position and key, under its player's id and each of their names."""
+        pair = report.match.player1, report.match.player2
+        for side, (player, own, other) in enumerate(side_keys(*pair, *version.scores)):
+            for who in (player, *self._people.names[pair[side]]):
+                yield side, (who, own, other)
 
     def _may_be(self, one: int, two: int, by_name: bool) -> bool:
         """Tell whether two players may be one. Someone erased in one server may be anyone."""
@@ -163,7 +161,7 @@ def _gap(one: _Version, two: _Version, imported: bool) -> timedelta | None:
         same_day = one.clock.date() == two.clock.date()
         if not on_the_clock or (same_day and (one.day_only or two.day_only)):
             return min(apart, on_the_clock)
-    return apart if apart <= REPORTED_TWICE_WITHIN else None
+    return apart if apart <= SAME_MATCH_WITHIN else None
 
 
 async def _reports(db: Db, link: links.PoolMember, people: People) -> list[_Report]:

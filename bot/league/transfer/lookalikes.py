@@ -6,6 +6,7 @@ from datetime import datetime
 from itertools import product
 
 from bot.files.entries import Entrant
+from bot.league.same_match import dated_key_of, result_key
 from bot.league.transfer.exact_copies import identity
 from bot.store.ladders.records import Server
 from bot.store.matches.editions import Edition
@@ -95,7 +96,7 @@ class SameDayTwins:
         self._server, self._people = server, people
         # A match that staff voided must not come back unasked; a lapsed report is another matter.
         standing = (m for m in held if m.state == State.VOID or not m.state.taken_back)
-        self._index = MatchIndex(standing, self._keys, taken)
+        self._index = MatchIndex(standing, lambda match: [dated_key_of(match, server)], taken)
 
     def take(
         self, played_at: datetime, one: Entrant, two: Entrant, score1: int, score2: int
@@ -103,13 +104,4 @@ class SameDayTwins:
         """Hand out a twin of this result that is not yet taken, if there is one."""
         day = self._server.day_of(played_at)
         pairs = product(self._people.resembled(one), self._people.resembled(two))
-        return self._index.take((day, sides(a, b, score1, score2)) for a, b in pairs)
-
-    def _keys(self, match: Edition) -> list[Hashable]:
-        played = sides(match.player1, match.player2, match.score1, match.score2)
-        return [(self._server.day_of(match.played_at), played)]
-
-
-def sides(one: int | None, two: int | None, score1: int, score2: int) -> Hashable:
-    """Make a key of who scored what, the same whichever player is written first."""
-    return frozenset(((one, score1), (two, score2)))
+        return self._index.take((day, result_key(a, b, score1, score2)) for a, b in pairs)

@@ -7,9 +7,10 @@ from enum import IntEnum
 
 from bot.files.entries import Entry
 from bot.league.moderation.name_sheets import Tie
+from bot.league.same_match import key_of, result_key, side_keys
 from bot.league.transfer import account_ties
 from bot.league.transfer.exact_copies import nameless, recognise
-from bot.league.transfer.lookalikes import Acquaintance, MatchIndex, SameDayTwins, sides
+from bot.league.transfer.lookalikes import Acquaintance, MatchIndex, SameDayTwins
 from bot.notes import Note
 from bot.store.ladders.records import Ladder, Server
 from bot.store.matches import editions, imports
@@ -185,8 +186,10 @@ class _Comparer:
     def find_outdated(self, corrected: set[int]) -> None:
         for row in self._with(RowVerdict.KNOWN):
             if (match := row.match) and match.id in corrected and not self._erased_in(match):
-                as_written = sides(*self._players(row.entry), row.entry.score1, row.entry.score2)
-                if as_written != sides(match.player1, match.player2, match.score1, match.score2):
+                as_written = result_key(
+                    *self._players(row.entry), row.entry.score1, row.entry.score2
+                )
+                if as_written != key_of(match):
                     row.verdict = RowVerdict.OUTDATED
 
     def keep_erased_nameless(self) -> None:
@@ -219,22 +222,21 @@ class _Comparer:
     def _find_renamed(self, candidates: list[Edition]) -> None:
         def of_match(match: Edition) -> list[Hashable]:
             day = self._server.day_of(match.played_at)
-            return [
-                (day, match.player1, match.score1, match.score2),
-                (day, match.player2, match.score2, match.score1),
-            ]
+            sides = side_keys(match.player1, match.player2, match.score1, match.score2)
+            return [(day, side) for side in sides]
 
         def of_row(entry: Entry) -> list[Hashable]:
-            day, (one, two) = self._server.day_of(entry.played_at), self._players(entry)
-            return [(day, one, entry.score1, entry.score2), (day, two, entry.score2, entry.score1)]
+            day = self._server.day_of(entry.played_at)
+            sides = side_keys(*self._players(entry), entry.score1, entry.score2)
+            return [(day, side) for side in sides]
 
         self._pair_off(candidates, of_match, of_row, RowVerdict.CORRECTION)
 
     def _find_redated(self, candidates: list[Edition]) -> None:
         self._pair_off(
             candidates,
-            lambda match: [sides(match.player1, match.player2, match.score1, match.score2)],
-            lambda entry: [sides(*self._players(entry), entry.score1, entry.score2)],
+            lambda match: [key_of(match)],
+            lambda entry: [result_key(*self._players(entry), entry.score1, entry.score2)],
             RowVerdict.CORRECTION,
         )
 
