@@ -8,9 +8,9 @@ from discord import app_commands
 
 from bot.files.limits import check_size
 from bot.league.ladders import ladders
-from bot.league.transfer import importing, result_files, uploading
+from bot.league.transfer import previewing, uploading
 from bot.league.transfer.import_plan import Reading
-from bot.league.transfer.result_files import ImportPreview, Refusal
+from bot.league.transfer.result_files import Refusal
 from bot.store.ladders.records import Ladder
 from bot.text.i18n import Words
 from cogs.core.call import Call
@@ -44,13 +44,7 @@ async def preview(
         [uploading.UploadedFile(_name_of(each), await each.read()) for each in sent],
         uploading.Options(date_order, encoding, date, event, columns),
     )
-    read = await call.bot.workers.read(
-        result_files.preview, ladder, upload, call.server.zone, call.words, call.now
-    )
-    upload_id = None
-    if read.header:
-        upload_id = await uploading.keep(call.store, ladder, upload, read.header, call.now)
-    await call.send(await _offer(call, ladder, read, upload_id))
+    await call.send(await _preview(call, ladder, upload))
 
 
 @button("columns", "admin")
@@ -80,10 +74,7 @@ async def preview_again(call: Call, upload_id: int) -> None:
     ladder = await call.ladder_by_id(kept.ladder_id)
     ladders.require_active(ladder)
     await call.begin_heavy_task()
-    read = await call.bot.workers.read(
-        result_files.preview_kept, ladder, kept, call.server.zone, call.words, call.now
-    )
-    await call.update(await _offer(call, ladder, read, upload_id))
+    await call.update(await _preview(call, ladder, kept))
 
 
 @button("upload_cancel", "admin")
@@ -93,30 +84,27 @@ async def cancel(call: Call, upload_id: int) -> None:
     await call.update(Reply(call.words("cancelled")))
 
 
-async def _offer(
-    call: Call, ladder: Ladder, read: ImportPreview | Refusal, upload_id: int | None
+async def _preview(
+    call: Call, ladder: Ladder, upload: uploading.Upload | uploading.KeptUpload
 ) -> Reply:
-    """Stage what was read, and lay it out with the buttons for what may come next."""
-    words, import_id, positions = call.words, None, None
+    """Preview an upload, and lay it out with the buttons for what may come next."""
+    words = call.words
+    stored = await previewing.preview(
+        call.store, call.bot.workers, call.request, ladder, upload, words, call.fit_files
+    )
+    read, import_id, upload_id = stored.read, stored.import_id, stored.upload_id
     buttons: list[Button] = []
     if isinstance(read, Refusal):
         reply = Reply(text.explain(read.cause, words))
     else:
-        await importing.require_room(call.store, call.request, read.plan)
-        reply = Reply(embed=import_preview.show(read, ladder, call.server, words))
-        attached = {"left-out.csv": read.left_out_csv} if read.left_out else {}
-        attached |= {"details.csv": read.findings_csv} if read.findings_csv else {}
-        reply.files = await call.fit_files(attached)
-        positions = read.positions
-        if readings := read.plan.readings():
-            import_id = await importing.stage(
-                call.store, ladder, read.plan, call.now, read.origin, upload_id
-            )
+        summary = import_preview.show(read, ladder, call.server, words)
+        reply = Reply(embed=summary, files=stored.attachments)
+        if import_id:
+            readings = read.plan.readings()
             buttons += (_import_button(import_id, each, words) for each in readings)
             if read.plan.has_similar_names and "shown" in readings:
                 buttons.append(names.similar_button(words, import_id))
     if upload_id:
-        await uploading.note_reading(call.store, call.guild.id, upload_id, import_id, positions)
         buttons.append(column_menus.open_button(upload_id, words))
     if import_id:
         buttons.append(Button(words("button.cancel"), custom_id("import_cancel", import_id)))

@@ -22,7 +22,7 @@ from bot.store.jobs.records import Task
 from bot.store.ladders import ladders as ladder_store
 from bot.store.ladders import seasons
 from bot.store.ladders.records import Ladder
-from bot.store.matches import editions, imports, matches, uploads
+from bot.store.matches import editions, imports, matches
 from bot.store.matches.imports import Import as Import
 from bot.store.matches.imports import ImportOrigin as ImportOrigin
 from bot.store.players import players
@@ -50,34 +50,31 @@ async def require_room(store: Store, request: Request, plan: Plan) -> None:
 
 
 async def stage(
-    store: Store,
+    db: Db,
     ladder: Ladder,
     plan: Plan,
     now: datetime,
     origin: ImportOrigin,
     upload_id: int | None = None,
 ) -> int:
-    """Keep a plan, read from any kept upload, as its ladder's one preview. Returns its id."""
+    """Store a plan as its ladder's only preview, and return the import's id."""
     ladders.require_active(ladder)
-    async with store.write() as db:
-        if plan.after_imports != await imports.applied_ids(db, ladder.server_id):
-            raise UserError("import.expired")
-        if upload_id and not await uploads.find(db, ladder.server_id, upload_id):
-            raise UserError("import.expired")
-        await imports.make_way(db, ladder.id, upload_id)
-        import_id = await imports.add(
-            db,
-            ladder.id,
-            plan.new_matches,
-            plan.known_matches,
-            plan.first,
-            plan.seasons,
-            plan.seen_number,
-            origin,
-        )
-        for kind, batches in plan.batches.items():
-            await imports.stage(db, import_id, kind, batches)
-        await jobs.schedule(db, Task.DROP_PREVIEW, import_id, ladder.server_id, now + PREVIEW_LASTS)
+    if plan.after_imports != await imports.applied_ids(db, ladder.server_id):
+        raise UserError("import.expired")
+    await imports.make_way(db, ladder.id, upload_id)
+    import_id = await imports.add(
+        db,
+        ladder.id,
+        plan.new_matches,
+        plan.known_matches,
+        plan.first,
+        plan.seasons,
+        plan.seen_number,
+        origin,
+    )
+    for kind, batches in plan.batches.items():
+        await imports.stage(db, import_id, kind, batches)
+    await jobs.schedule(db, Task.DROP_PREVIEW, import_id, ladder.server_id, now + PREVIEW_LASTS)
     return import_id
 
 

@@ -40,17 +40,17 @@ class Refusal:
 
 @dataclass(frozen=True, slots=True)
 class ImportPreview:
-    """`sheet` keeps no entries and only its first few left-out rows; the CSV lists them all.
+    """What importing an upload would do, cut down to what a message can show.
 
-    Likewise the plan keeps the first few lines of each finding, and `findings_csv` has the rest.
+    `sheet` keeps no entries, and only the first few left-out rows; `plan` likewise the first few
+    lines of each finding. The CSV files in `attachments` list them all.
     `header` is empty if there are no columns to choose, as in a cross table.
     """
 
     plan: import_plan.Plan
     sheet: Sheet
     left_out: int
-    left_out_csv: bytes
-    findings_csv: bytes | None
+    attachments: dict[str, bytes]
     header: list[str]
     choice: Choice
     positions: Positions
@@ -58,9 +58,12 @@ class ImportPreview:
 
 
 async def preview(
-    db: Db, ladder: Ladder, upload: Upload, zone: ZoneInfo, words: Words, now: datetime
+    db: Db, ladder: Ladder, upload: Upload | KeptUpload, zone: ZoneInfo, words: Words, now: datetime
 ) -> ImportPreview | Refusal:
     """Read an upload and plan its import, cut down to what a message can show."""
+    if isinstance(upload, KeptUpload):
+        # Loaded here, in the worker, so that the files never pass through the bot's own process.
+        upload = await uploading.load(db, upload)
     contents = [file.data for file in upload.files]
     header = read_header(*contents, encoding=upload.options.encoding)
     choice = await column_choices.settle(db, ladder, header, upload.options.columns)
@@ -76,24 +79,21 @@ async def preview(
     shown = [_shortened(finding) for finding in plan.findings]
     # Bad rows first, so that routine forfeits never hide one.
     left_out = sorted(sheet.left_out, key=lambda row: not row.bad)[:_ROWS_SHOWN]
+    attachments = {}
+    if sheet.left_out:
+        attachments["left-out.csv"] = _left_out_csv(sheet.left_out, words)
+    if shown != plan.findings:
+        attachments["details.csv"] = _findings_csv(plan.findings, words)
     return ImportPreview(
         replace(plan, findings=shown),
         replace(sheet, entries=[], placings=(), statuses={}, left_out=left_out),
         len(sheet.left_out),
-        _left_out_csv(sheet.left_out, words),
-        None if shown == plan.findings else _findings_csv(plan.findings, words),
+        attachments,
         header if sheet.columns else [],
         choice,
         column_choices.as_read(choice, sheet.positions),
         origin_of((file.name for file in upload.files), choice),
     )
-
-
-async def preview_kept(
-    db: Db, ladder: Ladder, kept: KeptUpload, zone: ZoneInfo, words: Words, now: datetime
-) -> ImportPreview | Refusal:
-    """Preview a stored upload, whose files then never pass through the bot's own process."""
-    return await preview(db, ladder, await uploading.load(db, kept), zone, words, now)
 
 
 def origin_of(file_names: Iterable[str], choice: Choice) -> importing.ImportOrigin:
@@ -152,7 +152,8 @@ async def import_plan_at_once(
     """Carry a plan out where there is no button to wait for."""
     if not plan.changes_anything(reading):
         return importing.Done(0, 0, Moved())
-    import_id = await importing.stage(store, ladder, plan, request.now, origin)
+    async with store.write() as db:
+        import_id = await importing.stage(db, ladder, plan, request.now, origin)
     return await importing.apply(store, request, import_id, reading)
 
 

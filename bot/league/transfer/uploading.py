@@ -35,17 +35,16 @@ class Upload:
 
 
 async def keep(
-    store: Store, ladder: Ladder, upload: Upload, header: list[str], now: datetime
-) -> int:
-    """Store an upload for as long as a preview lasts, and return its id.
+    db: Db, ladder: Ladder, upload: Upload, header: list[str], now: datetime
+) -> KeptUpload:
+    """Store an upload for as long as a preview lasts.
 
     It replaces any that the ladder could not preview. An open preview stays until there is another.
     """
-    async with store.write() as db:
-        await uploads.drop_unpreviewed(db, ladder.id)
-        upload_id = await uploads.add(db, ladder.id, upload.files, asdict(upload.options), header)
-        await jobs.schedule(db, Task.DROP_UPLOAD, upload_id, ladder.server_id, now + PREVIEW_LASTS)
-    return upload_id
+    await uploads.drop_unpreviewed(db, ladder.id)
+    upload_id = await uploads.add(db, ladder.id, upload.files, asdict(upload.options), header)
+    await jobs.schedule(db, Task.DROP_UPLOAD, upload_id, ladder.server_id, now + PREVIEW_LASTS)
+    return await waiting(db, ladder.server_id, upload_id)
 
 
 async def waiting(db: Db, server_id: int, upload_id: int) -> KeptUpload:
@@ -62,21 +61,14 @@ async def load(db: Db, kept: KeptUpload) -> Upload:
     raise UserError("import.expired")
 
 
-async def note_reading(
-    store: Store, server_id: int, upload_id: int, import_id: int | None, positions: Positions | None
+async def replace_preview(
+    db: Db, kept: KeptUpload, import_id: int | None, positions: Positions | None
 ) -> None:
-    """Replace an upload's preview and, unless it was refused, the columns that its menus show."""
-    async with store.write() as db:
-        kept = await uploads.find(db, server_id, upload_id)
-        # Whatever dropped the upload while it was being read outdates this preview too.
-        outdated = kept.import_id if kept else import_id
-        if kept and (not import_id or await imports.find(db, server_id, import_id)):
-            shown = kept.positions if positions is None else positions
-            await uploads.update(db, replace(kept, import_id=import_id, positions=shown))
-        if outdated:
-            await imports.drop_preview(db, outdated)
-    if not kept:
-        raise UserError("import.expired")
+    """Replace an upload's preview and, if `positions` are given, the columns in its menus."""
+    shown = kept.positions if positions is None else positions
+    await uploads.update(db, replace(kept, import_id=import_id, positions=shown))
+    if kept.import_id:
+        await imports.drop_preview(db, kept.import_id)
 
 
 async def choose(
