@@ -1,4 +1,4 @@
-"""Staff put the record right. Every change is replayed and audited."""
+"""Staff's changes to the match log. Every change is replayed and audited."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -31,7 +31,10 @@ from ratings.score import Result, check_result, parse_format, parse_result
 
 @dataclass(frozen=True, slots=True)
 class Enter:
-    """Entries with one `request_id` are one match. With no `played_at`, it was played just now."""
+    """A match that staff enter for two players.
+
+    Entries with one `request_id` are one match. With no `played_at`, it was played just now.
+    """
 
     request_id: int
     ladder: Ladder
@@ -45,7 +48,7 @@ class Enter:
 
 @dataclass(frozen=True, slots=True)
 class Edit:
-    """What staff typed. Whatever is None stays as it is."""
+    """Staff's change to a match's score, format or date. Whatever is None stays as it is."""
 
     number: int
     score: str | None
@@ -56,12 +59,16 @@ class Edit:
 
 @dataclass(frozen=True, slots=True)
 class Void:
+    """Staff's order that a match stop counting."""
+
     number: int
     reason: str | None
 
 
 @dataclass(frozen=True, slots=True)
 class Restore:
+    """Staff's order that a match count again."""
+
     number: int
     reason: str | None
 
@@ -80,7 +87,10 @@ Change = Enter | Edit | Void | Restore | Decide
 
 @dataclass(frozen=True, slots=True)
 class Correction:
-    """What a change did. A match that was entered may be meant for one of some `openings`."""
+    """The outcome of a change by staff: the match's receipt, and the ratings that moved.
+
+    `openings` are the event fixtures that an entered match may be meant for.
+    """
 
     receipt: Receipt
     moved: Moved
@@ -113,7 +123,7 @@ async def carry_out(store: Store, request: Request, change: Change) -> Correctio
 async def record(
     db: Db, request: Request, action: str, old: StoredMatch | None, number: int, reason: str | None
 ) -> StoredMatch:
-    """Log what became of a match, and return it as it now stands."""
+    """Write a change to a match in the staff's log, and return the match as it now stands."""
     new = await receipts.find(db, request.server_id, number)
     before, after = _facts(old) if old else {}, _facts(new)
     details = audit.about(new)

@@ -24,9 +24,10 @@ LATELY = timedelta(days=90)
 
 @dataclass(frozen=True, slots=True)
 class DisputeCase:
-    """`earlier` covers the other disputes that the same player has made lately.
+    """A disputed match with all that staff are shown to decide it.
 
-    `alerts` are the messages to staff, by whether each is the reminder.
+    `earlier` counts the same player's other recent disputes. `alerts` are the messages to staff,
+    keyed by whether each is the reminder.
     """
 
     receipt: Receipt
@@ -80,7 +81,7 @@ async def give_reason(store: Store, request: Request, number: int, reason: str) 
 
 
 async def case(store: Store, match_id: int, now: datetime) -> DisputeCase | None:
-    """Gather a dispute. None if its match has gone."""
+    """Gather what staff are shown of a match's dispute. None if the match has gone."""
     db = store.reader
     if not (dispute := await disputes.find(db, match_id)):
         return None

@@ -1,4 +1,4 @@
-"""One match that stands in the log twice, under two names of one person."""
+"""Counting a match once when merging two players shows that it was recorded twice."""
 
 from collections import defaultdict
 from collections.abc import Collection
@@ -14,6 +14,8 @@ from bot.store.sqlite.db import Db
 
 
 class DuplicatePair(NamedTuple):
+    """Two records of one match: the one that is kept, and the one that stops counting."""
+
     original: StoredMatch
     copy: StoredMatch
 
@@ -27,14 +29,14 @@ async def joined_by_merge(db: Db, server: Server, one: int, two: int) -> list[Du
         as_merged = result_key(one, match.opponent_of(player), *match.score_of(player))
         alike[match.ladder_id, day, as_merged][player].append(match)
     couples = (couple for by in alike.values() for couple in zip(by[one], by[two], strict=False))
-    found = (DuplicatePair(*sorted(couple, key=_dispensability)) for couple in couples)
-    return [twins for twins in found if twins.copy.counted]
+    found = (DuplicatePair(*sorted(couple, key=_keep_order)) for couple in couples)
+    return [pair for pair in found if pair.copy.counted]
 
 
-def _dispensability(match: StoredMatch) -> tuple[bool, bool, bool, int]:
-    """Sort the twin to keep first.
+def _keep_order(match: StoredMatch) -> tuple[bool, bool, bool, int]:
+    """Give a sort key that puts first the record to keep.
 
-    A report has a time and a receipt, and may await a verdict, so it is the one to keep.
+    A report has a time and a receipt, and may await a verdict, so it is kept over an imported row.
     """
     return match.counted, match.import_id is not None, match.event_id is None, match.id
 
@@ -49,7 +51,7 @@ async def count_once(db: Db, found: list[DuplicatePair], now: datetime) -> None:
 async def release(
     db: Db, server_id: int, now: datetime, discredited: Collection[int] = ()
 ) -> list[StoredMatch]:
-    """Count again, and return, each copy that no longer has its original, or a credible one."""
+    """Restore and return the duplicates whose original has gone or is in `discredited`."""
     match_ids = await duplicates.release(db, server_id, set(discredited))
     released = [await matches.get(db, match_id) for match_id in match_ids]
     for match in released:

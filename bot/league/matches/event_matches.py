@@ -1,4 +1,4 @@
-"""Saying that a match in the log was, or was not, played for an event."""
+"""Attaching a stored match to an event's fixture, and detaching it."""
 
 from bot.errors import UserError
 from bot.league import audit
@@ -38,9 +38,9 @@ async def attach(store: Store, request: Request, number: int, event_id: int | No
 
 
 async def detach(store: Store, request: Request, number: int, *, is_staff: bool) -> Receipt:
-    """Reopen a match's fixture. The match keeps counting for the ratings.
+    """Take a match out of its event, and reopen the fixture. It still counts for the ratings.
 
-    Players need each other: the first to ask is only noted as its objector.
+    Unless staff ask, both players must: the first request is only noted as an objection.
     """
     async with store.write() as db:
         match = await receipts.find(db, request.server_id, number)
@@ -79,16 +79,18 @@ async def _require_attachable(db: Db, match: StoredMatch) -> None:
         raise UserError("match.against_self", number=match.number)
     if match.score1 == match.score2:
         raise UserError("event.attach_draw", number=match.number)
-    tag = await fixtures.tag_of(db, match)
+    if not (tag := await fixtures.tag_of(db, match)):
+        return
     # A file may have named an event that is run here, without giving the match a fixture.
-    if tag and (not tag.result.retracted if tag.result else not tag.event.style):
+    is_attached = not tag.result.retracted if tag.result else not tag.event.style
+    if is_attached:
         raise UserError("event.attached_already", number=match.number, name=tag.event.name)
 
 
 async def _opening_for(db: Db, match: StoredMatch, event_id: int | None) -> Opening:
     found = []
     for event in await _events_for(db, match, event_id):
-        found += _vacancies(await EventState.load(db, event), match)[:1]
+        found += _unfilled_fixtures(await EventState.load(db, event), match)[:1]
     found = [
         it for it in found if it.meeting.is_open and it.state.event.stage == "running"
     ] or found
@@ -111,8 +113,8 @@ async def _events_for(db: Db, match: StoredMatch, event_id: int | None) -> list[
     return running + [it for it in finished if it.finished_at and it.finished_at >= match.played_at]
 
 
-def _vacancies(state: EventState, match: StoredMatch) -> list[Opening]:
-    """List the pair's fixtures that have no match: the one it was in, the open, the forfeited."""
+def _unfilled_fixtures(state: EventState, match: StoredMatch) -> list[Opening]:
+    """List the pair's fixtures that have no match: this match's former one, open, forfeited."""
     ranked = []
     for meeting in state.between(match.player1, match.player2):
         result = state.results.get(meeting.fixture.number)

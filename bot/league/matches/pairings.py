@@ -1,4 +1,4 @@
-"""A pairing from the queue, which takes one result."""
+"""Recording the result of two players whom the queue paired, and announcing their pairing."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -21,6 +21,8 @@ _FILLED_BY_REPORTS_FOR = timedelta(hours=6)
 
 @dataclass(frozen=True, slots=True)
 class Announcement:
+    """A queue pairing with its result, if any, and the messages that show it."""
+
     pairing: Pairing
     result: Receipt | None
     posts: list[PairingPost]

@@ -28,6 +28,8 @@ TOKEN_LASTS = timedelta(minutes=15)
 
 @dataclass(frozen=True, slots=True)
 class Receipt:
+    """A match with its players, ladder, season and event, as its message shows it."""
+
     match: StoredMatch
     one: Player
     two: Player
@@ -40,6 +42,8 @@ class Receipt:
 
 @dataclass(frozen=True, slots=True)
 class MatchListing:
+    """Some matches, with their players by id."""
+
     matches: list[StoredMatch]
     people: dict[int, Player]
 
@@ -109,7 +113,7 @@ async def note_changed(
 
 
 async def live_token(store: Store, match_id: int, now: datetime) -> str | None:
-    """Fetch the token of the interaction that a receipt answered, while Discord takes it."""
+    """Fetch the interaction token that can edit a receipt, unless it has expired."""
     return await receipts.live_token(store.reader, match_id, now)
 
 

@@ -16,7 +16,7 @@ REPEAT_WITHIN = timedelta(minutes=1)
 def on_the_ladder(
     server: Server, reported: Match[int], lately: list[StoredMatch]
 ) -> Iterator[StoredMatch]:
-    """Yield those of a pair's latest matches that a report looks like, the likeliest first."""
+    """Yield the pair's latest matches that a new report may repeat, the likeliest first."""
     now, reporter = reported.played_at, reported.player1
     score = reported.score1, reported.score2
     same = [match for match in lately if key_of(match) == key_of(reported)]
@@ -38,7 +38,7 @@ def in_events(
     prospects: Prospects,
     names_fixture: bool,
 ) -> Iterator[StoredMatch]:
-    """Yield the further matches to ask about where a mistake could decide an event."""
+    """Yield further matches that a report may repeat or correct, where an event is at stake."""
     now, reporter = reported.played_at, reported.player1
     open_events = {opening.id.event_id for opening in prospects.possible}
     for match in reversed(lately):

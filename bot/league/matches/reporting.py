@@ -40,7 +40,7 @@ Resemblance = Literal["confirmed", "known", "repeated", "held", "conflict", "dis
 
 @dataclass(frozen=True, slots=True)
 class Report:
-    """A player's word on a match. Reports with one `id` are one match, however often they come."""
+    """A result that a player reports. Reports with one `id` are one match, however often sent."""
 
     id: int
     opponent: Person
@@ -165,10 +165,9 @@ async def _pairing_of(db: Db, server: Server, report: Report) -> pairings.Pairin
 
 async def _pairings_result(db: Db, now: datetime, lately: list[StoredMatch]) -> StoredMatch | None:
     """Find the pair's last match if it has just settled a pairing, which takes only one result."""
-    for last in lately[-1:]:
-        if now - last.played_at <= SAME_MATCH_WITHIN and await pairing_store.of_match(db, last.id):
-            return last
-    return None
+    if not lately or now - lately[-1].played_at > SAME_MATCH_WITHIN:
+        return None
+    return lately[-1] if await pairing_store.of_match(db, lately[-1].id) else None
 
 
 async def _answer_with(
@@ -180,7 +179,7 @@ async def _answer_with(
     earlier: StoredMatch,
     held: HeldBack,
 ) -> HeldBack:
-    """Take a report as its player's word on an earlier match, and add none."""
+    """Handle a report that repeats an earlier match: confirm that one, or say how they relate."""
     kind: Resemblance
     if earlier.state == State.DISPUTED:
         kind = "disputed"

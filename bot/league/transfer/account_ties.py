@@ -1,4 +1,4 @@
-"""Imported players whom a later edition of their file gives a Discord account."""
+"""Tying imported players to Discord accounts, when a later edition of their file has the ids."""
 
 from collections import Counter
 
@@ -10,7 +10,7 @@ from bot.league.moderation.regrouping import Regrouping
 from bot.league.request import Request
 from bot.league.standings.replay import replay_each
 from bot.league.transfer.exact_copies import recognise
-from bot.league.transfer.lookalikes import Acquaintance
+from bot.league.transfer.lookalikes import PlayerLookup
 from bot.notes import Note
 from bot.store.matches import imports
 from bot.store.matches.editions import Edition
@@ -24,9 +24,9 @@ async def find(
     entries: list[Entry],
     held: list[Edition],
     former: list[Edition],
-    people: Acquaintance,
+    people: PlayerLookup,
 ) -> tuple[list[Tie], list[Note]]:
-    """List the ties that a file shows, and why any others cannot be made.
+    """List the imported players whom a file ties to accounts, and why any others cannot be.
 
     A shared name is not enough: a row with the account must repeat a match stored under the name.
     """
@@ -64,7 +64,7 @@ async def find(
 
 
 async def make(db: Db, request: Request, import_id: int) -> Regrouping | None:
-    """Make a previewed import's ties, if it has any. The caller settles and replays them."""
+    """Tie a previewed import's players to their accounts. The caller settles and replays them."""
     wanted = [Tie(*row) async for batch in imports.staged(db, import_id, "ties") for row in batch]
     if not wanted:
         return None
@@ -77,7 +77,7 @@ async def make(db: Db, request: Request, import_id: int) -> Regrouping | None:
 
 
 async def count(db: Db, import_id: int) -> int:
-    """Count an import's ties that still stand."""
+    """Count the players whom an import tied to accounts, and who are still tied."""
     return len(await ties.made_by(db, import_id=import_id))
 
 

@@ -1,4 +1,4 @@
-"""Players' choices about the public site, and their bans, on the way out of and into a server."""
+"""Exporting and importing players' bans, and their choices about the public site."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
@@ -19,7 +19,10 @@ Known = dict[int | str, Enrolled]
 
 
 class StatusChange(NamedTuple):
-    """What a file says of one player, as it waits for Import. `agreed_at` is in microseconds."""
+    """A player's site choice, ban or name from a file, stored until staff press Import.
+
+    `agreed_at` is in microseconds.
+    """
 
     player: int | str
     private: bool = False
@@ -29,8 +32,8 @@ class StatusChange(NamedTuple):
 
 
 @dataclass
-class Carried:
-    """A file's changes, with those whom it newly bans and how many newly say no."""
+class StatusChanges:
+    """All of a file's status changes, with whom it newly bans and how many newly opt out."""
 
     changes: list[StatusChange] = field(default_factory=list)
     banned: list[Entrant] = field(default_factory=list)
@@ -38,7 +41,7 @@ class Carried:
 
 
 async def of_players(db: Db, server_id: int, root_ids: Iterable[int]) -> dict[int, PlayerStatus]:
-    """Fetch these players' statuses, for an export."""
+    """Fetch these players' bans and site choices, for an export."""
     private = await statuses.private_roots(db, server_id)
     agreed = await statuses.agreements(db, server_id)
     banned = await bans.banned_players(db, server_id)
@@ -47,13 +50,13 @@ async def of_players(db: Db, server_id: int, root_ids: Iterable[int]) -> dict[in
 
 async def find(
     db: Db, server_id: int, sheet: Sheet, known: Known, arriving: Collection[Entrant]
-) -> Carried:
-    """Work out what a sheet changes for the players who are here, or `arriving` with it."""
+) -> StatusChanges:
+    """Work out which bans and site choices a file changes, for present or `arriving` players."""
     private = await statuses.private_roots(db, server_id)
     named = {each for entry in sheet.entries for each in (entry.player1, entry.player2)}
     named.update(placed.player for placed in sheet.placings)
     present = {identity(it): it for it in named if identity(it) in known or it in arriving}
-    carried = Carried()
+    carried = StatusChanges()
     for who, entrant in present.items():
         status, player = sheet.statuses.get(who), known.get(who)
         if status is None:
@@ -72,9 +75,10 @@ async def find(
 
 
 async def apply(db: Db, request: Request, import_id: int, before: Known) -> int:
-    """Make a previewed import's changes, and count those who newly say no.
+    """Store a previewed import's bans and site choices, and count the new opt-outs.
 
-    A yes holds only for a player who was not here `before`: the others answer for themselves.
+    Consent to be named is taken only for a player who was not here `before`: the others answer for
+    themselves.
     """
     server_id = request.server_id
     known = await players.identities(db, server_id)

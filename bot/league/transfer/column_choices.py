@@ -1,4 +1,4 @@
-"""Which column holds what: choosing it a role at a time, and recalling it for a known header."""
+"""Which column of a file holds the date, players and scores, as chosen or remembered."""
 
 import hashlib
 import json
@@ -25,7 +25,11 @@ _LONGEST_TITLE = 60
 
 
 class Choice(NamedTuple):
-    """The `columns` to read a file by, if any, and whether they are an earlier import's."""
+    """The columns to read a file by, if any were named.
+
+    `header_key` identifies the file's header. `recalled` means that they come from an earlier
+    import.
+    """
 
     columns: str | None = None
     header_key: str | None = None
@@ -33,7 +37,7 @@ class Choice(NamedTuple):
 
 
 async def settle(db: Db, ladder: Ladder, header: Sequence[str], named: str | None) -> Choice:
-    """Take the columns just named, or else those of the ladder's last import with this header."""
+    """Decide a file's columns: those just named, or those of the last import with its header."""
     if not header:
         return Choice(named)
     # A digest, because the first row of a file with no header names two players.
@@ -45,13 +49,13 @@ async def settle(db: Db, ladder: Ladder, header: Sequence[str], named: str | Non
 
 
 def as_read(choice: Choice, used: Mapping[str, int]) -> Positions:
-    """Give the columns that a reading used, and the roles that it was told to leave unused."""
+    """Map each role to the column that it was read from, or to None if staff left it unused."""
     unused = (role for role, column in parse_named(choice.columns).items() if not column)
     return {**dict.fromkeys(unused), **used}
 
 
 def assigned(positions: Positions, role: str, position: int | None) -> Positions:
-    """Give a role a column, or none, taking it from any role that had it."""
+    """Return `positions` with a role moved to a column, or to none. Clashing roles give way."""
     if position is None:
         return positions | {role: None}
     kept = {other: at for other, at in positions.items() if at != position}

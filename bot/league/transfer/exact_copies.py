@@ -21,13 +21,15 @@ _NAMELESS = Enrolled(0, 0)
 
 
 class _Row(NamedTuple):
-    """`fingerprints` are those that the row may have, the surest first."""
+    """A file's row to be paired: its position, and its possible fingerprints, surest first."""
 
     position: int
     fingerprints: tuple[int, ...]
 
 
 class _Matching:
+    """A pairing of a file's rows with stored matches, built up a row at a time."""
+
     def __init__(self, rows: int, corrected: set[int]) -> None:
         self.match_of_row: list[int | None] = [None] * rows
         self._corrected = corrected
@@ -41,9 +43,12 @@ class _Matching:
         if match_id in self._corrected:
             self._corrected_by_fingerprint[fingerprint].append(match_id)
 
-    def place(self, row: _Row, asked: set[int]) -> bool:
-        """Give a row a match if it can have one. Those in `asked` have been asked to move."""
-        match_id = self._take_free(row) or self._make_room(row, asked)
+    def place(self, row: _Row, visited: set[int]) -> bool:
+        """Pair a row with a stored match, moving other rows if need be. False if none fits.
+
+        `visited` holds the matches already tried on this augmenting path.
+        """
+        match_id = self._take_free(row) or self._make_room(row, visited)
         if match_id is None:
             return False
         self.match_of_row[row.position] = match_id
@@ -60,12 +65,12 @@ class _Matching:
                     return match_id
         return None
 
-    def _make_room(self, row: _Row, asked: set[int]) -> int | None:
+    def _make_room(self, row: _Row, visited: set[int]) -> int | None:
         for fingerprint in row.fingerprints:
             for match_id in self._corrected_by_fingerprint.get(fingerprint, ()):
-                if match_id not in asked:
-                    asked.add(match_id)
-                    if self.place(self._row_of_corrected[match_id], asked):
+                if match_id not in visited:
+                    visited.add(match_id)
+                    if self.place(self._row_of_corrected[match_id], visited):
                         return match_id
         return None
 
@@ -102,12 +107,12 @@ def recognise(
         if entry.player1.account or entry.player2.account:
             named = _by_name(entry.player1, one, known), _by_name(entry.player2, two, known)
             fingerprints += (_fingerprint(to_micros(entry.written_at), *named, *scores),)
-        matching.place(_Row(position, fingerprints), asked=set())
+        matching.place(_Row(position, fingerprints), visited=set())
     return matching.match_of_row
 
 
 def _by_name(entrant: Entrant, player: Enrolled, known: dict[int | str, Enrolled]) -> int:
-    """Give the id under which a file entered a player before it gave their account."""
+    """Give the id that a player had when an earlier file listed their name but no account."""
     named = known.get(entrant.key)
     return named.id if named and named.root == player.root else player.id
 

@@ -47,6 +47,8 @@ _WINS, _LOSSES, _DRAWS = range(3)
 
 @dataclass(frozen=True, slots=True)
 class Export:
+    """Everything that a ladder's export files hold. `setup` is its seasons and rules, as JSON."""
+
     entries: Iterator[Entry]
     setup: str | None
     standings: list[tuple[object, ...]]
@@ -104,7 +106,12 @@ def _records(matches: list[Match[int]]) -> dict[int, list[int]]:
     records: dict[int, list[int]] = defaultdict(lambda: [0, 0, 0])
     for _, one, two, score1, score2, _ in matches:
         for player, own, other in ((one, score1, score2), (two, score2, score1)):
-            records[player][_WINS if own > other else _LOSSES if own < other else _DRAWS] += 1
+            if own > other:
+                records[player][_WINS] += 1
+            elif own < other:
+                records[player][_LOSSES] += 1
+            else:
+                records[player][_DRAWS] += 1
     return records
 
 

@@ -7,7 +7,7 @@ from bot.files.entries import Entrant, Entry
 from bot.files.reading.row_checks import alike_among
 from bot.league.ladders import season_dates
 from bot.league.matches.receipts import USUAL_SCORE
-from bot.league.transfer.lookalikes import Acquaintance
+from bot.league.transfer.lookalikes import PlayerLookup
 from bot.league.transfer.row_verdicts import Comparison, RowVerdict
 from bot.notes import Note
 from bot.store.ladders.records import Season, Server
@@ -20,7 +20,7 @@ from bot.store.standings import standings
 
 _SPELLINGS_SHOWN = 6
 _SECTIONS = {
-    RowVerdict.TWIN: "twins",
+    RowVerdict.DUPLICATE: "twins",
     RowVerdict.CORRECTION: "corrections",
     RowVerdict.REMATCH: "rematches",
     RowVerdict.OUTDATED: "outdated",
@@ -28,7 +28,10 @@ _SECTIONS = {
 
 
 class Finding(NamedTuple):
-    """`kind` is headed at `import.found.<kind>`. `lines` may be only the first of `total`."""
+    """One section of an import's preview, such as its new players or its corrected rows.
+
+    Its heading is the message `import.found.<kind>`. `lines` may be only the first of `total`.
+    """
 
     kind: str
     total: int
@@ -41,9 +44,9 @@ async def findings(
     known_seasons: Sequence[Season],
     comparison: Comparison,
     newcomers: list[Entrant],
-    people: Acquaintance,
+    people: PlayerLookup,
 ) -> list[Finding]:
-    """List what is doubtful or notable in a file, by kind, leaving out the empty kinds."""
+    """List what staff should check in a file, by kind, leaving out the empty kinds."""
     compared = [row for row in comparison.rows if row.verdict in _SECTIONS]
     matches = [row.match for row in compared if row.match] + comparison.dropped
     named = {player for match in matches for player in (match.player1, match.player2)}

@@ -12,8 +12,12 @@ from bot.files.entries import Entrant, Entry, Sheet
 from bot.league.ladders import season_dates
 from bot.league.transfer import carried_statuses
 from bot.league.transfer.import_findings import Finding, findings
-from bot.league.transfer.imported_events import missing_placings, told_apart, unclear_placings
-from bot.league.transfer.lookalikes import Acquaintance
+from bot.league.transfer.imported_events import (
+    missing_placings,
+    rename_clashing_events,
+    unclear_placings,
+)
+from bot.league.transfer.lookalikes import PlayerLookup
 from bot.league.transfer.row_verdicts import ImportRow, RowVerdict, compare
 from bot.league.transfer.season_setup import is_blank, read_seasons
 from bot.notes import Note
@@ -23,14 +27,15 @@ from bot.store.matches import imports
 from bot.store.matches.matches import NewMatch
 from bot.store.sqlite.db import BATCH, Db, to_micros
 
-# Staff take the preview as it is shown, or say what some or all of its doubtful rows are.
+# How staff take the rows that resemble stored matches: as the preview shows them, or otherwise.
+# "twins" adds the duplicates too. Posted buttons and `--doubtful` spell these values.
 Reading = Literal["shown", "twins", "rematches", "new", "corrections"]
 _AS_SHOWN = {RowVerdict.NEW, RowVerdict.REMATCH}
 ADDED: dict[Reading, set[RowVerdict]] = {
     "shown": _AS_SHOWN,
-    "twins": _AS_SHOWN | {RowVerdict.TWIN},
+    "twins": _AS_SHOWN | {RowVerdict.DUPLICATE},
     "rematches": _AS_SHOWN | {RowVerdict.CORRECTION},
-    "new": _AS_SHOWN | {RowVerdict.TWIN, RowVerdict.CORRECTION},
+    "new": _AS_SHOWN | {RowVerdict.DUPLICATE, RowVerdict.CORRECTION},
     "corrections": {RowVerdict.NEW},
 }
 REPLACING: dict[Reading, set[RowVerdict]] = {
@@ -43,7 +48,10 @@ REPLACING: dict[Reading, set[RowVerdict]] = {
 
 
 class StagedRow(NamedTuple):
-    """A row that waits for Import. Its players and event are positions in the plan's lists."""
+    """A file's row, stored until staff press Import.
+
+    Its players and event are positions in the plan's lists. `resembles` is a stored match's id.
+    """
 
     verdict: int
     resembles: int | None
@@ -52,7 +60,10 @@ class StagedRow(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Plan:
-    """The rows travel as JSON batches, so that the bot never has to unpack them all at once."""
+    """What importing a file would add to a ladder or correct in it.
+
+    The rows travel as JSON batches, so that the bot never has to unpack them all at once.
+    """
 
     verdicts: Counter[RowVerdict]
     first: datetime
@@ -93,15 +104,15 @@ class Plan:
         return self.corrected("shown")
 
     def added(self, reading: Reading) -> int:
-        """Count the rows that a reading adds as new matches."""
+        """Count the rows that are added as new matches under one of staff's choices."""
         return sum(self.verdicts[verdict] for verdict in ADDED[reading])
 
     def corrected(self, reading: Reading) -> int:
-        """Count the rows that a reading takes as corrections."""
+        """Count the rows that replace a stored match under one of staff's choices."""
         return sum(self.verdicts[verdict] for verdict in REPLACING[reading])
 
     def readings(self) -> list[Reading]:
-        """List the ways of taking the file that would each do something different."""
+        """List the choices to offer staff for rows like stored matches, one for each effect."""
         present, by_effect = set(self.verdicts), {}
         for reading in reversed(ADDED):
             effect = frozenset(ADDED[reading] & present), frozenset(REPLACING[reading] & present)
@@ -111,7 +122,7 @@ class Plan:
         ]
 
     def changes_anything(self, reading: Reading) -> bool:
-        """Tell whether a reading adds, corrects or ties anything, or brings a ban or a no."""
+        """Tell whether importing would change any match, placing, account, ban or site opt-out."""
         of_players = self.placings or self.ties or self.bans or self.refusals
         return bool(self.added(reading) or self.corrected(reading) or of_players)
 
@@ -120,8 +131,8 @@ async def plan(db: Db, ladder: Ladder, sheet: Sheet, now: datetime) -> Plan:
     """Work out what a sheet would add to a ladder or correct in it, changing nothing."""
     server = await servers.get(db, ladder.server_id)
     known_seasons = await seasons.of_ladder(db, ladder.id)
-    sheet = await told_apart(db, server, ladder, sheet)
-    people = await Acquaintance.load(db, server.id)
+    sheet = await rename_clashing_events(db, server, ladder, sheet)
+    people = await PlayerLookup.load(db, server.id)
     comparison = await compare(db, server, ladder, sheet.entries, people)
     rows = [row for row in comparison.rows if row.verdict is not RowVerdict.KNOWN]
     _place_untimed(rows, known_seasons, server)

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from bot.errors import UserError
 from bot.files.entries import Placed, Sheet
 from bot.league.transfer.exact_copies import identity
-from bot.league.transfer.lookalikes import Acquaintance
+from bot.league.transfer.lookalikes import PlayerLookup
 from bot.store.events import events, participants
 from bot.store.events.records import Event
 from bot.store.ladders.records import Ladder, Server
@@ -18,7 +18,7 @@ from bot.text.names import name_key
 _DAY = timedelta(days=1)
 
 
-async def told_apart(db: Db, server: Server, ladder: Ladder, sheet: Sheet) -> Sheet:
+async def rename_clashing_events(db: Db, server: Server, ladder: Ladder, sheet: Sheet) -> Sheet:
     """Add its date to the name of a file's event, if the ladder has another event of that name."""
     moments: defaultdict[str, list[datetime]] = defaultdict(list)
     for entry in sheet.entries:
@@ -48,7 +48,7 @@ def _overlaps(event: Event, times: list[datetime]) -> bool:
 
 
 async def missing_placings(db: Db, ladder: Ladder, sheet: Sheet) -> list[Placed]:
-    """Keep the placings of events that have none yet. One that was run here has its own."""
+    """List a file's placings for the events that have none stored and were not run here."""
     if not sheet.placings:
         return []
     held = await events.of_ladder(db, ladder.id)
@@ -62,7 +62,7 @@ async def missing_placings(db: Db, ladder: Ladder, sheet: Sheet) -> list[Placed]
 
 
 async def unclear_placings(
-    db: Db, ladder: Ladder, sheet: Sheet, placings: list[Placed], people: Acquaintance
+    db: Db, ladder: Ladder, sheet: Sheet, placings: list[Placed], people: PlayerLookup
 ) -> dict[str, str]:
     """Map each event whose placings have a name that fits several players to that name."""
     by_name = [each for each in placings if not each.identified]
@@ -87,9 +87,9 @@ async def unclear_placings(
 
 
 async def _players_in_events(
-    db: Db, ladder: Ladder, sheet: Sheet, people: Acquaintance
+    db: Db, ladder: Ladder, sheet: Sheet, people: PlayerLookup
 ) -> dict[tuple[str, str], set[int | str]]:
-    """Map the keys of an event and a name to those who play under them, here or in the sheet."""
+    """Map each (event key, name key) to the players of that name in it, stored or in the file."""
     found: defaultdict[tuple[str, str], set[int | str]] = defaultdict(set)
     played = {(it.event, each) for it in sheet.entries for each in (it.player1, it.player2)}
     for name, entrant in played:
@@ -104,7 +104,7 @@ async def _players_in_events(
     return found
 
 
-class EventBook:
+class ImportedEvents:
     """A ladder's events by name, to which an import adds those that it lacks."""
 
     def __init__(self, db: Db, ladder: Ladder, ids: dict[str, int], now: datetime) -> None:
@@ -112,7 +112,7 @@ class EventBook:
         self.used: set[int] = set()
 
     @classmethod
-    async def load(cls, db: Db, ladder: Ladder, now: datetime) -> "EventBook":
+    async def load(cls, db: Db, ladder: Ladder, now: datetime) -> "ImportedEvents":
         ids = {name_key(event.name): event.id for event in await events.of_ladder(db, ladder.id)}
         return cls(db, ladder, ids, now)
 

@@ -13,7 +13,7 @@ from bot.league.standings import world
 from bot.league.standings.replay import Moved, replay
 from bot.league.transfer import account_ties, carried_statuses, season_setup
 from bot.league.transfer.import_plan import Plan, Reading
-from bot.league.transfer.imported_events import EventBook
+from bot.league.transfer.imported_events import ImportedEvents
 from bot.league.transfer.row_writer import RowWriter, note_change
 from bot.notes import Note
 from bot.store.events import events
@@ -34,6 +34,8 @@ PREVIEW_LASTS = timedelta(hours=24)
 
 @dataclass(frozen=True, slots=True)
 class Done:
+    """What an import, or its undoing, changed: counts of matches and players, and ratings moved."""
+
     matches: int
     corrected: int
     moved: Moved
@@ -43,7 +45,7 @@ class Done:
 
 
 async def require_room(store: Store, request: Request, plan: Plan) -> None:
-    """Refuse early a plan that cannot fit, however it is taken. `apply` has the last word."""
+    """Refuse a plan that would exceed the server's quotas. `apply` checks again, exactly."""
     if new := plan.added("corrections"):
         await capacity.require_room(store.reader, request, "matches", new)
         await capacity.require_room(store.reader, request, "players", plan.new_players)
@@ -79,7 +81,7 @@ async def stage(
 
 
 async def cancel(store: Store, server_id: int, import_id: int) -> None:
-    """Drop a preview at staff's wish, refusing one that is no longer waiting."""
+    """Drop a preview that staff cancelled, refusing one that is no longer waiting."""
     async with store.write() as db:
         await imports.drop_preview(db, (await _previewed(db, server_id, import_id)).id)
 
@@ -99,7 +101,7 @@ async def apply(store: Store, request: Request, import_id: int, reading: Reading
         async with capacity.within_quotas(db, request):
             rules_before = await season_setup.adopt_seasons(db, ladder, staged)
             writer = RowWriter(
-                db, request, ladder, staged, await EventBook.load(db, ladder, request.now)
+                db, request, ladder, staged, await ImportedEvents.load(db, ladder, request.now)
             )
             await writer.write(reading)
         record = replace(
@@ -157,12 +159,12 @@ async def undo_warnings(db: Db, record: Import) -> list[Note]:
 
 
 async def recent(store: Store, server_id: int) -> list[Import]:
-    """List a server's last 25 imports that still stand."""
+    """List a server's last 25 imports that have not been undone."""
     return await imports.applied(store.reader, server_id, limit=25)
 
 
 async def applied(db: Db, server_id: int, import_id: int) -> Import:
-    """Fetch an import, refusing one that does not stand."""
+    """Fetch an applied import, refusing one that was undone."""
     record = await imports.find(db, server_id, import_id)
     if not record or record.state != "applied":
         raise UserError("import.already_undone")

@@ -1,4 +1,4 @@
-"""Stored players and matches that a file's names and rows resemble without being equal to them."""
+"""Finding the stored players and matches that a file's names and rows resemble."""
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable
@@ -20,8 +20,8 @@ from bot.text.names import likeness_key
 _MOST_NAMESAKES = 5
 
 
-class Acquaintance:
-    """A server's players, as the names in a file would find them."""
+class PlayerLookup:
+    """Finds a server's players from the accounts and names in a file, exactly or by likeness."""
 
     def __init__(self, known: dict[int | str, Enrolled], by_likeness: dict[str, set[int]]) -> None:
         self.known = known
@@ -29,7 +29,7 @@ class Acquaintance:
         self._resembled: dict[Entrant, list[int]] = {}
 
     @classmethod
-    async def load(cls, db: Db, server_id: int) -> "Acquaintance":
+    async def load(cls, db: Db, server_id: int) -> "PlayerLookup":
         """Read a server's players by identity and by likeness of name."""
         by_likeness = defaultdict(set)
         for spelling in await players.spellings(db, server_id):
@@ -41,8 +41,12 @@ class Acquaintance:
         player = self.known.get(identity(entrant))
         return player.root if player else None
 
-    def suppose_tied(self, player_of_account: dict[int, int]) -> dict[int, int]:
-        """Take accounts for these imported players. Returns the same mapping by member's id."""
+    def assume_tied(self, player_of_account: dict[int, int]) -> dict[int, int]:
+        """Treat each account as belonging to an imported player, for lookups only.
+
+        Returns a map from each such account's present player id, if it has one, to the imported
+        player's.
+        """
         known = self.known
         moved = {known[it].root: player for it, player in player_of_account.items() if it in known}
         for account, player in player_of_account.items():
@@ -53,7 +57,7 @@ class Acquaintance:
         return moved
 
     def resembled(self, entrant: Entrant) -> list[int]:
-        """List the players whom an entrant may be, first the one whom they are taken for."""
+        """List the players whom a name in a file may mean: the exact one, then similar names."""
         if entrant not in self._resembled:
             alike = self._by_likeness.get(likeness_key(entrant.name), ())
             found = filter(None, [self.counts_as(entrant), *alike])
@@ -62,7 +66,10 @@ class Acquaintance:
 
 
 class MatchIndex:
-    """Stored matches under some keys. Each is handed out once, by this or any index of `taken`."""
+    """An index of stored matches that hands each one out at most once.
+
+    Indexes that share the set `taken` never hand out the same match.
+    """
 
     def __init__(
         self,
@@ -87,11 +94,11 @@ class MatchIndex:
         return None
 
 
-class SameDayTwins:
-    """Finds a stored match with a row's score and day, between players who may be the row's."""
+class SameDayIndex:
+    """Finds stored matches with a row's day and score, and the same or similar player names."""
 
     def __init__(
-        self, held: Iterable[Edition], server: Server, people: Acquaintance, taken: set[int]
+        self, held: Iterable[Edition], server: Server, people: PlayerLookup, taken: set[int]
     ) -> None:
         self._server, self._people = server, people
         # A match that staff voided must not come back unasked; a lapsed report is another matter.
@@ -101,7 +108,7 @@ class SameDayTwins:
     def take(
         self, played_at: datetime, one: Entrant, two: Entrant, score1: int, score2: int
     ) -> Edition | None:
-        """Hand out a twin of this result that is not yet taken, if there is one."""
+        """Hand out a stored match, not yet taken, that this result may duplicate."""
         day = self._server.day_of(played_at)
         pairs = product(self._people.resembled(one), self._people.resembled(two))
         return self._index.take((day, result_key(a, b, score1, score2)) for a, b in pairs)

@@ -1,4 +1,7 @@
-"""Where files meet the league. These run in the worker, or straight from the command line."""
+"""Reading result files for an import, and writing a ladder's export files.
+
+These run in the worker, or straight from the command line.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
@@ -32,7 +35,7 @@ _FAULTS_OF_COLUMNS = ("sheet.columns.", "sheet.no_dates", "sheet.no_years", "imp
 
 @dataclass(frozen=True, slots=True)
 class Refusal:
-    """Why a file with this header cannot be read, unless staff choose other columns."""
+    """An upload that could not be read, with its header so that staff can choose other columns."""
 
     cause: Note
     header: list[str]
@@ -97,7 +100,7 @@ async def preview(
 
 
 def origin_of(file_names: Iterable[str], choice: Choice) -> importing.ImportOrigin:
-    """Say what an import should record of its files."""
+    """Gather the file names and the choice of columns that are stored with an import."""
     names = tuple(excerpt(name, _LONGEST_FILE_NAME) for name in file_names)
     return importing.ImportOrigin(names, choice.columns, choice.header_key)
 
@@ -149,7 +152,7 @@ async def import_plan_at_once(
     reading: import_plan.Reading,
     origin: importing.ImportOrigin,
 ) -> importing.Done:
-    """Carry a plan out where there is no button to wait for."""
+    """Store and apply a plan with no preview, as the command line does."""
     if not plan.changes_anything(reading):
         return importing.Done(0, 0, Moved())
     async with store.write() as db:

@@ -10,7 +10,7 @@ from bot.league.moderation.name_sheets import Tie
 from bot.league.same_match import key_of, result_key, side_keys
 from bot.league.transfer import account_ties
 from bot.league.transfer.exact_copies import nameless, recognise
-from bot.league.transfer.lookalikes import Acquaintance, MatchIndex, SameDayTwins
+from bot.league.transfer.lookalikes import MatchIndex, PlayerLookup, SameDayIndex
 from bot.notes import Note
 from bot.store.ladders.records import Ladder, Server
 from bot.store.matches import editions, imports
@@ -23,9 +23,11 @@ _MOST_EARLY_TYPOS = 2
 
 
 class RowVerdict(IntEnum):
+    """How a row of a file relates to the matches that a ladder already has."""
+
     NEW = 0
     # The same pair, score and day as a stored match: left out, unless staff say otherwise.
-    TWIN = 1
+    DUPLICATE = 1
     # A changed row of a file that was imported before: it replaces its match.
     CORRECTION = 2
     # The same pair and time, with another score, in a different file: added.
@@ -37,6 +39,8 @@ class RowVerdict(IntEnum):
 
 @dataclass(slots=True)
 class ImportRow:
+    """A row of a file, with its verdict and the stored match that it resembles, if any."""
+
     entry: Entry
     verdict: RowVerdict = RowVerdict.NEW
     match: Edition | None = None
@@ -44,9 +48,11 @@ class ImportRow:
 
 @dataclass(frozen=True, slots=True)
 class Comparison:
-    """`dropped` are matches of the file's earlier editions that this one lacks.
+    """The outcome of comparing a file with a ladder's stored matches.
 
-    The rows are judged as if `ties` were made. `not_tied` says why others cannot be.
+    `dropped` are matches of the file's earlier editions that this one lacks. `ties` give imported
+    players their Discord accounts, and the rows are judged as if they were made. `not_tied` says
+    why others cannot be.
     """
 
     rows: list[ImportRow]
@@ -56,7 +62,7 @@ class Comparison:
 
 
 async def compare(
-    db: Db, server: Server, ladder: Ladder, entries: list[Entry], people: Acquaintance
+    db: Db, server: Server, ladder: Ladder, entries: list[Entry], people: PlayerLookup
 ) -> Comparison:
     """Give each row of a file its verdict against the ladder's stored matches."""
     rows = [ImportRow(entry) for entry in entries]
@@ -67,7 +73,7 @@ async def compare(
     ties, not_tied = await account_ties.find(
         db, server.id, entries, list(held.values()), former, people
     )
-    if ties and (moved := people.suppose_tied({tie.account: tie.player_id for tie in ties})):
+    if ties and (moved := people.assume_tied({tie.account: tie.player_id for tie in ties})):
         held = {match.id: _regrouped(match, moved) for match in held.values()}
         former = [_regrouped(edition, moved) for edition in former]
     copies = recognise(entries, list(held.values()), former, people.known, erased)
@@ -77,11 +83,11 @@ async def compare(
     former_formats = {(edition.id, edition.first_to) for edition in former}
     sequels = {each.id for each in await imports.applied(db, server.id, limit=-1) if each.known}
     comparer = _Comparer(rows, list(held.values()), server, people, erased)
-    comparer.find_twins()
+    comparer.find_duplicates()
     comparer.find_other_scores()
     sources = comparer.earlier_editions(sequels)
     comparer.find_corrections(sources, former_formats)
-    comparer.doubt_coincidences(sources)
+    comparer.mark_possible_rematches(sources)
     comparer.find_outdated({edition.id for edition in former})
     comparer.keep_erased_nameless()
     dropped = [m for m in comparer.unaccounted() if m.import_id and m.import_id in sources]
@@ -101,7 +107,7 @@ class _Comparer:
         rows: list[ImportRow],
         held: list[Edition],
         server: Server,
-        people: Acquaintance,
+        people: PlayerLookup,
         erased: set[int],
     ) -> None:
         self._erased = erased
@@ -111,14 +117,17 @@ class _Comparer:
         self._first_day = server.day_of(min(row.entry.played_at for row in rows))
         self._last_day = server.day_of(max(row.entry.played_at for row in rows))
 
-    def find_twins(self) -> None:
-        twins = SameDayTwins(self._others, self._server, self._people, self._taken)
+    def find_duplicates(self) -> None:
+        """Mark the new rows that have a stored match's day, players and score."""
+        index = SameDayIndex(self._others, self._server, self._people, self._taken)
         for row in self._with(RowVerdict.NEW):
             it = row.entry
-            if match := twins.take(it.played_at, it.player1, it.player2, it.score1, it.score2):
-                row.verdict, row.match = RowVerdict.TWIN, match
+            if match := index.take(it.played_at, it.player1, it.player2, it.score1, it.score2):
+                row.verdict, row.match = RowVerdict.DUPLICATE, match
 
     def find_other_scores(self) -> None:
+        """Mark as rematches the new rows that differ from a stored match only in score."""
+
         def of_match(match: Edition) -> list[Hashable]:
             # A file's name for someone who has been erased is one that nobody has.
             pair = frozenset(
@@ -169,10 +178,10 @@ class _Comparer:
         dropped_its_oldest = len(imported) - len(since_start) > _MOST_EARLY_TYPOS
         self._find_redated(since_start if dropped_its_oldest else imported)
 
-    def doubt_coincidences(self, sources: set[int | None]) -> None:
-        """Turn the copies that may be chance into twins.
+    def mark_possible_rematches(self, sources: set[int | None]) -> None:
+        """Downgrade exact copies that may be rematches to duplicates, which staff can add.
 
-        In another file, a row that has only a day may be a rematch with the same score.
+        In an unrelated file, a row that has a day but no time may repeat a score by chance.
         """
         if self._with(RowVerdict.NEW):
             for row in self._with(RowVerdict.KNOWN):
@@ -181,9 +190,10 @@ class _Comparer:
                     and row.match.import_id not in sources
                     and not (row.entry.timed or self._erased_in(row.match))
                 ):
-                    row.verdict = RowVerdict.TWIN
+                    row.verdict = RowVerdict.DUPLICATE
 
     def find_outdated(self, corrected: set[int]) -> None:
+        """Mark the rows that say what a match said before it was corrected."""
         for row in self._with(RowVerdict.KNOWN):
             if (match := row.match) and match.id in corrected and not self._erased_in(match):
                 as_written = result_key(

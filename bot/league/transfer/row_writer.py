@@ -8,8 +8,8 @@ from bot.league.request import Request
 from bot.league.standings.replay import replay_each
 from bot.league.transfer import account_ties, carried_statuses, exact_copies
 from bot.league.transfer.import_plan import ADDED, REPLACING, Reading, StagedRow
-from bot.league.transfer.imported_events import EventBook
-from bot.league.transfer.lookalikes import Acquaintance, SameDayTwins
+from bot.league.transfer.imported_events import ImportedEvents
+from bot.league.transfer.lookalikes import PlayerLookup, SameDayIndex
 from bot.store.events import events, participants
 from bot.store.events.records import Finish
 from bot.store.ladders import servers
@@ -24,10 +24,13 @@ from bot.store.sqlite.db import DUSK, Db, from_micros
 
 
 class RowWriter:
-    """Writes one import, and counts what it `added` and `corrected` from the moment `since` on."""
+    """Writes a previewed import's rows to the match log.
+
+    It counts the matches `added` and `corrected`. `since` is the time of the earliest that changed.
+    """
 
     def __init__(
-        self, db: Db, request: Request, ladder: Ladder, staged: Import, events_held: EventBook
+        self, db: Db, request: Request, ladder: Ladder, staged: Import, events_held: ImportedEvents
     ) -> None:
         self._db, self._request, self._ladder, self._staged = db, request, ladder, staged
         self._known: dict[int | str, Enrolled] = {}
@@ -52,7 +55,7 @@ class RowWriter:
         async for batch in imports.staged(db, staged.id, "matches"):
             rows = [StagedRow(verdict, alike, NewMatch(*match)) for verdict, alike, match in batch]
             added = [row.match for row in rows if row.verdict in ADDED[reading]]
-            if late and any(self._has_twin(match, late) for match in added):
+            if late and any(self._is_duplicate(match, late) for match in added):
                 raise UserError("import.expired")
             await self._add(added)
             for row in rows:
@@ -96,16 +99,16 @@ class RowWriter:
         [player_id] = await self._enrol([entrant])
         return player_id
 
-    async def _reported_since_preview(self) -> SameDayTwins | None:
+    async def _reported_since_preview(self) -> SameDayIndex | None:
         """Index the matches stored since the preview, which may be among its rows."""
         if self._staged.seen_number is None:
             raise UserError("import.expired")
         if not (held := await editions.present(self._db, self._ladder, self._staged.seen_number)):
             return None
         server = await servers.get(self._db, self._ladder.server_id)
-        return SameDayTwins(held, server, await Acquaintance.load(self._db, server.id), set())
+        return SameDayIndex(held, server, await PlayerLookup.load(self._db, server.id), set())
 
-    def _has_twin(self, match: NewMatch, late: SameDayTwins) -> bool:
+    def _is_duplicate(self, match: NewMatch, late: SameDayIndex) -> bool:
         pair = self._entrants[match.player1], self._entrants[match.player2]
         return bool(late.take(from_micros(match.played_at), *pair, match.score1, match.score2))
 

@@ -19,7 +19,7 @@ from bot.store.sqlite.store import Store
 
 @dataclass(frozen=True, slots=True)
 class Options:
-    """What staff said about how to read their files, named as `read_sheet` takes it."""
+    """The options of /admin import that say how to read files, as `read_sheet` names them."""
 
     date_order: str | None = None
     encoding: str | None = None
@@ -30,6 +30,8 @@ class Options:
 
 @dataclass(frozen=True, slots=True)
 class Upload:
+    """The files sent to /admin import, and the options for reading them."""
+
     files: list[UploadedFile]
     options: Options
 
@@ -74,7 +76,7 @@ async def replace_preview(
 async def choose(
     store: Store, server_id: int, upload_id: int, role: str, position: int | None
 ) -> KeptUpload:
-    """Give a role a column, or none, for an upload's next preview."""
+    """Set which column of an upload holds a role, such as the date, for its next preview."""
     async with store.write() as db:
         kept = await waiting(db, server_id, upload_id)
         positions = column_choices.assigned(kept.positions, role, position)
@@ -85,7 +87,7 @@ async def choose(
 
 
 async def cancel(store: Store, server_id: int, upload_id: int) -> None:
-    """Drop an upload and its preview at staff's wish."""
+    """Drop an upload that staff cancelled, and its preview."""
     async with store.write() as db:
         kept = await waiting(db, server_id, upload_id)
         await uploads.drop(db, kept.id)

@@ -1,4 +1,4 @@
-"""What a card says of a career, added up in SQL so that no answer grows with it."""
+"""The career figures on a player's card, added up in SQL so that long careers stay cheap."""
 
 from datetime import datetime
 from hashlib import sha256
@@ -17,12 +17,14 @@ MOST_POINTS = 2 * _STRETCHES + 2
 
 
 class RatingAt(NamedTuple):
+    """A player's rating at one moment."""
+
     at: datetime
     rating: float
 
 
 async def is_longer(db: Db, ladder_id: int, player_id: int, matches: int) -> bool:
-    """Tell whether a player has more counted matches than this, reading no further."""
+    """Tell whether a player has more than this many counted matches, without counting them all."""
     sql = f"SELECT 1 {_CAREER} LIMIT 1 OFFSET ?3"
     return bool(await db.value(sql, ladder_id, player_id, matches))
 
@@ -115,7 +117,10 @@ async def course(
 
 
 async def stamp(db: Db, ladder_id: int, player_id: int, since: datetime) -> bytes:
-    """Digest a player's matches from `since`. Use a snapshot, never the shared reader."""
+    """Digest a player's matches from `since`, to tell when they change.
+
+    Use a snapshot, never the shared reader.
+    """
     digest = sha256()
     sql = f"""
         SELECT printf('%d %d %d %d %d %d %d %!.17g %d,', match_id, played_at, opponent,

@@ -10,7 +10,7 @@ from bot.store.sqlite.db import Db, columns
 
 
 class Dispute(NamedTuple):
-    """`channel_id` is where it was made."""
+    """An opponent's objection to a report: when, why and in which channel it was made."""
 
     at: datetime
     reason: str | None
@@ -18,7 +18,7 @@ class Dispute(NamedTuple):
 
 
 class DisputeCount(NamedTuple):
-    """Some disputes, and how many of their matches now count just as they were reported."""
+    """How many disputes a player made, and how many of those matches count as first reported."""
 
     made: int
     upheld: int
@@ -66,7 +66,7 @@ async def refresh_alerts(db: Db, server_id: int, player_id: int, now: datetime) 
 
 
 async def refresh_alerts_of_entry(db: Db, server_id: int, entry_id: int, now: datetime) -> None:
-    """Do the same for the dispute, if any, that an entry of the log is about."""
+    """Have a dispute's alerts shown afresh, given its entry in the staff's log."""
     if match_id := await db.value("SELECT match_id FROM disputes WHERE entry_id = ?", entry_id):
         await jobs.schedule(db, Task.POST_DISPUTE, match_id, server_id, now)
 

@@ -1,4 +1,4 @@
-"""Matches that are a second record of another."""
+"""Matches that are set aside as duplicates of others."""
 
 from datetime import timedelta
 
@@ -10,7 +10,10 @@ _LONGEST_DAY_MICROS = timedelta(hours=26) // timedelta(microseconds=1)
 
 
 async def candidates(db: Db, one: int, two: int) -> list[StoredMatch]:
-    """List two players' matches that have a like one, by the other of them, within about a day."""
+    """List the matches that may be duplicates if two players are one person.
+
+    Each has the opponent and score of one of the other player's matches, within about a day.
+    """
     sides = " UNION ALL ".join(
         f"""
         SELECT id, player{own} AS player_id, ladder_id, played_at, player{other} AS opponent,

@@ -15,7 +15,10 @@ _FACTS = """
 
 
 class Edition(NamedTuple):
-    """What a file's row is compared with. Times stay in microseconds, as millions may be read."""
+    """One version of a match, present or from before a correction, to compare with a file's rows.
+
+    The `entered` fields are as first written. Times stay in microseconds, as millions may be read.
+    """
 
     id: int
     number: int
@@ -84,7 +87,10 @@ async def replaced_by(db: Db, import_id: int) -> list[int]:
 
 
 async def bring_back(db: Db, match_id: int, import_id: int) -> bool:
-    """Undo an import's correction. False if a later one stands, and now replaces the older text."""
+    """Undo an import's correction of a match, and return whether the match changed.
+
+    If it was corrected again since, it stays as it is, and only its history is rewritten.
+    """
     sql = "SELECT id FROM editions WHERE match_id = ? AND import_id = ?"
     edition_id = await db.value(sql, match_id, import_id)
     sql = "SELECT min(id) FROM editions WHERE match_id = ? AND id > ?"

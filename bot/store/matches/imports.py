@@ -19,6 +19,8 @@ _BATCHES_AT_ONCE = 8
 
 @dataclass(frozen=True, slots=True)
 class Import:
+    """The stored record of an import: previewed, applied or undone."""
+
     id: int
     ladder_id: int
     state: Literal["preview", "applied", "undone"]
@@ -36,7 +38,7 @@ class Import:
 
 @dataclass(frozen=True, slots=True)
 class ImportOrigin:
-    """An import's files, and any columns that staff named for the header with this key."""
+    """Where an import came from: its files' names, and any columns named for their header."""
 
     file_names: tuple[str, ...] = ()
     named_columns: str | None = None
@@ -183,7 +185,7 @@ async def drop_preview(db: Db, import_id: int) -> None:
 
 
 async def make_way(db: Db, ladder_id: int, upload_id: int | None) -> None:
-    """Delete a ladder's previews and uploads, but for the upload that is being previewed anew."""
+    """Delete a ladder's previews and uploads, except the upload that is being previewed again."""
     await db.run("DELETE FROM uploads WHERE ladder_id = ? AND id IS NOT ?", ladder_id, upload_id)
     # Or it would go with its earlier preview.
     await db.run("UPDATE uploads SET import_id = NULL WHERE ladder_id = ?", ladder_id)

@@ -212,7 +212,7 @@ async def replace(db: Db, match_id: int, new: NewMatch, import_id: int) -> None:
 
 
 async def reassign(db: Db, former_id: int) -> dict[int, datetime]:
-    """Give a player's matches to whom their entrants now count as.
+    """Update a player's matches after a merge or a split, to name the players as they now are.
 
     Returns, by ladder, when the earliest match that changed hands was played.
     """

@@ -16,6 +16,8 @@ _SELECT = f"""
 
 @dataclass(frozen=True, slots=True)
 class Pairing:
+    """Two players whom the queue paired, and their match once it is reported."""
+
     id: int
     ladder_id: int
     player1: int
@@ -26,6 +28,8 @@ class Pairing:
 
 
 class PairingPost(NamedTuple):
+    """A channel in which a pairing is announced, and the message once it is sent."""
+
     channel_id: int
     message_id: int | None
 

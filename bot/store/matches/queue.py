@@ -8,7 +8,7 @@ from bot.store.sqlite.db import Db, columns
 
 @dataclass(frozen=True, slots=True)
 class Ticket:
-    """A ticket with no `first_to` accepts any format."""
+    """A player's place in the queue. With no `first_to`, they accept any format."""
 
     id: int
     ladder_id: int

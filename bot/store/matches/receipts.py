@@ -8,6 +8,8 @@ from bot.store.sqlite.db import Db, columns
 
 @dataclass(frozen=True, slots=True)
 class Posted:
+    """The location and language of a message that the bot posted."""
+
     channel_id: int
     message_id: int
     language: str

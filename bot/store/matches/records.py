@@ -10,6 +10,8 @@ from ratings.score import Result
 
 
 class State(StrEnum):
+    """Where a match stands, from its report to being confirmed, disputed or taken back."""
+
     PENDING = "pending"
     OPEN = "open"
     CONFIRMED = "confirmed"
@@ -27,13 +29,16 @@ class State(StrEnum):
 
     @property
     def taken_back(self) -> bool:
-        """Tell whether nobody now says that the match stands."""
+        """Tell whether the match was withdrawn, lapsed, voided or found to be a duplicate."""
         return self in (State.WITHDRAWN, State.LAPSED, State.VOID, State.DUPLICATE)
 
 
 @dataclass(frozen=True, slots=True)
 class StoredMatch:
-    """Player 1 is the reporter. Ratings are those after the match; changes are player 1's."""
+    """A match in the log, with its state and ratings.
+
+    Player 1 is the reporter. Ratings are those after the match; changes are player 1's.
+    """
 
     id: int
     server_id: int

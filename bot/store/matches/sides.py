@@ -17,6 +17,8 @@ _NOT_HIDDEN = "NOT IN (SELECT value FROM json_each(?4))"
 
 @dataclass(frozen=True, slots=True)
 class Record:
+    """A player's wins, losses and draws, with their totals of games and sets."""
+
     wins: int
     losses: int
     draws: int
@@ -27,6 +29,8 @@ class Record:
 
 
 class Climber(NamedTuple):
+    """A player, and the Puyo Park points that they gained in a period."""
+
     player_id: int
     gain: int
 

@@ -20,6 +20,8 @@ ReplayRow = tuple[int, int, int, int, int, int, int, int, int, float, float, flo
 
 
 class Span(NamedTuple):
+    """The times of a ladder's first and last matches."""
+
     first: datetime
     last: datetime
 

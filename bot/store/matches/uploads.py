@@ -19,6 +19,8 @@ class UploadedFile(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class KeptUpload:
+    """A stored upload without its files: its options, header, chosen columns and preview."""
+
     id: int
     ladder_id: int
     import_id: int | None
