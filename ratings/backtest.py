@@ -13,14 +13,14 @@ from ratings.replay import Rating, play
 
 
 class Known(NamedTuple):
-    """What the days before a match say about one of its players."""
+    """A player's strength and ratings, from the days before the match to be predicted."""
 
     strength: Strength
     rating: Rating
 
 
 class Question(NamedTuple, Generic[Player]):
-    """A decided match between two players who had both played before that day."""
+    """A match to be predicted, with what was known of its players the day before."""
 
     match: Match[Player]
     one: Known
@@ -29,6 +29,8 @@ class Question(NamedTuple, Generic[Player]):
 
 
 class Score(NamedTuple):
+    """How well one model predicted a history's later matches."""
+
     model: str
     matches: int
     log_loss: float
@@ -63,7 +65,7 @@ def first_later_day(days: Sequence[Sequence[Match[Player]]]) -> int:
 def questions(
     days: Sequence[Sequence[Match[Player]]], progress: Progress = iter
 ) -> list[Question[Player]]:
-    """Pose the matches of the last 30%, with constants that are fitted to the days before it."""
+    """List the last 30% of matches to predict, with constants fitted to the days before."""
     if not _has_a_question(days):
         return []
     with one_thread():

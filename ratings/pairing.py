@@ -10,7 +10,7 @@ REMATCH_AFTER_MINUTES = 2
 
 
 class Seeker(NamedTuple):
-    """A seeker with no `first_to` accepts any format."""
+    """A player waiting in the matchmaking queue. With no `first_to`, any format will do."""
 
     player: int
     rating: int

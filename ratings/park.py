@@ -26,7 +26,7 @@ MULTIPLIERS: dict[Multiplier, Callable[[float], float]] = {
 
 @dataclass(frozen=True, slots=True)
 class Rules:
-    """The five choices that Puyo Park's authors left open, with their defaults."""
+    """A ladder's settings for Puyo Park's formula: the five choices that its authors left open."""
 
     spread: float = 2000
     base: float = 100

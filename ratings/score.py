@@ -27,7 +27,10 @@ class ScoreError(ValueError):
 
 
 class Result(NamedTuple):
-    """`first_to` is 1 for plain games, 2 when the score counts sets, and N for a race to N."""
+    """A match's score and format.
+
+    `first_to` is 1 for plain games, 2 when the score counts sets, and N for a race to N.
+    """
 
     score1: int
     score2: int
@@ -74,6 +77,7 @@ def check_result(score1: int, score2: int, first_to: int = 1) -> Result:
 
 
 def finishes_race(high: int, low: int, first_to: int) -> bool:
+    """Tell whether a score can end a race to `first_to`, allowing for deuce."""
     deuce = high > first_to and low >= first_to - 1
     return high > low and (high == first_to or deuce)
 

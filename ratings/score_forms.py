@@ -48,7 +48,7 @@ def listed_sets(text: str) -> list[Score]:
 
 
 def headline(text: str) -> Score | None:
-    """Read a result that its details follow, as in `2-1 (11-5, 5-11, 11-9)`."""
+    """Read the overall score from one that is followed by its games: `2-1 (11-5, 5-11, 11-9)`."""
     if found := _DETAILS_IN_BRACKETS.fullmatch(text):
         return (int(found["one"]), int(found["two"])) if listed_sets(found["details"]) else None
     if len(sets := listed_sets(text)) < 3:

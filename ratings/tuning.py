@@ -24,9 +24,10 @@ _SMALLEST_GAIN = 0.001
 
 
 class Advice(NamedTuple):
-    """`rules` is None when the best set found does not beat the current one by more than noise.
+    """The Puyo Park rules that would have predicted a ladder best, and by how much.
 
-    The losses are mean log losses a game, over the later `matches` that had no part in choosing.
+    `rules` is None when the best set found does not beat the current one by more than noise. The
+    losses are mean log losses a game, over the later `matches` that had no part in choosing.
     """
 
     rules: park.Rules | None
@@ -82,7 +83,7 @@ def _either_side(value: float, choices: Sequence[float]) -> list[float]:
 def _losses(
     history: Iterable[Match[Player]], rules: park.Rules, opening: Mapping[Player, int]
 ) -> Iterator[float]:
-    """How badly the ratings before each match predicted its share of games, or of ft2 sets."""
+    """Yield how badly the ratings before each match predicted its share of games or ft2 sets."""
     ratings = defaultdict(lambda: park.START, opening)
     for _, one, two, score1, score2, first_to in history:
         chance = park.expected_share(ratings[one], ratings[two], rules)

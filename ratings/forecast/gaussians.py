@@ -11,7 +11,10 @@ _MOST_PENDING = 48
 
 
 class Gaussians:
-    """The covariance is `_settled`, less the outer product of each row of `_pending`."""
+    """A batch of multivariate normal distributions that take Kalman updates together.
+
+    The covariance is `_settled`, less the outer product of each row of `_pending`.
+    """
 
     def __init__(self, count: int, slots: int) -> None:
         self._mean = np.zeros((count, slots))

@@ -50,9 +50,9 @@ def fit_constants(matches: Iterable[Match[Player]]) -> Constants:
     if len(history) < _FEWEST_TO_TRY_ON:
         return DEFAULT_CONSTANTS
     logs = np.log(_CHOICES)
-    strangeness = np.square((logs - np.log(DEFAULT_CONSTANTS)) / _SPREAD_OF_LADDERS).sum(axis=1) / 2
+    prior_cost = np.square((logs - np.log(DEFAULT_CONSTANTS)) / _SPREAD_OF_LADDERS).sum(axis=1) / 2
     with one_thread():
-        cost = strangeness + _WEIGHT_OF_A_MATCH * _total_losses(history)
+        cost = prior_cost + _WEIGHT_OF_A_MATCH * _total_losses(history)
     blend = np.average(logs, axis=0, weights=np.exp(cost.min() - cost))
     return Constants(*np.exp(blend).tolist())
 
@@ -69,12 +69,16 @@ def learn_strengths(
 
 
 class Learner(Generic[Player]):
-    """Follows a history, oldest first, with one set of constants. `expected` only sizes it."""
+    """Estimates players' strengths from matches that are fed to it oldest first.
+
+    The `expected` matches only decide how much room it makes.
+    """
 
     def __init__(self, constants: Constants, expected: Sequence[Match[Player]]) -> None:
         self._skills: Skills[Player] = Skills([constants], _room_for(expected, _ROOM))
 
     def learn(self, matches: Iterable[Match[Player]]) -> None:
+        """Update the estimates with some more matches."""
         for match in matches:
             self._skills.learn(match)
 
@@ -139,9 +143,9 @@ def _winners_gaps(skills: Skills[Player], matches: list[Match[Player]]) -> tuple
     two = one + 1
     idle = np.array([skills.careers[player].idle_years(matches[0].played_at) for player in players])
     _, drift, form = np.transpose(_CHOICES)[:, :, None]
-    doubt = covariance[:, one, one] + covariance[:, two, two] - 2 * covariance[:, one, two]
+    uncertainty = covariance[:, one, one] + covariance[:, two, two] - 2 * covariance[:, one, two]
     side = np.sign([match.score1 - match.score2 for match in matches])
-    variance = np.maximum(doubt, 0) + drift * (idle[one] + idle[two]) + form
+    variance = np.maximum(uncertainty, 0) + drift * (idle[one] + idle[two]) + form
     return side * (mean[:, one] - mean[:, two]), variance
 
 

@@ -18,7 +18,7 @@ _SCORES_EACH = 1024
 
 
 class Forecast(NamedTuple):
-    """From player one's side. `scores` holds the chance of every way that the race can end."""
+    """Player one's chance of winning a race, and the chance of each final score."""
 
     win_chance: float
     scores: Mapping[tuple[int, int], float]
@@ -79,9 +79,9 @@ def _endings(log_odds: Floats, first_to: int, in_sets: bool) -> Floats:
 def _table(first_to: int, in_sets: bool) -> Floats:
     """Give the chance to win at each tabulated log odds. An upset's is under (4pq)^first_to."""
     evenness = np.log(4) + log_chance(_TABULATED, in_sets) + log_chance(-_TABULATED, in_sets)
-    in_doubt = first_to * evenness > _NEGLIGIBLE
+    is_open = first_to * evenness > _NEGLIGIBLE
     chances: Floats = np.heaviside(_TABULATED, 0.5)
-    chances[in_doubt] = _endings(_TABULATED[in_doubt], first_to, in_sets).sum(axis=1)
+    chances[is_open] = _endings(_TABULATED[is_open], first_to, in_sets).sum(axis=1)
     return chances
 
 

@@ -21,7 +21,7 @@ from ratings.weights import SECONDS_A_YEAR, Floats
 
 _WORTH_OF_EXPERIENCE = 0
 _VARIANCE_OF_WORTH = 0.05
-_MATCHES_TO_LEARN_THE_ROPES = 5
+_EXPERIENCE_SCALE_IN_MATCHES = 5
 
 _LOG_ODDS = np.linspace(-16, 16, 321)
 _POWERS = np.array([np.ones_like(_LOG_ODDS), _LOG_ODDS, _LOG_ODDS**2])
@@ -31,19 +31,24 @@ _LEAST_FORM = 0.01
 
 
 class Career(NamedTuple):
+    """How many matches a player has played, and when they last did."""
+
     matches: int
     last_played: datetime
 
     @property
     def experience(self) -> float:
-        return math.log1p(self.matches / _MATCHES_TO_LEARN_THE_ROPES)
+        return math.log1p(self.matches / _EXPERIENCE_SCALE_IN_MATCHES)
 
     def idle_years(self, now: datetime) -> float:
         return (now - self.last_played).total_seconds() / SECONDS_A_YEAR
 
 
 class Skills(Generic[Player]):
-    """Only the `room` latest players are tracked together. The rest keep a mean and a variance."""
+    """The Kalman filter that estimates every player's skill from their matches.
+
+    Only the `room` latest players are tracked together. The rest keep a mean and a variance.
+    """
 
     def __init__(self, choices: Sequence[Constants], room: int) -> None:
         self.careers: dict[Player, Career] = {}
@@ -66,7 +71,7 @@ class Skills(Generic[Player]):
             [slot1, slot2, _WORTH_OF_EXPERIENCE], [1, -1, experience1 - experience2]
         )
         evidence = _log_likelihood(match.score1, match.score2, match.first_to == 2)
-        self._beliefs.update(with_each, *_news(mean, variance + self._form, evidence))
+        self._beliefs.update(with_each, *_belief_change(mean, variance + self._form, evidence))
 
     def joint(self, players: Sequence[Player]) -> tuple[Floats, Floats]:
         """Give the means and covariance of some known players' skills, as of their last matches."""
@@ -109,7 +114,7 @@ def _log_likelihood(won: int, lost: int, in_sets: bool) -> Floats:
     return won * log_chance(_LOG_ODDS, in_sets) + lost * log_chance(-_LOG_ODDS, in_sets)
 
 
-def _news(mean: Floats, variance: Floats, evidence: Floats) -> tuple[Floats, Floats]:
+def _belief_change(mean: Floats, variance: Floats, evidence: Floats) -> tuple[Floats, Floats]:
     """Work out how a score moves the belief in its log odds, by summing over them.
 
     Returns the change of mean over the variance, and the loss of variance over its square.

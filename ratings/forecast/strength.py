@@ -13,7 +13,7 @@ _VAGUEST = 1e-3
 
 
 class Constants(NamedTuple):
-    """A ladder's variances, all of a game's log odds."""
+    """The three variances that tune a ladder's forecast, all of a game's log odds."""
 
     # Of a newcomer's skill.
     newcomer: float
@@ -27,10 +27,11 @@ DEFAULT_CONSTANTS = Constants(newcomer=2.0, drift=0.04, form=0.12)
 
 
 class Strength(NamedTuple):
-    """A rating of 2 takes two games for each one taken by a 1.
+    """The forecast's estimate of a player's skill, with its uncertainty.
 
-    `certainty` is 1 over the variance of the log rating at the player's last match. Players who
-    were estimated together each have a `slot`, and their covariance with each earlier slot.
+    A `rating` of 2 takes two games for each one taken by a 1. `certainty` is 1 over the variance of
+    the log rating at the player's last match. Players who were estimated together each have a
+    `slot`, and their covariance with each earlier slot.
     """
 
     rating: float
@@ -51,15 +52,15 @@ def forecast(
     in_sets: bool = False,
 ) -> Forecast:
     """Predict one race to `first_to` games or, with `in_sets`, to that many ft2 sets."""
-    doubt = _variance(one, constants) + _variance(two, constants) - 2 * _covariance(one, two)
+    uncertainty = _variance(one, constants) + _variance(two, constants) - 2 * _covariance(one, two)
     log_odds = math.log(one.rating / two.rating)
-    return race(log_odds, max(doubt, 0) + constants.form, first_to, in_sets)
+    return race(log_odds, max(uncertainty, 0) + constants.form, first_to, in_sets)
 
 
 def likeliest_score(one: Strength, two: Strength, first_to: int) -> tuple[int, int]:
     """Find the likeliest score if both players are as strong as we think.
 
-    Doubt is left out, as it would make that a shut-out for any two newcomers.
+    Uncertainty is left out, as it would make that a shut-out for any two newcomers.
     """
     scores = race(math.log(one.rating / two.rating), 0, first_to).scores
     # A race's two closest endings can be exactly as likely as the next.
@@ -78,14 +79,14 @@ def log_odds_between(players: Sequence[Strength], constants: Constants) -> tuple
     shared = np.zeros((len(players), len(players)))
     for row, one in enumerate(players):
         shared[row, :row] = shared[:row, row] = [_covariance(one, two) for two in players[:row]]
-    doubt = np.maximum(variances[:, None] + variances - 2 * shared, 0)
-    return skills[:, None] - skills, doubt + constants.form
+    uncertainty = np.maximum(variances[:, None] + variances - 2 * shared, 0)
+    return skills[:, None] - skills, uncertainty + constants.form
 
 
 def seeding_scores(players: Sequence[Strength], constants: Constants) -> list[float]:
-    """Give about each player's log odds of taking a game from the average of them all.
+    """Score players for seeding, by roughly their log odds against the average of them all.
 
-    Doubt draws that towards 0, so that one lucky win earns no top seed.
+    Uncertainty draws a score towards 0, so that one lucky win earns no top seed.
     """
     skills = [math.log(player.rating) for player in players]
     average = sum(skills) / max(len(skills), 1)

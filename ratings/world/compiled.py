@@ -43,7 +43,7 @@ _unregistered: list[Callable[..., Any]] = []
 
 @contextmanager
 def sparing_memory() -> Iterator[None]:
-    """Within this, light work runs as Python, to the same result: numba takes over 100 MB."""
+    """Run light kernels as plain Python within this block, since numba takes over 100 MB."""
     token = _sparing.set(True)
     try:
         yield
@@ -52,7 +52,7 @@ def sparing_memory() -> Iterator[None]:
 
 
 def kernel(function: _Function) -> _Function:
-    """Compile on first use, and keep the machine code on disk if there is anywhere to write.
+    """Have numba compile a function on first use, caching it on disk where that is possible.
 
     Its first argument is an array whose length measures its work.
     """
@@ -67,7 +67,7 @@ def kernel(function: _Function) -> _Function:
 
 
 def subroutine(function: _Function) -> _Function:
-    """Let kernels call this: those of its own file, as numba's cache does not watch others."""
+    """Mark a function as callable from kernels in its own file; numba's cache watches no other."""
     _unregistered.append(function)
     return function
 

@@ -15,7 +15,11 @@ _SMALLEST_REMAINDER = 1000
 
 
 class Groups(NamedTuple):
-    """`one` and `two` give each match's groups; the others give each group's facts."""
+    """Careers cut into stretches (groups) that the World Ranking rates as separate players.
+
+    `one` and `two` give each match's groups. `player` gives each group's player, and `body` the
+    connected set of groups that it lies in.
+    """
 
     one: Indices
     two: Indices

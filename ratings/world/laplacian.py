@@ -17,11 +17,11 @@ _NO_GUESS = np.empty(0)
 
 
 class Unsolvable(ArithmeticError):
-    """The matrix is not positive definite, or the iteration stalls."""
+    """A linear system was not solved: it is not positive definite, or the iteration stalled."""
 
 
 class System(NamedTuple):
-    """The matrix, multiplied on both sides by `scale` so that the sweeps need no division."""
+    """A sparse linear system, scaled on both sides so that solving it needs no division."""
 
     low: Indices
     high: Indices

@@ -11,7 +11,10 @@ from ratings.world.laplacian import sweep_order
 
 
 class Pairs(NamedTuple):
-    """In `sweep_order`, with `low < high`. A side's score is its `time * score`, summed."""
+    """The total scores of each pair of groups that has met, as columns.
+
+    They are in `sweep_order`, with `low < high`. A side's score is its `time * score`, summed.
+    """
 
     low: Indices
     high: Indices

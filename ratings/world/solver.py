@@ -30,7 +30,7 @@ _TOLERANCE = 1e-4
 # For the groups that a further run refines, and for the rest.
 _FURTHER_TOLERANCES = ((1e-5, 8e-4), (1e-6, 1e-4))
 _TRUSTED_ERROR = 5e-4
-# If a run is not trusted, every group over this is in doubt, since an estimate can be low.
+# If a run is not trusted, every group over this is checked, since an estimate can be low.
 _SUSPECT_ERROR = 1.5e-4
 _AGREEMENT = 4e-4
 # Runs that differ by more than this many times their estimates have shown one of them wrong.
@@ -52,8 +52,8 @@ def fast_ratings(matches: Schedule, pairs: Pairs, body: Indices) -> Floats | Non
     """Estimate the mid ratings, or give None when the literal passes are safer or quicker."""
     if (budget := _affordable_corrections(len(matches.one))) < _FEWEST_CORRECTIONS:
         return None
-    ladder = PassSystem(matches, pairs, (body, 1 / np.bincount(body)[body]))
-    run = partial(_run, ladder, _opening(ladder), iter(range(budget)))
+    problem = PassSystem(matches, pairs, (body, 1 / np.bincount(body)[body]))
+    run = partial(_run, problem, _opening(problem), iter(range(budget)))
     with np.errstate(all="ignore"):  # A step that overflows is simply not accepted.
         first = run(_LONGEST_STRIDE, np.full(len(body), _TOLERANCE))
         logs = _checked(first, partial(run, _LONGEST_FURTHER_STRIDE), pairs) if first else None
@@ -61,23 +61,23 @@ def fast_ratings(matches: Schedule, pairs: Pairs, body: Indices) -> Floats | Non
 
 
 def _checked(first: _Run, run: Callable[[Floats], _Run | None], pairs: Pairs) -> Floats | None:
-    """Settle each group that the first run leaves in doubt, by runs that are finer for those.
+    """Settle each group that the first run may have got wrong, by finer runs.
 
     A group is settled when two runs agree, or its own error estimate is very small and the two
     estimates together can account for the gap.
     """
     if first.errors.max() < _TRUSTED_ERROR:
         return first.logs
-    logs, errors, in_doubt = first.logs, first.errors, first.errors > _SUSPECT_ERROR
+    logs, errors, unsettled = first.logs, first.errors, first.errors > _SUSPECT_ERROR
     for fine, loose in _FURTHER_TOLERANCES:
-        refined = _with_opponents(in_doubt, pairs)
+        refined = _with_opponents(unsettled, pairs)
         if not (again := run(np.where(refined, fine, loose))):
             return None
         gap = np.abs(again.logs - logs)
-        in_doubt &= (gap > _AGREEMENT) & (again.errors > _SUSPECT_ERROR)
-        in_doubt |= refined & (gap > _AGREEMENT + _UNDERESTIMATE * (errors + again.errors))
+        unsettled &= (gap > _AGREEMENT) & (again.errors > _SUSPECT_ERROR)
+        unsettled |= refined & (gap > _AGREEMENT + _UNDERESTIMATE * (errors + again.errors))
         logs, errors = np.where(refined, again.logs, logs), np.where(refined, again.errors, errors)
-        if not in_doubt.any():
+        if not unsettled.any():
             return logs
     return None
 
@@ -95,21 +95,21 @@ def _affordable_corrections(matches: int) -> int:
     return int(PASSES / passes_a_correction / 3)
 
 
-def _opening(ladder: PassSystem) -> Trail:
-    ratings, logs = np.ones(len(ladder.bodies[0])), []
+def _opening(problem: PassSystem) -> Trail:
+    ratings, logs = np.ones(len(problem.bodies[0])), []
     for passes in np.diff(_OPENING, prepend=0).tolist():
-        make_passes(*ladder.matches, ratings, passes)
+        make_passes(*problem.matches, ratings, passes)
         logs.append(np.log(ratings))
     return Trail(np.log(_OPENING), np.array(logs), np.zeros_like(logs))
 
 
 def _run(
-    ladder: PassSystem, trail: Trail, budget: Iterator[int], longest: float, tolerances: Floats
+    problem: PassSystem, trail: Trail, budget: Iterator[int], longest: float, tolerances: Floats
 ) -> _Run | None:
     stride, peaks = _FIRST_STRIDE, np.zeros(len(tolerances))
     hopeless = _HOPELESS_IN_TOLERANCES * tolerances.max()
     while stride > _SHORTEST_STRIDE and peaks.max() < hopeless:
-        trail, stride = _advance(ladder, trail, min(stride, longest), tolerances, budget)
+        trail, stride = _advance(problem, trail, min(stride, longest), tolerances, budget)
         errors = np.abs(trail.errors[-1])
         peaks = np.maximum(peaks, errors)
         if trail.times[-1] == _END:
@@ -118,7 +118,7 @@ def _run(
 
 
 def _advance(
-    ladder: PassSystem, trail: Trail, stride: float, tolerances: Floats, budget: Iterator[int]
+    problem: PassSystem, trail: Trail, stride: float, tolerances: Floats, budget: Iterator[int]
 ) -> tuple[Trail, float]:
     """Try one step. Returns the trail (unchanged if the step failed) and the stride to try next."""
     now = float(trail.times[-1])
@@ -127,7 +127,7 @@ def _advance(
     time = _END if steps_left == 1 else now + stride
     # Errors fade: the earlier they are made, and the more firmly their group is held, the more.
     slack = min(300, 15 * PASSES / math.exp(time))
-    step = Step(ladder, trail, time)
+    step = Step(problem, trail, time)
     try:
         logs = step.solve(accuracy=tolerances * (slack / 30), budget=budget)
         miss = step.miss(logs, tolerances, 3 * (PASSES - math.exp(now)), slack)

@@ -24,7 +24,10 @@ _ERROR_SHARE = 0.1
 
 
 class PassSystem(NamedTuple):
-    """`bodies` labels each group's connected set, and gives its share of that set."""
+    """A ladder's matches in the forms that the World Ranking's fast solver needs.
+
+    `bodies` labels each group's connected set, and gives its share of that set.
+    """
 
     matches: Schedule
     pairs: Pairs
@@ -32,7 +35,7 @@ class PassSystem(NamedTuple):
 
 
 class Trail(NamedTuple):
-    """The latest points, one a row and oldest first: log passes, log ratings, estimated errors."""
+    """The solver's latest points, oldest first: log passes, log ratings and estimated errors."""
 
     times: Floats
     logs: Floats
@@ -48,14 +51,17 @@ class Trail(NamedTuple):
 
 
 class Step:
-    """The equation for the point at `time`: `P(x) = (1 + lead) * x + past`."""
+    """One implicit step of the solver, which stands in for many passes.
 
-    def __init__(self, ladder: PassSystem, trail: Trail, time: float) -> None:
-        self._ladder, self._trail, self._time = ladder, trail, time
+    It solves `P(x) = (1 + lead) * x + past` for the point at `time`.
+    """
+
+    def __init__(self, problem: PassSystem, trail: Trail, time: float) -> None:
+        self._problem, self._trail, self._time = problem, trail, time
         self.prediction, self._past, self._past_errors, self._lead = _extrapolate(*trail, time)
         # P's Jacobian is close to (1 - L/2) / (1 + L/2), which is where this factor comes from.
         self._damping = 1 / (1 + self._lead / 2)
-        pairs, shift = ladder.pairs, self._lead * self._damping
+        pairs, shift = problem.pairs, self._lead * self._damping
         slopes = _slopes(*pairs, self.prediction)
         self._system = laplacian.factor(pairs.low, pairs.high, slopes, shift, len(self.prediction))
 
@@ -88,7 +94,7 @@ class Step:
 
     def accept(self, logs: Floats) -> Trail:
         """Move on, carrying earlier errors through the linearised step and adding this one's."""
-        before, bodies = self._trail.errors[-1], self._ladder.bodies
+        before, bodies = self._trail.errors[-1], self._problem.bodies
         right = _new_error(logs, self.prediction, before, *bodies) * self._lead - self._past_errors
         errors = laplacian.solve(self._system, right * self._damping, 0.3, guess=before)
         return self._trail.extended(self._time, logs, _centred(errors, *bodies))
@@ -96,14 +102,14 @@ class Step:
     def _corrected(self, logs: Floats, accuracy: Floats) -> tuple[Floats, float]:
         """Make one correction, and give its largest part in units of `accuracy` too."""
         ratings = np.exp(logs)
-        make_passes(*self._ladder.matches, ratings, 1)
+        make_passes(*self._problem.matches, ratings, 1)
         residual = _residual(ratings, logs, self._past, self._lead, self._damping)
         smooth = laplacian.solve(self._system, residual, 0.2)
-        return _moved(logs, smooth, residual, self._damping, accuracy, *self._ladder.bodies)
+        return _moved(logs, smooth, residual, self._damping, accuracy, *self._problem.bodies)
 
 
 def _anderson(tries: list[Floats], results: list[Floats]) -> Floats:
-    """The mix of the iterates so far whose corrections come nearest to cancelling.
+    """Mix the iterates so that their corrections nearly cancel (Anderson acceleration).
 
     This rescues the iteration around very long matches, which the Laplacian describes badly.
     """
@@ -136,7 +142,7 @@ def _blend(weights: Floats, rows: Floats) -> Floats:
 
 @subroutine
 def _lagrange(knots: Floats, at: float) -> Floats:
-    """What each knot's value contributes to the interpolating polynomial's value at `at`."""
+    """Weigh each knot's value in the interpolating polynomial's value at `at`."""
     weights = np.ones(len(knots))
     for own in range(len(knots)):
         for other in range(len(knots)):
@@ -149,7 +155,7 @@ def _lagrange(knots: Floats, at: float) -> Floats:
 def _slopes(
     low: Indices, high: Indices, low_score: Floats, high_score: Floats, logs: Floats
 ) -> Floats:
-    """How fast each pair's deltas fall as their gap in log rating widens."""
+    """Compute how fast each pair's deltas fall as their gap in log rating widens."""
     root = np.exp(logs / 2)
     inverse, slopes = 1 / root, np.empty(len(low))
     for pair in range(len(low)):
@@ -200,13 +206,13 @@ def _worst_miss(
 def _new_error(
     logs: Floats, prediction: Floats, before: Floats, body: Indices, share: Floats
 ) -> Floats:
-    """A step's error has no known sign, so assume the one that makes matters worse."""
+    """Estimate a step's error. Its sign is unknown, so take the one that makes matters worse."""
     return _centre(np.copysign(logs - prediction, before) * _ERROR_SHARE, body, share)
 
 
 @subroutine
 def _centre(logs: Floats, body: Indices, share: Floats) -> Floats:
-    """A pass keeps each body's sum of log ratings at 0, which a loose solve does not."""
+    """Shift each body's log ratings to sum to 0, as a pass keeps them but a solve may not."""
     sums = np.zeros(len(logs))
     for group in range(len(logs)):
         sums[body[group]] += logs[group]

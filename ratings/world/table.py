@@ -19,7 +19,10 @@ _PROVISIONAL_CERTAINTY = 0.1
 
 
 class Row(NamedTuple, Generic[Player]):
-    """`rank` is None for a provisional player: one of low `certainty`, or not `connected`."""
+    """A player's row in the World Ranking.
+
+    `rank` is None for a provisional player: one of low `certainty`, or not `connected`.
+    """
 
     player: Player
     rank: int | None

@@ -15,19 +15,23 @@ from bot.store.standings import posts
 
 
 class ParkLeader(NamedTuple):
+    """One of the top Puyo Park places in an archived weekly post."""
+
     rank: int
     player_id: int
     rating: float
 
 
 class Title(NamedTuple):
+    """An event's winner in an archived weekly post."""
+
     event_id: int
     player_id: int
 
 
 @dataclass(frozen=True, slots=True)
 class Week:
-    """Stored as JSON, so a new field needs a default."""
+    """The figures of one weekly post. It is stored as JSON, so a new field needs a default."""
 
     serial: int
     start: datetime
@@ -43,7 +47,7 @@ class Week:
 
 
 async def keep(store: Store, digest: Digest) -> None:
-    """Keep a post that is about to be sent. It is listed only once it has gone out."""
+    """Archive a weekly post that is about to be sent. It is listed only once it has gone out."""
     week = Week(
         digest.serial,
         digest.start,
@@ -63,5 +67,5 @@ async def keep(store: Store, digest: Digest) -> None:
 
 
 async def weeks(db: Db, ladder_id: int) -> list[Week]:
-    """List a ladder's posts, the newest first."""
+    """List a ladder's archived weekly posts, the newest first."""
     return list(map(TypeAdapter(Week).validate_json, await posts.archived(db, ladder_id)))

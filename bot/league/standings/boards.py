@@ -22,6 +22,8 @@ _LONGEST_SERVER_NAME = 32
 
 @dataclass(frozen=True, slots=True)
 class BoardRow:
+    """One line of a Puyo Park or Elo leaderboard."""
+
     rank: int
     player: Player
     rating: float
@@ -29,7 +31,7 @@ class BoardRow:
 
 @dataclass(frozen=True, slots=True)
 class Board:
-    """`idle` counts the players who are left out for not having played lately."""
+    """A page of a Puyo Park or Elo leaderboard. `idle` counts those left off as inactive."""
 
     places: list[BoardRow]
     page: Page
@@ -38,6 +40,8 @@ class Board:
 
 @dataclass(frozen=True, slots=True)
 class WorldBoard:
+    """A page of a World Ranking. `own_id` marks the viewer's row."""
+
     places: list[tuple[WorldRow, Player]]
     page: Page
     built_at: datetime | None
@@ -53,7 +57,7 @@ async def view(
     country: str | None = None,
     with_idle: bool = False,
 ) -> View:
-    """Say who is on a season's board. A closed season's is the board as it stood at the close."""
+    """Build the filter for who is on a season's board. A closed season's is as at its close."""
     since = DAWN if with_idle else active_since(server, season, now)
     return View(season.id, system, since, country, await bans.off_the_boards(db, server.id))
 
@@ -115,7 +119,7 @@ async def world_view(db: Db, ladder: Ladder, linked: bool = False) -> WorldView:
 
 
 async def linked_people(db: Db, view: WorldView, ids: list[int]) -> dict[int, Player]:
-    """Fetch players of a pool's table with only what a link shares, told from their namesakes."""
+    """Fetch players of linked servers, with only the shared details and namesakes marked."""
     people = {
         player.id: Player(player.id, player.user_id, player.name, player.country, None, None, None)
         for player in (await players.by_ids(db, ids)).values()

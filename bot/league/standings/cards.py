@@ -29,7 +29,7 @@ _ACTIVE_WITHIN = timedelta(days=90)
 
 @dataclass(frozen=True, slots=True)
 class SeasonPlace:
-    """An idle, banned or hidden player keeps their ratings but has no ranks."""
+    """A player's ratings and ranks this season. The idle, banned or hidden have no ranks."""
 
     standing: Standing
     park_rank: int | None
@@ -39,12 +39,16 @@ class SeasonPlace:
 
 @dataclass(frozen=True, slots=True)
 class WorldPlace:
+    """A player's row in a World Ranking, and how many players are ranked in it."""
+
     row: WorldRow
     players: int
 
 
 @dataclass(frozen=True, slots=True)
 class Card:
+    """Everything that `/rank` shows about one player on one ladder."""
+
     player: Player
     ladder: Ladder
     season: Season
@@ -63,7 +67,7 @@ class Card:
 
 @dataclass(frozen=True, slots=True)
 class MatchPage:
-    """`disputed` are not counted, and so have no place among `matches`."""
+    """A page of a player's match history. Disputed matches are uncounted, so listed apart."""
 
     matches: list[Side]
     disputed: list[StoredMatch]

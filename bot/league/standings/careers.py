@@ -1,4 +1,4 @@
-"""A player's career in figures, at a cost to the bot that does not grow with it."""
+"""Summaries of players' careers, read so that a long one does not hold up other commands."""
 
 import asyncio
 from collections import defaultdict
@@ -25,7 +25,7 @@ _RECENT = timedelta(days=2)
 
 
 class Subject(NamedTuple):
-    """Whose career, and the `candidates` who might be suggested as their next opponents."""
+    """Which player's career to read, and the `candidates` to be their next opponents."""
 
     ladder_id: int
     player_id: int
@@ -35,7 +35,11 @@ class Subject(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class CareerSummary:
-    """`form` is oldest first. `courses` cover the current season, and the rest all seasons."""
+    """A player's record, recent form, rival and rating history on one ladder.
+
+    `form` is oldest first. `courses` are the ratings over the current season; the rest covers all
+    seasons.
+    """
 
     record: Record
     form: list[Side]
@@ -53,7 +57,7 @@ class CareerSummary:
 
 
 class Careers:
-    """Reads careers. Long ones take turns, each on its own snapshot, and are remembered."""
+    """Reads career summaries. Long ones are read one at a time on a snapshot, and cached."""
 
     def __init__(self, store: Store) -> None:
         self._store = store

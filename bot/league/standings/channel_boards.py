@@ -17,12 +17,12 @@ MAX_BOARDS = 25
 
 
 async def every(store: Store, server_id: int) -> list[LiveBoard]:
-    """List a server's boards."""
+    """List the self-updating leaderboards in a server's channels."""
     return await live_boards.of_server(store.reader, server_id)
 
 
 async def require_room(store: Store, request: Request, ladder: Ladder, system: System) -> None:
-    """Refuse a board that would be one too many."""
+    """Refuse a new channel leaderboard if the server already has the most allowed."""
     replaced = await here(store.reader, request, ladder, system)
     if not replaced and len(await every(store, request.server_id)) >= MAX_BOARDS:
         raise UserError("live_board.too_many", limit=MAX_BOARDS)
@@ -48,7 +48,7 @@ async def stop(store: Store, request: Request, ended: list[LiveBoard]) -> None:
 
 
 async def note_shown(store: Store, board: LiveBoard, digest: str) -> None:
-    """Remember what a board shows."""
+    """Store a hash of what a channel leaderboard shows, so that it is edited only on a change."""
     async with store.write() as db:
         await live_boards.set_digest(db, board.message_id, digest)
 

@@ -24,7 +24,10 @@ _FEW = 3
 
 @dataclass(frozen=True, slots=True)
 class Leader:
-    """`climb` is in places since the last post: None for someone who was not ranked in it."""
+    """A top World Ranking row in a weekly post, with the places gained since the last post.
+
+    `climb` is None for someone who was not ranked then.
+    """
 
     row: WorldRow
     climb: int | None
@@ -32,6 +35,8 @@ class Leader:
 
 @dataclass(frozen=True, slots=True)
 class Digest:
+    """The contents of one weekly post, covering `start` to `end`."""
+
     ladder: Ladder
     serial: int
     start: datetime

@@ -39,7 +39,7 @@ _MOST_PLAYERS_KEPT = 20_000
 
 @dataclass(frozen=True, slots=True)
 class Field:
-    """Some players' strengths, and their ladder's constants."""
+    """What the forecast knows of a set of players: their strengths, and the ladder's constants."""
 
     strengths: dict[int, Strength]
     constants: Constants
@@ -48,7 +48,7 @@ class Field:
 async def field(
     db: Db, ladder_id: int, player_ids: Collection[int], now: datetime, *, together: bool = True
 ) -> Field:
-    """Find what the forecast knows of these players. To compare two needs them `together`."""
+    """Fetch these players' forecast strengths; `together` adds what comparing them needs."""
     found = dict.fromkeys(player_ids, UNKNOWN)
     stored = await forecasts.strengths(db, ladder_id, found, together=together)
     for player_id, played_at in (await standings.last_played(db, ladder_id, set(stored))).items():
@@ -81,7 +81,7 @@ async def schedule(db: Db, ladder: Ladder, digest: str | None, now: datetime) ->
 
 
 async def is_worth_waiting_for(db: Db, ladder_id: int, now: datetime) -> bool:
-    """Tell whether a ladder is about to be learnt again, and has no large forecast that stands."""
+    """Tell whether seeding should refresh a forecast first: it is behind, and not a large one."""
     soon = now + _SOON
     due = [
         await jobs.is_due_by(db, task, ladder_id, soon) for task in (Task.REBUILD, Task.FORECAST)
@@ -102,7 +102,7 @@ async def refresh(store: Store, workers: Workers, ladder_id: int) -> None:
 
 
 async def _learn(db: Db, ladder_id: int) -> tuple[Learnt | None, Learnt, list[Packed] | None]:
-    """Give what is stored, what should be, and the strengths unless they stay as they are."""
+    """Compute a forecast. Returns the stored summary, the new one, and any changed strengths."""
     matches = await timeline.results(db, ladder_id)
     before, rewrites = await forecasts.find(db, ladder_id), await ladders.rewrites(db, ladder_id)
     digest = _digest(matches)

@@ -11,6 +11,8 @@ from bot.store.sqlite.db import Db
 
 @dataclass(frozen=True, slots=True)
 class Honour:
+    """A player's placing in a finished event."""
+
     event: Event
     finish: Finish
 

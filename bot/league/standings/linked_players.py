@@ -20,12 +20,14 @@ from bot.text.names import account_id, name_key
 
 @dataclass(frozen=True, slots=True)
 class LinkedCard:
+    """A player of a linked server, with their place in the shared World Ranking."""
+
     player: Player
     place: WorldPlace
 
 
 def label(player: Player, words: Words) -> str:
-    """Name a linked board's player in a list that also holds a server's own."""
+    """Name a linked server's player for an autocomplete list that also holds local players."""
     name = player.listed_name(words)
     return name if player.server_name else words("linked.offer", name=name)
 
@@ -42,7 +44,7 @@ async def search(store: Store, ladder: Ladder, text: str, limit: int) -> list[Pl
 
 
 async def find(store: Store, ladder: Ladder, text: str) -> LinkedCard | None:
-    """Find whom a choice from the list, its label, or a name on the board means."""
+    """Find a linked board's player from typed text: an autocomplete choice, label or name."""
     if not ladder.pool_id:
         return None
     db, key = store.reader, name_key(text)
@@ -61,7 +63,7 @@ async def find(store: Store, ladder: Ladder, text: str) -> LinkedCard | None:
 
 
 async def of_person(store: Store, ladder: Ladder, person: Person) -> LinkedCard | None:
-    """Find the place of someone here who has played only in the other servers."""
+    """Find the linked board's card for a member who has played only in the other servers."""
     user_id = person.user_id if isinstance(person, Player) else person.id
     if not ladder.pool_id or not user_id:
         return None

@@ -7,7 +7,11 @@ from bot.store.ladders.links import Person
 
 
 class People:
-    """An account is one person from the start; imported names are joined by shared matches."""
+    """Groups the players of linked servers into people (union-find).
+
+    Players with one Discord account start as one person. Imported names are joined when they turn
+    out to share a match.
+    """
 
     def __init__(self, players: Iterable[Person], names: Iterable[tuple[int, str]]) -> None:
         oldest: dict[int | str, int] = {}
@@ -26,7 +30,7 @@ class People:
             self.names[self.account[player_id]].add(key)
 
     def listed_as(self, player_id: int) -> int:
-        """Give the id that stands for a person: their oldest as a member, or else their oldest."""
+        """Give a person's listed id: their oldest as a member, or else their oldest."""
         while (parent := self._parent[player_id]) != player_id:
             player_id = parent
         return player_id

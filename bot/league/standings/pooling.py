@@ -25,7 +25,7 @@ class PoolHistory(NamedTuple):
 
 
 class _Version(NamedTuple):
-    """A match as it stands or once stood. `clock` is its time as written, or else local."""
+    """A match's time and score, now or before an edit. `clock` is as written, or else local."""
 
     at: datetime
     clock: datetime
@@ -35,16 +35,21 @@ class _Version(NamedTuple):
 
 @dataclass(slots=True)
 class _Report:
+    """A match as one ladder holds it, with every ladder in which it has been found."""
+
     match: Match[int]
     versions: list[_Version]
     imported: bool
     ladders: set[int]
 
 
-class _Twin(NamedTuple):
-    """A counted report that another may repeat, with its players in that other's order."""
+class _Duplicate(NamedTuple):
+    """An earlier report that may be of the same match, with its players in the later's order.
 
-    doubt: tuple[bool, bool, timedelta]
+    Of several, the one with the least `mismatch` is taken.
+    """
+
+    mismatch: tuple[bool, bool, timedelta]
     report: _Report
     players: tuple[int, int]
 
@@ -53,7 +58,7 @@ class _Twin(NamedTuple):
 _Key = tuple[SideKey, int]
 
 
-class _Counted:
+class _ReportIndex:
     """The reports that count so far, indexed by how each of their players saw them."""
 
     def __init__(self, people: People) -> None:
@@ -66,7 +71,7 @@ class _Counted:
             for side, key in self._views(report, version):
                 self._index[key, day].append((report, version, side))
 
-    def twins(self, report: _Report) -> Iterator[_Twin]:
+    def duplicates(self, report: _Report) -> Iterator[_Duplicate]:
         ours = report.match.player1, report.match.player2
         for version, earlier, theirs, crossed in self._near(report):
             by_name = report.imported or earlier.imported
@@ -77,7 +82,7 @@ class _Counted:
             if all(self._may_be(a, b, by_name) for a, b in zip(ours, pair, strict=True)):
                 guessed = not self._people.erased.isdisjoint(set(ours) ^ set(pair))
                 outdated = version is not report.versions[0] or theirs is not earlier.versions[0]
-                yield _Twin((guessed, outdated, gap), earlier, pair)
+                yield _Duplicate((guessed, outdated, gap), earlier, pair)
 
     def _near(self, report: _Report) -> Iterator[tuple[_Version, _Report, _Version, bool]]:
         for version in report.versions:
@@ -109,17 +114,19 @@ async def history(db: Db, pool_id: int) -> PoolHistory:
     members = await links.of_pool(db, pool_id)
     names = [pair for link in members for pair in await pooled.name_keys(db, link.server_id)]
     people = People(await links.people(db, pool_id), names)
-    counted = _Counted(people)
+    counted = _ReportIndex(people)
     kept: list[_Report] = []
     for link in members:
         fresh = []
         for report in await _reports(db, link, people):
-            if twin := min(counted.twins(report), key=lambda each: each.doubt, default=None):
-                _absorb(twin, report, people)
+            if duplicate := min(
+                counted.duplicates(report), key=lambda each: each.mismatch, default=None
+            ):
+                _absorb(duplicate, report, people)
             else:
                 fresh.append(report)
         kept += fresh
-        # Only the ladders still to come will look for twins.
+        # Only the ladders still to come will look for duplicates.
         if link is not members[-1]:
             for report in fresh:
                 counted.add(report)
@@ -134,20 +141,20 @@ async def history(db: Db, pool_id: int) -> PoolHistory:
     return PoolHistory(matches, aliases)
 
 
-def _absorb(twin: _Twin, report: _Report, people: People) -> None:
+def _absorb(duplicate: _Duplicate, report: _Report, people: People) -> None:
     # A ladder repeats a match at most once, so its second like it is a rematch.
-    twin.report.ladders |= report.ladders
-    people.join(report.match.player1, twin.players[0])
-    people.join(report.match.player2, twin.players[1])
-    if len(report.versions) > len(twin.report.versions):
-        _take_correction(twin, report.match)
+    duplicate.report.ladders |= report.ladders
+    people.join(report.match.player1, duplicate.players[0])
+    people.join(report.match.player2, duplicate.players[1])
+    if len(report.versions) > len(duplicate.report.versions):
+        _take_correction(duplicate, report.match)
 
 
-def _take_correction(twin: _Twin, corrected: Match[int]) -> None:
-    kept = twin.report.match
+def _take_correction(duplicate: _Duplicate, corrected: Match[int]) -> None:
+    kept = duplicate.report.match
     scores = corrected.score1, corrected.score2
-    score1, score2 = scores if twin.players[0] == kept.player1 else scores[::-1]
-    twin.report.match = corrected._replace(
+    score1, score2 = scores if duplicate.players[0] == kept.player1 else scores[::-1]
+    duplicate.report.match = corrected._replace(
         player1=kept.player1, player2=kept.player2, score1=score1, score2=score2
     )
 

@@ -25,6 +25,8 @@ SYNC_DELAY = timedelta(seconds=5)
 
 @dataclass(frozen=True, slots=True)
 class RoleChange:
+    """A rank role to give to a member, or to take away."""
+
     player_id: int
     user_id: int
     role_id: int
@@ -49,7 +51,7 @@ async def every(store: Store, ladder: Ladder) -> list[RankRole]:
 
 
 async def tie(store: Store, request: Request, ladder: Ladder, role_id: int, threshold: int) -> None:
-    """Make a role a rank role. An admin who has `agreed` vouches for it in hidden channels."""
+    """Make a role a rank role, given at `threshold`. `agreed` allows its hidden channels."""
     async with store.write() as db:
         if await roles.ladder_of(db, role_id) not in (None, ladder.id):
             raise UserError("roles.other_ladder")
@@ -100,7 +102,7 @@ async def note_done(store: Store, ladder: Ladder, change: RoleChange) -> None:
 
 
 async def note_departed(store: Store, player_id: int) -> None:
-    """Leave a member who has left alone until they next play; leaving cost them their roles."""
+    """Mark a member as having left the server, so that role syncs skip them until they play."""
     async with store.write() as db:
         await players.update(db, player_id, {"departed": True})
         await roles.forget_player(db, player_id)

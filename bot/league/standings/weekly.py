@@ -29,7 +29,7 @@ def slot(server: Server, week: date) -> datetime:
 
 
 async def reschedule(db: Db, ladder: Ladder, now: datetime) -> None:
-    """Follow a change of settings. Once posts have begun, no change skips or repeats a week."""
+    """Rebook the weekly post after a change of settings, without skipping or repeating a week."""
     server, post = await servers.get(db, ladder.server_id), await posts.get(db, ladder.id)
     if not server.post_channel or ladder.archived:
         await posts.set_owed(db, ladder.id, None)
@@ -43,7 +43,7 @@ async def reschedule(db: Db, ladder: Ladder, now: datetime) -> None:
 
 
 async def record(store: Store, ladder: Ladder) -> PostRecord:
-    """Fetch what a ladder has posted, owes and is sending."""
+    """Fetch the state of a ladder's weekly post: last sent, next due and being sent."""
     return await posts.get(store.reader, ladder.id)
 
 
@@ -56,13 +56,13 @@ async def next_due(store: Store, server: Server, ladder: Ladder) -> datetime | N
 async def begin(
     store: Store, ladder: Ladder, channel_id: int, mark: str, ranks: Ranks, now: datetime
 ) -> None:
-    """Put on disk that a post may be about to reach Discord."""
+    """Record that a weekly post is about to be sent, so that a crash cannot send it twice."""
     async with store.write() as db:
         await posts.begin(db, ladder.id, channel_id, mark, ranks, now)
 
 
 async def complete(store: Store, server: Server, ladder: Ladder) -> None:
-    """Record that the post which was begun went out, and owe the next week's."""
+    """Record that the weekly post went out, and make the next week's due."""
     async with store.write() as db:
         post = await posts.get(db, ladder.id)
         if post.sending_since and post.sending_to:
@@ -78,7 +78,7 @@ async def abandon(store: Store, ladder: Ladder) -> None:
 
 
 def _week_served(server: Server, post: PostRecord, sent_at: datetime) -> date:
-    """Give the week of sending, unless a Sunday's post has merely slipped into Monday."""
+    """Give the week that a post counts for: that of sending, unless it slipped into Monday."""
     week = week_of(server, sent_at)
     owed_last_week = post.owed_week is not None and post.owed_week < week
     if owed_last_week and sent_at - slot(server, week - WEEK) < timedelta(days=1):

@@ -24,7 +24,7 @@ _EVEN_CHECKPOINTS = 16
 _WEEK = timedelta(days=7)
 # Any ladder's past tables may hold this many rows, which is about 4 MB.
 _PAST_ROWS = 50_000
-# Or this many for each match beyond one a player: those who played once have no course to chart.
+# Or this many for each match beyond one a player: those who played once have no trend to chart.
 _PAST_ROWS_A_MATCH = 4
 
 
@@ -96,7 +96,7 @@ async def backfill(
 
 
 async def wanted_moments(db: Db, ladder_id: int, players: int, now: datetime) -> set[datetime]:
-    """Choose the checkpoints whose tables, of up to `players` rows, the ladder's log justifies."""
+    """Choose the dates for which a ladder of so many `players` should keep a past table."""
     span = await timeline.span(db, ladder_id)
     moments = checkpoints(span.first, now) if span else set()
     if players * len(moments) <= _PAST_ROWS:
@@ -105,7 +105,7 @@ async def wanted_moments(db: Db, ladder_id: int, players: int, now: datetime) ->
 
 
 def affordable(moments: set[datetime], players: int, matches: int, now: datetime) -> set[datetime]:
-    """Thin checkpoints until their tables are in proportion to the log.
+    """Drop checkpoints until the past tables' total size is in proportion to the match log.
 
     The one that a week's movement is measured from goes last.
     """
@@ -161,7 +161,7 @@ async def _table_and_digest(
 
 
 def _none_later_than(now: datetime, matches: list[Match[int]]) -> list[Match[int]]:
-    """Date future matches `now`: one that a wrong clock dated has been played all the same."""
+    """Treat matches that a wrong clock dated in the future as played `now`."""
     return [match if match.played_at <= now else match._replace(played_at=now) for match in matches]
 
 

@@ -14,7 +14,11 @@ _FLOATS = np.dtype("<f4")
 
 
 class Learnt(NamedTuple):
-    """The digests sum up all the ladder's matches, and those that `constants` were fitted to."""
+    """A summary of a ladder's stored forecast: its constants, and which matches it is of.
+
+    `digest` is a hash of all the matches, and `fitted_digest` of those that `constants` were fitted
+    to.
+    """
 
     constants: Constants
     matches: int
@@ -24,7 +28,7 @@ class Learnt(NamedTuple):
 
 
 class Packed(NamedTuple):
-    """A Strength as it is stored."""
+    """A player's forecast `Strength` as a database row, with its covariances compressed."""
 
     player_id: int
     rating: float
@@ -42,14 +46,14 @@ def pack(strengths: Iterable[tuple[int, Strength]]) -> list[Packed]:
 
 
 async def find(db: Db, ladder_id: int) -> Learnt | None:
-    """Find what was last learnt of a ladder."""
+    """Fetch the summary of a ladder's stored forecast, if it has one."""
     sql = f"SELECT {columns(Learnt)} FROM forecasts WHERE ladder_id = ?"
     rows = await db.run(sql, ladder_id)
     return next((Learnt(Constants(*constants), *rest) for constants, *rest in rows), None)
 
 
 async def replace(db: Db, ladder_id: int, learnt: Learnt, strengths: list[Packed] | None) -> None:
-    """Store what was learnt, with the strengths if they have changed."""
+    """Store a ladder's forecast, with its players' strengths if they have changed."""
     constants, *rest = learnt
     sql = "INSERT OR REPLACE INTO forecasts VALUES (?, ?, ?, ?, ?, ?)"
     await db.run(sql, ladder_id, list(constants), *rest)

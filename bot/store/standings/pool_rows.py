@@ -1,4 +1,4 @@
-"""Who is who in a pool's current table."""
+"""Looking up players, aliases and shared names in the World Ranking of linked servers."""
 
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
@@ -16,7 +16,7 @@ _ROWS = f"""
 
 
 class Clash(NamedTuple):
-    """A player whose name is also on a row of another server, or of their own."""
+    """A player who shares a name with one of another server (`abroad`) or their own."""
 
     player_id: int
     server_name: str
@@ -54,14 +54,15 @@ async def clashes(db: Db, view: WorldView, player_ids: Iterable[int]) -> list[Cl
         Clash,
         f"""
         SELECT p.id, (SELECT name FROM servers WHERE id = p.server_id),
-            max(twin.server_id != p.server_id),
-            max(twin.server_id = p.server_id AND (twin.user_id IS NULL) != (p.user_id IS NULL))
+            max(namesake.server_id != p.server_id),
+            max(namesake.server_id = p.server_id
+                AND (namesake.user_id IS NULL) != (p.user_id IS NULL))
         FROM json_each(?3) CROSS JOIN players p ON p.id = value
-        CROSS JOIN players twin INDEXED BY players_by_name
-        WHERE twin.server_id IN {_SERVERS} AND twin.name_key = p.name_key AND twin.id != p.id
-            AND twin.id NOT IN (SELECT value FROM json_each(?2))
+        CROSS JOIN players namesake INDEXED BY players_by_name
+        WHERE namesake.server_id IN {_SERVERS} AND namesake.name_key = p.name_key
+            AND namesake.id != p.id AND namesake.id NOT IN (SELECT value FROM json_each(?2))
             AND EXISTS (SELECT 1 FROM world_rows INDEXED BY world_rows_by_player
-                WHERE table_id = {_TABLE} AND player_id = twin.id)
+                WHERE table_id = {_TABLE} AND player_id = namesake.id)
         GROUP BY p.id
         """,
         view.pool_id,
@@ -71,7 +72,7 @@ async def clashes(db: Db, view: WorldView, player_ids: Iterable[int]) -> list[Cl
 
 
 async def search(db: Db, view: WorldView, server_id: int, text: str, limit: int) -> list[int]:
-    """List the players whose name holds `text`, but not those whom a server has by that name."""
+    """List other servers' players whose name holds `text`, unless known here by that name."""
     sql = f"""
         {_ROWS} AND p.name_key GLOB ?3 AND p.server_id != ?4 AND NOT EXISTS (
             SELECT 1 FROM players own CROSS JOIN world_aliases alias
@@ -85,5 +86,5 @@ async def search(db: Db, view: WorldView, server_id: int, text: str, limit: int)
 
 
 async def beginning(db: Db, view: WorldView, key: str) -> list[int]:
-    """List the players with whose name `key` begins."""
+    """List the players whose name is a prefix of `key`."""
     return await db.values(f"{_ROWS} AND instr(?3, p.name_key) = 1", view.pool_id, view.hidden, key)

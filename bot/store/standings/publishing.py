@@ -68,7 +68,7 @@ async def world_history(db: Db, ladder_id: int) -> dict[datetime, list[WorldRow]
 
 
 async def roots(db: Db, server_id: int) -> dict[int, int]:
-    """Map each of a server's players to the one whom they count as."""
+    """Map each of a server's players to the player whom they were merged into, or themselves."""
     sql = "SELECT id, coalesce(counts_as, id) FROM players WHERE server_id = ?"
     return dict(await db.run(sql, server_id))
 
@@ -76,10 +76,11 @@ async def roots(db: Db, server_id: int) -> dict[int, int]:
 async def names(
     db: Db, server_ids: Collection[int], only: int | None = None
 ) -> dict[int, str | None]:
-    """Map the unmerged players who can be named to None, for their own name, or to another.
+    """Map the players whom a site may name to the name to use; None means their own.
 
-    A member who has not said yes can have only a name that an admin gave: that of an imported
-    player or guest who is merged into them, or one from a file. Nobody's no is looked at here.
+    A member who has not consented can have only a name that an admin gave: that of an imported
+    player or guest who is merged into them, or one from a file. For those who opted out, see
+    `private_players`.
     """
     rows = await db.run(
         f"""
@@ -98,7 +99,7 @@ async def names(
 
 
 async def private_players(db: Db, server_ids: Collection[int]) -> set[int]:
-    """Find every id, in these servers, merged or not, of those who asked any not to be named."""
+    """Find all ids in these servers, merged or not, of people who asked any to hide their name."""
     found = await db.values(
         """
         WITH here AS (

@@ -9,6 +9,8 @@ from ratings.systems import System
 
 @dataclass(frozen=True, slots=True)
 class Standing:
+    """A player's present Puyo Park and Elo ratings in a season."""
+
     player_id: int
     park: int
     elo: float
@@ -16,6 +18,8 @@ class Standing:
 
 
 class WorldRow(NamedTuple):
+    """A player's row in a stored World Ranking. `rank` is None while they are provisional."""
+
     player_id: int
     rank: int | None
     lower: float
@@ -27,6 +31,8 @@ class WorldRow(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class RankRole:
+    """A Discord role that members are given on reaching a Puyo Park rating."""
+
     role_id: int
     threshold: int
     channel_id: int
@@ -35,7 +41,10 @@ class RankRole:
 
 @dataclass(frozen=True, slots=True)
 class LiveBoard:
-    """`language` serves until the server chooses one, and `digest` sums up what is shown."""
+    """A leaderboard message that the bot keeps current in a channel.
+
+    `language` serves until the server chooses one, and `digest` is a hash of what is shown.
+    """
 
     message_id: int
     channel_id: int
@@ -48,7 +57,7 @@ class LiveBoard:
 
 @dataclass(frozen=True, slots=True)
 class PostRecord:
-    """Where a ladder's weekly post stands. Weeks are named by their local Monday."""
+    """The state of a ladder's weekly post. Weeks are named by their local Monday."""
 
     owed_week: date | None = None
     posted_week: date | None = None

@@ -8,7 +8,7 @@ from bot.store.standings.records import RankRole
 
 @dataclass(frozen=True, slots=True)
 class Member:
-    """`park` is None for a member with no match this season."""
+    """A member's rating and the rank roles that they hold. `park` is None if yet to play."""
 
     player_id: int
     user_id: int
@@ -18,6 +18,8 @@ class Member:
 
 @dataclass(frozen=True, slots=True)
 class Grant:
+    """A rank role that the bot has given to a member."""
+
     server_id: int
     user_id: int
     role_id: int

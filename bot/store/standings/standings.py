@@ -16,7 +16,7 @@ _NOT_AMONG = "player_id NOT IN (SELECT value FROM json_each(?))"
 
 @dataclass(frozen=True, slots=True)
 class View:
-    """Which standings make a board, and which rating orders them."""
+    """The filter for a season's leaderboard: who is on it, and which rating orders them."""
 
     season_id: int
     system: Running = "park"

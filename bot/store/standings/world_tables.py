@@ -23,7 +23,7 @@ _SELECT = f"SELECT player_id, {_RANK}, lower, rating, upper, certainty, connecte
 
 
 class Owner(NamedTuple):
-    """A table belongs to one ladder or to one pool."""
+    """The ladder or the pool that a World Ranking table belongs to."""
 
     ladder_id: int | None = None
     pool_id: int | None = None
@@ -44,6 +44,8 @@ class WorldView(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class WorldPoint:
+    """A player's World rating and bounds at one moment, as a point on their chart."""
+
     as_of: datetime
     lower: float
     rating: float
