@@ -198,10 +198,3 @@ async def trail(db: Db, ladder_id: int, player_id: int) -> list[WorldPoint]:
         ladder_id,
         player_id,
     )
-
-
-async def rows_of(db: Db, view: WorldView, player_ids: set[int]) -> list[WorldRow]:
-    """Find these players' rows in the current table."""
-    among = "player_id IN (SELECT value FROM json_each(?4))"
-    sql = f"{_SELECT} INDEXED BY world_rows_by_player WHERE {_SHOWN} AND {among}"
-    return await db.all(WorldRow, sql, *view, player_ids)
