@@ -12,7 +12,7 @@ from bot.app.config import Settings
 from bot.cli.reading import file_options, files_argument, load, read_contents
 from bot.cli.verbs import SERVER_ID, choose_server, open_existing, with_settings
 from bot.errors import UserError
-from bot.files.opening import read_header
+from bot.files.opening import Workbooks, read_header
 from bot.league.ladders import ladders
 from bot.league.request import OPERATOR, Request
 from bot.league.transfer import column_choices, import_plan, importing, result_files
@@ -57,11 +57,12 @@ async def import_file(
     async with open_existing(settings) as store:
         where, chosen = await _choose(store.reader, server, ladder, words)
         contents = load(files)
-        header = read_header(*contents, encoding=reading["encoding"])
+        loaded: Workbooks = {}
+        header = read_header(*contents, encoding=reading["encoding"], loaded=loaded)
         choice = await column_choices.settle(store.reader, chosen, header, columns)
         if choice.recalled:
             click.echo(words("columns.recalled"), err=True)
-        reading |= {"zone": where.zone, "columns": choice.columns}
+        reading |= {"zone": where.zone, "columns": choice.columns, "loaded": loaded}
         sheet = read_contents(contents, words, placings_suffice=True, **reading)
         now = datetime.now(UTC)
         plan = await result_files.plan_import(store, chosen, sheet, now)

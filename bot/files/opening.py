@@ -21,6 +21,9 @@ from bot.text.dates import readings
 
 _KINDS_IN_A_LIST = {"date", "stamp", "score", "score1", "result", "winner"}
 
+# The sheets of each workbook that has been loaded, by its bytes.
+Workbooks = dict[bytes, dict[str, Grid]]
+
 
 @dataclass(frozen=True, slots=True)
 class ReadOptions:
@@ -46,13 +49,13 @@ class OpenedFiles:
     encodings: list[str] = field(default_factory=list)
 
 
-def open_files(files: Sequence[bytes], options: ReadOptions) -> OpenedFiles:
+def open_files(files: Sequence[bytes], options: ReadOptions, loaded: Workbooks) -> OpenedFiles:
     """Open files, and the files in zips, to be read as one."""
     opened, documents = OpenedFiles(), []
     for place, data in _unpacked(files):
         try:
             if data.startswith(WORKBOOK_SIGNATURES):
-                _open_workbook(data, place, options, opened)
+                _open_workbook(_sheets(data, loaded), place, options, opened)
                 continue
             text, encoding = decode(data, options.encoding)
             opened.encodings.append(encoding)
@@ -71,11 +74,17 @@ def open_files(files: Sequence[bytes], options: ReadOptions) -> OpenedFiles:
     return opened
 
 
-def read_header(*files: bytes, encoding: str | None = None) -> list[str]:
-    """Give the first table's header, or its first row if it has none, for choosing columns."""
+def read_header(
+    *files: bytes, encoding: str | None = None, loaded: Workbooks | None = None
+) -> list[str]:
+    """Give the first table's header, or its first row if it has none, for choosing columns.
+
+    Pass the same `loaded` to `read_sheet`, so that it does not load a workbook again.
+    """
+    loaded = {} if loaded is None else loaded
     for _, data in _unpacked(files):
         if data.startswith(WORKBOOK_SIGNATURES):
-            headers = (likeliest_header(grid(), {}) for grid in _sheets(data).values())
+            headers = (likeliest_header(grid(), {}) for grid in _sheets(data, loaded).values())
             return max(headers, key=likeness, default=Header(0, 0, [])).cells[:MAX_COLUMNS]
         text, _ = decode(data, encoding)
         _, header = csv_table(text, {})
@@ -114,10 +123,12 @@ def _open_text(text: str, place: str, options: ReadOptions, opened: OpenedFiles)
         opened.sources.append((place, crossed or hiku or _as_table(grid, header, options, opened)))
 
 
-def _open_workbook(data: bytes, place: str, options: ReadOptions, opened: OpenedFiles) -> None:
+def _open_workbook(
+    sheets: dict[str, Grid], place: str, options: ReadOptions, opened: OpenedFiles
+) -> None:
     """Open every sheet that holds results, and tell of the others."""
     sources, problems, likenesses = [], {}, {}
-    for name, grid in _sheets(data).items():
+    for name, grid in sheets.items():
         header = likeliest_header(grid(), options.named)
         if placings.is_header(header):
             opened.placings += placings.read_placings(header, grid(), opened.statuses)
@@ -142,10 +153,12 @@ def _open_workbook(data: bytes, place: str, options: ReadOptions, opened: Opened
         opened.sources.append((" ".join(filter(None, (place, tab))), source))
 
 
-def _sheets(data: bytes) -> dict[str, Grid]:
+def _sheets(data: bytes, loaded: Workbooks) -> dict[str, Grid]:
     from bot.files.formats.workbooks import workbook_grids
 
-    return workbook_grids(data)
+    if data not in loaded:
+        loaded[data] = workbook_grids(data)
+    return loaded[data]
 
 
 def _as_cross_table(grid: Grid, header: Header, options: ReadOptions) -> RowSource | None:

@@ -9,7 +9,7 @@ from bot.files.collector import uncollected
 from bot.files.entries import Entry, LeftOut, Sheet
 from bot.files.formats.columns import parse_named
 from bot.files.limits import MAX_MATCHES, excerpt
-from bot.files.opening import ReadOptions, open_files
+from bot.files.opening import ReadOptions, Workbooks, open_files
 from bot.files.reading import row_checks
 from bot.files.reading.date_reader import DateReader
 from bot.files.reading.rows import Rows, read_rows
@@ -35,6 +35,7 @@ def read_sheet(
     columns: str | None = None,
     date: str | None = None,
     event: str | None = None,
+    loaded: Workbooks | None = None,
 ) -> Sheet:
     """Read result files as one. A problem with one row leaves it out; any other is a UserError."""
     if date_order and date_order not in DATE_ORDERS:
@@ -42,7 +43,7 @@ def read_sheet(
     date = _checked_date(date, date_order, zone, now)
     event = read_event_name(event or "")
     options = ReadOptions(encoding, parse_named(columns), needs_date=not date, event=event)
-    opened = open_files(files, options)
+    opened = open_files(files, options, loaded or {})
     roster, notices = Roster(), opened.notices
     order, room = None, MAX_MATCHES
     tables: list[Rows] = []

@@ -12,7 +12,7 @@ from bot.errors import UserError
 from bot.files import export
 from bot.files.entries import LeftOut, Sheet
 from bot.files.limits import excerpt
-from bot.files.opening import read_header
+from bot.files.opening import Workbooks, read_header
 from bot.files.reader import read_sheet
 from bot.league.request import Request
 from bot.league.standings.replay import Moved
@@ -68,16 +68,18 @@ async def preview(
         # Loaded here, in the worker, so that the files never pass through the bot's own process.
         upload = await uploading.load(db, upload)
     contents = [file.data for file in upload.files]
-    header = read_header(*contents, encoding=upload.options.encoding)
+    loaded: Workbooks = {}
+    header = read_header(*contents, encoding=upload.options.encoding, loaded=loaded)
     choice = await column_choices.settle(db, ladder, header, upload.options.columns)
     options = replace(upload.options, columns=choice.columns)
     try:
-        sheet = read_sheet(*contents, now=now, zone=zone, **asdict(options))
+        sheet = read_sheet(*contents, now=now, zone=zone, loaded=loaded, **asdict(options))
         _require_results(sheet)
     except UserError as error:
         if header and (error.key.startswith(_FAULTS_OF_COLUMNS) or choice.columns):
             return Refusal(error.note, header)
         raise
+    loaded.clear()  # Planning needs the memory.
     plan = await import_plan.plan(db, ladder, sheet, now)
     shown = [_shortened(finding) for finding in plan.findings]
     # Bad rows first, so that routine forfeits never hide one.

@@ -1,12 +1,14 @@
 import copy
 import csv
 import io
+from unittest.mock import Mock
 
 import pytest
 from click.testing import CliRunner
 from simcord import interactions
 
 from bot.cli import main
+from bot.files.formats import workbooks
 from tests.club import SAMPLES, VECTORS
 from tests.replies import says
 from tests.shared_data import SHARED, needs_shared_data
@@ -207,3 +209,10 @@ async def test_the_real_matches_give_the_boards_that_rank_gives(club):
             )
             shown = await club("admin", f"/leaderboard {system} {EVERYONE}")
             assert all(row["player"] in shown for row in rows[:10])
+
+
+async def test_a_preview_loads_its_workbook_once(club, monkeypatch):
+    load = Mock(wraps=workbooks.workbook_grids)
+    monkeypatch.setattr(workbooks, "workbook_grids", load)
+    assert "matches to add" in await club("admin", f"/admin import {SAMPLES / 'club-log.xlsx'}")
+    assert load.call_count == 1
