@@ -48,7 +48,7 @@ class Anonymiser:
         self._count = 0
 
     def names(self, player_id: int) -> bool:
-        """Tell whether a player is named, under any name."""
+        """Tell whether the public site may show a name for this player, in place of a number."""
         return player_id in self._names
 
     def gives_own_name(self, player_id: int) -> bool:
@@ -93,7 +93,7 @@ def without_hidden_namesakes(people: Mapping[int, Player]) -> dict[int, Player]:
 
 
 def who(player: Player, page: str | None) -> PublicPlayer:
-    """Put a public player in the form that templates take."""
+    """Make the `PublicPlayer` that the site's pages show, with a link to the player's `page`."""
     names = {language: player.listed_name(Words(language)) for language in LANGUAGES}
     flag = countries.flag(player.country) if player.country else ""
     return PublicPlayer(names, page, player.country, flag)

@@ -15,7 +15,7 @@ from ratings.systems import Running, board_ranks
 
 @dataclass(slots=True)
 class SeasonRecord:
-    """A player's record, and their ratings after the last match in it."""
+    """A player's tally of results in a season, with their latest ratings, for the public site."""
 
     wins: int = 0
     losses: int = 0

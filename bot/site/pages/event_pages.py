@@ -44,7 +44,7 @@ class Pictures:
     view: EventView
 
     def svgs(self, words: Words) -> list[str]:
-        """Draw each part."""
+        """Draw an event's bracket or cross table as SVG, one picture for each part."""
         return [part.chart() for part in event_parts.parts(self.view, words)]
 
 

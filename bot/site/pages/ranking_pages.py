@@ -22,7 +22,7 @@ _USUAL_IDLE_DAYS = 90
 
 
 class Bar(NamedTuple):
-    """Where a World rating and its bounds lie, in hundredths of the scale."""
+    """Where a World rating and its uncertainty are drawn in a ranking row, in percent of width."""
 
     lower: int
     rating: int
@@ -30,7 +30,7 @@ class Bar(NamedTuple):
 
 
 class Bounds(NamedTuple):
-    """A World rating as it is written, and as it is drawn."""
+    """A World rating's range of uncertainty on a ranking page, as text and as a drawn bar."""
 
     lower: str
     rating: str

@@ -13,7 +13,7 @@ def pages(scene: Scene) -> Iterator[SitePage]:
     """Make a page for each post, with its players as they are known now, and their list."""
 
     def known(player_id: int) -> PublicPlayer | None:
-        """Find a player as shown now. None if off the boards, or their import was undone."""
+        """Find an old weekly post's player as shown now; None if gone or off the boards."""
         root = scene.roots.get(player_id)
         return scene.cast[root] if root and root not in scene.off_the_boards else None
 

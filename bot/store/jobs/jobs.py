@@ -35,7 +35,7 @@ def wake_all(db: Db, now: datetime) -> None:
 
 
 async def first(db: Db, lane: str, skipping: set[int]) -> Job | None:
-    """Find a lane's next job, `skipping` some servers and any that removed the bot."""
+    """Find the job that a scheduler lane runs next, `skipping` some servers and departed ones."""
     return await db.one(
         Job,
         f"""
@@ -89,7 +89,7 @@ async def finish(db: Db, job: Job, version: int, again: datetime | None) -> None
 
 
 async def count_after(db: Db, task: Task, moment: datetime) -> int:
-    """Count a task's jobs that are due after `moment`."""
+    """Count a task's jobs due after `moment`, to detect those that a wrong clock set."""
     sql = "SELECT count(*) FROM jobs WHERE lane = ? AND due_at > ? AND task = ?"
     total: int = await db.value(sql, task.lane, moment, task)
     return total

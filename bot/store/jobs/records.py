@@ -45,7 +45,7 @@ class Task(StrEnum):
 
     @property
     def horizon(self) -> timedelta:
-        """Give the furthest ahead that the task is ever scheduled by a sound clock."""
+        """Give how far ahead this task is ever scheduled; a later job means the clock was wrong."""
         days = {Task.WEEKLY_POST: 15, Task.CLOSE_REPORT: 2, Task.REMIND_OF_DISPUTE: 3}.get(self, 1)
         return timedelta(days=days)
 

@@ -62,5 +62,5 @@ async def rewrites(db: Db, ladder_id: int) -> int:
 
 
 async def count_rewrite(db: Db, ladder_id: int) -> None:
-    """Note that a ladder's past has changed."""
+    """Note that a ladder's past matches changed, so a World table under way is seen as stale."""
     await db.run("UPDATE ladders SET rewrites = rewrites + 1 WHERE id = ?", ladder_id)

@@ -17,7 +17,7 @@ MOST_POINTS = 2 * _STRETCHES + 2
 
 
 class RatingAt(NamedTuple):
-    """A player's rating at one moment."""
+    """A player's Park or Elo rating after a match, as a point on their rating chart."""
 
     at: datetime
     rating: float
@@ -74,7 +74,7 @@ async def rival(db: Db, ladder_id: int, player_id: int) -> int | None:
 async def pair_points(
     db: Db, ladder_id: int, player_id: int, opponents: frozenset[int], now: datetime
 ) -> dict[int, float]:
-    """Add up the points played against each of these opponents, each by its `time_weight`."""
+    """Total the points in a player's matches with each opponent, weighting old matches less."""
     years = "((?4 - played_at) / 1e6 / ?5)"
     sql = f"""
         SELECT opponent, total(1 / ({years} * {years} + 1) * (own + other)) {_CAREER}

@@ -18,7 +18,7 @@ class Dispute(NamedTuple):
 
 
 class DisputeCount(NamedTuple):
-    """How many disputes a player made, and how many of those matches count as first reported."""
+    """How many reports a player disputed (`made`), and how many still count as is (`upheld`)."""
 
     made: int
     upheld: int
@@ -90,7 +90,7 @@ async def tally(db: Db, player_id: int, since: datetime, apart_from: int) -> Dis
 
 
 async def alerts(db: Db, match_id: int) -> dict[bool, Posted]:
-    """Find the messages about a dispute, by whether each is the reminder."""
+    """Find staff's messages about a disputed match: the alert under False, the reminder True."""
     sql = f"SELECT is_reminder, {columns(Posted)} FROM dispute_alerts WHERE match_id = ?"
     return {is_reminder: Posted(*where) for is_reminder, *where in await db.run(sql, match_id)}
 

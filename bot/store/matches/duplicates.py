@@ -52,7 +52,7 @@ async def mark(db: Db, match_id: int, original_id: int) -> None:
 
 
 async def release(db: Db, server_id: int, discredited: set[int]) -> list[int]:
-    """Count again each duplicate whose original has gone, is discredited or is another pair's."""
+    """Restore matches set aside as duplicates whose original no longer holds; return their ids."""
     return await db.values(
         """
         UPDATE matches SET state = (SELECT state_before FROM duplicates WHERE match_id = id)

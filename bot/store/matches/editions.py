@@ -72,7 +72,7 @@ def _edition_columns(it: str) -> str:
 
 
 async def keep(db: Db, match_id: int, import_id: int | None) -> None:
-    """Note a match as it stands, before staff or an import change it."""
+    """Save a match's present edition before a correction, so that later imports recognise it."""
     await db.run(
         f"INSERT INTO editions (match_id, import_id, {_FACTS})"
         f" SELECT id, ?, {_FACTS} FROM matches WHERE id = ?",

@@ -38,7 +38,7 @@ class Import:
 
 @dataclass(frozen=True, slots=True)
 class ImportOrigin:
-    """Where an import came from: its files' names, and any columns named for their header."""
+    """An import's file names, and any choice that its author made of what each column holds."""
 
     file_names: tuple[str, ...] = ()
     named_columns: str | None = None
@@ -84,7 +84,7 @@ async def stage(db: Db, import_id: int, kind: str, batches: Iterable[str]) -> No
 
 
 async def staged(db: Db, import_id: int, kind: str) -> AsyncIterator[list[Any]]:
-    """Yield a preview's batches of one kind, decoded, in the order staged."""
+    """Yield the players or matches saved when an import was previewed, a batch at a time."""
     sql = "SELECT id FROM import_batches WHERE import_id = ? AND kind = ? ORDER BY id"
     for batch_id in await db.values(sql, import_id, kind):
         yield json.loads(await db.value("SELECT rows FROM import_batches WHERE id = ?", batch_id))
@@ -108,7 +108,7 @@ async def applied_ids(db: Db, server_id: int) -> list[int]:
 
 
 async def named_columns(db: Db, ladder_id: int, header_key: str) -> str | None:
-    """Find the columns named for a header by a ladder's latest import that still stands."""
+    """Recall how the columns of a file with this header were mapped in a ladder's last import."""
     named: str | None = await db.value(
         "SELECT named_columns FROM imports WHERE ladder_id = ? AND header_key = ?"
         " AND state = 'applied' ORDER BY id DESC LIMIT 1",
@@ -185,7 +185,7 @@ async def drop_preview(db: Db, import_id: int) -> None:
 
 
 async def make_way(db: Db, ladder_id: int, upload_id: int | None) -> None:
-    """Delete a ladder's previews and uploads, except the upload that is being previewed again."""
+    """Clear a ladder's unapplied imports and uploads before a new preview, sparing `upload_id`."""
     await db.run("DELETE FROM uploads WHERE ladder_id = ? AND id IS NOT ?", ladder_id, upload_id)
     # Or it would go with its earlier preview.
     await db.run("UPDATE uploads SET import_id = NULL WHERE ladder_id = ?", ladder_id)

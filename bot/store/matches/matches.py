@@ -99,7 +99,7 @@ async def by_number(db: Db, server_id: int, number: int) -> StoredMatch | None:
 
 
 async def by_request(db: Db, server_id: int, request_id: int) -> StoredMatch | None:
-    """Find the match that a request has already stored."""
+    """Find the match already stored for a request, so that a repeat does not store it twice."""
     sql = f"{_SELECT} WHERE request_id = ? AND +server_id = ?"
     return await db.one(StoredMatch, sql, request_id, server_id)
 
@@ -200,7 +200,7 @@ async def amend(db: Db, match_id: int, result: Result, played_at: datetime) -> N
 
 
 async def replace(db: Db, match_id: int, new: NewMatch, import_id: int) -> None:
-    """Put a file's corrected row in a match's place."""
+    """Overwrite a stored match with an imported file's correction, keeping its old edition."""
     await editions.keep(db, match_id, import_id)
     event_id = "coalesce(matches.event_id, given.event_id)"
     await db.run_with(

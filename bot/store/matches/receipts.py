@@ -33,7 +33,7 @@ async def find(db: Db, match_id: int) -> Posted | None:
 
 
 async def keep_token(db: Db, match_id: int, token: str, now: datetime, until: datetime) -> None:
-    """Keep the interaction token that can edit a receipt, and drop its server's expired ones."""
+    """Save the Discord token with which a receipt can be edited; drop the server's expired ones."""
     await db.run(
         """
         DELETE FROM receipt_tokens WHERE expires_at <= ?

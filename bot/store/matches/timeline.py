@@ -64,7 +64,7 @@ async def count(db: Db, ladder_id: int, start: datetime, end: datetime) -> int:
 async def results(
     db: Db, ladder_id: int, start: datetime = DAWN, end: datetime = DUSK
 ) -> list[Match[int]]:
-    """Read the matches from `start` up to `end`, as the rating systems take them."""
+    """Read a ladder's matches from `start` up to `end`, as input for the rating maths."""
     found: list[Match[int]] = []
     # The + keeps the time a plain integer, which is cheaper to convert here than in sqlite3.
     async for rows in _walk(db, ladder_id, start, end, f"+played_at, {_RESULT}"):
@@ -109,6 +109,6 @@ async def span(db: Db, ladder_id: int) -> Span | None:
 
 
 async def event_ids(db: Db, ladder_id: int) -> list[int | None]:
-    """List the event of each match that `results` gives, in the same order."""
+    """List the event id of each of a ladder's matches in a period, in the order of `results`."""
     batches = _walk(db, ladder_id, DAWN, DUSK, "event_id")
     return [event_id async for rows in batches for (event_id,) in rows]

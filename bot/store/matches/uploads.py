@@ -19,7 +19,7 @@ class UploadedFile(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class KeptUpload:
-    """A stored upload without its files: its options, header, chosen columns and preview."""
+    """The options and column choices of result files uploaded for import, without the files."""
 
     id: int
     ladder_id: int

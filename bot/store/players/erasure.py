@@ -9,7 +9,7 @@ _AMONG = "IN (SELECT value FROM json_each(?2))"
 
 
 class Reason(NamedTuple):
-    """A log entry's free text, and whom the entry is about."""
+    """The reason typed for an audit entry, and its players, to search for an erased name."""
 
     entry_id: int
     text: str
@@ -31,13 +31,13 @@ async def agreed_at(db: Db, player_id: int) -> datetime | None:
 
 
 async def file_name(db: Db, player_id: int) -> str | None:
-    """Fetch the name that an admin's file gave with a member's account."""
+    """Fetch the name that an imported file gave to a member, if any."""
     name: str | None = await db.value("SELECT file_name FROM players WHERE id = ?", player_id)
     return name
 
 
 async def erase_players(db: Db, player_ids: set[int], erasure: str) -> None:
-    """Clear these players' accounts, names and profiles, and mark them all with `erasure`."""
+    """Blank these players' accounts, names and profiles, tagging them as one `erasure` of data."""
     await db.run(
         f"""
         UPDATE players SET user_id = NULL, name = NULL, name_key = NULL, country = NULL,
@@ -74,5 +74,5 @@ async def reasons(db: Db, server_id: int) -> list[Reason]:
 
 
 async def put_up_for_review(db: Db, entry_id: int, reason: str) -> None:
-    """Replace a log entry's reason, and mark it for staff to review."""
+    """Rewrite an audit entry's reason, and ask staff to check it for an erased player's name."""
     await db.run("UPDATE audit SET reason = ?, to_review = 1 WHERE id = ?", reason, entry_id)

@@ -147,7 +147,7 @@ async def add_many(db: Db, server_id: int, new: Sequence[tuple[str, int | None]]
 
 
 async def identities(db: Db, server_id: int) -> dict[int | str, Enrolled]:
-    """Map each player by account or, for a player without one, by name key."""
+    """Map each Discord id in a server, or normalised name if there is none, to its player's ids."""
     rows = await db.run(
         "SELECT coalesce(user_id, name_key, ? || id), id, coalesce(counts_as, id) FROM players"
         " WHERE server_id = ?",

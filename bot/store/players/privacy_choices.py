@@ -18,7 +18,7 @@ _GIVEN = "IN (SELECT value FROM json_each(?1))"
 
 
 class StoredPlayer(NamedTuple):
-    """A player's row in another database: whether they were erased, and their site consent."""
+    """A player's erasure and site consent, read from the database that a restore replaces."""
 
     id: int
     server_id: int
@@ -66,7 +66,7 @@ async def read(db: Db) -> PrivacyChoices:
 
 
 async def recognise(db: Db, choices: PrivacyChoices) -> list[tuple[StoredPlayer, int | None]]:
-    """Match another database's rows with no account to the unerased players in `db`."""
+    """Pair the live database's accountless players with a backup's, to carry over their privacy."""
     if choices.salt != await meta.get(db, "ban_salt"):
         return []  # The two databases never were one.
     rows = {row.id: row for row in choices.rows if not row.user_id}
@@ -82,12 +82,12 @@ async def recognise(db: Db, choices: PrivacyChoices) -> list[tuple[StoredPlayer,
 
 
 async def hide(db: Db, player_id: int) -> None:
-    """Make one row anonymous on the site."""
+    """Make a player anonymous on the public site, withdrawing any consent to be named."""
     await db.run("UPDATE players SET private = 1, agreed_at = NULL WHERE id = ?", player_id)
 
 
 async def copy_answer(db: Db, row: StoredPlayer) -> None:
-    """Store that an account was asked, and any answer, which covers its imported names too."""
+    """Copy into a restored backup whether a member was asked, and agreed, to be named publicly."""
     account = "server_id = ?1 AND user_id = ?2"
     key = row.server_id, row.user_id
     if row.consent_asked:

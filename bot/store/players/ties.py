@@ -7,7 +7,7 @@ from bot.store.sqlite.db import Db
 
 
 class NameSheet(NamedTuple):
-    """An applied sheet of names: when it was applied, and how many names it merged."""
+    """An uploaded list of names to merge: when it was applied, and how many names it merged."""
 
     id: int
     applied_at: datetime
@@ -22,7 +22,7 @@ async def add_sheet(db: Db, server_id: int, now: datetime) -> int:
 
 
 async def sheets(db: Db, server_id: int) -> list[NameSheet]:
-    """List a server's sheets that still stand, newest first."""
+    """List the uploaded lists of names to merge that a server has not undone, newest first."""
     sql = """
         SELECT id, applied_at, (SELECT count(*) FROM ties WHERE sheet_id = id) FROM name_sheets
         WHERE server_id = ? ORDER BY id DESC
@@ -54,5 +54,5 @@ async def made_by(
 
 
 async def forget(db: Db, player_id: int) -> None:
-    """Note that a player is no longer merged."""
+    """Drop the record of which import or list of names merged a player, once they are unmerged."""
     await db.run("DELETE FROM ties WHERE player_id = ?", player_id)

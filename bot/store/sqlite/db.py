@@ -137,20 +137,20 @@ class Db:
                     yield list(rows)
 
     async def value(self, sql: str, *parameters: object) -> Any:
-        """Fetch the first column of the first row, or None."""
+        """Run a query for a single thing, such as a count, and return it; None if no row."""
         rows = await self.run(sql, *parameters)
         return rows[0][0] if rows else None
 
     async def values(self, sql: str, *parameters: object) -> list[Any]:
-        """Fetch the first column of every row."""
+        """Run a one-column query, such as for ids, and return that column as a list."""
         return [row[0] for row in await self.run(sql, *parameters)]
 
     async def all(self, model: Callable[..., T], sql: str, *parameters: object) -> list[T]:
-        """Fetch every row as a `model`."""
+        """Run a query, and return each of its rows as an instance of the record class `model`."""
         return [model(*row) for row in await self.run(sql, *parameters)]
 
     async def one(self, model: Callable[..., T], sql: str, *parameters: object) -> T | None:
-        """Fetch the first row as a `model`, or None."""
+        """Run a query, and return its first row as the record class `model`, or None."""
         rows = await self.run(sql, *parameters)
         return model(*rows[0]) if rows else None
 

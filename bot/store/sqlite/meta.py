@@ -4,11 +4,11 @@ from bot.store.sqlite.db import Db
 
 
 async def get(db: Db, key: str) -> str | None:
-    """Read the value stored under `key`, if any."""
+    """Read a database-wide setting, such as the salt for ban hashes; None if it is not set."""
     value: str | None = await db.value("SELECT value FROM meta WHERE key = ?", key)
     return value
 
 
 async def put(db: Db, key: str, value: str) -> None:
-    """Store a value under `key`, in place of any other."""
+    """Store a database-wide setting under `key`, replacing any earlier one."""
     await db.run("INSERT OR REPLACE INTO meta VALUES (?, ?)", key, value)

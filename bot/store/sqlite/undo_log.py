@@ -73,7 +73,7 @@ async def begin_step(db: Db) -> None:
 
 
 async def keep_step(db: Db, server_id: int) -> None:
-    """Add the present step to the file's log, and mark its server as unfinished."""
+    """Save how to undo the part of a long transaction being committed, in case the rest fails."""
     await db.run("INSERT OR IGNORE INTO unfinished VALUES (?)", server_id)
     await db.run("INSERT INTO undo_log SELECT NULL, ?, * FROM this_step ORDER BY rowid", server_id)
 
@@ -84,7 +84,7 @@ async def finish(db: Db, server_id: int) -> None:
 
 
 async def hides(db: Db, server_id: int) -> bool:
-    """Tell whether a server's rows, or with NO_SERVER anyone's, are halfway through a change."""
+    """Tell whether a long transaction is midway in a server's rows; with NO_SERVER, in anyone's."""
     sql = f"SELECT count(*) FROM unfinished WHERE ? IN (server_id, {NO_SERVER})"
     return bool(await db.value(sql, server_id))
 

@@ -68,7 +68,7 @@ async def note_busy_pair(db: Db, one: int, two: int, now: datetime, quiet_since:
 
 
 async def note_trouble(db: Db, server_id: int, subject: int, action: str) -> bool:
-    """Note a fault with the channel or role whose id is `subject`. True if this is news."""
+    """Record a fault with a Discord channel or role, to tell staff only once. True if it is new."""
     sql = "INSERT OR IGNORE INTO troubles VALUES (?, ?, ?) RETURNING 1"
     return bool(await db.value(sql, server_id, subject, action))
 

@@ -26,7 +26,7 @@ async def add(db: Db, board: LiveBoard, now: datetime) -> None:
 
 
 async def set_digest(db: Db, message_id: int, digest: str) -> None:
-    """Note what a board now shows."""
+    """Store a hash of what a self-updating leaderboard shows, to skip edits that change nothing."""
     await db.run("UPDATE live_boards SET digest = ? WHERE message_id = ?", digest, message_id)
 
 

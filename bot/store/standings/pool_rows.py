@@ -25,7 +25,7 @@ class Clash(NamedTuple):
 
 
 async def save_aliases(db: Db, pool_id: int, listed_as: Mapping[int, int]) -> None:
-    """Note, for the current table, under whom each of these players is listed."""
+    """Record the id under which a pool's World table lists each player who has several."""
     await db.run_many(
         f"INSERT OR REPLACE INTO world_aliases VALUES ({_TABLE}, ?2, ?3)",
         [(pool_id, *pair) for pair in listed_as.items()],
@@ -33,13 +33,13 @@ async def save_aliases(db: Db, pool_id: int, listed_as: Mapping[int, int]) -> No
 
 
 async def aliases(db: Db, pool_id: int) -> dict[int, int]:
-    """Map each player who is listed under another id to that id."""
+    """Map each player whom a pool's World table lists under another of their ids to that id."""
     sql = f"SELECT player_id, listed_as FROM world_aliases WHERE table_id = {_TABLE}"
     return dict(await db.run(sql, pool_id))
 
 
 async def listed_as(db: Db, pool_id: int, player_ids: Iterable[int]) -> list[int]:
-    """List the other ids under which these players appear."""
+    """List the other ids under which these players appear in a pool's World table."""
     return await db.values(
         f"SELECT listed_as FROM world_aliases WHERE table_id = {_TABLE}"
         " AND player_id IN (SELECT value FROM json_each(?2))",
@@ -49,7 +49,7 @@ async def listed_as(db: Db, pool_id: int, player_ids: Iterable[int]) -> list[int
 
 
 async def clashes(db: Db, view: WorldView, player_ids: Iterable[int]) -> list[Clash]:
-    """Find those of these players who share their name with another row that is shown."""
+    """Find which of these players share a name with someone else shown in a pool's World table."""
     return await db.all(
         Clash,
         f"""

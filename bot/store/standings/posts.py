@@ -33,7 +33,7 @@ async def set_owed(db: Db, ladder_id: int, week: date | None) -> None:
 async def begin(
     db: Db, ladder_id: int, channel_id: int, mark: str, ranks: Ranks, now: datetime
 ) -> None:
-    """Note that a post is about to be sent, with its channel, its mark and its ranks."""
+    """Record a weekly post and its ranks before sending it, so a crash does not post it twice."""
     sending = "(sending_since, sending_to, sending_mark, sending_ranks)"
     await db.run("INSERT OR IGNORE INTO posts (ladder_id) VALUES (?)", ladder_id)
     sql = f"UPDATE posts SET {sending} = (?, ?, ?, ?) WHERE ladder_id = ?"
@@ -56,12 +56,12 @@ async def complete(db: Db, ladder_id: int, week: date, next_week: date) -> None:
 
 
 async def abandon(db: Db, ladder_id: int) -> None:
-    """Forget that a post was being sent."""
+    """Clear the record that a ladder's weekly post is being sent, without counting it as sent."""
     await db.run("UPDATE posts SET sending_since = NULL WHERE ladder_id = ?", ladder_id)
 
 
 async def dated_after(db: Db, moment: datetime) -> list[int]:
-    """List the ladders whose record only a clock that had passed `moment` could have written."""
+    """List the ladders whose weekly post dates show that the clock once ran ahead of `moment`."""
     return await db.values(
         "SELECT ladder_id FROM posts WHERE posted_at > ?1 OR sending_since > ?1 OR owed_week > ?2",
         moment,
@@ -70,7 +70,7 @@ async def dated_after(db: Db, moment: datetime) -> list[int]:
 
 
 async def forget_dates(db: Db, ladder_id: int) -> None:
-    """Clear every date in a ladder's record, keeping its serial and its ranks."""
+    """Clear the dates of a ladder's weekly posts after a wrong clock, keeping the posted ranks."""
     await db.run(
         "UPDATE posts SET owed_week = NULL, posted_week = NULL, posted_at = NULL,"
         " sending_since = NULL WHERE ladder_id = ?",

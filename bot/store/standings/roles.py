@@ -32,7 +32,7 @@ async def of_ladder(db: Db, ladder_id: int) -> list[RankRole]:
 
 
 async def tie(db: Db, ladder_id: int, role: RankRole) -> None:
-    """Make a role one of a ladder's rank roles, in place of any earlier tie."""
+    """Have a Discord role given for reaching a Park rating on a ladder, replacing its old rule."""
     await db.run(
         "INSERT OR REPLACE INTO rank_roles VALUES (?, ?, ?, ?, ?)",
         role.role_id,

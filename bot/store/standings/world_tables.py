@@ -99,7 +99,7 @@ async def past_moments(db: Db, ladder_id: int) -> list[datetime]:
 
 
 async def outdate(db: Db, ladder_id: int, moments: Sequence[datetime]) -> None:
-    """Take a ladder's past tables for these instants out of use."""
+    """Mark a ladder's past World tables for these instants as stale, so charts stop using them."""
     await db.run_many(
         "UPDATE world_tables SET outdated = 1 WHERE ladder_id = ? AND past AND as_of = ?",
         [(ladder_id, moment) for moment in moments],
@@ -183,7 +183,7 @@ async def active_near(db: Db, view: WorldView, own: WorldRow, since: datetime) -
 
 
 async def ranks(db: Db, view: WorldView) -> dict[str, int]:
-    """Map each ranked player's id, as JSON spells it, to their rank."""
+    """Map each ranked player's id, as a string for JSON, to their rank in the World table."""
     sql = f"SELECT CAST(player_id AS TEXT), {_RANK} FROM world_rows w WHERE {_SHOWN} AND rank"
     return dict(await db.run(sql, *view))
 
