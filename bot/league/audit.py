@@ -70,7 +70,7 @@ async def _actor(db: Db, request: Request) -> int | None:
 
 
 def about(match: StoredMatch) -> dict[str, Any]:
-    """Give the fields of AuditEntry that name a match and its players."""
+    """Give a match's number and players as keyword arguments for an entry in the audit log."""
     return {"match_number": match.number, "player_id": match.player1, "other_id": match.player2}
 
 
@@ -103,7 +103,7 @@ async def report_trouble(
 
 
 async def one(store: Store, entry_id: int) -> Log:
-    """Fetch one entry, as a log that is empty if the entry has gone."""
+    """Fetch one audit log entry to show, with the players it names. Empty if it has gone."""
     entry = await audit.find(store.reader, entry_id)
     return await _log(store.reader, [entry] if entry else [], Page(0, 1))
 
@@ -126,7 +126,7 @@ async def next_to_review(store: Store, server_id: int) -> Review | None:
 
 
 async def end_review(store: Store, request: Request, entry_id: int, clear: bool) -> None:
-    """Take an entry off the review list, erasing its reason if `clear`."""
+    """Mark an audit entry as checked for personal data, erasing its reason if `clear`."""
     async with store.write() as db:
         if await audit.end_review(db, request.server_id, entry_id, clear) and clear:
             await record(db, request, "reason_clear")

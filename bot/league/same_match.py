@@ -34,7 +34,7 @@ class PlayedMatch(Protocol):
 def side_keys(
     one: int | None, two: int | None, score1: int, score2: int
 ) -> tuple[SideKey, SideKey]:
-    """Key a result once for each player, to find it where only one of them is recognised."""
+    """Key a match's score from each player's side, to find copies where one name differs."""
     return (one, score1, score2), (two, score2, score1)
 
 
@@ -44,7 +44,7 @@ def result_key(one: int | None, two: int | None, score1: int, score2: int) -> Re
 
 
 def key_of(match: PlayedMatch) -> ResultKey:
-    """Give a match's `result_key`."""
+    """Key a match by its players and their scores, so that two records of it compare equal."""
     return result_key(match.player1, match.player2, match.score1, match.score2)
 
 

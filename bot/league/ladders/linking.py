@@ -69,7 +69,7 @@ async def invite(store: Store, request: Request, ladder: Ladder) -> str:
 
 
 async def look_up(db: Db, ladder: Ladder, code: str, now: datetime) -> LinkOffer:
-    """Find the pool that an invitation code is for, refusing one that this ladder cannot use."""
+    """Find which servers an invitation code would link a ladder to, refusing an unusable code."""
     if not (invitation := await links.unused_invitation(db, _hash(code), now)):
         raise UserError("link.bad_code")
     host = await ladders.get(db, invitation.ladder_id)
@@ -79,7 +79,7 @@ async def look_up(db: Db, ladder: Ladder, code: str, now: datetime) -> LinkOffer
 
 
 async def apply(store: Store, request: Request, ladder: Ladder, code: str) -> str:
-    """Spend an invitation code to apply, and return the name of the server that must approve."""
+    """Use an invitation code to ask to join a pool. Returns the approving server's name."""
     async with store.write(across_servers=True) as db:
         offer = await look_up(db, ladder, code, request.now)
         invitation, host = offer.invitation, offer.host
@@ -93,7 +93,7 @@ async def apply(store: Store, request: Request, ladder: Ladder, code: str) -> st
 
 
 async def decide(store: Store, request: Request, application_id: int, approve: bool) -> str:
-    """Approve or reject an application, and return the applicant's name."""
+    """Approve or reject a server's request to join a pool, and return that server's name."""
     async with store.write(across_servers=True) as db:
         invitation, applicant = await _application(db, request, application_id)
         host = await ladders.get(db, invitation.ladder_id)

@@ -18,7 +18,7 @@ from bot.store.sqlite.store import Store
 
 @dataclass(frozen=True, slots=True)
 class Split:
-    """A preview of adding a past season: the season cut short, and each one's match count."""
+    """A preview of dividing a season in two: how many matches stay, and how many move."""
 
     season: Season
     staying: int

@@ -37,7 +37,7 @@ class Effect:
 
 
 def check(rules: Rules) -> Rules:
-    """Return the rules, or refuse them if a value is out of range."""
+    """Return a ladder's rating rules, refusing a spread, base or credit that is out of range."""
     if not (0 < rules.spread <= LARGEST and 0 < rules.base <= LARGEST and 0 <= rules.credit <= 0.5):
         raise UserError("rules.out_of_range", limit=LARGEST)
     return rules
@@ -58,7 +58,7 @@ async def preview(db: Db, server_id: int, season: Season, rules: Rules) -> list[
 
 
 async def advise(db: Db, season: Season) -> tuple["Advice | None", int]:
-    """Recommend rules from the ladder's whole history, and say how many matches that takes."""
+    """Recommend rating rules from a ladder's history. Also returns the fewest matches needed."""
     from ratings import tuning  # may load numba, which only a worker may do
 
     matches = await timeline.results(db, season.ladder_id)

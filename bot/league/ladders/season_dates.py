@@ -15,7 +15,7 @@ def placed_in_day(midnight: datetime, known: Sequence[Season], server: Server) -
 
 
 def closed_holding(known: Sequence[Season], moments: Sequence[datetime]) -> list[Season]:
-    """List the closed seasons in which any of `moments` falls."""
+    """List the closed seasons whose standings a change to matches at `moments` would touch."""
     return [season for season in known if season.closed and any(map(season.holds, moments))]
 
 

@@ -44,7 +44,7 @@ class ServerDetails:
 
     @property
     def facts(self) -> dict[str, object]:
-        """Give the fields of Server that these details set."""
+        """Give the values to store on the server's record from what Discord says, by field."""
         # By the day, so that it costs one write a day.
         today = self.now.replace(hour=0, minute=0, second=0, microsecond=0)
         told = {"name": self.name, "guessed_language": self.guessed_language}

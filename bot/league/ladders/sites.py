@@ -71,7 +71,7 @@ async def pool_is_public(db: Db, ladder: Ladder) -> bool:
 
 
 async def stamp(db: Db, server_id: int, now: datetime) -> str:
-    """Make a text that differs whenever a server's site would."""
+    """Fingerprint what a server's public site shows, to tell when it needs rebuilding."""
     server = await servers.get(db, server_id)
     stored = await sites.stamp(db, server_id, now - timedelta(days=server.idle_days))
     return f"{now.astimezone(UTC).date()} {server.day_of(now)} {stored}"

@@ -70,7 +70,7 @@ async def tell_of_late_change(
 
 
 async def close(store: Store, match_id: int, now: datetime) -> None:
-    """Close an unanswered report: settle it if it counted, or else let it lapse."""
+    """End the time to answer a report: it stays counted, or lapses if it needed confirming."""
     async with store.write() as db:
         match = await matches.by_id(db, match_id)
         if not (match and match.state.awaits_answer):
@@ -86,7 +86,7 @@ async def close(store: Store, match_id: int, now: datetime) -> None:
 async def move(
     db: Db, match: StoredMatch, state: State, now: datetime, *, by_staff: bool = False
 ) -> Moved:
-    """Give a match a new state, and rate again whatever that changes."""
+    """Set a match's state, such as confirmed or withdrawn, and return how the ratings moved."""
     counted = await matches.set_state(db, match.id, state)
     await receipts.note_changed(db, match, now, by_staff=by_staff)
     changed = [] if counted == match.counted else [match]

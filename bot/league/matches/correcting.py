@@ -134,7 +134,7 @@ async def record(
 async def _prepare_verdict(
     db: Db, request: Request, match: StoredMatch, verdict: Decide
 ) -> tuple[StoredMatch, Void | Restore]:
-    """Correct a disputed score if staff gave one, and say what is left to do."""
+    """Apply staff's score to a disputed match. Returns it, and the order to restore or void it."""
     disputing.require_open(match)
     edit = Edit(match.number, verdict.score, None, None, None)
     if verdict.score and _edited_result(match, edit) != match.result:

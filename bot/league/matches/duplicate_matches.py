@@ -42,7 +42,7 @@ def _keep_order(match: StoredMatch) -> tuple[bool, bool, bool, int]:
 
 
 async def count_once(db: Db, found: list[DuplicatePair], now: datetime) -> None:
-    """Mark each copy as a duplicate of its original. The caller replays."""
+    """Stop the second record of each twice-recorded match counting. The caller replays."""
     for original, copy in found:
         await duplicates.mark(db, copy.id, original.id)
         await receipts.note_changed(db, copy, now, by_staff=True)
@@ -51,7 +51,7 @@ async def count_once(db: Db, found: list[DuplicatePair], now: datetime) -> None:
 async def release(
     db: Db, server_id: int, now: datetime, discredited: Collection[int] = ()
 ) -> list[StoredMatch]:
-    """Restore and return the duplicates whose original has gone or is in `discredited`."""
+    """Reinstate and return matches set aside as copies of one now gone or in `discredited`."""
     match_ids = await duplicates.release(db, server_id, set(discredited))
     released = [await matches.get(db, match_id) for match_id in match_ids]
     for match in released:

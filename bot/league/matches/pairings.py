@@ -29,13 +29,13 @@ class Announcement:
 
 
 async def result_of(db: Db, pairing: Pairing | None) -> StoredMatch | None:
-    """Fetch a pairing's match, unless that has been taken back."""
+    """Fetch the match played by two whom the matchmaking queue paired, unless taken back."""
     match = await matches.by_id(db, pairing.match_id) if pairing and pairing.match_id else None
     return match if match and not match.state.taken_back else None
 
 
 async def fill(db: Db, match: StoredMatch, pairing: Pairing | None, now: datetime) -> None:
-    """Make a new match the result of `pairing` (or of its players' latest) if that has none."""
+    """Record a new match as the result of its players' matchmaking pairing, if that has none."""
     since = now - _FILLED_BY_REPORTS_FOR
     pairing = pairing or await pairings.latest(
         db, match.ladder_id, match.player1, match.player2, since
@@ -46,7 +46,7 @@ async def fill(db: Db, match: StoredMatch, pairing: Pairing | None, now: datetim
 
 
 async def announcement(store: Store, server_id: int, pairing_id: int) -> Announcement | None:
-    """Gather a pairing, its result and its posts. None if the pairing has gone."""
+    """Gather what is needed to post or edit the news of a matchmaking pairing. None if gone."""
     db = store.reader
     if not (pairing := await pairings.find(db, server_id, pairing_id)):
         return None

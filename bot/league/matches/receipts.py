@@ -141,6 +141,6 @@ async def starting_with(store: Store, server_id: int, digits: int | None) -> Mat
 
 
 async def listing(db: Db, found: list[StoredMatch]) -> MatchListing:
-    """Fetch the players of some matches."""
+    """Bundle matches with their players, so that a list of them can show names."""
     named = (player for match in found for player in (match.player1, match.player2))
     return MatchListing(found, await players.by_ids(db, named))

@@ -62,7 +62,7 @@ class Recorded:
 
 @dataclass(frozen=True, slots=True)
 class HeldBack:
-    """A report that adds no match until its player says what it was.
+    """A match report that is not recorded until its reporter answers a question about it.
 
     It resembles an `earlier` match, or may be meant for one of some `openings`, or both.
     """
@@ -164,7 +164,7 @@ async def _pairing_of(db: Db, server: Server, report: Report) -> pairings.Pairin
 
 
 async def _pairings_result(db: Db, now: datetime, lately: list[StoredMatch]) -> StoredMatch | None:
-    """Find the pair's last match if it has just settled a pairing, which takes only one result."""
+    """Find two players' last match if it is the fresh result of a matchmaking pairing."""
     if not lately or now - lately[-1].played_at > SAME_MATCH_WITHIN:
         return None
     return lately[-1] if await pairing_store.of_match(db, lately[-1].id) else None

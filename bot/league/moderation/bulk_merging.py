@@ -32,7 +32,7 @@ class JoinSimilar:
 
 @dataclass(frozen=True, slots=True)
 class UndoSheet:
-    """A request to undo the merges that a sheet of names made."""
+    """A request to undo the merges made from a spreadsheet of imported names and accounts."""
 
     sheet_id: int
 
@@ -57,7 +57,7 @@ class BulkMergeResult:
 async def carry_out(
     store: Store, request: Request, change: Change, *, keep_duplicates: bool = False
 ) -> BulkMergeResult:
-    """Make all of a change's merges or unmerges, and rate again once."""
+    """Merge or unmerge many players at staff's request, and return the count and rating changes."""
     async with store.write() as db:
         regrouping = Regrouping(db, request, keep_duplicates=keep_duplicates)
         server_id, sheet_id = request.server_id, None

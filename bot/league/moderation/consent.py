@@ -14,7 +14,7 @@ Shown = Literal["named", "refused", "unanswered", "overruled"]
 
 
 async def answer(store: Store, request: Request, agrees: bool) -> None:
-    """Store a member's yes or no. Only they can give it, and even a banned member can."""
+    """Store whether a member agrees to be named on the public site. Even the banned may answer."""
     server_id, account = request.server_id, request.account
     async with store.write() as db:
         root_id = (await players.enrol(db, server_id, account)).root
@@ -25,7 +25,7 @@ async def answer(store: Store, request: Request, agrees: bool) -> None:
 
 
 async def how_shown(store: Store, request: Request) -> Shown:
-    """Say how the site shows the member who asks."""
+    """Tell a member whether the public site names them and, if it does not, why."""
     db, account = store.reader, request.account
     if not (player := await players.by_account(db, request.server_id, account.id)):
         return "unanswered"

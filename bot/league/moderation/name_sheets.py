@@ -92,7 +92,7 @@ async def obstacle(db: Db, server_id: int, tie: Tie, also: list[int]) -> Note | 
 
 
 async def make(db: Db, server_id: int, regrouping: Regrouping, tie: Tie, stale: str) -> None:
-    """Merge a name into its account's player, or raise `stale` if that can no longer be done.
+    """Merge an imported player into a Discord account, or raise the UserError `stale`.
 
     A member who is new to the bot goes by that name until they use it.
     """
@@ -113,7 +113,7 @@ async def apply(db: Db, request: Request, regrouping: Regrouping, wanted: list[T
 
 
 async def standing(store: Store, server_id: int) -> list[ties.NameSheet]:
-    """List a server's last 25 sheets that have not been undone."""
+    """List a server's last 25 name-to-account spreadsheets whose merges can still be undone."""
     return (await ties.sheets(store.reader, server_id))[:25]
 
 

@@ -23,7 +23,7 @@ class SimilarNamesPage:
 
 
 async def listing(db: Db, server_id: int, number: int) -> SimilarNamesPage:
-    """Fetch a page of the groups. It reads every name, so run it in the worker."""
+    """Fetch a page of similarly named players for staff to merge. Slow: run it in the worker."""
     found = await groups(db, server_id)
     page = Page.nearest(number, len(found), _PAGE_SIZE)
     shown = []
@@ -58,7 +58,7 @@ async def groups(db: Db, server_id: int) -> list[list[int]]:
 
 
 def _strangers(player_ids: list[int], met: set[frozenset[int]]) -> list[list[int]]:
-    """Split players into groups within which nobody has met."""
+    """Split similarly named players into groups that could be one person, having never met."""
     found: list[list[int]] = []
     for player in player_ids:
         # Looking only so far back keeps the work linear when thousands share a name.

@@ -101,14 +101,14 @@ async def by_id(store: Store, server_id: int, player_id: int) -> Player:
 
 
 async def stored(store: Store, server_id: int, person: Person) -> Player | None:
-    """Find a person's player, without storing a member who has none."""
+    """Look up the player for a member or a chosen name, without registering anyone new."""
     if isinstance(person, Player):
         return person
     return await by_account(store, server_id, person.id)
 
 
 async def enrol(db: Db, server_id: int, person: Person) -> Enrolled:
-    """Find a person's player ids, storing a member who has none."""
+    """Give the player ids of a member or a chosen name, registering a member who is new."""
     if isinstance(person, Account):
         return await players.enrol(db, server_id, person)
     if root := await players.by_id(db, server_id, person.id):

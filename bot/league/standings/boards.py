@@ -92,7 +92,7 @@ async def page(store: Store, view: View, number: int) -> Board:
 
 
 async def rank_of(db: Db, view: View, standing: Standing) -> int:
-    """Find a rank. Equal ratings share one, and a country's board keeps the ranks of the whole."""
+    """Find a player's leaderboard rank. Ties share one, and a country filter does not renumber."""
     return 1 + await standings.count_above(db, replace(view, country=None), standing)
 
 

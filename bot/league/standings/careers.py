@@ -25,7 +25,7 @@ _RECENT = timedelta(days=2)
 
 
 class Subject(NamedTuple):
-    """Which player's career to read, and the `candidates` to be their next opponents."""
+    """Whose career summary to read, and the players who could be suggested as next opponents."""
 
     ladder_id: int
     player_id: int
@@ -83,7 +83,7 @@ class Careers:
 
 
 async def _version(db: Db, subject: Subject, now: datetime) -> object:
-    """Give a value that changes when the career does, and each hour as its matches age."""
+    """Give the cache key of a player's career summary: it changes with the career, and hourly."""
     hour = now.replace(minute=0, second=0, microsecond=0)
     recent = await career_figures.stamp(db, subject.ladder_id, subject.player_id, hour - _RECENT)
     return hour, await ladders.rewrites(db, subject.ladder_id), recent

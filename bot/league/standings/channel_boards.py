@@ -29,7 +29,7 @@ async def require_room(store: Store, request: Request, ladder: Ladder, system: S
 
 
 async def start(store: Store, request: Request, ladder: Ladder, new: LiveBoard) -> list[LiveBoard]:
-    """Keep a posted board current, in place of any like it in its channel. Returns those."""
+    """Make a posted leaderboard self-updating, and return those in its channel that it replaces."""
     async with store.write() as db:
         replaced = await here(db, request, ladder, new.system)
         for board in replaced:
@@ -62,7 +62,7 @@ async def note_deleted(store: Store, board: LiveBoard, now: datetime) -> None:
 
 
 async def here(db: Db, request: Request, ladder: Ladder, system: System | None) -> list[LiveBoard]:
-    """List one or all of a ladder's boards in the requester's channel."""
+    """List a ladder's self-updating leaderboards, one or all, in the channel of the command."""
     return [
         board
         for board in await live_boards.of_server(db, request.server_id)

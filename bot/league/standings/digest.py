@@ -107,7 +107,7 @@ def _period_start(last_post: datetime | None, now: datetime) -> datetime:
 
 
 async def _leaders(db: Db, rows: list[WorldRow], before: dict[str, int] | None) -> list[Leader]:
-    """Give each ranked row its climb. A first post has nothing to compare with, so shows none."""
+    """Give the weekly post's World Ranking leaders, with places gained since any last post."""
     ranks = {int(player_id): rank for player_id, rank in (before or {}).items()}
     who = await _identities(db, [*ranks, *(row.player_id for row in rows)])
     # Someone who has since been merged, as by a claim, passes their rank on.

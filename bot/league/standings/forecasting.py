@@ -39,7 +39,7 @@ _MOST_PLAYERS_KEPT = 20_000
 
 @dataclass(frozen=True, slots=True)
 class Field:
-    """What the forecast knows of a set of players: their strengths, and the ladder's constants."""
+    """Some players' estimated strengths and the ladder's fitted constants, to predict matches."""
 
     strengths: dict[int, Strength]
     constants: Constants
@@ -48,7 +48,7 @@ class Field:
 async def field(
     db: Db, ladder_id: int, player_ids: Collection[int], now: datetime, *, together: bool = True
 ) -> Field:
-    """Fetch these players' forecast strengths; `together` adds what comparing them needs."""
+    """Fetch the strengths that predict these players' matches; `together` allows comparing them."""
     found = dict.fromkeys(player_ids, UNKNOWN)
     stored = await forecasts.strengths(db, ladder_id, found, together=together)
     for player_id, played_at in (await standings.last_played(db, ladder_id, set(stored))).items():
@@ -118,7 +118,7 @@ async def _learn(db: Db, ladder_id: int) -> tuple[Learnt | None, Learnt, list[Pa
 
 
 def _length_to_fit(matches: int) -> int:
-    """Round down to a step, so that constants depend on the log alone and are seldom refitted."""
+    """Choose how many matches to fit forecast constants to, rounded down so refits are rare."""
     steps = math.floor(math.log(max(matches, 1), _REFIT_AFTER_GROWING_BY))
     return math.floor(_REFIT_AFTER_GROWING_BY**steps)
 

@@ -25,7 +25,10 @@ class PoolHistory(NamedTuple):
 
 
 class _Version(NamedTuple):
-    """A match's time and score, now or before an edit. `clock` is as written, or else local."""
+    """One edition of a match's time and score, for spotting its copy on a linked server.
+
+    `clock` is the time as it was written, or else the local time.
+    """
 
     at: datetime
     clock: datetime
@@ -160,7 +163,7 @@ def _take_correction(duplicate: _Duplicate, corrected: Match[int]) -> None:
 
 
 def _gap(one: _Version, two: _Version, imported: bool) -> timedelta | None:
-    """Say how far apart two records are, or None if too far to be of one match."""
+    """Measure the time between two servers' records of a match. None if too far to be one."""
     apart = abs(one.at - two.at)
     if imported:
         # Each server read the file's dates in its own zone.

@@ -59,7 +59,7 @@ def earliest_of(changed: Iterable[StoredMatch]) -> dict[int, datetime]:
 def rate(
     batch: list[timeline.ReplayRow], ratings: dict[int, tuple[int, float]], season: Season
 ) -> list[timeline.Renumbered]:
-    """Advance each player's two `ratings` through a batch. Returns the numbers that differ."""
+    """Rate a batch of matches in Park and Elo, updating `ratings`. Returns the changed figures."""
     rated = zip(batch, play(batch, ratings, season.rules), strict=True)
     return [(row[0], *numbers) for row, numbers in rated if numbers != row[6:]]
 

@@ -51,7 +51,7 @@ async def every(store: Store, ladder: Ladder) -> list[RankRole]:
 
 
 async def tie(store: Store, request: Request, ladder: Ladder, role_id: int, threshold: int) -> None:
-    """Make a role a rank role, given at `threshold`. `agreed` allows its hidden channels."""
+    """Have a Discord role awarded at a rating `threshold`. `agreed` allows its hidden channels."""
     async with store.write() as db:
         if await roles.ladder_of(db, role_id) not in (None, ladder.id):
             raise UserError("roles.other_ladder")

@@ -59,7 +59,7 @@ async def outlook(
 
 
 def spread_of_results(first_to: int) -> list[Result]:
-    """List sample wins from the widest to the narrowest, then the same as losses."""
+    """List example scores for a match simulation: wins from widest to narrowest, then losses."""
     if first_to < 2:
         wins = [(1, 0), (10, 0), (10, 5), (10, 9)]
     elif first_to == 2:

@@ -72,7 +72,7 @@ async def complete(store: Store, server: Server, ladder: Ladder) -> None:
 
 
 async def abandon(store: Store, ladder: Ladder) -> None:
-    """Record that the post which was begun did not go out."""
+    """Record that sending a ladder's weekly post failed, so that it is no longer in progress."""
     async with store.write() as db:
         await posts.abandon(db, ladder.id)
 

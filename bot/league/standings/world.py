@@ -105,7 +105,7 @@ async def wanted_moments(db: Db, ladder_id: int, players: int, now: datetime) ->
 
 
 def affordable(moments: set[datetime], players: int, matches: int, now: datetime) -> set[datetime]:
-    """Drop checkpoints until the past tables' total size is in proportion to the match log.
+    """Thin the dates that keep a past World table, so storage is in proportion to the match log.
 
     The one that a week's movement is measured from goes last.
     """
@@ -187,7 +187,7 @@ def without(hidden: frozenset[int], rows: list[WorldRow]) -> Iterator[WorldRow]:
 
 
 async def _swap(db: Db, owner: Owner, rows: list[WorldRow], as_of: datetime) -> bool:
-    """Make these rows the current table. False if there is already a newer one."""
+    """Store a newly computed World Ranking as the current one. False if a newer one is stored."""
     if (await world_tables.built_at(db, owner) or as_of) > as_of:
         return False
     await world_tables.drop_current(db, owner)

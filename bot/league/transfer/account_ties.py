@@ -64,7 +64,7 @@ async def find(
 
 
 async def make(db: Db, request: Request, import_id: int) -> Regrouping | None:
-    """Tie a previewed import's players to their accounts. The caller settles and replays them."""
+    """Merge imported players into the accounts that their file gives. The caller replays."""
     wanted = [Tie(*row) async for batch in imports.staged(db, import_id, "ties") for row in batch]
     if not wanted:
         return None
@@ -77,12 +77,12 @@ async def make(db: Db, request: Request, import_id: int) -> Regrouping | None:
 
 
 async def count(db: Db, import_id: int) -> int:
-    """Count the players whom an import tied to accounts, and who are still tied."""
+    """Count the players whom an import merged into Discord accounts, and who are still merged."""
     return len(await ties.made_by(db, import_id=import_id))
 
 
 async def undo(db: Db, request: Request, import_id: int) -> int:
-    """Separate the players whom an import tied, and count them."""
+    """Unmerge the players whom an import merged into Discord accounts, and return how many."""
     tied = await ties.made_by(db, import_id=import_id)
     if tied:
         regrouping = Regrouping(db, request)

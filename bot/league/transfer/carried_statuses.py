@@ -19,7 +19,7 @@ Known = dict[int | str, Enrolled]
 
 
 class StatusChange(NamedTuple):
-    """A player's site choice, ban or name from a file, stored until staff press Import.
+    """A ban, name or public-site consent that an imported file carries, kept until Import.
 
     `agreed_at` is in microseconds.
     """

@@ -25,7 +25,7 @@ _LONGEST_TITLE = 60
 
 
 class Choice(NamedTuple):
-    """The columns to read a file by, if any were named.
+    """Which columns of an imported file hold the date, players and scores, if staff named any.
 
     `header_key` identifies the file's header. `recalled` means that they come from an earlier
     import.
@@ -49,13 +49,13 @@ async def settle(db: Db, ladder: Ladder, header: Sequence[str], named: str | Non
 
 
 def as_read(choice: Choice, used: Mapping[str, int]) -> Positions:
-    """Map each role to the column that it was read from, or to None if staff left it unused."""
+    """Map each match detail, such as the date, to its column in an import. None if unused."""
     unused = (role for role, column in parse_named(choice.columns).items() if not column)
     return {**dict.fromkeys(unused), **used}
 
 
 def assigned(positions: Positions, role: str, position: int | None) -> Positions:
-    """Return `positions` with a role moved to a column, or to none. Clashing roles give way."""
+    """Return an import's column `positions` with one detail moved, displacing any that clash."""
     if position is None:
         return positions | {role: None}
     kept = {other: at for other, at in positions.items() if at != position}
@@ -63,7 +63,7 @@ def assigned(positions: Positions, role: str, position: int | None) -> Positions
 
 
 def written(positions: Positions, header: Sequence[str]) -> str | None:
-    """Write positions as the reader's `columns`.
+    """Turn the columns chosen for an import into the file reader's `columns` option.
 
     A title is used where it can be, since a second sheet may have its columns in another order.
     """

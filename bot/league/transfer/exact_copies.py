@@ -21,7 +21,7 @@ _NAMELESS = Enrolled(0, 0)
 
 
 class _Row(NamedTuple):
-    """A file's row to be paired: its position, and its possible fingerprints, surest first."""
+    """An imported row's position and the keys, surest first, that may find its stored copy."""
 
     position: int
     fingerprints: tuple[int, ...]
@@ -76,12 +76,12 @@ class _Matching:
 
 
 def identity(entrant: Entrant) -> int | str:
-    """Give what an entrant is known by: their account, or else their name's key."""
+    """Key a player in an imported file by Discord account, or else by normalised name."""
     return entrant.account or entrant.key
 
 
 def nameless(player_id: int) -> Entrant:
-    """Make the entrant who stands for a player who deleted their data."""
+    """Make the placeholder that an imported file's row has for a player who deleted their data."""
     return Entrant("…", f"{players.ERASED}{player_id}")
 
 
@@ -92,7 +92,7 @@ def recognise(
     known: dict[int | str, Enrolled],
     erased: set[int],
 ) -> list[int | None]:
-    """Give the id of each entry's stored match, or None where it has none."""
+    """Find which rows of an imported file are stored already: a match id or None for each."""
     matching = _Matching(len(entries), corrected={edition.id for edition in former})
     for edition in chain(former, present):
         for fingerprint in _fingerprints_of(edition, erased):

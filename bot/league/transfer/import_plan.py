@@ -112,7 +112,7 @@ class Plan:
         return sum(self.verdicts[verdict] for verdict in REPLACING[reading])
 
     def readings(self) -> list[Reading]:
-        """List the choices to offer staff for rows like stored matches, one for each effect."""
+        """List the distinct ways in which staff may import rows that resemble stored matches."""
         present, by_effect = set(self.verdicts), {}
         for reading in reversed(ADDED):
             effect = frozenset(ADDED[reading] & present), frozenset(REPLACING[reading] & present)

@@ -59,7 +59,7 @@ async def stage(
     origin: ImportOrigin,
     upload_id: int | None = None,
 ) -> int:
-    """Store a plan as its ladder's only preview, and return the import's id."""
+    """Keep a planned import until staff confirm it, replacing any other. Returns its id."""
     ladders.require_active(ladder)
     if plan.after_imports != await imports.applied_ids(db, ladder.server_id):
         raise UserError("import.expired")

@@ -37,7 +37,7 @@ class PlayerLookup:
         return cls(await players.identities(db, server_id), by_likeness)
 
     def counts_as(self, entrant: Entrant) -> int | None:
-        """Find the id of the player whom an entrant is taken for. None for a newcomer."""
+        """Find the id of the stored player whom a name or account in a file means. None if new."""
         player = self.known.get(identity(entrant))
         return player.root if player else None
 
@@ -66,7 +66,7 @@ class PlayerLookup:
 
 
 class MatchIndex:
-    """An index of stored matches that hands each one out at most once.
+    """Finds the stored match that an imported row repeats, giving each to one row at most.
 
     Indexes that share the set `taken` never hand out the same match.
     """

@@ -42,7 +42,7 @@ class RowWriter:
         self.since = DUSK
 
     async def write(self, reading: Reading) -> None:
-        """Add and correct the staged rows as `reading` takes them, a batch at a time."""
+        """Write a confirmed import's matches to the log, treating lookalike rows as staff chose."""
         db, staged = self._db, self._staged
         known_before = await players.identities(db, self._ladder.server_id)
         tied = await account_ties.make(db, self._request, staged.id)

@@ -107,7 +107,7 @@ def closed_after_undo(known: Sequence[Season], applied: Import) -> list[Season]:
 
 
 def _brought(later: Sequence[Season], applied: Import) -> dict[int, Rules]:
-    """Map the id of each season that is still an import's own to the rules that it came with."""
+    """Map each season that an import created, and still owns, to its imported rules, by id."""
     in_file = applied.seasons if applied.rules_before else []
     came = {datetime.fromisoformat(it["started_at"]): Rules(**it["rules"]) for it in in_file}
     return {s.id: came[s.started_at] for s in later if s.started_at in came and not s.by_staff}
