@@ -53,7 +53,7 @@ def rating_chart(
 
 
 def _outline(ratings: Sequence[float]) -> Sequence[int]:
-    """Choose the points to draw: of a long history, the ends and each stretch's high and low."""
+    """Thin a long rating history for drawing, keeping its ends and each stretch's high and low."""
     count = len(ratings)
     if count <= _MOST_DRAWN_POINTS:
         return range(count)
@@ -104,7 +104,7 @@ def _draw_band(canvas: Canvas, lowers: list[Point], uppers: list[Point]) -> None
 
 
 def _widened(points: list[Point]) -> list[Point]:
-    """Stretch a lone point sideways, since a band through it would have no width."""
+    """Turn a rating chart's only point into two, so that its uncertainty band has a width."""
     if len(points) > 1:
         return points
     (only,) = points

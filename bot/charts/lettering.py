@@ -31,7 +31,7 @@ def drawable(text: str) -> str:
 
 @_remembered
 def runs(text: str) -> Sequence[Run]:
-    """Split drawable text by typeface, keeping the line or each word in one if it can."""
+    """Split a chart's label into stretches of one font each, keeping words whole if it can."""
     if text and (whole := _typeface_of(text)):
         return [Run(whole, text)]
     return [
@@ -68,7 +68,7 @@ def wrapped(text: str, size: float, room: float) -> list[str]:
 
 
 def _start(text: str, size: float, room: float, ending: str = "") -> str:
-    """Take as much of `text` as fits with `ending` after it."""
+    """Cut a chart's label to the longest beginning that fits `room` pixels with `ending` added."""
     best = ""
     for length in range(1, len(text)):
         longer = text[:length].rstrip() + ending

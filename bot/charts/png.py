@@ -6,7 +6,10 @@ from bot.charts.typefaces import Typeface
 
 
 def draw(chart: Callable[[], str]) -> bytes:
-    """Make a chart and turn it into a PNG. It is here so that the worker loads only charts."""
+    """Run a function that makes an SVG chart, and return the picture as PNG bytes.
+
+    This is a worker's job, kept here so that the worker loads only charts.
+    """
     return render(chart())
 
 

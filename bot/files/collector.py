@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def uncollected() -> Iterator[None]:
-    """Pause the garbage collector, which would search a million new tuples over and over."""
+    """Pause garbage collection to speed up reading a large file, which makes many tuples."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

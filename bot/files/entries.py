@@ -10,7 +10,7 @@ from bot.notes import Note
 
 
 class Entrant(NamedTuple):
-    """A player in a file, known by Discord `account` if the file gives one, otherwise by `key`."""
+    """A player in an imported file, known by Discord id, or else by normalised name (`key`)."""
 
     name: str
     key: str
@@ -64,9 +64,10 @@ class Placed(NamedTuple):
 
 
 class LeftOut(NamedTuple):
-    """A row that gave no match: `bad` if it needs mending, not if it merely has no result.
+    """A row of an imported file that gave no match, with the cause to show the uploader.
 
-    `place` says where the line is, if its number alone does not.
+    It is `bad` if it needs mending, not if it merely has no result. `place` says where the line
+    is, if its number alone does not.
     """
 
     line: int

@@ -41,7 +41,7 @@ _PLACING_HEADER = (
 def matches_csv(
     entries: Iterable[Entry], zone: tzinfo, setup: str | None, statuses: Statuses | None = None
 ) -> bytes:
-    """Write a file that `read_sheet` turns back into the same matches, players and `setup`."""
+    """Export a ladder's matches, players and settings as CSV that can be imported again."""
     return _csv(_MATCH_HEADER, _match_rows(entries, zone, setup, statuses or {}))
 
 

@@ -19,12 +19,12 @@ _AT_RISK = re.compile(rf"'*+(?:{_FORMULA}|{_NUMBER_OR_DATE}|{_CONSTANT}|{BYE})",
 
 
 def guard(text: str) -> str:
-    """Put an apostrophe before text that a spreadsheet would change, or that reads as a bye."""
+    """Prefix an exported cell with `'` if a spreadsheet would alter it, or it reads as a bye."""
     return f"'{text}" if _at_risk(text) else text
 
 
 def unguard(text: str) -> str:
-    """Remove the apostrophe that `guard` added, and no other."""
+    """Restore an exported cell's text on import, removing the apostrophe that protected it."""
     return text[1:] if text.startswith("'") and _at_risk(text[1:]) else text
 
 

@@ -27,7 +27,7 @@ Workbooks = dict[bytes, dict[str, Grid]]
 
 @dataclass(frozen=True, slots=True)
 class ReadOptions:
-    """What the user has said about how to read the files."""
+    """The uploader's choices for reading result files, such as their encoding and columns."""
 
     encoding: str | None
     named: Named
@@ -94,7 +94,7 @@ def read_header(
 
 
 def _unpacked(files: Sequence[bytes]) -> Iterator[tuple[str, bytes]]:
-    """Give each file with its name in its zip, or its number among several, or neither."""
+    """Unzip the uploads, and label each file so that messages can say which one is meant."""
     check_size(sum(map(len, files)))
     size = count = 0
     for number, file in enumerate(files, 1):

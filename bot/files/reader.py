@@ -80,7 +80,10 @@ def read_sheet(
 
 
 def _checked_date(date: str | None, order: str | None, zone: tzinfo, now: datetime) -> str | None:
-    """Refuse a bad date once rather than on each row, and write it in a way that needs no order."""
+    """Validate the date that the uploader gave for undated rows, and return it in ISO form.
+
+    A bad date is thus refused once, not on each row. A bare year is returned as it is.
+    """
     if not date or _YEAR.fullmatch(date := date.strip()):
         return date
     written = readings(date).get(order or "")

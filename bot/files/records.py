@@ -41,9 +41,10 @@ class RawRow(NamedTuple):
 
 @dataclass(frozen=True)
 class RowSource:
-    """One table or list of matches. `records` starts afresh at each call, and is never held.
+    """One table or list of matches in an uploaded file, in a form common to all formats.
 
-    `tab` is a workbook sheet's name. For the other fields, see Sheet.
+    `records` yields its unparsed rows afresh at each call. `tab` is a workbook sheet's name.
+    The other fields say how the file was read, as in Sheet.
     """
 
     records: Callable[[], Iterator[RawRow | LeftOut]]

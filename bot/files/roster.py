@@ -40,7 +40,7 @@ class Roster:
         self._not_byes.add(name_key(name[:MAX_NAME_LENGTH]))
 
     def find(self, name: str, account: str) -> Entrant:
-        """Find or add the player in these two cells: by account if there is one, else by name."""
+        """Find or add the player in an imported row: by Discord id if given, else by name."""
         spelling = (name, account) if account else name
         if known := self._by_spelling.get(spelling):
             return known

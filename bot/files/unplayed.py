@@ -51,12 +51,12 @@ def is_unfinished(cell: str) -> bool:
 
 
 def is_blank(cell: str) -> bool:
-    """Tell whether a score or a winner is absent, whether or not the cell says why."""
+    """Tell whether an imported score or winner cell gives no result, with or without a reason."""
     return is_placeholder(cell) or is_unfinished(cell)
 
 
 def is_known_state(cell: str) -> bool:
-    """Tell whether a state says clearly if its match counts."""
+    """Tell whether an imported match's status cell says clearly if the match counts."""
     is_finished = bool(_FINISHED.fullmatch(name_key(cell))) or name_key(cell) in ("r", "rated")
     return is_finished or is_forfeit(cell) or is_blank(cell) or is_unrated(cell)
 

@@ -204,7 +204,7 @@ def _orders_that_fit(days: list[tuple[int, str]]) -> list[str]:
 
 
 def _split(text: str) -> tuple[str, re.Match[str] | None]:
-    """The day's text, and the time of day that was taken out of it."""
+    """Separate a written date into the day's text and its time of day, if it has one."""
     if len(text) > _LONGEST:
         return "", None
     text = " ".join(unicodedata.normalize("NFKC", text).lower().split())

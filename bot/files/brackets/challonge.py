@@ -52,7 +52,7 @@ def is_participant(found: JsonObject) -> bool:
 
 
 def brackets(everything: Iterable[JsonObject]) -> list[BracketEvent]:
-    """Gather each tournament's matches, with its participants from whichever file has them."""
+    """Turn the JSON objects of Challonge downloads into one importable event per tournament."""
     listed = list(everything)
     entrants: dict[Id, _Participant] = {}
     for found in filter(is_participant, listed):
@@ -108,7 +108,7 @@ def _enter(
 
 
 def _readings(scores: str) -> list[Score]:
-    """List the ways to read a score: with several sets, the sets won and then the games won."""
+    """List the match scores that Challonge's score text may mean: sets won, then games won."""
     sets = listed_sets(scores[:MAX_RESULT_LENGTH])
     if len(sets) < 2:
         return sets

@@ -14,7 +14,10 @@ from bot.files.records import RowSource
 
 
 def json_sources(texts: Sequence[str], event: str | None) -> list[RowSource]:
-    """Read JSON files together, since one may hold the matches and another the names."""
+    """Open uploaded Challonge or start.gg JSON as lists of matches to import.
+
+    The files are read together, since one may hold the matches and another the names.
+    """
     if sum(len(text.encode(errors="replace")) for text in texts) > MAX_JSON_BYTES:
         raise UserError("sheet.json.too_big", megabytes=MAX_JSON_BYTES // 2**20)
     # Counted before parsing, since each takes a hundred times its size in memory.

@@ -25,9 +25,10 @@ UNNUMBERED = "#"
 
 @dataclass(frozen=True, slots=True)
 class BracketMatch:
-    """One match from a bracket site.
+    """One match downloaded from Challonge or start.gg, between the entrants `one` and `two`.
 
-    `no_result` is a key under `sheet.row`. With a winner and no `score`, it counts as 1-0.
+    `no_result` names the message, under `sheet.row`, that says why it cannot be imported.
+    With a winner and no `score`, it counts as 1-0.
     """
 
     one: Id | None
@@ -143,7 +144,10 @@ def _placings(bracket: BracketEvent, names: dict[Id, str], event: str) -> list[P
 
 
 def agreeing(winner: Id | None, one: Id | None, *scores: Score) -> Score | None:
-    """Choose the first reading of a score that has the winner ahead. `one` is its first side."""
+    """Pick, of a downloaded match's possible scores, the first that has its winner ahead.
+
+    Each score gives entrant `one`'s games first. None if no score fits.
+    """
     for own, other in scores:
         is_ahead = own > other if winner == one else other > own
         if max(own, other) <= MAX_SCORE and (is_ahead or not winner):

@@ -14,7 +14,7 @@ class _Node(JsonModel):
 
 
 class Connection(JsonModel):
-    """One page of a list, with the size of the whole list if the query asked for it."""
+    """One page of a start.gg download, with the totals that show if other pages are missing."""
 
     total: int | None = Field(default=None, validation_alias=AliasPath("pageInfo", "total"))
     pages: int | None = Field(default=None, validation_alias=AliasPath("pageInfo", "totalPages"))

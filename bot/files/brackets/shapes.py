@@ -50,7 +50,7 @@ def objects(document: object) -> Iterator[JsonObject]:
 def _labelled(
     holder: dict[str, Any], around: dict[str, dict[str, Any]]
 ) -> dict[str, dict[str, Any]]:
-    """Find the event and tournament that an object names beside its matches, not around them."""
+    """Find the event and tournament that a JSON object names in fields such as `eventName`."""
     found = {}
     for kind in _CONTAINERS:
         name = text_of(holder, kind) or text_of(holder, f"{kind}Name")

@@ -89,7 +89,7 @@ def is_standing(found: JsonObject) -> bool:
 
 
 def brackets(everything: Iterable[JsonObject]) -> list[BracketEvent]:
-    """Gather each event's sets and standings, from any number of pages."""
+    """Turn the matches and placings in start.gg downloads into events that can be imported."""
     by_event: defaultdict[str | None, BracketEvent] = defaultdict(BracketEvent)
     pages: defaultdict[tuple[str | None, str], list[Connection]] = defaultdict(list)
     for found in everything:
@@ -151,7 +151,7 @@ def _bracket_of(found: JsonObject, by_event: defaultdict[str | None, BracketEven
 
 
 def _event_of(found: JsonObject) -> tuple[str | None, str | None]:
-    """Give what tells an object's event from others, and the event's name."""
+    """Give the identifier and display name of the start.gg event that a JSON object is in."""
     event = found.around.get("event")
     own_tournament = event.get("tournament") if event else None
     titles = (
@@ -194,7 +194,10 @@ def _enter(bracket: BracketEvent, entrant: _Entrant | None) -> Id | None:
 
 
 def _scores(played: _Set, first: _Slot, second: _Slot) -> list[Score]:
-    """Prefer the numbers to `displayScore`, in which names may hold digits and hyphens."""
+    """Read a start.gg match's score, as a list of one, or an empty list if it has none.
+
+    Game counts are preferred to `displayScore`, in which names may hold digits and hyphens.
+    """
     if first.games is not None or second.games is not None:
         return [(int(first.games or 0), int(second.games or 0))]
     if not (played.display_score and first.entrant and second.entrant):

@@ -40,7 +40,7 @@ def _pack_sheets(book: CalamineWorkbook) -> dict[str, list[PackedRow]]:
 
 
 def _reach(sheet: CalamineSheet) -> int:
-    """The number of cells from A1 to the furthest filled row and column."""
+    """Measure a worksheet's size, in cells from A1 to the furthest filled row and column."""
     last_row, last_column = sheet.end or (0, 0)
     return (last_row + 1) * (last_column + 1)
 

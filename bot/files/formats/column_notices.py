@@ -43,9 +43,10 @@ def verdict_column(header: Sequence[str], sample: Sample, columns: Columns) -> C
 
 
 def lone_numbers(header: Sequence[str], sample: Sample, columns: Columns) -> Mapping[str, str]:
-    """Map each value of a score column that holds single numbers to the result that it means.
+    """Map the numbers of a score column such as `1, 0.5, 0` to the match results they mean.
 
-    They may be chess points or the winning side. Anything else is half of a score, and is refused.
+    They may be chess points or the winning side. Other small numbers are half of a score, and
+    are refused. Empty if the column does not hold single numbers.
     """
     values = set(_values(sample, columns["score"])) if "score" in columns else set()
     if not values:
@@ -62,7 +63,7 @@ def lone_numbers(header: Sequence[str], sample: Sample, columns: Columns) -> Map
 
 
 def notices(header: Sequence[str], sample: Sample, columns: Columns) -> list[Note]:
-    """Tell of unused columns that could matter, and of used ones that could mean something else."""
+    """List warnings for the uploader about a file's columns that may be overlooked or misread."""
     found = []
     has_scores = not columns.keys().isdisjoint({"score", "score1", "winner_score"})
     unused = [
@@ -101,7 +102,7 @@ def _unrated_notices(header: Sequence[str], sample: Sample, columns: Columns) ->
 
 
 def _order_notices(header: Sequence[str], sample: Sample, columns: Columns) -> list[Note]:
-    """Say whose number comes first in a lone score, if the second player's column does."""
+    """Warn whose games come first in a score such as `3-1`, if player 2's column is first."""
     if not {"score", "player1", "player2"} <= columns.keys():
         return []
     first = min(columns["player1"], columns["player2"])
@@ -112,7 +113,7 @@ def _order_notices(header: Sequence[str], sample: Sample, columns: Columns) -> l
 
 
 def results(sample: Sample, columns: Columns) -> set[str]:
-    """Collect the sampled values of the winner column and the single score column."""
+    """Sample a file's winner and score cells, to learn how it says which player won."""
     roles = columns.keys() & {"winner", "score"}
     return {value for role in roles for value in _values(sample, columns[role])}
 
@@ -132,7 +133,10 @@ def _could_matter(title: str, sample: Sample, index: int, has_scores: bool) -> b
 
 
 def _is_telling(cell: str) -> bool:
-    """Tell whether a cell is a score or a forfeit. A bare -1 is more likely a rating change."""
+    """Tell whether a cell looks like a match's score or forfeit, so its column may matter.
+
+    A bare -1 is more likely a rating change.
+    """
     return bool(_SCORE.fullmatch(cell)) or (cell != "-1" and is_forfeit(cell))
 
 

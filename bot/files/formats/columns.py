@@ -73,7 +73,7 @@ def is_position(column: str) -> bool:
 
 
 def find_columns(header: Sequence[str], named: Named, *, needs_date: bool) -> Columns:
-    """Find each role's column in a header.
+    """Work out from a file's header which columns hold the players, scores, date and so on.
 
     Raises UserError, with what was found and what is needed, if they do not describe a match.
     """
@@ -118,7 +118,7 @@ def _use_stand_ins(found: defaultdict[str, list[int]]) -> None:
 
 
 def _share_out_players(found: defaultdict[str, list[int]]) -> None:
-    """Assign columns headed just `Player` to the sides that have no column yet."""
+    """Take a file's columns headed just `Player` as player 1 or 2, whichever is lacking."""
     vacant = [role for role in ("player1", "player2") if not found[role]]
     if len(vacant) == len(found["player"]):
         found.update({role: [index] for role, index in zip(vacant, found["player"], strict=True)})
@@ -182,7 +182,7 @@ def _lack(columns: Columns) -> str | None:
 
 
 def _needed(columns: Columns) -> Columns:
-    """Drop the spare columns of a file that gives a match in two ways, keeping the scores."""
+    """Choose which columns to import if a file has both player 1 and 2, and winner and loser."""
     has_sides = "player1" in columns and "player2" in columns
     by_winner = "winner_score" in columns and "score1" not in columns
     if has_sides and not (by_winner and "winner" in columns and "loser" in columns):

@@ -36,7 +36,7 @@ _TOTALS = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class _Player:
-    """A player's row, and the column in which others have their results against them."""
+    """A player in an imported round-robin grid: their row, and their column as an opponent."""
 
     name: str
     line: int
@@ -48,12 +48,15 @@ class _Player:
         return self.cell(other.column)
 
     def cell(self, column: int) -> str:
-        """Give a cell of this row, in one case and width."""
+        """Give the text in one column of this player's row, normalised for comparison."""
         return name_key(self.cells[column][:80]) if column < len(self.cells) else ""
 
 
 def cross_table_source(grid: Grid) -> RowSource | None:
-    """Open a sheet of one or more cross tables. None if it begins with no such table."""
+    """Open a sheet of round-robin grids (players by opponents) as matches to import.
+
+    None if it begins with no such grid.
+    """
     if not any(_tables(_top(grid, MAX_TITLE_ROWS))):
         return None
     rows = _top(grid, _MOST_ROWS + 1)
@@ -80,7 +83,7 @@ def cross_table_source(grid: Grid) -> RowSource | None:
 
 
 def _date_among(titles: list[Row]) -> str | None:
-    """Find a date that is a cell, or part of one such as `Week 2 (2026-03-21)`."""
+    """Find the date in the titles of a round-robin grid, as in `Week 2 (2026-03-21)`."""
     cells = [_key(cell) for _, cells in titles for cell in cells if cell]
     parts = (part for cell in cells for part in _DATE_IN_TITLE.findall(cell))
     return next(filter(readings, chain(cells, parts)), None)
@@ -118,7 +121,7 @@ def _top(grid: Grid, count: int) -> list[Row]:
 
 
 def _tables(rows: list[Row]) -> Iterator[tuple[int, list[_Player]]]:
-    """Find each table: the position of its header among `rows`, and its players."""
+    """Find each round-robin grid in a sheet: its header's position in `rows`, and its players."""
     start = 0
     while start < len(rows):
         (_, header), below = rows[start], rows[start + 1 : start + 1 + MAX_COLUMNS]
@@ -130,7 +133,10 @@ def _tables(rows: list[Row]) -> Iterator[tuple[int, list[_Player]]]:
 
 
 def _players(headings: dict[str, int], below: list[Row], label: int) -> list[_Player]:
-    """Match rows to columns, by the name in column `label` or by counting from 1."""
+    """List a round-robin grid's players, pairing each one's row with their opponent column.
+
+    Columns are headed by the names in column `label`, or by numbers from 1.
+    """
     players: list[_Player] = []
     for number, (line, cells) in enumerate(below, 1):
         name = cells[label] if label < len(cells) else ""
@@ -154,7 +160,7 @@ def _key(cell: str) -> str:
 
 
 def _is_home_and_away(players: list[_Player]) -> bool:
-    """Tell whether most pairs' two cells hold different matches."""
+    """Tell whether a round-robin grid has each pair play twice, not one match mirrored."""
     both = [
         (_as_score(one.against(two)), _as_score(two.against(one)))
         for one, two in combinations(players, 2)
@@ -196,7 +202,7 @@ def _disagree(own: str, other: str) -> bool:
 
 
 def _lead(cell: str) -> int | None:
-    """Give 1 for a win, -1 for a loss and 0 for a draw."""
+    """Read a round-robin grid's cell as its row's win (1), loss (-1) or draw (0), else None."""
     if score := _as_score(cell):
         own, other = score
         return (own > other) - (own < other)
@@ -204,7 +210,10 @@ def _lead(cell: str) -> int | None:
 
 
 def _as_score(cell: str) -> tuple[int, int] | None:
-    """Read a cell from its row's side. With a mark, the winner's games may stand first in both."""
+    """Read a round-robin grid's cell as (row player's games, opponent's games), else None.
+
+    Beside a win or loss mark, the winner's games may be written first in both players' rows.
+    """
     if not (found := _SCORED.fullmatch(cell)):
         return None
     own, other = int(found["own"]), int(found["other"])

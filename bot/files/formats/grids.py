@@ -26,14 +26,14 @@ class Header(NamedTuple):
 
 
 def narrowed(cells: list[str]) -> list[str]:
-    """Join the far cells of a very wide row into one, since each cell costs memory."""
+    """Cap the cells in a row of an uploaded file, to save memory, by joining the excess."""
     if len(cells) <= _CELLS_KEPT_APART:
         return cells
     return [*cells[:_CELLS_KEPT_APART], "".join(cells[_CELLS_KEPT_APART:])]
 
 
 def filled(rows: Iterable[Row]) -> Iterator[Row]:
-    """Pass over blank rows."""
+    """Give the rows of an uploaded table that are not blank."""
     return ((line, cells) for line, cells in rows if any(map(str.strip, cells)))
 
 

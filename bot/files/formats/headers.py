@@ -90,7 +90,10 @@ def known_headers(row: Sequence[str]) -> int:
 
 
 def kind_of(header: str) -> str:
-    """Name what a header stands for: a role, a vaguer kind such as `stamp`, or nothing."""
+    """Tell what a column title in an imported file means, such as `player2` or `score`.
+
+    Some titles give only a vaguer kind, such as `stamp`, and unknown ones give nothing.
+    """
     return _kind(header[:_LONGEST_HEADER])
 
 

@@ -19,12 +19,12 @@ _MEANT_AS_DATE = re.compile(r"\w{1,4}[-/.]+\d\S*")
 
 
 def is_hiku(lines: Iterable[str]) -> bool:
-    """Tell whether these lines hold a match below a date, in Hiku's format."""
+    """Tell whether text is in Hiku's result format: a date, then `Name 30 25 Name` lines."""
     return any(isinstance(record, RawRow) and record.date for record in _records(lambda: lines))
 
 
 def hiku_source(lines: Callable[[], Iterable[str]]) -> RowSource:
-    """Open lines in Hiku's format as a source of records."""
+    """Open text in Hiku's format (a date, then `Name 30 25 Name` lines) as matches to import."""
     return RowSource(partial(_records, lines), "hiku", date_order="dmy")
 
 

@@ -24,7 +24,10 @@ def is_export(header: Header) -> bool:
 def read_statuses(
     header: Header, rows: Iterable[Row], positions: Mapping[str, int], found: Statuses
 ) -> None:
-    """Add every player of an export's matches to `found`, whether or not a row gives a match."""
+    """Add to `found` each player's ban and public-site consent from an exported match file.
+
+    Rows that give no match count too.
+    """
     at = {title: index for index, title in enumerate(_titles(header))}
     sides = [
         (

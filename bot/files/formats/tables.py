@@ -29,7 +29,10 @@ _STAND_INS = {
 
 
 def table_source(grid: Grid, header: Header, named: Named, *, needs_date: bool) -> RowSource:
-    """Open the rows below `header` as a source of records, or all rows if it is no header."""
+    """Open a CSV or worksheet table, with one match in each row, as matches to import.
+
+    Rows are read from below `header`, or from the top if that row is itself a match.
+    """
     if not header.cells:
         raise UserError("sheet.empty")
     if _is_a_match(header, named):
@@ -51,7 +54,10 @@ def table_source(grid: Grid, header: Header, named: Named, *, needs_date: bool) 
 
 
 def _is_a_match(header: Header, named: Named) -> bool:
-    """Tell whether a file whose columns are named by position has no header at all."""
+    """Tell whether a file's supposed header is really a match, so that it is imported too.
+
+    This is possible only if the user chose the columns by number.
+    """
     columns = list(filter(None, named.values()))
     if not columns or not all(map(is_position, columns)):
         return False
@@ -94,7 +100,10 @@ def _records(
 
 
 def _picker(columns: Columns) -> Callable[[list[object]], tuple[object, ...]]:
-    """Pick a record's fields from a row's cells, followed by a blank and the line's number."""
+    """Make a function that puts a table row's cells in the order of `RawRow`'s fields.
+
+    It expects the cells to be followed by a blank, for absent columns, and the line's number.
+    """
     stand_ins = {field: columns[role] for field, role in _STAND_INS.items() if role in columns}
     indexes = stand_ins | columns | {"line": _LINE}
     return itemgetter(*(indexes.get(field, _BLANK) for field in RawRow._fields))

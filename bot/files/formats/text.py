@@ -62,7 +62,7 @@ def csv_grids(text: str) -> list[Grid]:
 
 
 def as_hiku(text: str, header: Header) -> RowSource | None:
-    """Open text in Hiku's format. None if it is not."""
+    """Open text as matches to import if it has dated `Name 30 25 Name` lines, or give None."""
     if header.known < 3 and is_hiku(text[:_TOP].splitlines()):
         return hiku_source(partial(_lines, _packed(text)))
     return None

@@ -39,7 +39,7 @@ class DateReader:
         self.order: str | None = None
 
     def times(self, date: str, time_of_day: str) -> Times:
-        """Read a row's date and time cells."""
+        """Work out when an imported match was played, from its row's date and time cells."""
         text = f"{date} {time_of_day}" if time_of_day else date
         # A file of exact moments seldom repeats one, so they are not worth remembering.
         if written := iso_moment(text):

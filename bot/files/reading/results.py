@@ -34,7 +34,10 @@ _HALF_EACH = re.compile(r"(?:1[/⁄]2|0?[.,]5) ?[-:] ?(?:1[/⁄]2|0?[.,]5)")
 
 
 class ParsedResult(NamedTuple):
-    """A result, and what was assumed to get it, if anything: a key under `sheet.notice`."""
+    """The score of an imported match, and the number of games needed to win it.
+
+    `assumed` names the message, under `sheet.notice`, that tells of any guess made to read it.
+    """
 
     score1: int
     score2: int
@@ -71,7 +74,7 @@ def _require_played(record: RawRow) -> None:
 
 @lru_cache(maxsize=8192)
 def _scored(score1: str, score2: str, score: str, match_format: str) -> ParsedResult | None:
-    """Read the scores. None if there are none, or they are 0-0."""
+    """Parse an imported row's score cells into a match result. None if blank or 0-0."""
     _require_short(score1, score2, score, match_format)
     first_to = parse_format(match_format) if match_format.strip() else 1
     try:
@@ -117,7 +120,10 @@ def _number(cell: str) -> int:
 
 
 def _told_in_words(record: RawRow) -> RawRow | None:
-    """Rewrite a row whose score cell has names in it, or says only who won, in plain form."""
+    """Rewrite an imported row whose score is like `Aoi 3-1 Ren` or `W` with plain fields.
+
+    The copy has its score and winner apart. None if the score is not written in such a way.
+    """
     if named := named_score(record.score, record.player1, record.player2):
         return record._replace(score="{}-{}".format(*named))
     if _HALF_EACH.fullmatch(name_key(record.score)):

@@ -46,7 +46,10 @@ def _without_mirrors(entries: list[Entry], *, by_day: bool) -> list[Entry]:
 
 
 def once_across(tables: Sequence[list[Entry]]) -> tuple[list[Entry], list[Note]]:
-    """Join tables, leaving out a row that an earlier one has too, unless for another event."""
+    """Join the matches of several imported files or sheets, dropping those that they repeat.
+
+    Matches of different events are not repeats. Also returns notices for the uploader.
+    """
     if len(tables) == 1:
         return tables[0], []
     kept: list[Entry] = []

@@ -115,7 +115,10 @@ def _without_addresses(record: RawRow, seen: defaultdict[str, set[str]]) -> RawR
 
 
 def _was_played(record: RawRow, source: RowSource) -> bool:
-    """Whether both sides took a game, or the row is from an export, which holds no byes."""
+    """Tell whether an imported row that seems to be a bye was a real match.
+
+    It was if both sides took a game, or the row is from an export, which holds no byes.
+    """
     result = read_result(record)
     both_scored = result.score1 > 0 and result.score2 > 0 and result.assumed != "unscored"
     return both_scored or "setup" in source.columns
