@@ -61,13 +61,13 @@ def change(
     first_to: int = 1,
     rules: Rules = DEFAULT_RULES,
 ) -> int:
-    """Compute what player 1 gains and player 2 loses."""
+    """Compute the Puyo Park points that player 1 gains from a match, and player 2 loses."""
     return changes(rules)(rating1 - rating2, score1, score2, first_to)
 
 
 @lru_cache(maxsize=16)
 def changes(rules: Rules) -> Callable[[int, int, int, int], int]:
-    """Make a fast `change` for one set of rules, which takes player 1's lead in rating."""
+    """Make a fast function from player 1's rating lead and a result to their Park points gained."""
 
     @lru_cache(maxsize=4096)
     def share_and_multiplier(wins: int, losses: int, first_to: int) -> tuple[float, float]:

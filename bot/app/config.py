@@ -88,7 +88,7 @@ class Settings(BaseSettings):
 
     @property
     def hosting(self) -> Hosting | None:
-        """Give the place of the sites, if the operator hosts them."""
+        """Give the folder and URL of the servers' public sites. None unless both are set."""
         folder, url = self.puyorank_site_dir, self.puyorank_site_url
         return Hosting(folder, str(url)) if folder and url else None
 

@@ -76,7 +76,7 @@ def channel_named(text: str, guild: Guild) -> Any:
 
 
 def _assign(text: str, names: list[str]) -> dict[str, str]:
-    """Give each name:value to its option, and the other values to the rest in order."""
+    """Map a typed command's option names to their text: by `name:value`, or else by position."""
     named, positional, at = {}, [], 0
     while at < len(text):
         label = _NAME.match(text, at)

@@ -30,12 +30,12 @@ class Console:
         self._words = words
 
     async def run(self, line: str) -> str:
-        """Run a line, and return all that it made appear. A bad line is a UserError."""
+        """Run a line typed in the demo, and return the text to print. A bad one is a UserError."""
         note = await self.obey(line)
         return "\n\n".join(filter(None, [*self.screen.refresh(), note]))
 
     async def obey(self, line: str) -> str | None:
-        """Run a line, and return only what the demo itself has to say."""
+        """Run a line typed in the demo, and return the demo's own remark, not the bot's replies."""
         try:
             return await self._dispatch(line.strip())
         except (simcord.SetupError, BackendError) as refusal:

@@ -86,7 +86,7 @@ class Scheduler:
                 del self._asleep_until[lane]
 
     async def _run_next(self, lane: str) -> datetime | None:
-        """Run one job, or return when there will be one."""
+        """Run a lane's next due job or, with none due, return the time at which to look again."""
         requester.set(NOBODY)
         await self._check_clock()
         # A job that had to wait for its server's long transaction would hold up the lane.
@@ -113,7 +113,7 @@ class Scheduler:
         return None
 
     async def _in_turn(self, first: Job, now: datetime) -> Job:
-        """Choose `first`, unless its server has had a turn and another's job is due."""
+        """Pick a lane's next job: `first`, unless its server had a turn and another waits."""
         job, served = first, self._served.get(first.task.lane)
         if served is None:
             return job

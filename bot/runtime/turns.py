@@ -105,7 +105,7 @@ class Turns:
         return next((who for who in users if who.server_id not in served), None)
 
     def _admit(self, who: Requester, slot: Slot) -> bool:
-        """Give a slot to a requester's oldest wait. False if that has been cancelled."""
+        """Let a requester's longest-waiting task use a worker. False if the task was cancelled."""
         turn = self._waiting[who].popleft()
         if not self._waiting[who]:
             del self._waiting[who]

@@ -43,13 +43,13 @@ class Workers:
     async def read(
         self, work: Callable[Concatenate[Db, P], Awaitable[T]], *args: P.args, **kwargs: P.kwargs
     ) -> T:
-        """Run `work` in the worker, on its own snapshot of the database."""
+        """Return what `work` computes from a database snapshot, in a worker so as not to stall."""
         return await self._on_snapshot(self._compute, partial(_with_db_first, work, args, kwargs))
 
     async def build(
         self, work: Callable[Concatenate[Db, P], Awaitable[T]], *args: P.args, **kwargs: P.kwargs
     ) -> T:
-        """Run `work` as `read` does, but in the worker for jobs that may take a minute."""
+        """Return what `work` makes of a database snapshot, in the site and forecast worker."""
         return await self._on_snapshot(self._sites, partial(_with_db_first, work, args, kwargs))
 
     def dismiss_builder(self) -> None:

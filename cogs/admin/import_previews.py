@@ -49,14 +49,14 @@ async def preview(
 
 @button("columns", "admin")
 async def show_menus(call: Call, upload_id: int, step: int = 0) -> None:
-    """Show one step of the menus for an upload's columns."""
+    """Show the menus in which an admin says what each column of a file to import holds."""
     kept = await uploading.waiting(call.store.reader, call.guild.id, upload_id)
     await call.update(column_menus.show(kept, step, 0, call.words))
 
 
 @menu("column", "admin")
 async def choose(call: Call, upload_id: int, step: int, start: int, role: str, *picks: str) -> None:
-    """Note the column picked for a role, or offer more columns."""
+    """Store which column of an uploaded file holds a field such as the date, or offer more."""
     kept = await uploading.waiting(call.store.reader, call.guild.id, upload_id)
     [pick] = picks
     if pick == column_menus.MORE:

@@ -62,7 +62,7 @@ async def go_ahead(call: Call, draft_id: int, answer: str) -> None:
 
 @button("names_ask", "admin")
 async def ask_to_undo(call: Call, sheet_id: int) -> None:
-    """Ask whether to undo a sheet."""
+    """Ask whether to undo the merges made by a spreadsheet of imported names and their accounts."""
     words = call.words
     sure = Button(words("button.untie"), custom_id("names_undo", sheet_id), ButtonStyle.danger)
     await call.send(Reply(words("names.ask_undo"), buttons=[sure, cancel_button(words)]))

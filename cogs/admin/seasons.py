@@ -85,7 +85,7 @@ async def ask_to_add(
 
 @button("split", "admin")
 async def add(call: Call, ladder_id: int, seconds: int, name: str) -> None:
-    """Add a past season, once the admin has agreed."""
+    """Add a past season to a ladder, once the admin has agreed."""
     ladder, since = await call.ladder_by_id(ladder_id), _EPOCH + seconds * _SECOND
     moved = await past_seasons.add(call.store, call.request, ladder, name, since)
     added = call.words("season.added", name=text.plain(name))

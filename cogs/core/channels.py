@@ -25,7 +25,10 @@ _TO_POST_IN_THREAD = discord.Permissions(
 
 
 async def reach(bot: Bot, server_id: int) -> tuple[discord.Guild, Server, Words]:
-    """Find a job's guild, server and language. Raises Later or Never if it is out of reach."""
+    """Fetch what a job needs to post in a server: its Discord guild, settings and language.
+
+    Raises Later if Discord cannot reach it now, and Never if the bot is no member of it.
+    """
     guild = bot.get_guild(server_id)
     server = await servers.get(bot.store, server_id)
     if not guild and server.commands_only_at:
@@ -104,7 +107,7 @@ def refusal_logged(attempt: str) -> Iterator[None]:
 
 
 def lacking(needed: discord.Permissions, held: discord.Permissions, words: Words) -> str:
-    """Name the needed permissions that are not held. Empty if none is missing."""
+    """Name the missing Discord permissions, for an error message. Empty if none is missing."""
     missing = [name for name, value in needed & ~held if value]
     return words("list_separator").join(words(f"permission.{name}") for name in missing)
 

@@ -79,7 +79,7 @@ class GroupOwner(Cog):
                 self.group.add_command(command)
 
     def handlers(self) -> Iterator[Handler]:
-        """List the functions of the feature modules."""
+        """List the functions of this group's modules, among which to find buttons and jobs."""
         for module in self.features:
             yield from (function for _, function in inspect.getmembers(module, inspect.isfunction))
 

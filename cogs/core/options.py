@@ -65,7 +65,7 @@ class Suggesting(TextOption):
     """An option with autocomplete, which is offered only to those who may use the command."""
 
     async def offers(self, call: Call, typed: str) -> Iterable[Suggestion]:
-        """List what to offer for the text typed so far."""
+        """List this option's autocomplete suggestions for the text typed so far."""
         raise NotImplementedError
 
     async def autocomplete(self, interaction: Interaction, value: Any, /) -> list[Choice[Any]]:
@@ -88,7 +88,7 @@ class _Person(Suggesting):
         return await members.find_person(call, typed)
 
     async def offers(self, call: Call, typed: str) -> Iterable[Suggestion]:
-        """Offer those who have played, then the members who have not."""
+        """Suggest names for a player option: those who have played, then other members."""
         name = people.unlabelled(typed)
         found = await people.search(call.store, call.guild.id, name)
         offers = [_offer_of(player, call.words) for player in found]
@@ -107,7 +107,7 @@ class _Account(_Person):
 
 class _Ranked(Suggesting):
     async def read(self, call: Call, typed: str) -> Person | LinkedCard:
-        """Look on the linked board for someone who has no matches in this server."""
+        """Find the player whom an option names, in the pool's ranking if they never played here."""
         try:
             person = await members.find_person(call, typed)
         except UserError as error:
@@ -122,7 +122,7 @@ class _Ranked(Suggesting):
         return await linked_players.find(call.store, await _chosen_ladder(call), typed.strip())
 
     async def offers(self, call: Call, typed: str) -> Iterable[Suggestion]:
-        """Offer this server's people, keeping some room for the linked board's."""
+        """Suggest names for a player option: this server's, then some from linked servers."""
         own = list(await _Person().offers(call, typed))
         room = max(_MOST_OFFERS - len(own), _LINKED_OFFERS)
         found = await linked_players.search(call.store, await _chosen_ladder(call), typed, room)
@@ -135,7 +135,7 @@ class _Entrant(Suggesting):
         return await _Person().offers(call, typed)
 
     async def read(self, call: Call, typed: str) -> Person | Guest:
-        """Take a name that nobody has as a guest's."""
+        """Find the person whom an option names, or make an unknown name a guest with no account."""
         try:
             return await members.find_person(call, typed)
         except UserError as error:
@@ -258,7 +258,7 @@ MomentOption = Transform[datetime, _Moment]
 
 
 def containing(typed: str, offers: Iterable[Suggestion]) -> Iterable[Suggestion]:
-    """Keep the offers whose label holds what has been typed."""
+    """Keep the autocomplete suggestions whose label contains what the user has typed."""
     return (offer for offer in offers if search_key(typed) in search_key(offer.label))
 
 

@@ -152,7 +152,7 @@ class ProgressNotice:
         self._step = self._done = self._total = 0
 
     def note(self, done: int, total: int) -> None:
-        """Set the progress to show at the next update."""
+        """Record how far a slow command has got, for the next edit of its progress message."""
         if total != self._total or done < self._done:
             self._step += 1
         self._done, self._total = done, total

@@ -17,7 +17,7 @@ from cogs.render.reply import Button, Reply, custom_id
 
 
 async def correct(call: Call, request: Request, change: correcting.Change) -> None:
-    """Carry out a change and say what it did, or ask first if it has warnings."""
+    """Apply staff's change to a match and say how ratings moved, or first ask about warnings."""
     words = call.words
     try:
         done = await correcting.carry_out(call.store, request, change)

@@ -67,7 +67,7 @@ async def go_ahead(call: Call, draft_id: int, answer: str) -> None:
 
 
 async def _attempt(call: Call, change: merging.Change) -> merging.Merge | None:
-    """Carry a change out, or else ask staff about its warnings and return None."""
+    """Merge or unmerge players and return the outcome, or ask about warnings and give None."""
     try:
         return await merging.carry_out(call.store, call.request, change)
     except ConfirmationNeeded as needed:

@@ -79,7 +79,7 @@ async def _side(
 
 
 def _read(score: str | None, match_format: str | None) -> tuple[Result | None, int]:
-    """Read the result, if any, and the format, which typed alone often lands in `score`."""
+    """Parse /simulate's score, if any, and format, which typed alone often lands in `score`."""
     if score and not match_format and not score.strip().isdigit():
         with suppress(ScoreError):
             return None, parse_format(score)

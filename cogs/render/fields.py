@@ -38,7 +38,7 @@ def value(field: str, stored: Any, server: Server, words: Words) -> str:
 def listed(
     values: Mapping[str, Any], server: Server, words: Words, before: Mapping[str, Any] | None = None
 ) -> list[str]:
-    """Write a line for each value, with what it was before if that differs."""
+    """Write settings or logged changes as `label: value` lines, with `old → new` where changed."""
     lines = []
     for field, stored in values.items():
         old = (before or {}).get(field, stored)

@@ -10,7 +10,7 @@ _ABOUT_A_LADDER = ("import", "rules", "ladder_", "link_invite", "link_leave")
 
 
 def show(entry: AuditEntry, people: dict[int, Player], server: Server, words: Words) -> str:
-    """Word an entry: who did what, the values that changed, and the reason."""
+    """Word an entry of the staff's log: who did what, the values that changed, and the reason."""
     named = {"actor": entry.actor_id, "player": entry.player_id, "other": entry.other_id}
     show = text.name if entry.match_number else text.marked_name
     names = {

@@ -124,7 +124,7 @@ def claims_button(words: Words, page: int = 0) -> Button:
 
 
 def outcome(done: BulkMergeResult, words: Words) -> Reply:
-    """Say what many merges did, with a button for what comes next."""
+    """Tell staff how many players a bulk merge changed, with a button to go back or undo it."""
     once = words("merge.counted_once", count=done.counted_once) if done.counted_once else None
     headline = words(f"names.done.{done.action}", count=done.names)
     following = {

@@ -31,7 +31,7 @@ def outcome(
 def spread(
     one: RatedName, two: RatedName, first_to: int, rules: park.Rules, words: Words
 ) -> list[Field]:
-    """Show what a range of results would do, and the favourite's break-even score."""
+    """Show /simulate's Park points for a range of scores, and the favourite's break-even score."""
     results = simulating.spread_of_results(first_to)
     width = max(len(str(result.score2)) for result in results)
     rows = text.columns(

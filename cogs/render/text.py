@@ -154,7 +154,7 @@ def elo_change(after: float, change: float) -> str:
 
 
 def columns(rows: Sequence[Sequence[str]]) -> list[str]:
-    """Set each row's figures in monospace, lined up on the right."""
+    """Format a table of figures as right-aligned monospace lines, for a Discord message."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return [f"`{' '.join(map(str.rjust, row, widths))}`" for row in rows]
 

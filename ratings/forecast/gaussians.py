@@ -23,21 +23,21 @@ class Gaussians:
         self._updates = 0
 
     def replace(self, slot: int, mean: Floats | float, variance: Floats | float) -> None:
-        """Put in a slot a quantity that is independent of the others."""
+        """Start one variable, such as a player's skill, afresh and uncorrelated with the others."""
         self._settled[:, slot] = self._settled[:, :, slot] = self._pending[:, :, slot] = 0
         self._mean[:, slot], self._settled[:, slot, slot] = mean, variance
 
     def widen(self, slot: int, variance: Floats) -> None:
-        """Add independent noise to a slot."""
+        """Make one variable less certain, as when a player's skill may have drifted."""
         self._settled[:, slot, slot] += variance
 
     def marginal(self, slot: int) -> tuple[Floats, Floats]:
-        """Give one slot's mean and variance."""
+        """Give the mean and variance of one variable, such as a player's skill."""
         taken = np.square(self._pending[:, : self._updates, slot]).sum(axis=1)
         return self._mean[:, slot].copy(), self._settled[:, slot, slot] - taken
 
     def joint(self, slots: Sequence[int]) -> tuple[Floats, Floats]:
-        """Give some slots' means and their covariance."""
+        """Give the means and covariance of several variables, such as players' skills."""
         chosen = np.array(slots)
         pending = self._pending[:, : self._updates, chosen]
         covariance = self._settled[:, chosen[:, None], chosen] - pending.swapaxes(1, 2) @ pending

@@ -45,7 +45,7 @@ def one_thread() -> AbstractContextManager[object]:
 
 
 def fit_constants(matches: Iterable[Match[Player]]) -> Constants:
-    """Blend a grid of constants by how well each would have called these matches' winners."""
+    """Tune the forecast to a ladder, blending trial settings by how well each predicts winners."""
     history = [match for day in by_day(matches) for match in day][-_MOST_TO_TRY_ON:]
     if len(history) < _FEWEST_TO_TRY_ON:
         return DEFAULT_CONSTANTS
@@ -78,7 +78,7 @@ class Learner(Generic[Player]):
         self._skills: Skills[Player] = Skills([constants], _room_for(expected, _ROOM))
 
     def learn(self, matches: Iterable[Match[Player]]) -> None:
-        """Update the estimates with some more matches."""
+        """Update the players' estimated strengths with some more matches."""
         for match in matches:
             self._skills.learn(match)
 
@@ -108,7 +108,7 @@ class Learner(Generic[Player]):
 
 
 def _total_losses(history: Sequence[Match[Player]]) -> Floats:
-    """Add up each choice's log loss, with each day predicted from the days before."""
+    """Total the log loss of each trial setting of the forecast, predicting a history day by day."""
     skills: Skills[Player] = Skills(_CHOICES, _room_for(history, _ROOM_IN_A_TRIAL))
     total, seen = np.zeros(len(_CHOICES)), 0
     for day in by_day(history):
@@ -136,7 +136,7 @@ def race_of(match: Match[Player]) -> tuple[int, bool]:
 
 
 def _winners_gaps(skills: Skills[Player], matches: list[Match[Player]]) -> tuple[Floats, Floats]:
-    """Give the mean and variance of each winner's log odds, under each choice."""
+    """Give the mean and variance of each winner's lead in skill, under each trial setting."""
     players = [player for match in matches for player in (match.player1, match.player2)]
     mean, covariance = skills.joint(players)
     one = np.arange(0, len(players), 2)

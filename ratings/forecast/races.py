@@ -77,7 +77,10 @@ def _endings(log_odds: Floats, first_to: int, in_sets: bool) -> Floats:
 
 @lru_cache(maxsize=256)
 def _table(first_to: int, in_sets: bool) -> Floats:
-    """Give the chance to win at each tabulated log odds. An upset's is under (4pq)^first_to."""
+    """Tabulate the chance of winning a race against a game's log odds, for quick lookup.
+
+    An upset's chance is under (4pq)^first_to, so lopsided entries need no computing.
+    """
     evenness = np.log(4) + log_chance(_TABULATED, in_sets) + log_chance(-_TABULATED, in_sets)
     is_open = first_to * evenness > _NEGLIGIBLE
     chances: Floats = np.heaviside(_TABULATED, 0.5)
@@ -97,7 +100,7 @@ def _margins(first_to: int) -> NDArray[np.int16]:
 
 @lru_cache
 def _normal(points: int) -> tuple[Floats, Floats]:
-    """Give evenly spaced deviations and their weights, which suit a steep curve."""
+    """Give evenly spaced points and weights for averaging over a standard normal distribution."""
     deviations = np.linspace(-5, 5, points, dtype=np.float64)
     density = np.exp(-(deviations**2) / 2)
     return deviations, density / density.sum()

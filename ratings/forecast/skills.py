@@ -62,7 +62,7 @@ class Skills(Generic[Player]):
         self._beliefs.replace(_WORTH_OF_EXPERIENCE, 0, _VARIANCE_OF_WORTH)
 
     def learn(self, match: Match[Player]) -> None:
-        """Take in the next match."""
+        """Update the estimated skills with the score of the next match."""
         now, one, two = match.played_at, match.player1, match.player2
         if two in self.tracked:  # Or else making room for `one` might set `two` aside.
             self.tracked.move_to_end(two)

@@ -23,7 +23,10 @@ _SHARE_OF_TIME = 0.05
 
 
 class _Allowance:
-    """Time for running kernels as Python. It refills, until it is once used up."""
+    """A time budget for running numeric loops as plain Python, to put off loading numba.
+
+    It refills, until it is once used up.
+    """
 
     def __init__(self) -> None:
         self.seconds = _BURST_SECONDS
@@ -43,7 +46,7 @@ _unregistered: list[Callable[..., Any]] = []
 
 @contextmanager
 def sparing_memory() -> Iterator[None]:
-    """Run light kernels as plain Python within this block, since numba takes over 100 MB."""
+    """Run small rating computations uncompiled in this block, since numba takes over 100 MB."""
     token = _sparing.set(True)
     try:
         yield

@@ -28,7 +28,7 @@ class Groups(NamedTuple):
 
     @property
     def size(self) -> int:
-        """Count the groups."""
+        """Count the stretches of career that the World Ranking rates as separate players."""
         return len(self.player)
 
     @property
@@ -58,7 +58,7 @@ def split(history: History[Player]) -> Groups:
 def _assign(
     sides: Indices, points: Floats, older: Floats, held: Floats, current: Indices, group: Indices
 ) -> int:
-    """Fill `group` for each side of each match, and return how many groups there are."""
+    """Fill `group` with the stretch of career that each side of a match is in; return how many."""
     size = 0
     for side in range(len(sides) - 1, -1, -1):
         player = sides[side]

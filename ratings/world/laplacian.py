@@ -32,15 +32,16 @@ class System(NamedTuple):
 
 
 def sweep_order(low: Indices, high: Indices, size: int) -> NDArray[np.intp]:
-    """Order edges that are sorted by `low` so that the processor can overlap them.
+    """Return the order in which the linear solver visits pairs of opponents (edges) fastest.
 
+    They come sorted by `low`, and are reordered so that the processor can overlap them.
     Each node's edges from below still come before its edges upward, as a sweep needs.
     """
     return np.argsort(_turns(low, high, np.zeros(size, np.uint32), low.copy()), kind="stable")
 
 
 def factor(low: Indices, high: Indices, weights: Floats, shift: float, size: int) -> System:
-    """Build and precondition the system for these edges, which must be in `sweep_order`.
+    """Prepare for `solve` the linear system of who has played whom, from edges in `sweep_order`.
 
     The weights may be negative, and are overwritten.
     """
@@ -48,7 +49,10 @@ def factor(low: Indices, high: Indices, weights: Floats, shift: float, size: int
 
 
 def solve(system: System, right: Floats, accuracy: float, guess: Floats = _NO_GUESS) -> Floats:
-    """Solve for `right`, until the residual of `guess` (or of zero) shrinks by `accuracy`."""
+    """Return an approximate x for `system * x = right`, as the World Ranking's solver needs.
+
+    It stops when the residual of `guess` (or of zero) has shrunk by `accuracy`.
+    """
     low, high, links, diagonal, scale, _ = system
     solved, solution = _solve(low, high, links, diagonal, scale, right, accuracy, guess)
     if not solved:

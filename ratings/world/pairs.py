@@ -23,7 +23,7 @@ class Pairs(NamedTuple):
 
 
 def sum_by_pair(groups: Groups, score1: Floats, score2: Floats) -> Pairs:
-    """Add up each side's scores for every pair of groups that has met."""
+    """Total the time-weighted scores between each two opponents, for the World Ranking's solver."""
     low, high = np.minimum(groups.one, groups.two), np.maximum(groups.one, groups.two)
     keys, pair = np.unique(low.astype(np.int64) * groups.size + high, return_inverse=True)
     in_order = groups.one < groups.two

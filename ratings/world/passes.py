@@ -18,7 +18,11 @@ _BATCH = 100
 
 
 class Schedule(NamedTuple):
-    """The matches as a pass needs them. A pull is `score * time / 1000`."""
+    """Matches as arrays, for the World Ranking's repeated passes over them.
+
+    `one` and `two` index the sides' ratings. A pull is how hard a side's score draws its rating
+    up: `score * time weight / 1000`.
+    """
 
     one: Indices
     two: Indices
@@ -50,7 +54,7 @@ def _rounds(one: Indices, two: Indices, latest: Indices, rounds: Indices) -> Ind
 def make_passes(
     one: Indices, two: Indices, pull1: Floats, pull2: Floats, ratings: Floats, passes: int
 ) -> None:
-    """Apply Hiku's update to `ratings` in place, match by match, `passes` times over."""
+    """Nudge the World `ratings` in place towards each match's score, `passes` times over."""
     for _ in range(passes):
         for match in range(len(one)):
             a, b = ratings[one[match]], ratings[two[match]]
@@ -65,7 +69,7 @@ def make_passes(
 
 
 def literal_ratings(matches: Schedule, size: int) -> Floats:
-    """Compute the mid ratings as Hiku defines them: from 1.0 each, by all 50,000 passes."""
+    """Compute World ratings the slow, exact way: from 1.0, by 50,000 passes over the matches."""
     ratings = np.ones(size)
     for _ in range(PASSES // _BATCH):
         before = ratings.tobytes()

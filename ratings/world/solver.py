@@ -49,7 +49,10 @@ class _Run(NamedTuple):
 
 
 def fast_ratings(matches: Schedule, pairs: Pairs, body: Indices) -> Floats | None:
-    """Estimate the mid ratings, or give None when the literal passes are safer or quicker."""
+    """Estimate the World ratings without making all 50,000 passes over the matches.
+
+    None when making them all is safer or quicker.
+    """
     if (budget := _affordable_corrections(len(matches.one))) < _FEWEST_CORRECTIONS:
         return None
     problem = PassSystem(matches, pairs, (body, 1 / np.bincount(body)[body]))
@@ -61,7 +64,7 @@ def fast_ratings(matches: Schedule, pairs: Pairs, body: Indices) -> Floats | Non
 
 
 def _checked(first: _Run, run: Callable[[Floats], _Run | None], pairs: Pairs) -> Floats | None:
-    """Settle each group that the first run may have got wrong, by finer runs.
+    """Return the fast solver's log ratings, solving doubtful ones again more finely; or None.
 
     A group is settled when two runs agree, or its own error estimate is very small and the two
     estimates together can account for the gap.
@@ -90,7 +93,7 @@ def _with_opponents(groups: NDArray[np.bool_], pairs: Pairs) -> NDArray[np.bool_
 
 
 def _affordable_corrections(matches: int) -> int:
-    """Count the corrections, of all runs together, that cost a third of the literal passes."""
+    """Budget the fast solver's iterations, at a third of the cost of making all 50,000 passes."""
     passes_a_correction = 4.5 + 5500 / (matches + 8)
     return int(PASSES / passes_a_correction / 3)
 
@@ -120,7 +123,10 @@ def _run(
 def _advance(
     problem: PassSystem, trail: Trail, stride: float, tolerances: Floats, budget: Iterator[int]
 ) -> tuple[Trail, float]:
-    """Try one step. Returns the trail (unchanged if the step failed) and the stride to try next."""
+    """Try to jump the World ratings many passes ahead.
+
+    Returns the solver's history (unchanged if the jump failed) and the length of jump to try next.
+    """
     now = float(trail.times[-1])
     steps_left = math.ceil((_END - now) / stride)
     stride = (_END - now) / steps_left
@@ -137,6 +143,9 @@ def _advance(
 
 
 def _next_stride(stride: float, miss: float) -> float:
-    """Aim for half the tolerance, but gently: most large misses are one-off kinks in `level`."""
+    """Choose the length of the solver's next step, from how far the last missed its prediction.
+
+    It aims for half the tolerance, but gently: most large misses are one-off kinks in `level`.
+    """
     change = math.pow(2 * miss + 1e-9, -0.12)
     return stride * min(max(change, 0.3), 1.6)

@@ -35,14 +35,17 @@ class PassSystem(NamedTuple):
 
 
 class Trail(NamedTuple):
-    """The solver's latest points, oldest first: log passes, log ratings and estimated errors."""
+    """The World Ranking solver's last few estimates, from which it predicts the next.
+
+    Each has the log of the passes made so far, the log ratings and their errors; oldest first.
+    """
 
     times: Floats
     logs: Floats
     errors: Floats
 
     def extended(self, time: float, logs: Floats, errors: Floats) -> "Trail":
-        """Make the trail that has this point as its newest, and lacks the oldest."""
+        """Return the solver's recent log ratings with a new set added and the oldest dropped."""
         return Trail(
             np.concatenate((self.times[1:], (time,))),
             np.concatenate((self.logs[1:], logs[None])),
@@ -51,7 +54,7 @@ class Trail(NamedTuple):
 
 
 class Step:
-    """One implicit step of the solver, which stands in for many passes.
+    """One jump of the World Ranking's fast solver, in place of many passes over the matches.
 
     It solves `P(x) = (1 + lead) * x + past` for the point at `time`.
     """
@@ -85,22 +88,23 @@ class Step:
         raise laplacian.Unsolvable
 
     def miss(self, logs: Floats, tolerances: Floats, fading: float, slack: float) -> float:
-        """Compare the solution with the prediction, in tolerances of the worst group.
+        """Measure how far the solved ratings lie from those predicted, to judge the step's length.
 
+        The result is the worst group's distance, in multiples of its tolerance.
         A group gets a further tolerance for each `1 / fading` of its displacement that a pass
         takes back, up to `slack` of them.
         """
         return _worst_miss(logs, self.prediction, tolerances, self._system.degree, fading, slack)
 
     def accept(self, logs: Floats) -> Trail:
-        """Move on, carrying earlier errors through the linearised step and adding this one's."""
+        """Return the solver's history with this step's log ratings and their estimated errors."""
         before, bodies = self._trail.errors[-1], self._problem.bodies
         right = _new_error(logs, self.prediction, before, *bodies) * self._lead - self._past_errors
         errors = laplacian.solve(self._system, right * self._damping, 0.3, guess=before)
         return self._trail.extended(self._time, logs, _centred(errors, *bodies))
 
     def _corrected(self, logs: Floats, accuracy: Floats) -> tuple[Floats, float]:
-        """Make one correction, and give its largest part in units of `accuracy` too."""
+        """Return a better guess at the log ratings, and its largest move in units of `accuracy`."""
         ratings = np.exp(logs)
         make_passes(*self._problem.matches, ratings, 1)
         residual = _residual(ratings, logs, self._past, self._lead, self._damping)
@@ -124,7 +128,10 @@ def _anderson(tries: list[Floats], results: list[Floats]) -> Floats:
 def _extrapolate(
     times: Floats, logs: Floats, errors: Floats, time: float
 ) -> tuple[Floats, Floats, Floats, float]:
-    """Give the prediction for `time`, `past` for the logs and for their errors, and `lead`."""
+    """Predict the log ratings at the end of a solver step, from the steps before it.
+
+    Also returns the terms of `Step`'s equation: `past` for the ratings and their errors; `lead`.
+    """
     knots = np.array([times[point] if point else time for point in range(len(times))])
     a_pass_later = _lagrange(knots, math.log(math.exp(time) + 1))
     lead, a_pass_later[0] = a_pass_later[0] - 1, 0
@@ -155,7 +162,7 @@ def _lagrange(knots: Floats, at: float) -> Floats:
 def _slopes(
     low: Indices, high: Indices, low_score: Floats, high_score: Floats, logs: Floats
 ) -> Floats:
-    """Compute how fast each pair's deltas fall as their gap in log rating widens."""
+    """Compute how fast a pass's rating change between two opponents falls as their gap widens."""
     root = np.exp(logs / 2)
     inverse, slopes = 1 / root, np.empty(len(low))
     for pair in range(len(low)):

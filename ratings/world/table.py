@@ -57,7 +57,7 @@ def world_ranking(
 
 
 def _certainty(pairs: Pairs, ratings: Floats) -> Floats:
-    """Sum each group's pair strengths at the final ratings: the c of Hiku's bounds step."""
+    """Measure the evidence behind each World rating, which sets its bounds: Hiku's c."""
     level = level_weight(ratings[pairs.low], ratings[pairs.high])
     strength = pair_strength(level * (pairs.low_score + pairs.high_score))
     sides = np.concatenate((pairs.low, pairs.high))
@@ -65,7 +65,10 @@ def _certainty(pairs: Pairs, ratings: Floats) -> Floats:
 
 
 def _in_largest_body(history: History[Player], groups: Groups) -> NDArray[np.bool_]:
-    """Mark the groups of the largest body. We measure it by players, then by points."""
+    """Mark who is in the largest set that chains of matches connect, as only they are ranked.
+
+    We measure a set by its players, then by its points.
+    """
     # Only the groups that are shown count as players, or a body of past selves could win.
     players = np.bincount(groups.body[groups.newest], minlength=groups.size)
     points = np.bincount(groups.body[groups.one], history.points, groups.size)
