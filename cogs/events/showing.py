@@ -64,7 +64,7 @@ async def pictured(
     number: int | None = None,
     own_seeds: list[int] | None = None,
 ) -> Reply:
-    """Show an event with its title chances, one part of its picture, and buttons for the others."""
+    """Show an event with its title chances, one of its pictures, and buttons for the others."""
     chances = await viewing.chances(bot.store, bot.workers, view.state, now)
     if not (all_parts := event_parts.parts(view, words)):
         return event_overview.show(view, chances, None, words)

@@ -43,7 +43,7 @@ class Simulator:
         self._stays_until[[NOBODY, *dropped]] = np.arange(-1, len(dropped))
 
     def play(self, meeting: Meeting, one: Seats, two: Seats) -> SimulatedMatch:
-        """Play a meeting between these seats."""
+        """Play a fixture in each simulated run, between that run's two players."""
         noise = self.random.standard_normal(np.shape(one))
         log_odds = self._mean[one, two] + self._deviation[one, two] * noise
         first_to = meeting.fixture.first_to or USUAL_FORMAT
@@ -55,5 +55,5 @@ class Simulator:
 
 
 def always(entrant: int) -> Seats:
-    """Seat the same entrant in every run."""
+    """Give a fixture's player for every simulated run of an event, when it is known who that is."""
     return np.full(RUNS, entrant)

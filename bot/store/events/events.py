@@ -72,7 +72,7 @@ async def of_ladder(db: Db, ladder_id: int) -> list[Event]:
 
 
 async def shared_by(db: Db, ladder_id: int, one: int, two: int, stage: Stage) -> list[Event]:
-    """List the events at a stage that both players take part in, the latest to start first."""
+    """List the running, or the finished, events that both players are in, the newest first."""
     takes_part = """
         EXISTS (SELECT 1 FROM participants WHERE event_id = events.id
             AND player_id IN (SELECT id FROM players WHERE id = {0} OR counts_as = {0}))
