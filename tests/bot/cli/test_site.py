@@ -8,7 +8,7 @@ from click.testing import CliRunner
 
 from bot.cli import main
 from tests.bot.site.sites import broken_links, pages, table
-from tests.club import SAMPLES
+from tests.club import SAMPLES, agree
 
 CLEAN = SAMPLES / "clean.csv"
 
@@ -47,6 +47,7 @@ def test_a_bad_request_writes_nothing(tmp_path):
 
 
 async def test_the_database_is_ranked_even_if_the_bot_has_yet_to(club, tmp_path):
+    await agree(club, "alice", "bob")
     await club("alice", "/report @bob 10-5")
     database = {"PUYORANK_DATABASE": str(club.database)}
     await asyncio.to_thread(run, "site", tmp_path / "site", env=database)

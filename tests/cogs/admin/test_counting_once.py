@@ -71,7 +71,7 @@ async def test_the_copy_counts_again_if_the_report_is_withdrawn(doubled):
 
 async def test_a_report_or_an_entry_of_a_match_already_held_asks_first(club):
     await club("admin", "/mod report @carol @dave 5-1 date:2026-12-02")
-    assert "already recorded today, as match #1" in await club("dave", "/report @carol 1-5")
+    assert "already recorded, as match #1" in await club("dave", "/report @carol 1-5")
     assert "#1 carol 5-1 dave" in await club("admin", "/mod report @dave @carol 1-5")
     assert len(club.results()) == 1
     assert "Match #2" in await club("admin", "restart", "click Go ahead")
@@ -180,7 +180,7 @@ async def test_a_pairing_takes_one_result_from_report_too(club):
 
 async def test_a_match_that_staff_entered_is_not_added_by_its_player(club):
     await club("admin", "/mod report @carol @dave 5-1", "wait 2h")
-    assert "already recorded today" in await club("carol", "/report @dave 5-1")
+    assert "already recorded" in await club("carol", "/report @dave 5-1")
 
 
 @pytest.mark.parametrize("line", ["/mod restore 3", "/mod edit 2 date:2026-12-02"])
