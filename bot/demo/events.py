@@ -6,13 +6,14 @@ from datetime import timedelta
 from itertools import count
 
 from bot.league.events import entries, organising, seeding, viewing
-from bot.league.events.organising import Terms
 from bot.league.matches import reporting
 from bot.league.matches.reporting import Report
 from bot.league.request import Request
+from bot.store.events.records import Terms
 from bot.store.ladders.records import Ladder, Server
 from bot.store.sqlite.store import Store
 from bot.text.i18n import Words
+from ratings.events.draw import StyleName
 from ratings.score import Result
 
 _BETWEEN_MATCHES = timedelta(minutes=10)
@@ -35,26 +36,30 @@ class Organiser:
     ladder: Ladder
     request_by: Callable[[str], Request]
     race: Callable[[str, str, int], tuple[int, int]]
+    language: str
 
-    async def hold_events(self, language: str) -> None:
-        words = Words(language)
-        league = Terms("league", _FIRST_TO, None, language)
-        await self._hold(words("demo.league_name"), league, _LEAGUE, timedelta(days=10))
-        bracket = Terms("double", _FIRST_TO, 2 * _FIRST_TO, language)
+    async def hold_events(self) -> None:
+        words = Words(self.language)
+        league = Terms(f"ft{_FIRST_TO}")
+        await self._hold(words("demo.league_name"), "league", league, _LEAGUE, timedelta(days=10))
+        bracket = Terms(f"ft{_FIRST_TO}", f"ft{2 * _FIRST_TO}")
         await self._hold(
-            words("demo.cup_name"), bracket, _BRACKET, timedelta(hours=2), _FIRST_ROUND
+            words("demo.cup_name"), "double", bracket, _BRACKET, timedelta(hours=2), _FIRST_ROUND
         )
 
     async def _hold(
         self,
         title: str,
+        style: StyleName,
         terms: Terms,
         names: Sequence[str],
         ago: timedelta,
         most_matches: int | None = None,
     ) -> None:
         store, admin = self.store, self._earlier("admin", ago)
-        event = await organising.create(store, admin, self.ladder, title, terms)
+        event = await organising.create(
+            store, admin, self.ladder, title, style, terms, self.language
+        )
         for name in names:
             await entries.join(store, self._earlier(name, ago), event.id)
         seeded = await seeding.preview(store, admin, event.id)

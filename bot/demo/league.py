@@ -69,7 +69,7 @@ async def populate(sandbox: Sandbox, guild: Guild, language: str) -> None:
     await sandbox.wait(timedelta(minutes=2))
     server = await server_store.get(store.reader, admin.server_id)
     race = partial(_race, random.Random(3))
-    await Organiser(store, server, ladder, request_by, race).hold_events(language)
+    await Organiser(store, server, ladder, request_by, race, language).hold_events()
     await sandbox.wait(timedelta(minutes=2))
     # The events' posts would bury the answer to the first line typed.
     general = sandbox.bot.get_partial_messageable(admin.channel_id)

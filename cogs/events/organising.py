@@ -5,7 +5,7 @@ from discord.app_commands import Range
 
 from bot.league.events import choosing, organising, posts, seeding, viewing
 from bot.league.standings import forecasting
-from bot.store.events.records import Event
+from bot.store.events.records import Event, Terms
 from cogs.core import channels, forms
 from cogs.core.call import Call
 from cogs.core.declare import button, open_to
@@ -31,11 +31,9 @@ async def create(
     call = Call.of(interaction)
     channels.require_able_to_post(call)
     ladder = ladder or await call.default_ladder()
-    first_to, finals_first_to = (
-        parse_format(typed) if typed else None for typed in (format, finals)
-    )
-    terms = organising.Terms(style, first_to, finals_first_to, call.public.language)
-    event = await organising.create(call.store, call.request, ladder, name, terms)
+    usual, longer = (f"ft{parse_format(typed)}" if typed else None for typed in (format, finals))
+    terms, language = Terms(usual, longer), call.public.language
+    event = await organising.create(call.store, call.request, ladder, name, style, terms, language)
     view = await viewing.view(call.store, call.guild.id, event.id)
     if message_id := await call.send(event_overview.show(view, {}, None, call.public)):
         await posts.note_own_post(call.store, call.guild.id, event, message_id, call.now)

@@ -1,6 +1,5 @@
 """Staff open an event, end it early or cancel it."""
 
-from dataclasses import asdict, dataclass
 from itertools import count
 
 from bot.errors import UserError
@@ -10,7 +9,7 @@ from bot.league.events.state import EventState
 from bot.league.ladders import capacity, ladders
 from bot.league.request import Request
 from bot.store.events import events, participants
-from bot.store.events.records import Event
+from bot.store.events.records import Event, Terms
 from bot.store.ladders.records import Ladder
 from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import Store
@@ -21,28 +20,31 @@ from ratings.events.styles import STYLES
 MOST_OPEN = 25
 
 
-@dataclass(frozen=True, slots=True)
-class Terms:
-    """How an event is played, and the language of its posts."""
-
-    style: StyleName
-    first_to: int | None
-    finals_first_to: int | None
-    language: str
-
-
-async def create(store: Store, request: Request, ladder: Ladder, name: str, terms: Terms) -> Event:
+async def create(
+    store: Store,
+    request: Request,
+    ladder: Ladder,
+    name: str,
+    style: StyleName,
+    terms: Terms,
+    language: str,
+) -> Event:
     """Open an event for sign-up, in the channel of the request."""
     ladders.require_active(ladder)
-    if terms.finals_first_to and STYLES[terms.style].HAS_TABLE:
+    if terms.finals and STYLES[style].HAS_TABLE:
         raise UserError("event.league_has_no_finals")
-    if terms.finals_first_to and terms.finals_first_to < (terms.first_to or 1):
+    if terms.finals and int(terms.finals[2:]) < int((terms.format or "ft1")[2:]):
         raise UserError("event.finals_shorter")
     async with store.write() as db:
         await _require_room(db, request.server_id)
         await capacity.require_room(db, request, "events")
         name = await _free_name(db, request.server_id, name)
-        details = {"channel_id": request.channel_id, **asdict(terms)}
+        details = {
+            "channel_id": request.channel_id,
+            "style": style,
+            "terms": terms,
+            "language": language,
+        }
         event_id = await events.add(db, ladder.id, name, "signup", **details)
         await audit.record(db, request, "event_create", subject=name)
         return await events.get(db, event_id)

@@ -79,7 +79,8 @@ async def start(store: Store, request: Request, event_id: int, stamp: int) -> Se
             return await _seed(db, event, request.now)
         await participants.set_seeds(db, event.id, [each.player_id for each in field])
         assert event.style, "an event from a file has no sign-up"
-        draw = make_draw(event.style, len(field), event.first_to, event.finals_first_to)
+        formats = (int(it[2:]) if it else None for it in (event.terms.format, event.terms.finals))
+        draw = make_draw(event.style, len(field), *formats)
         await draws.add(db, event.id, draw)
         await events.update(db, event.id, {"stage": "running", "started_at": request.now})
         await posts.mark_outdated(db, request.server_id, event.id, request.now)

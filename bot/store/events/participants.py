@@ -19,7 +19,10 @@ _FINISHES = f"""
 async def of_event(db: Db, event_id: int) -> list[Participant]:
     """List an event's participants by seed; those with none come last, in the order of joining."""
     sql = f"""
-        SELECT player_id, {root_of("player_id")}, seed, dropped, drop_cause, unrated
+        SELECT player_id, {root_of("player_id")}, seed, dropped, drop_cause, unrated,
+            checked_in, waiting,
+            (SELECT user_id IS NOT NULL FROM players WHERE id = {root_of("player_id")})
+                AS "has_account [FLAG]"
         FROM participants WHERE event_id = ? ORDER BY seed NULLS LAST, id
     """
     return await db.all(Participant, sql, event_id)

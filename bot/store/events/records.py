@@ -1,6 +1,8 @@
 """An event, its participants, their results and its posts."""
 
-from dataclasses import dataclass
+import json
+import sqlite3
+from dataclasses import asdict, dataclass
 from datetime import datetime
 from typing import Any, Literal, NamedTuple
 
@@ -10,10 +12,42 @@ from ratings.events.meetings import Outcome
 Stage = Literal["signup", "running", "finished", "cancelled"]
 Review = Literal["to_ask", "asked", "kept"]
 DropCause = Literal["choice", "ban", "merge"]
-PostKind = Literal["start", "call", "question", "result"]
+Repeat = Literal["weekly", "fortnightly", "monthly"]
+PostKind = Literal[
+    "sign_up",
+    "admitted",
+    "check_in",
+    "called_off",
+    "start_missed",
+    "start",
+    "call",
+    "absence",
+    "reminder",
+    "overdue",
+    "question",
+    "result",
+]
 
 # In place of a winner: the fixture's match has been taken back, or is now a draw.
 NO_RESULT = -3
+
+
+@dataclass(frozen=True, slots=True)
+class Terms:
+    """What staff chose for an event, which its next edition inherits.
+
+    Formats are written as in `ft5`. The `rules` may hold a password, so they are for entrants only.
+    """
+
+    format: str | None = None
+    finals: str | None = None
+    # How many players are left when `finals` begins to apply.
+    finals_from: int | None = None
+    rules: str | None = None
+    limit: int | None = None
+    role_id: int | None = None
+    repeat: Repeat | None = None
+    absence_minutes: int = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,8 +58,7 @@ class Event:
     ladder_id: int
     name: str
     style: StyleName | None
-    first_to: int | None
-    finals_first_to: int | None
+    terms: Terms
     stage: Stage
     started_at: datetime | None
     finished_at: datetime | None
@@ -34,6 +67,16 @@ class Event:
     channel_id: int | None
     message_id: int | None
     language: str | None
+    starts_at: datetime | None
+    deadline: datetime | None
+    # The start that its editions are counted from, which stays when one night is put off.
+    usual_start: datetime | None
+    check_in_opened_at: datetime | None
+    start_missed: bool
+    reminded_at: datetime | None
+    next_id: int | None
+    # How many editions in a row before this one nobody played.
+    unplayed_editions: int
 
 
 class Participant(NamedTuple):
@@ -46,6 +89,10 @@ class Participant(NamedTuple):
     dropped: int | None
     drop_cause: DropCause | None
     unrated: bool
+    checked_in: bool
+    # On the waiting list of an event that is full.
+    waiting: bool
+    has_account: bool
 
 
 class FixtureResult(NamedTuple):
@@ -109,7 +156,7 @@ class Finish(NamedTuple):
 class EventPost(NamedTuple):
     """A message about an event, which the bot keeps true. One that is gone has no `message_id`.
 
-    The `subject` of a call is its pairings; of a question, its fixture; of a result, its champions.
+    Its `subject` is what it is about, such as a call's pairings or a result's champions.
     A private message is edited through its `token`, until that expires.
     """
 
@@ -121,3 +168,22 @@ class EventPost(NamedTuple):
     digest: str = ""
     token: str | None = None
     expires_at: datetime | None = None
+    unsent: bool = False
+
+
+class Absence(NamedTuple):
+    """A player's word that their opponent has not come to a fixture. Both are given by seed.
+
+    The opponent forfeits at `due_at`, which is set once they have been pinged.
+    """
+
+    id: int
+    fixture: int
+    present: int
+    absent: int
+    state: Literal["open", "answered", "forfeited", "overtaken", "for_staff"]
+    due_at: datetime | None
+
+
+sqlite3.register_adapter(Terms, lambda terms: json.dumps(asdict(terms)))
+sqlite3.register_converter("TERMS", lambda raw: Terms(**json.loads(raw)))

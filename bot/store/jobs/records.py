@@ -29,6 +29,8 @@ class Task(StrEnum):
     TELL_VERDICT = "tell_verdict"
     SCRUB = "scrub"
     POST_EVENT = "post_event"
+    EDIT_EVENT = "edit_event"
+    SYNC_SCHEDULED_EVENT = "sync_scheduled_event"
     ADVANCE_EVENT = "advance_event"
     REFRESH_SITE = "refresh_site"
     SWEEP_SITES = "sweep_sites"
@@ -66,6 +68,7 @@ _LANES = {
     Task.ADVANCE_EVENT: "deadlines",
     Task.SCRUB: "scrub",
     Task.POST_EVENT: "events",
+    Task.EDIT_EVENT: "events",
     Task.REFRESH_BOARDS: "boards",
     Task.EDIT_RECEIPT: "receipts",
     # One lane, so that a site is never written and removed at once.

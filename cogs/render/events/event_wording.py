@@ -22,8 +22,8 @@ def terms(view: EventView, words: Words) -> str:
         words("event.players", count=len(view.state.field) or len(view.finishes))
         if event.style or view.finishes
         else None,
-        f"ft{event.first_to}" if event.first_to else None,
-        words("event.finals", first_to=event.finals_first_to) if event.finals_first_to else None,
+        event.terms.format,
+        words("event.finals", first_to=event.terms.finals[2:]) if event.terms.finals else None,
     )
 
 

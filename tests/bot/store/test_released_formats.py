@@ -22,7 +22,7 @@ from tests.club import A_WEDNESDAY
 SAMPLES = Path(__file__).parent / "released"
 FORMATS = range(1, len(schema.MIGRATIONS) + 1)
 # Columns whose contents a later format keeps in another way, each with a test below.
-MOVED = {("events", "size"), ("events", "announced")}
+MOVED = {("events", it) for it in ("size", "announced", "first_to", "finals_first_to")}
 LAYOUT = "SELECT name, sql FROM sqlite_schema ORDER BY name"
 
 

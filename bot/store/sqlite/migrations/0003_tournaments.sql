@@ -168,3 +168,39 @@ CREATE TABLE imported_bans (
 UPDATE import_batches SET rows = (
     SELECT json_group_array(json_insert(value, '$[#]', json('false'))) FROM json_each(rows))
 WHERE kind = 'placings';
+
+-- What staff chose for an event, which its next edition inherits. Formats were columns.
+ALTER TABLE events ADD COLUMN terms TERMS TEXT NOT NULL DEFAULT '{}';
+UPDATE events SET terms = json_object('format', 'ft' || first_to, 'finals', 'ft' || finals_first_to);
+ALTER TABLE events ADD COLUMN starts_at INSTANT INTEGER;
+ALTER TABLE events ADD COLUMN deadline INSTANT INTEGER;
+-- The start that its editions are counted from, which stays when one night is put off.
+ALTER TABLE events ADD COLUMN usual_start INSTANT INTEGER;
+ALTER TABLE events ADD COLUMN check_in_opened_at INSTANT INTEGER;
+-- The bot was down at the start, and staff have been asked what to do.
+ALTER TABLE events ADD COLUMN start_missed FLAG INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE events ADD COLUMN reminded_at INSTANT INTEGER;
+ALTER TABLE events ADD COLUMN next_id INTEGER;
+-- How many editions in a row before this one nobody played.
+ALTER TABLE events ADD COLUMN unplayed_editions INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE events DROP COLUMN first_to;
+ALTER TABLE events DROP COLUMN finals_first_to;
+ALTER TABLE events DROP COLUMN announced;
+
+ALTER TABLE participants ADD COLUMN checked_in FLAG INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE participants ADD COLUMN waiting FLAG INTEGER NOT NULL DEFAULT 0;
+
+-- A post that a use case has asked for, and that has yet to be sent.
+ALTER TABLE event_posts ADD COLUMN unsent FLAG INTEGER NOT NULL DEFAULT 0;
+
+-- A player's word that their opponent is absent. `due_at` is set once the opponent has been pinged.
+CREATE TABLE absences (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    event_id INTEGER NOT NULL REFERENCES events ON DELETE CASCADE,
+    fixture INTEGER NOT NULL,
+    present INTEGER NOT NULL,
+    absent INTEGER NOT NULL,
+    state TEXT NOT NULL,
+    due_at INSTANT INTEGER
+);
+CREATE INDEX absences_by_event ON absences (event_id);
