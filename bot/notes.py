@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Sequence
 
+from ratings.formats import Format
+
 
 class Note:
-    """A message that has yet to be put into a language. A value may be a Note itself."""
+    """A message that has yet to be put into a language. A value may be a Note or a Format."""
 
     def __init__(self, key: str, /, **values: object) -> None:
         self.key = key
@@ -17,10 +19,21 @@ class Note:
             return items[0] if items else ""
         return cls("listed", first=items[0], rest=cls.listing(items[1:]))
 
+    @classmethod
+    def of_format(cls, match_format: Format) -> "Note":
+        """Name a format as players do in the reader's language: ft30, or 30先."""
+        first_to, set_length = match_format
+        if set_length == 1:
+            return cls("format.best_of", games=match_format.best_of)
+        key = "format.sets" if set_length else "format.race"
+        return cls(key, first_to=first_to, set_length=set_length)
+
     def worded(self, words: Callable[..., str], escape: Callable[[str], str] = str) -> str:
         """Write the message in the language of `words`, applying `escape` to each text value."""
 
         def shown(value: object) -> object:
+            if isinstance(value, Format):
+                value = Note.of_format(value)
             if isinstance(value, Note):
                 return value.worded(words, escape)
             return escape(value) if isinstance(value, str) else value

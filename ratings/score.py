@@ -1,11 +1,11 @@
 """Reading a result as players type it: `2-1 ft2`, `30対25`, `20本先取 20:18`."""
 
 import re
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
+from ratings.score_error import MAX_SCORE as MAX_SCORE
+from ratings.score_error import ScoreError as ScoreError
 from ratings.score_forms import Score, plain, read_score
-
-MAX_SCORE = 999
 
 _FORMAT = r"(?:(?:ft|(?:first|race)[ -]*to)[ -]*(\d{1,9})|(\d{1,9}) ?本?先取?)"
 _SCORE = r"(?P<score>.{1,200}?)"
@@ -13,17 +13,6 @@ _SCORE_THEN_FORMAT = rf"{_SCORE}(?:(?:[ ,、(]{{1,9}}|(?=[fr])|(?<=[本勝敗]))
 _FORMAT_THEN_SCORE = rf"{_FORMAT}(?:[ ,、:]{{1,9}}|(?<=[先取])){_SCORE}"
 _RESULTS = [re.compile(order, re.ASCII) for order in (_SCORE_THEN_FORMAT, _FORMAT_THEN_SCORE)]
 _FORMAT_ALONE = re.compile(rf"{_FORMAT}|(\d{{1,9}})", re.ASCII)
-
-Problem = Literal["unreadable", "too_big", "no_games", "bad_format", "two_formats", "not_a_race"]
-
-
-class ScoreError(ValueError):
-    """A result that cannot be rated. `values` holds what a message about it needs."""
-
-    def __init__(self, problem: Problem, **values: str | int) -> None:
-        super().__init__(problem)
-        self.problem = problem
-        self.values = values
 
 
 class Result(NamedTuple):

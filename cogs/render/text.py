@@ -12,6 +12,7 @@ from bot.store.ladders.records import Ladder, Season, Server
 from bot.store.players.records import Account, Player
 from bot.text import countries
 from bot.text.i18n import Words
+from ratings.formats import Format
 from ratings.score import Result
 
 _LONGEST_NAME = 32
@@ -125,6 +126,11 @@ def day(moment: datetime, server: Server) -> str:
 def minute(moment: datetime, server: Server) -> str:
     """Write a moment's date and time in the server's time zone."""
     return f"{moment.astimezone(server.zone):%Y-%m-%d %H:%M}"
+
+
+def match_format(played_in: Format, words: Words) -> str:
+    """Name a format as players do in this language: ft30, or 30先."""
+    return Note.of_format(played_in).worded(words)
 
 
 def score(result: Result) -> str:
