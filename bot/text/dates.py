@@ -79,6 +79,23 @@ def parse_time(text: str) -> str:
     return f"{_SPREADSHEET_EPOCH + _time_of_day(clock):%H:%M}"
 
 
+def day_and_time(text: str) -> tuple[str, timedelta | None, tzinfo | None] | None:
+    """Separate a typed date into its day's text, its time since midnight and its offset.
+
+    None if there is nothing to read, or the time is in doubt.
+    """
+    day, clock = _split(text)
+    if not clock:
+        return (day, None, None) if day else None
+    morning = (clock["before"] or clock["after"] or "").startswith(("a", "午前"))
+    # 10:00-12:00 is a span of time, where 10:00-05:00 and 10:00 UTC-12 have offsets.
+    signed = clock["sign"] in ("-", "−") and not clock["zone"]
+    is_span = signed and not clock["hours"].startswith("0")
+    if is_span or (morning and int(clock["hour"]) > 12):
+        return None
+    return _FILLER.sub("", day), _time_of_day(clock), _offset(clock)
+
+
 def read_date(text: str, order: str | None) -> datetime:
     """Read a date from a file, as written: naive unless it has an offset."""
     found = readings(text)

@@ -21,10 +21,10 @@ from bot.league.standings.linked_players import LinkedCard
 from bot.store.events.records import Event
 from bot.store.ladders.records import Ladder, Season
 from bot.store.players.records import Player
-from bot.text import countries, dates, zones
+from bot.text import countries, dates, upcoming, zones
 from bot.text.i18n import Words
 from bot.text.names import search_key
-from cogs.core import members
+from cogs.core import entrants, members
 from cogs.core.call import Call, allows
 from cogs.core.declare import Gate
 from cogs.core.responder import Interaction
@@ -145,6 +145,24 @@ class _Entrant(Suggesting):
             return Guest(name)
 
 
+class _Entrants(Suggesting):
+    max_value = 6000
+
+    async def read(self, call: Call, typed: str) -> list[Person | Guest]:
+        return await entrants.find_all(call, typed)
+
+    async def offers(self, call: Call, typed: str) -> Iterable[Suggestion]:
+        """Suggest endings for the last name of a list, while the whole fits in a choice."""
+        before, last = entrants.last_name(typed)
+        offers = (
+            Suggestion(
+                f"{before}{offer.label}", f"{before}{offer.label if before else offer.value}"
+            )
+            for offer in await _Person().offers(call, last[:100])
+        )
+        return (offer for offer in offers if len(offer.label) <= 100)
+
+
 class _Event(Suggesting):
     async def read(self, call: Call, typed: str) -> Event:
         return await choosing.by_name(call.store, call.guild.id, typed)
@@ -241,10 +259,25 @@ class _Moment(TextOption):
         return dates.parse_moment(typed, call.server.zone)
 
 
+class _Start(TextOption):
+    end_of_day = False
+
+    async def read(self, call: Call, typed: str) -> datetime:
+        japanese = call.words.language == "ja"
+        return upcoming.parse(
+            typed, call.server.zone, call.now, end_of_day=self.end_of_day, month_first=japanese
+        )
+
+
+class _Deadline(_Start):
+    end_of_day = True
+
+
 PersonOption = Transform[Person, _Person]
 AccountOption = Transform[Person, _Account]
 RankedOption = Transform[Person | LinkedCard, _Ranked]
 EntrantOption = Transform[Person | Guest, _Entrant]
+EntrantsOption = Transform[list[Person | Guest], _Entrants]
 EventOption = Transform[Event, _Event]
 UnclaimedOption = Transform[Player, _Unclaimed]
 MergedNameOption = Transform[str, _MergedName]
@@ -255,6 +288,8 @@ LinkedServerOption = Transform[str, _LinkedServer]
 CountryOption = Transform[str, _Country]
 ZoneOption = Transform[str, _Zone]
 MomentOption = Transform[datetime, _Moment]
+StartOption = Transform[datetime, _Start]
+DeadlineOption = Transform[datetime, _Deadline]
 
 
 def containing(typed: str, offers: Iterable[Suggestion]) -> Iterable[Suggestion]:

@@ -14,10 +14,10 @@ from bot.store.sqlite.store import Store
 from bot.text.names import likeness_key, mentioned_id, name_key
 
 MOST_NAMES = 1000
+LONGEST_NAME_IN_WORDS = 6
+SEPARATOR = re.compile(r"[\n,;、，；\t]")
 
-_SEPARATOR = re.compile(r"[\n,;、，；\t]")
 _MENTION = re.compile(r"(<@!?\d+>)")
-_LONGEST_NAME_IN_WORDS = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +61,12 @@ async def order(store: Store, ladder: Ladder, pasted: str, now: datetime) -> See
     )
 
 
+def chunks(pasted: str) -> list[str]:
+    """Divide a list of names at its commas and line breaks, and around each mention."""
+    parts = SEPARATOR.split(_MENTION.sub(r",\1,", pasted))
+    return [" ".join(part.split()) for part in parts if part.strip()]
+
+
 class _Directory:
     """Finds a player by mention, by name, or by a spelling that only they resemble."""
 
@@ -91,17 +97,17 @@ def _sole(index: Mapping[str, set[int]], key: str) -> int | None:
 
 def _names(pasted: str, directory: _Directory) -> Iterator[str]:
     """Discord turns pasted line breaks into spaces, which must serve if nothing else does."""
-    separated = _SEPARATOR.search(pasted)
-    for chunk in _SEPARATOR.split(_MENTION.sub(r",\1,", pasted)):
+    separated = SEPARATOR.search(pasted)
+    for chunk in chunks(pasted):
         if separated:
-            yield from filter(None, [" ".join(chunk.split())])
+            yield chunk
         else:
             yield from _split_at_spaces(chunk.replace(" | ", "|").split(), directory)
 
 
 def _split_at_spaces(words: list[str], directory: _Directory) -> Iterator[str]:
     while words:
-        lengths = range(min(len(words), _LONGEST_NAME_IN_WORDS), 1, -1)
+        lengths = range(min(len(words), LONGEST_NAME_IN_WORDS), 1, -1)
         known = (
             n
             for n in lengths
