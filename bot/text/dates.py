@@ -88,9 +88,9 @@ def day_and_time(text: str) -> tuple[str, timedelta | None, tzinfo | None] | Non
     if not clock:
         return (day, None, None) if day else None
     morning = (clock["before"] or clock["after"] or "").startswith(("a", "午前"))
-    # 10:00-12:00 is a span of time, where 10:00-05:00 and 10:00 UTC-12 have offsets.
+    # 10:00-12:00 is a span of time, where 10:00 UTC-12 and ISO 8601's 10:00-05:00 are not.
     signed = clock["sign"] in ("-", "−") and not clock["zone"]
-    is_span = signed and not clock["hours"].startswith("0")
+    is_span = signed and not (_ISO_MOMENT.match(text.upper()) and clock["hours"].startswith("0"))
     if is_span or (morning and int(clock["hour"]) > 12):
         return None
     return _FILLER.sub("", day), _time_of_day(clock), _offset(clock)

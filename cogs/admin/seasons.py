@@ -6,10 +6,11 @@ from itertools import pairwise
 from discord import ButtonStyle, app_commands
 
 from bot.app.client import Bot
+from bot.league.events import choosing
 from bot.league.ladders import ladders, past_seasons, seasons
 from bot.league.standings import boards
 from bot.store.jobs.records import Job, Task
-from bot.store.ladders.records import Season, Server
+from bot.store.ladders.records import Ladder, Season, Server
 from bot.text.i18n import Words
 from cogs.core import channels
 from cogs.core.call import Call
@@ -23,6 +24,7 @@ from ratings.systems import RUNNING
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _SECOND = timedelta(seconds=1)
+_EVENTS_NAMED = 5
 
 group = app_commands.Group(name="season", description=about_group("admin_season"))
 
@@ -40,7 +42,7 @@ async def ask(interaction: Interaction, name: Name, ladder: LadderOption | None 
     late = words("season.unsettled", count=unsettled) if unsettled else None
     question = embed(
         text.titled(words("season.ask_title", new=text.plain(name)), ladder, words),
-        text.lines([words("season.ask", old=old), late]),
+        text.lines([words("season.ask", old=old), late, await _running(call, ladder, old)]),
         await _standings(call.bot, call.server, closing, call.now, words),
     )
     start = custom_id("season", ladder.id, closing.id, name)
@@ -49,6 +51,18 @@ async def ask(interaction: Interaction, name: Name, ladder: LadderOption | None 
         cancel_button(words),
     ]
     await call.send(Reply(embed=question, buttons=buttons))
+
+
+async def _running(call: Call, ladder: Ladder, closing: str) -> str | None:
+    """Warn of the ladder's running events, which a new season would divide."""
+    running = await choosing.every(call.store, call.guild.id, ["running"])
+    names = [text.plain(event.name) for event in running if event.ladder_id == ladder.id]
+    if not names:
+        return None
+    if len(names) > _EVENTS_NAMED:
+        names[_EVENTS_NAMED:] = ["…"]
+    listed = call.words("list_separator").join(names)
+    return call.words("season.events_running", names=listed, old=closing)
 
 
 @button("season", "admin")

@@ -77,6 +77,7 @@ def test_the_next_such_time_is_meant(typed, meant):
         *((bad, "time.unreadable") for bad in ("soon", " ", "Fri 21", "2/30 21:00", "21:75")),
         *((bad, "time.unreadable") for bad in ("Fri 10:00-12:00", "Fri Sat 21:00", "21am")),
         *((bad, "time.unreadable") for bad in ("tonight 1:00", "month 21:00", "x" * 100)),
+        ("Fri 08:00-09:00", "time.unreadable"),
     ],
 )
 def test_a_refusal_names_its_cause(typed, key):

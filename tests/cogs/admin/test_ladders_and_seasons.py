@@ -1,6 +1,7 @@
 import copy
 
 from tests.club import VECTORS
+from tests.cogs.events.running import begin
 from tests.replies import says
 
 
@@ -91,3 +92,14 @@ async def test_no_two_ladders_have_one_name_in_either_language(club):
     assert "already" in await club("admin", "/admin ladder add メイン")
     await club("admin", "/admin ladder rename Main メイン")
     assert "already" in await club("admin", "/admin ladder add Main")
+
+
+async def test_closing_a_season_names_the_events_that_are_running(club):
+    await club("admin", "/event create Later single")
+    assert not says("season.events_running", await club("admin", "/admin season start Spring"))
+    await begin(club, "single", "alice", "bob")
+    assert "Still being played: Cup." in await club("admin", "/admin season start Spring")
+    await club("admin", "/admin ladder add Fever")
+    elsewhere = await club("admin", "/admin season start Spring ladder:Fever")
+    assert says("season.ask", elsewhere)
+    assert not says("season.events_running", elsewhere)
