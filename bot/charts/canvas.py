@@ -9,14 +9,16 @@ from bot.charts.palette import Colour
 from bot.charts.typefaces import Typeface, ems
 
 WIDTH = 900
-MARGIN = 28
+# A phone fits the card into 270 by 280 px. It would shrink a taller one further.
+TALLEST = 932
+MARGIN = 20
 RIGHT = WIDTH - MARGIN
-TITLE_HEIGHT = 88
-# A phone shows the card at 390 px, where this comes to 12 px.
-TEXT_SIZE = 28
+TITLE_HEIGHT = 76
+# This comes to 11 px on a phone.
+TEXT_SIZE = 37
 
-_TITLE_SIZE = 36
-_TITLE_MIDDLE = 48
+_TITLE_SIZE = 42
+_TITLE_MIDDLE = 42
 # Half the height of a digit, in ems. Renderers disagree on `dominant-baseline`.
 _BASELINE_DROP = 0.36
 _SHARE_BEFORE_ANCHOR = {"start": 0, "middle": 0.5, "end": 1}

@@ -12,7 +12,7 @@ from bot.charts.palette import Colour
 from bot.charts.scales import Scale
 from bot.charts.world_key import Key, draw_key
 
-_PLOT_HEIGHT = 364
+_PLOT_HEIGHT = 400
 _AXIS_HEIGHT = 68
 _SIDE_ROOM = 24
 _LABEL_GAP = 16
@@ -39,7 +39,7 @@ def rating_chart(
     canvas = Canvas(title)
     widest = max(lettering.width(label, TEXT_SIZE) for label in scale.marks().values())
     left = MARGIN + widest + _LABEL_GAP
-    plot = Area(left, draw_key(canvas, key), RIGHT - left, _PLOT_HEIGHT)
+    plot = Area(left, draw_key(canvas, key) + _LABEL_GAP, RIGHT - left, _PLOT_HEIGHT)
     _draw_levels(canvas, plot, scale)
     places = _draw_dates(canvas, plot, clock)
 
@@ -89,7 +89,7 @@ def _draw_dates(canvas: Canvas, plot: Area, clock: list[datetime]) -> list[float
         canvas.line([Point(x, plot.top), Point(x, plot.bottom)], Colour.GRID, 2)
         centre = min(max(x, MARGIN + reach), RIGHT - reach)
         if centre - reach >= taken + _LABEL_GAP:
-            canvas.text(Point(centre, plot.bottom + 28), label, Colour.MUTED, "middle")
+            canvas.text(Point(centre, plot.bottom + 32), label, Colour.MUTED, "middle")
             taken = centre + reach
     if last > first:
         return [place(time) for time in clock]

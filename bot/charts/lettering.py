@@ -1,16 +1,20 @@
 """Making any text fit: what the fonts cannot draw is dropped, and the rest is measured."""
 
+import fnmatch
+import glob
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import groupby
+from itertools import chain, groupby
 from operator import attrgetter
 from typing import NamedTuple
 
 from bot.charts.typefaces import Typeface, ems
 
 _LONGEST_TEXT = 200
+# How much of a clipped name's room its later part may take: the first, unless that leaves doubt.
+_LATER_SHARES = (0.6, 0.85)
 # A site draws thousands of charts, whose axes have the same few labels.
 _remembered = lru_cache(maxsize=2048)
 
@@ -46,14 +50,28 @@ def width(text: str, size: float) -> float:
     return size * sum(ems(run.typeface, run.text) for run in runs(drawable(text)))
 
 
-def fitted(text: str, size: float, room: float) -> str:
-    """Shorten the drawable part of `text`, with an ellipsis, to fit `room` pixels."""
+def fitted(text: str, size: float, room: float, others: Iterable[str] = ()) -> str:
+    """Shorten the drawable part of `text`, with an ellipsis, to fit `room` pixels.
+
+    If its beginning could be taken for one of `others`, a later part is kept too: Chri…Anderson.
+    """
     text = drawable(text)
-    return text if width(text, size) <= room else _start(text, size, room, ending="…")
+    if width(text, size) <= room:
+        return text
+    plain = _start(text, size, room, ending="…")
+    rivals = [other for other in map(drawable, others) if other != text]
+    gapped = (it for share in _LATER_SHARES for it in _without_middle(text, size, room, share))
+    for short in chain([plain], gapped):
+        if not fnmatch.filter(rivals, glob.escape(short).replace("…", "*")):
+            return short
+    return plain
 
 
-def wrapped(text: str, size: float, room: float) -> list[str]:
-    """Fit the drawable part of `text` on one or two lines, broken at a space if possible."""
+def wrapped(text: str, size: float, room: float, others: Iterable[str] = ()) -> list[str]:
+    """Fit the drawable part of `text` on one or two lines, keeping it distinct from `others`.
+
+    It is broken at a space if possible.
+    """
     text = drawable(text)
     if width(text, size) <= room:
         return [text]
@@ -64,7 +82,21 @@ def wrapped(text: str, size: float, room: float) -> list[str]:
     elif width(text[len(text) // 2 :], size) <= room:
         # Halves read better than a full line and a stray letter.
         first = first[: (len(text) + 1) // 2]
-    return [first.rstrip(), fitted(text.removeprefix(first), size, room)]
+    rests = [it.removeprefix(first) for it in map(drawable, others) if it.startswith(first)]
+    return [first.rstrip(), fitted(text.removeprefix(first), size, room, rests)]
+
+
+def _without_middle(text: str, size: float, room: float, share: float) -> Iterator[str]:
+    """Yield ways to fit a name's beginning and a later part: a word, its end, then any stretch."""
+    later_room = room * share
+    positions = range(1, len(text))
+    words = [at for at in positions if text[at - 1] == " "]
+    ending = next((at for at in positions if width(text[at:], size) <= later_room), len(text))
+    for at in (*words, ending, *positions):
+        later = "…" + fitted(text[at:], size, later_room)
+        short = _start(text[: at + 1], size, room, ending=later) or later
+        if width(short, size) <= room:
+            yield short
 
 
 def _start(text: str, size: float, room: float, ending: str = "") -> str:

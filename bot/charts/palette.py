@@ -16,3 +16,8 @@ class Colour(Enum):
     LINE = "#5ec8ff"
     BAND = "#2d4f6e"
     ACCENT = "#ffc94d"
+    # A cross table's results look the same in any theme, since white means a win and black a loss.
+    WHITE = "#ffffff"
+    BLACK = "#000000"
+    WON = "#8fd3ff"
+    LOST = "#b4bac8"

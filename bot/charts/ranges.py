@@ -15,22 +15,23 @@ _BAR_HEIGHT = 26
 _TICK_WIDTH = 8
 _TICK_HEIGHT = 34
 _AXIS_HEIGHT = 68
-_LONGEST_LABEL = 320
+_LONGEST_LABEL = 380
 _GAP = 20
 
 
 class Range(NamedTuple):
     """One player's bar: a World rating with its lower and upper bounds."""
 
-    label: str
+    name: str
     lower: float
     rating: float
     upper: float
+    rank: int | None = None
 
 
 def range_chart(title: str, rows: Sequence[Range], key: Key | None = None) -> str:
     """Draw a bar from each row's lower bound to its upper, in the order given."""
-    labels = [lettering.fitted(row.label, TEXT_SIZE, _LONGEST_LABEL) for row in rows]
+    labels = [_label(row, [other.name for other in rows]) for row in rows]
     figures = [f"{row.lower:.2f}" for row in rows]
     figures_end = MARGIN + _widest(labels) + _GAP + _widest(figures)
     lowest, highest = min(row.lower for row in rows), max(row.upper for row in rows)
@@ -52,6 +53,12 @@ def range_chart(title: str, rows: Sequence[Range], key: Key | None = None) -> st
     return canvas.svg(plot.bottom + _AXIS_HEIGHT)
 
 
+def _label(row: Range, names: list[str]) -> str:
+    rank = f"{row.rank}. " if row.rank else ""
+    room = _LONGEST_LABEL - lettering.width(rank, TEXT_SIZE)
+    return rank + lettering.fitted(row.name, TEXT_SIZE, room, names)
+
+
 def _widest(texts: list[str]) -> float:
     return max(lettering.width(text, TEXT_SIZE) for text in texts)
 
@@ -67,5 +74,5 @@ def _draw_axis(canvas: Canvas, plot: Area, scale: Scale) -> None:
         canvas.line([Point(x, plot.top), Point(x, plot.bottom)], Colour.GRID, 2)
         centre = min(x, RIGHT - reach)
         if centre - reach >= taken + _GAP:
-            canvas.text(Point(centre, plot.bottom + 28), label, Colour.MUTED, "middle")
+            canvas.text(Point(centre, plot.bottom + 32), label, Colour.MUTED, "middle")
             taken = centre + reach

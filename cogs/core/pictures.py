@@ -24,7 +24,7 @@ P = ParamSpec("P")
 async def range_chart(bot: Bot, places: Iterable[tuple[WorldRow, Player]], words: Words) -> Drawn:
     """Draw each ranked player's World rating and bounds as a bar. None if nobody is ranked."""
     bars = [
-        ranges.Range(f"{row.rank}. {player.drawn_name(words)}", row.lower, row.rating, row.upper)
+        ranges.Range(player.drawn_name(words), row.lower, row.rating, row.upper, row.rank)
         for row, player in places
         if row.rank
     ]

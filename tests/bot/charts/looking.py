@@ -29,3 +29,10 @@ def is_an_opaque_card_with_clear_edges(png):
     picture = pixels(png)
     edges = np.concatenate([picture[:, :4], picture[:, -4:]])
     return (picture[..., 3] == 255).all() and (edges == picture[0, 0]).all()
+
+
+def smallest_text_on_a_phone(svg):
+    """In pixels, once the picture is fitted into an embed of 270 by 280."""
+    picture = ElementTree.fromstring(svg)
+    scale = min(270 / int(picture.get("width")), 280 / int(picture.get("height")))
+    return scale * min(int(text.get("font-size")) for text in shapes(svg, "text"))

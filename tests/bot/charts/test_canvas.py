@@ -41,6 +41,23 @@ def test_a_long_name_keeps_all_that_fits():
 
 
 @pytest.mark.parametrize(
+    "names",
+    [
+        ["Christopher Anderson", "Christopher Andrews", "Christopher"],
+        ["ぷよぷよ大好き連鎖太郎", "ぷよぷよ大好き連鎖次郎"],
+        ["The long name of A who plays on Fridays", "The long name of B who plays on Fridays"],
+        ["[*]……………………………a1", "[*]……………………………a2"],
+        [f"Tournament player {number}" for number in range(256)],
+    ],
+)
+def test_clipped_names_stay_distinct(names):
+    clipped = {lettering.fitted(name, 20, 130, names) for name in names}
+    assert len(clipped) == len(names)
+    assert max(lettering.width(name, 20) for name in clipped) <= 130
+    assert len({tuple(lettering.wrapped(name, 20, 90, names)) for name in names}) == len(names)
+
+
+@pytest.mark.parametrize(
     ("name", "lines"),
     [
         ("山田", ["山田"]),

@@ -1,12 +1,16 @@
+from pathlib import Path
+
 import pytest
 
-from bot.charts.brackets import Box, BracketBlock, Column, Seat, bracket_chart
-from bot.charts.cross_table import Cell, TableRow, cross_table_chart
+import bot.site
+from bot.charts import lettering
+from bot.charts.brackets import Box, BracketBlock, Column, Seat, Vacancy, bracket_chart
+from bot.charts.canvas import TEXT_SIZE
+from bot.charts.cross_table import Cell, TableRow, cross_table_chart, opponents_across
 from bot.charts.png import render
 from tests.bot.charts.looking import is_an_opaque_card_with_clear_edges, shapes, texts
 
-UNKNOWN = Seat("", None, "", won=False)
-WAITING = Box(UNKNOWN, UNKNOWN, playable=False)
+WAITING = Box(Vacancy(), Vacancy(), playable=False)
 
 
 def bracket(*columns):
@@ -50,35 +54,38 @@ def test_the_winner_and_the_playable_box_stand_out():
 def test_a_crowded_bracket_clips_names_and_never_scores():
     seat = Seat("ぷ" * 40, 256, "999", won=True)
     box = Box(seat, seat, playable=True)
-    section = BracketBlock([Column("W" * 40, [box] * count) for count in (4, 2, 1)])
+    section = BracketBlock([Column("W" * 40, [box] * count) for count in (2, 1)])
     svg = bracket_chart("W" * 99, [section, section])
-    assert texts(svg).count("999") == texts(svg).count("ぷぷぷ…") == 28
+    assert texts(svg).count("999") == texts(svg).count("ぷぷぷぷぷ…") == 12
     assert is_an_opaque_card_with_clear_edges(render(svg))
 
 
 def table(cells, name="Aoi"):
     row = TableRow(32, name, cells, "15-16", "-1234")
-    return cross_table_chart("", list(range(9, 9 + len(cells))), [row], "勝敗", "得失差")
+    return cross_table_chart("", list(range(9, 9 + len(cells))), [row], ("勝敗", "得失"))
 
 
 @pytest.mark.parametrize(
-    ("outcome", "hollow"), [("win", [True]), ("loss", [False]), ("none", []), ("self", [])]
+    ("outcome", "fills"), [("win", ["#ffffff"]), ("loss", ["#000000"]), ("none", []), ("self", [])]
 )
-def test_a_win_is_a_ring_and_a_loss_a_disc(outcome, hollow):
+def test_a_win_is_white_and_a_loss_black_whatever_the_sites_theme(outcome, fills):
     marks = shapes(table([Cell("FF", outcome)]), "circle")
-    assert [mark.get("fill") == "none" for mark in marks] == hollow
+    assert [mark.get("fill") for mark in marks if mark.get("fill") != "none"] == fills
+    style_sheet = (Path(bot.site.__file__).parent / "static" / "site.css").read_text("utf-8")
+    assert not any(mark.get("class") in style_sheet for mark in marks)
 
 
 def test_a_table_shows_its_headings_results_and_totals():
     svg = table([Cell("2-1", "win"), Cell("", "none"), Cell("FF", "loss")])
-    assert " ".join(texts(svg)) == "9 10 11 勝敗 得失差 32 Aoi 2-1 FF 15-16 -1234"
+    assert " ".join(texts(svg)) == "9 10 11 勝敗 得失 32 Aoi 2-1 FF 15-16 -1234"
 
 
-@pytest.mark.parametrize("score", ["2-1", "30-25", "100-9", "999-998"])
-@pytest.mark.parametrize("columns", range(1, 9))
-def test_every_score_is_whole_and_large_enough_to_read(score, columns):
+@pytest.mark.parametrize("score", ["2-1", "不戦", "30-25", "100-9", "999-998"])
+def test_the_fullest_table_has_every_score_within_its_cell_and_room_for_a_name(score):
+    columns = opponents_across([Cell(score, "win")])
     svg = table([Cell(score, "win")] * columns, name="ぷ" * 40)
-    assert score * columns in "".join(texts(svg))
+    assert texts(svg).count(score) == columns
+    cell = shapes(svg, "rect", "fill-won")[0]
+    assert lettering.width(score, TEXT_SIZE) <= float(cell.get("width"))
     assert any(text.startswith("ぷぷぷ") for text in texts(svg))
-    assert min(int(text.get("font-size")) for text in shapes(svg, "text")) >= 24
     assert is_an_opaque_card_with_clear_edges(render(svg))

@@ -10,10 +10,12 @@ from bot.charts.png import render
 from bot.charts.ranges import Range
 from bot.charts.scales import Scale
 from bot.charts.world_key import Key
+from bot.league.paging import PAGE_SIZE
 from tests.bot.charts.looking import (
     is_an_opaque_card_with_clear_edges,
     pixels,
     shapes,
+    smallest_text_on_a_phone,
     texts,
     where,
 )
@@ -124,3 +126,13 @@ def test_dates_are_marked_by_the_largest_unit_that_the_span_has_enough_of(last, 
     marks = date_marks(datetime.fromisoformat("2025-11-20 10:00"), datetime.fromisoformat(last))
     assert list(marks.values()) == labels
     assert all(str(moment).startswith(label) for moment, label in marks.items())
+
+
+def test_a_full_board_and_a_card_can_be_read_on_a_phone():
+    key = Key("Lower bound", "Rating", "Likely range")
+    rows = [Range(f"Christopher Anderson {n}", 1, 2, 3, rank=1) for n in range(PAGE_SIZE)]
+    board = ranges.range_chart("World", rows, key)
+    assert len({text for text in texts(board) if text.startswith("1. C")}) == PAGE_SIZE
+    for svg in board, history.rating_chart("Aoi", [START], [1], [(0.5, 2)], key):
+        assert smallest_text_on_a_phone(svg) >= 11
+        assert set(key) <= set(texts(svg))
