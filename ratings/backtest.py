@@ -111,14 +111,15 @@ def score(name: str, model: Model[Player], asked: Sequence[Question[Player]]) ->
 
 def _by_forecast(question: Question[Player]) -> float:
     match, one, two, constants = question
-    first_to, in_sets = race_of(match)
-    return forecast(one.strength, two.strength, first_to, constants, in_sets).win_chance
+    first_to, set_length = race_of(match)
+    return forecast(one.strength, two.strength, first_to, constants, True, set_length).win_chance
 
 
 def _by_park(question: Question[Player]) -> float:
     gap = question.one.rating.park - question.two.rating.park
     log_odds = math.log(10) * gap / park.DEFAULT_RULES.spread
-    return race(log_odds, 0, *race_of(question.match)).win_chance
+    first_to, set_length = race_of(question.match)
+    return race(log_odds, 0, first_to, True, set_length).win_chance
 
 
 def _by_elo(question: Question[Player]) -> float:

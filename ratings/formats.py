@@ -58,7 +58,7 @@ class Format(NamedTuple):
     @property
     def games_per_set(self) -> int:
         """Count the games behind each point of the score."""
-        return self.set_length or (2 if self.first_to == 2 else 1)
+        return games_per_set(*self)
 
     @property
     def counts_sets(self) -> bool:
@@ -73,6 +73,15 @@ class Format(NamedTuple):
     def is_played_like(self, other: "Format") -> bool:
         """Tell whether two formats differ at most in name, as bo5 and ft3 do."""
         return (self.first_to, self.games_per_set) == (other.first_to, other.games_per_set)
+
+
+def games_per_set(first_to: int, set_length: int) -> int:
+    """Count the games behind each point of a score in this format.
+
+    Puyo Park's simulator knows only sets of 1 or 2 games. Longer sets, and counting one long race
+    as single games, are our choice.
+    """
+    return set_length or (2 if first_to == 2 else 1)
 
 
 # Any number of single games, which is how a score with no format is read.

@@ -5,11 +5,16 @@ from datetime import UTC, datetime
 from itertools import groupby
 from typing import Generic, NamedTuple, TypeVar
 
+from ratings.formats import Format, games_per_set
+
 Player = TypeVar("Player", bound=Hashable)
 
 
 class Match(NamedTuple, Generic[Player]):
-    """One result. A player is any hashable value; a time with no zone is in UTC."""
+    """One result. A player is any hashable value; a time with no zone is in UTC.
+
+    The fields from `score1` on are those of a `Result`.
+    """
 
     played_at: datetime
     player1: Player
@@ -17,6 +22,20 @@ class Match(NamedTuple, Generic[Player]):
     score1: int
     score2: int
     first_to: int = 1
+    set_length: int = 0
+    games1: int = 0
+    games2: int = 0
+
+    @property
+    def format(self) -> Format:
+        return Format(self.first_to, self.set_length)
+
+    @property
+    def evidence(self) -> tuple[int, int, int]:
+        """Give the finest score that is known, and the games behind each point of it."""
+        if self.games1 or self.games2:
+            return self.games1, self.games2, 1
+        return self.score1, self.score2, games_per_set(self.first_to, self.set_length)
 
 
 def in_played_order(matches: Iterable[Match[Player]]) -> list[Match[Player]]:

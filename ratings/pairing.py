@@ -4,18 +4,20 @@ from collections.abc import Sequence
 from itertools import combinations
 from typing import NamedTuple
 
+from ratings.formats import Format
+
 FIRST_GAP = 300
 GAP_PER_MINUTE = 100
 REMATCH_AFTER_MINUTES = 2
 
 
 class Seeker(NamedTuple):
-    """A player waiting in the matchmaking queue. With no `first_to`, any format will do."""
+    """A player waiting in the matchmaking queue. With no `format`, any will do."""
 
     player: int
     rating: int
     minutes_waited: float
-    first_to: int | None = None
+    format: Format | None = None
     last_opponent: int | None = None
 
 
@@ -38,7 +40,7 @@ def pair(seekers: Sequence[Seeker]) -> list[tuple[Seeker, Seeker]]:
 def _acceptable(one: Seeker, two: Seeker) -> bool:
     shorter, longer = sorted((one.minutes_waited, two.minutes_waited))
     return (
-        (one.first_to == two.first_to or None in (one.first_to, two.first_to))
+        (not one.format or not two.format or one.format.is_played_like(two.format))
         and _gap(one, two) <= FIRST_GAP + GAP_PER_MINUTE * longer
         and (shorter >= REMATCH_AFTER_MINUTES or not _is_rematch(one, two))
     )

@@ -4,12 +4,13 @@ The rules are those of the rating simulator for its tournament mode, "the simula
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
-from ratings.score import games_per_set
+from ratings.formats import PLAIN, Format
+from ratings.score import Result
 
 # The simulator's starting rating.
 START = 5000
@@ -44,13 +45,18 @@ def expected_share(rating: float, opponent: float, rules: Rules = DEFAULT_RULES)
     return 1 / (1 + math.pow(10, min((opponent - rating) / rules.spread, 300)))
 
 
-def games_taken(own: int, other: int, first_to: int, rules: Rules = DEFAULT_RULES) -> float:
-    """Estimate the games behind one side's score, as the simulator does.
+def games_taken(result: Result, rules: Rules = DEFAULT_RULES) -> tuple[float, float]:
+    """Give each side's games: those of the listed sets, or else the simulator's estimate.
 
-    A won set counts in full, and a lost ft2 set is credited with part of a game.
+    In that, a won set counts in full, and a lost set is credited with part of its games.
     """
-    per_set = games_per_set(first_to)
-    return own * per_set + other * (per_set - 1) * rules.credit
+    if result.games:
+        return result.games
+    one, two, per_set = result.score1, result.score2, result.format.games_per_set
+    return (
+        one * per_set + two * (per_set - 1) * rules.credit,
+        two * per_set + one * (per_set - 1) * rules.credit,
+    )
 
 
 def change(
@@ -61,45 +67,59 @@ def change(
     first_to: int = 1,
     rules: Rules = DEFAULT_RULES,
 ) -> int:
-    """Compute the Puyo Park points that player 1 gains from a match, and player 2 loses."""
-    return changes(rules)(rating1 - rating2, score1, score2, first_to)
+    """Compute the Puyo Park points that player 1 gains from an ftN match, and player 2 loses."""
+    return change_for(rating1, rating2, Result(score1, score2, first_to), rules)
+
+
+def change_for(rating1: int, rating2: int, result: Result, rules: Rules = DEFAULT_RULES) -> int:
+    """Compute player 1's `change` from a result in any format."""
+    return changes(rules)(rating1 - rating2, result)
 
 
 @lru_cache(maxsize=16)
-def changes(rules: Rules) -> Callable[[int, int, int, int], int]:
-    """Make a fast function from player 1's rating lead and a result to their Park points gained."""
+def changes(rules: Rules) -> Callable[[int, Sequence[int]], int]:
+    """Make a fast function from player 1's rating lead and a result to their Park points gained.
 
-    @lru_cache(maxsize=4096)
-    def share_and_multiplier(wins: int, losses: int, first_to: int) -> tuple[float, float]:
-        won = games_taken(wins, losses, first_to, rules)
-        games = won + games_taken(losses, wins, first_to, rules)
-        return won / games, MULTIPLIERS[rules.multiplier](games)
+    The result may be a plain tuple.
+    """
 
-    def change_by_lead(lead: int, score1: int, score2: int, first_to: int) -> int:
+    @lru_cache(maxsize=8192)
+    def weighed(fields: Sequence[int]) -> tuple[int, float, float, bool]:
+        """Say who won (1, -1, or 0 for a draw), their share, the multiplier, and if a shut-out."""
+        result = Result(*fields)
+        side = (result.score1 > result.score2) - (result.score1 < result.score2)
+        won, lost = games_taken(result.turned() if side < 0 else result, rules)
+        if not won:
+            return 0, 0, 0, False
+        # Level sets have no winner, so any listed games decide whose side to work from.
+        if not side and won != lost:
+            side, won, lost = (1, won, lost) if won > lost else (-1, lost, won)
+        multiplier = MULTIPLIERS[rules.multiplier](won + lost)
+        return side, won / (won + lost), multiplier, 0 in (result.games or result[:2])
+
+    def change_by_lead(lead: int, result: Sequence[int]) -> int:
+        side, share, multiplier, is_shut_out = weighed(result)
         # Our choice: work from the winner's side (in a draw, the underdog's), so that the order of
         # the players cannot sway the rounding.
-        if score1 < score2 or (score1 == score2 and lead > 0):
-            return -change_by_lead(-lead, score2, score1, first_to)
-        if score1 == 0:
-            return 0
-        share, multiplier = share_and_multiplier(score1, score2, first_to)
+        if not side:
+            side = -1 if lead > 0 else 1
         # The simulator's change: base * (share taken - share expected) * multiplier.
-        unrounded = rules.base * (share - expected_share(lead, 0, rules)) * multiplier
+        unrounded = rules.base * (share - expected_share(side * lead, 0, rules)) * multiplier
         # Its rounding takes halves upward, which `round` does not, and a shut-out earns at least 1.
         points = math.floor(unrounded + 0.5)
-        if score2 == 0:
-            return max(points, 1)
-        return points if rules.winner_may_lose or points > 0 else 0
+        if is_shut_out:
+            return side * max(points, 1)
+        return side * points if rules.winner_may_lose or points > 0 else 0
 
     return change_by_lead
 
 
 def break_even(
-    winner: int, loser: int, wins: int, first_to: int = 1, rules: Rules = DEFAULT_RULES
+    winner: int, loser: int, wins: int, played_in: Format = PLAIN, rules: Rules = DEFAULT_RULES
 ) -> int:
     """Find the most that the winner of `wins` games or sets can concede without losing points."""
     return next(
         conceded
         for conceded in reversed(range(wins))
-        if change(winner, loser, wins, conceded, first_to, rules) >= 0
+        if change_for(winner, loser, Result(wins, conceded, *played_in), rules) >= 0
     )

@@ -13,6 +13,7 @@ Problem = Literal[
     "not_a_race",
     "not_the_sets",
     "not_a_set",
+    "too_few_games",
 ]
 
 

@@ -58,6 +58,15 @@ def headline(text: str) -> Score | None:
     return first if sums_them_up else None
 
 
+def sets_behind(text: str, score: Score) -> list[Score]:
+    """List the sets that make up a score, which `text` gives instead of it or after it."""
+    in_brackets = _DETAILS_IN_BRACKETS.fullmatch(text)
+    sets = listed_sets(in_brackets["details"] if in_brackets else text)
+    if not in_brackets and headline(text):
+        del sets[0]
+    return sets if len(sets) == sum(score) > 1 and sets_won(sets) == score else []
+
+
 def sets_won(sets: Sequence[Score]) -> Score:
     """Count the sets that each side won."""
     return sum(one > two for one, two in sets), sum(two > one for one, two in sets)

@@ -83,17 +83,29 @@ def _either_side(value: float, choices: Sequence[float]) -> list[float]:
 def _losses(
     history: Iterable[Match[Player]], rules: park.Rules, opening: Mapping[Player, int]
 ) -> Iterator[float]:
-    """Yield how badly the ratings before each match predicted its share of games or ft2 sets."""
+    """Yield how badly the ratings before each match predicted its share of games or sets."""
     ratings = defaultdict(lambda: park.START, opening)
-    for _, one, two, score1, score2, first_to in history:
+    park_change = park.changes(rules)
+    for match in history:
+        one, two = match.player1, match.player2
+        score1, score2, set_length = match.evidence
         chance = park.expected_share(ratings[one], ratings[two], rules)
-        if first_to == 2:
+        if set_length > 1:
             # Judged on the sets that were reported, or the credit would mark its own work.
-            chance *= chance * (3 - 2 * chance)
+            chance = _set_chance(chance, set_length)
         yield (score1 * log_loss(chance) + score2 * log_loss(1 - chance)) / (score1 + score2)
-        points = park.change(ratings[one], ratings[two], score1, score2, first_to, rules)
+        points = park_change(ratings[one] - ratings[two], match[3:])
         ratings[one] += points
         ratings[two] -= points
+
+
+def _set_chance(game: float, length: int) -> float:
+    """Give the chance to win a race to `length`, from that to take one game."""
+    ending = total = game**length
+    for conceded in range(1, length):
+        ending *= (1 - game) * (length + conceded - 1) / conceded
+        total += ending
+    return min(total, 1)
 
 
 def _beats(tuned: Sequence[float], current: Sequence[float]) -> bool:

@@ -36,7 +36,7 @@ def backtest(words: Words, /, files: Sequence[Path], output: str, **how: Any) ->
     /simulate shows, by Puyo Park and by Elo.
     """
     matches = [
-        Match(e.played_at, e.player1, e.player2, e.score1, e.score2, e.first_to)
+        Match(e.played_at, e.player1, e.player2, *e.result)
         for e in read_files(files, words, **how).entries
     ]
     from ratings.backtest import backtest as score_models

@@ -107,7 +107,19 @@ def _running(entries: list[Entry], system: str) -> Iterator[_Place]:
     seconds = [numbers[entry.player2] for entry in entries]
     make_match = quick_maker(Match)
     matches = (
-        make_match((it.played_at, one, two, it.score1, it.score2, it.first_to))
+        make_match(
+            (
+                it.played_at,
+                one,
+                two,
+                it.score1,
+                it.score2,
+                it.first_to,
+                it.set_length,
+                it.games1,
+                it.games2,
+            )
+        )
         for it, one, two in zip(entries, firsts, seconds, strict=True)
     )
     by_number = final_ratings(matches)

@@ -14,6 +14,7 @@ from bot.store.ladders.records import Ladder, Server
 from bot.store.sqlite.store import Store
 from bot.text.i18n import Words
 from ratings.events.draw import StyleName
+from ratings.formats import Format
 from ratings.score import Result
 
 _BETWEEN_MATCHES = timedelta(minutes=10)
@@ -70,7 +71,7 @@ class Organiser:
                 return
             meeting = view.state.playable[0]
             one, two = (view.player(seed).name or "" for seed in (meeting.one, meeting.two))
-            first_to = meeting.fixture.first_to or _FIRST_TO
+            first_to = (meeting.fixture.format or Format(_FIRST_TO)).first_to
             result = Result(*self.race(one, two, first_to), first_to)
             # Any id will do that no interaction has, and theirs are far larger.
             report = Report(event.id * 1000 + played, self.request_by(two).account, result)

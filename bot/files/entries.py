@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from bot.errors import UserError
 from bot.notes import Note
+from ratings.score import Result
 
 
 class Entrant(NamedTuple):
@@ -47,6 +48,15 @@ class Entry(NamedTuple):
     first_to: int = 1
     timed: bool = True
     event: str | None = None
+    set_length: int = 0
+    games1: int = 0
+    games2: int = 0
+
+    @property
+    def result(self) -> Result:
+        return Result(
+            self.score1, self.score2, self.first_to, self.set_length, self.games1, self.games2
+        )
 
 
 class Placed(NamedTuple):

@@ -8,6 +8,7 @@ from datetime import UTC, tzinfo
 from functools import cache, partial
 
 from bot.files.entries import Entrant, Entry, Placed, PlayerStatus, Statuses
+from bot.files.format_cells import format_cell
 from bot.files.guard import guard
 
 _MATCH_HEADER = (
@@ -86,7 +87,11 @@ def _match_rows(
     for entry in entries:
         one, two = entry.player1, entry.player2
         date = entry.played_at.astimezone(zone).isoformat()
-        result = entry.score1, entry.score2, f"ft{entry.first_to}"
+        result = (
+            entry.score1,
+            entry.score2,
+            format_cell(entry.first_to, entry.set_length, entry.games1, entry.games2),
+        )
         (public1, banned1), (public2, banned2) = status_cells(one), status_cells(two)
         yield (
             date,

@@ -3,6 +3,7 @@
 from itertools import count
 
 from bot.files import export
+from bot.files.format_cells import format_cell
 from bot.site.scene import Scene
 from bot.text.names import name_key
 
@@ -20,7 +21,7 @@ def results_csv(scene: Scene) -> bytes:
             names[it.player2],
             it.score1,
             it.score2,
-            f"ft{it.first_to}",
+            format_cell(it.first_to, it.set_length, it.games1, it.games2),
             events.get(it.event_id or 0),
         )
         for it in scene.matches

@@ -9,6 +9,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from bot.notes import Note
 from bot.site import addresses
 from bot.site.pages.page import SitePage
 from bot.site.people import PublicPlayer
@@ -51,6 +52,7 @@ class Renderer:
                 base=base,
                 root=base + "../" * self.section.count("/"),
                 words=self._words,
+                format_name=cache(lambda it: Note.of_format(it).worded(self._words)),
                 link=lambda player: self._links.get((player, base)) or self._link(player, base),
                 tally=self._tally,
             )

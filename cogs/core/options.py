@@ -200,7 +200,9 @@ class _MatchNumber(Suggesting):
         names = {key: text.clip(p.shown_name(words), 24) for key, p in listing.people.items()}
         offers = []
         for match in listing.matches:
-            result = f"{names[match.player1]} {text.score(match.result)} {names[match.player2]}"
+            result = (
+                f"{names[match.player1]} {text.score(match.result, words)} {names[match.player2]}"
+            )
             state = words(f"state.{match.state}")
             offers.append(Suggestion(f"#{match.number} {result} · {state}", match.number))
         return offers

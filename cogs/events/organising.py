@@ -15,7 +15,7 @@ from cogs.render import text
 from cogs.render.events import event_notices, event_overview
 from cogs.render.reply import Button, Reply, cancel_button, custom_id
 from ratings.events.draw import StyleName
-from ratings.score import parse_format
+from ratings.formats import Format
 
 
 @app_commands.command()
@@ -31,7 +31,7 @@ async def create(
     call = Call.of(interaction)
     channels.require_able_to_post(call)
     ladder = ladder or await call.default_ladder()
-    usual, longer = (f"ft{parse_format(typed)}" if typed else None for typed in (format, finals))
+    usual, longer = (str(Format.parse(typed)) if typed else None for typed in (format, finals))
     terms, language = Terms(usual, longer), call.public.language
     event = await organising.create(call.store, call.request, ladder, name, style, terms, language)
     view = await viewing.view(call.store, call.guild.id, event.id)

@@ -18,6 +18,7 @@ from cogs.flows import corrections, reporting
 from cogs.render import text
 from cogs.render.events import event_notices, event_overview, event_wording
 from cogs.render.reply import Button, Reply, custom_id, embed
+from ratings.formats import PLAIN
 from ratings.score import parse_result
 
 
@@ -38,25 +39,25 @@ async def open_form(call: Call, event_id: int, called: list[int]) -> None:
     own = [it for it in listed + playable if any(map(it.has, seeds)) and min(it.one, it.two) >= 0]
     if not (meeting := next(iter(for_staff + own), None)):
         raise UserError("event.nothing_for_you", name=view.event.name)
-    number, first_to = meeting.fixture.number, meeting.fixture.first_to or 1
+    number, played_in = meeting.fixture.number, meeting.fixture.format or PLAIN
     in_round = round_name(meeting.fixture, words)
     if meeting in own:
         opponent = view.player(meeting.two if meeting.one in seeds else meeting.one)
-        handler = custom_id("fixture_score", event_id, number, opponent.id, first_to)
+        handler = custom_id("fixture_score", event_id, number, opponent.id, str(played_in))
         title = words("event.form_title", round=in_round, opponent=opponent.shown_name(words))
-        await reporting.ask_for_score(call, handler, title, first_to)
+        await reporting.ask_for_score(call, handler, title, played_in)
         return
     one, two = view.player(meeting.one), view.player(meeting.two)
-    handler = custom_id("fixture_entry", event_id, number, one.id, two.id, first_to)
+    handler = custom_id("fixture_entry", event_id, number, one.id, two.id, str(played_in))
     names = [text.clip(player.shown_name(words), 12) for player in (one, two)]
     title = f"{in_round} · {words('event.versus', one=names[0], two=names[1])}"
     label = words("event.whose_first", name=names[0])
-    await reporting.ask_for_score(call, handler, title, first_to, label)
+    await reporting.ask_for_score(call, handler, title, played_in, label)
 
 
 @button("fixture_entry", "staff")
 async def enter_score(
-    call: Call, event_id: int, number: int, one: int, two: int, first_to: int, typed: str
+    call: Call, event_id: int, number: int, one: int, two: int, format: str | int, typed: str
 ) -> None:
     """Enter the score that staff typed for two other players' fixture."""
     event = await choosing.by_id(call.store.reader, call.guild.id, event_id)
@@ -66,7 +67,7 @@ async def enter_score(
         await call.ladder_by_id(event.ladder_id),
         player,
         opponent,
-        parse_result(typed, first_to=first_to),
+        parse_result(typed, usual=reporting.format_in_id(format)),
         played_at=None,
         reason=None,
         fixture=FixtureId(event.id, number),
@@ -76,11 +77,11 @@ async def enter_score(
 
 @button("fixture_score")
 async def take_score(
-    call: Call, event_id: int, number: int, opponent_id: int, first_to: int, typed: str
+    call: Call, event_id: int, number: int, opponent_id: int, format: str | int, typed: str
 ) -> None:
     event = await choosing.by_id(call.store.reader, call.guild.id, event_id)
     opponent = await people.by_id(call.store, call.guild.id, opponent_id)
-    result = parse_result(typed, first_to=first_to)
+    result = parse_result(typed, usual=reporting.format_in_id(format))
     report = Report(call.interaction.id, opponent, result, fixture=FixtureId(event.id, number))
     await reporting.submit(call, await call.ladder_by_id(event.ladder_id), report)
 

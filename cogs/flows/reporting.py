@@ -19,16 +19,25 @@ from cogs.render import text
 from cogs.render.events import event_wording
 from cogs.render.limits import MOST_BUTTONS
 from cogs.render.reply import Button, Reply, custom_id
+from ratings.formats import Format
+from ratings.score import example_score, example_sets
 
 log = logging.getLogger(__name__)
 
 
+def format_in_id(packed: str | int) -> Format:
+    """Read the format in a button's id. Older buttons hold the N of ftN."""
+    return Format.parse(str(packed))
+
+
 async def ask_for_score(
-    call: Call, handler: str, title: str, first_to: int, label: str | None = None
+    call: Call, handler: str, title: str, played_in: Format, label: str | None = None
 ) -> None:
     """Open the score form. `handler` is the id of the button whose function takes the answer."""
-    example = f"{first_to}-{first_to * 2 // 3}" if first_to > 2 else "2-1"
-    label = label or call.words("queue.your_sets" if first_to == 2 else "queue.your_games")
+    example = example_score(played_in) if played_in.has_target else "2-1"
+    if played_in.set_length > 1:
+        example = call.words("queue.sets_or_list", score=example, sets=example_sets(played_in))
+    label = label or call.words("queue.your_sets" if played_in.counts_sets else "queue.your_games")
     await forms.show(call, handler, title, label, example)
 
 
@@ -63,7 +72,7 @@ def _question(held: HeldBack, ladder: Ladder, report: Report, words: Words) -> R
     else:
         buttons.append(Button(words("button.rematch"), answer(None), ButtonStyle.primary))
     if not held.earlier:
-        return Reply(words("report.which", score=text.score(report.result)), buttons=buttons)
+        return Reply(words("report.which", score=text.score(report.result, words)), buttons=buttons)
     kind, receipt = held.earlier
     match = receipt.match
     if kind == "conflict" and match.player1 == held.opponent_id and match.state.awaits_answer:

@@ -58,7 +58,7 @@ async def _page(call: Call, number: int) -> Reply | None:
 def _one_a_line(listing: MatchListing, words: Words) -> str:
     names = {player.id: text.name(player, words) for player in listing.people.values()}
     rows = [
-        f"`#{m.number}` {names[m.player1]} **{text.score(m.result)}** {names[m.player2]}"
+        f"`#{m.number}` {names[m.player1]} **{text.score(m.result, words)}** {names[m.player2]}"
         for m in listing.matches
     ]
     return text.within(rows, FIELD_LENGTH, words)
@@ -73,7 +73,7 @@ async def ask_for_score(call: Call, number: int) -> None:
     label = words("dispute.right_score", name=text.clip(reporter.shown_name(words), 16))
     title = words("dispute.title", number=number)
     await forms.show(
-        call, custom_id("verdict", number, True), title, label, text.score(match.result)
+        call, custom_id("verdict", number, True), title, label, text.score(match.result, words)
     )
 
 

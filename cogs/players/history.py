@@ -20,7 +20,6 @@ from cogs.core.responder import Interaction
 from cogs.render import text
 from cogs.render.limits import FIELD_LENGTH
 from cogs.render.reply import Reply, embed, page_label, pager
-from ratings.score import Result
 
 
 class MatchHistory(Cog):
@@ -115,7 +114,9 @@ def _disputed(found: cards.MatchPage, player: Player, server: Server, words: Wor
             "history.disputed",
             number=match.number,
             date=text.day(match.played_at, server),
-            score=text.score(Result(*match.score_of(player.id), match.first_to)),
+            score=text.score(
+                match.result if match.player1 == player.id else match.result.turned(), words
+            ),
             opponent=text.name(found.people[match.opponent_of(player.id)], words),
         )
         for match in reversed(found.disputed)
@@ -129,7 +130,7 @@ def _line(match: Side, found: cards.MatchPage, server: Server, words: Words) -> 
         number=match.number,
         date=text.day(match.played_at, server),
         outcome=words(f"outcome.{match.outcome}"),
-        score=text.score(match.result),
+        score=text.score(match.result, words),
         opponent=text.name(found.people[match.opponent], words),
         park=match.park,
         change=match.park_change,

@@ -26,7 +26,8 @@ from cogs.core.responder import Interaction
 from cogs.flows import reporting
 from cogs.render import forecast, receipt, text
 from cogs.render.reply import Button, Reply, custom_id, embed
-from ratings.score import parse_format, parse_result
+from ratings.formats import PLAIN, Format
+from ratings.score import parse_result
 
 
 class Matchmaking(Cog):
@@ -39,22 +40,22 @@ class Matchmaking(Cog):
         ladder: LadderOption | None = None,
     ) -> None:
         call = Call.of(interaction)
-        first_to = parse_format(format) if format else None
-        await self._join(call, ladder or await call.default_ladder(), first_to)
+        played_in = Format.parse(format) if format else None
+        await self._join(call, ladder or await call.default_ladder(), played_in)
 
     @button("queue")
     async def join_for_any_format(self, call: Call, ladder_id: int) -> None:
         """Put the presser in a ladder's queue."""
         await self._join(call, await call.ladder_by_id(ladder_id), None)
 
-    async def _join(self, call: Call, ladder: Ladder, first_to: int | None) -> None:
+    async def _join(self, call: Call, ladder: Ladder, played_in: Format | None) -> None:
         channels.require_able_to_post(call)
         words = call.words
-        earlier = await matchmaking.join(self.store, call.request, ladder, first_to)
+        earlier = await matchmaking.join(self.store, call.request, ladder, played_in)
         lapses = discord.utils.format_dt(call.now + matchmaking.LAPSES_AFTER, "t")
-        lines = [words("queue.joined", entry=_entry(ladder, first_to, words), when=lapses)]
+        lines = [words("queue.joined", entry=_entry(ladder, played_in, words), when=lapses)]
         if earlier:
-            old = _entry(await call.ladder_by_id(earlier.ladder_id), earlier.first_to, words)
+            old = _entry(await call.ladder_by_id(earlier.ladder_id), earlier.format, words)
             lines.append(words("queue.replaced", entry=old))
         leave = Button(words("button.leave"), custom_id("unqueue"))
         await call.send(Reply(text.lines(lines), buttons=[leave]))
@@ -86,12 +87,15 @@ class Matchmaking(Cog):
     async def _announcement(
         self, news: pairings.Announcement, server: Server, words: Words, now: datetime
     ) -> Reply:
-        pairing, first_to = news.pairing, news.pairing.first_to
+        pairing, played_in = news.pairing, news.pairing.format
         ladder = await ladders.get(self.store, server.id, pairing.ladder_id)
         ids = [pairing.player1, pairing.player2]
         pair = [await people.by_id(self.store, server.id, each) for each in ids]
         title = text.titled(
-            words("queue.found"), ladder, words, f"ft{first_to}" if first_to > 1 else None
+            words("queue.found"),
+            ladder,
+            words,
+            None if played_in == PLAIN else text.match_format(played_in, words),
         )
         if news.result:
             result = receipt.headline(news.result, words)
@@ -102,13 +106,13 @@ class Matchmaking(Cog):
             matchup = await simulating.look_up(self.store, ladder, pair)
             one, two = matchup.ratings
             name1, name2 = (text.name(player, words) for player in pair)
-            outlook = await simulating.outlook(self.store, ladder, matchup, first_to, now)
+            outlook = await simulating.outlook(self.store, ladder, matchup, played_in, now)
             card = embed(
                 title,
                 words("simulate.versus", one=name1, two=name2, rating1=one, rating2=two),
-                [forecast.show(outlook, name1, first_to, words)],
+                [forecast.show(outlook, name1, played_in, words)],
             )
-        form = custom_id("score_form", ladder.id, ids, first_to, pairing.id)
+        form = custom_id("score_form", ladder.id, ids, str(played_in), pairing.id)
         style = discord.ButtonStyle.secondary if news.result else discord.ButtonStyle.primary
         accounts = [player.user_id for player in pair if player.user_id]
         mentions = text.mentions(accounts)
@@ -122,13 +126,15 @@ class Matchmaking(Cog):
         call: Call,
         ladder_id: int,
         pair: list[int],
-        first_to: int,
+        format: str | int,
         pairing_id: int | None = None,
     ) -> None:
         """Open the score form for one of a pairing's two players."""
         await self._opponent(call, pair)
-        answered = custom_id("score", ladder_id, pair, first_to, pairing_id)
-        await reporting.ask_for_score(call, answered, call.words("button.report_score"), first_to)
+        answered = custom_id("score", ladder_id, pair, format, pairing_id)
+        await reporting.ask_for_score(
+            call, answered, call.words("button.report_score"), reporting.format_in_id(format)
+        )
 
     @button("score")
     async def take_score(
@@ -136,12 +142,12 @@ class Matchmaking(Cog):
         call: Call,
         ladder_id: int,
         pair: list[int],
-        first_to: int,
+        format: str | int,
         pairing_id: int | None,
         typed: str,
     ) -> None:
         """Report the score that was typed into a pairing's form."""
-        result = parse_result(typed, first_to=first_to)
+        result = parse_result(typed, usual=reporting.format_in_id(format))
         report = Report(
             call.interaction.id, await self._opponent(call, pair), result, pairing_id=pairing_id
         )
@@ -155,8 +161,8 @@ class Matchmaking(Cog):
         return two if me == one else one
 
 
-def _entry(ladder: Ladder, first_to: int | None, words: Words) -> str:
-    match_format = f"ft{first_to}" if first_to else words("queue.any_format")
+def _entry(ladder: Ladder, played_in: Format | None, words: Words) -> str:
+    match_format = text.match_format(played_in, words) if played_in else words("queue.any_format")
     return text.join(" · ", None if ladder.sole else text.ladder_name(ladder, words), match_format)
 
 

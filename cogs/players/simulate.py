@@ -18,7 +18,8 @@ from cogs.core.responder import Interaction
 from cogs.render import forecast, simulation, text
 from cogs.render.receipt import RatedName
 from cogs.render.reply import Reply, embed
-from ratings.score import Result, ScoreError, parse_format, parse_result
+from ratings.formats import PLAIN, Format
+from ratings.score import Result, ScoreError, parse_result
 
 Rating = Range[int, -1_000_000, 1_000_000]
 
@@ -40,7 +41,7 @@ class Simulate(Cog):
         call = Call.of(interaction)
         words = call.words
         ladder = ladder or await call.default_ladder()
-        result, first_to = _read(score, format)
+        result, played_in = _read(score, format)
         name1, player1 = await _side(call, player, rating1, 1)
         name2, player2 = await _side(call, opponent, rating2, 2)
         if player1 and player1 == player2:
@@ -51,14 +52,16 @@ class Simulate(Cog):
         if result:
             fields = simulation.outcome(one, two, result, matchup.rules, words)
         else:
-            fields = simulation.spread(one, two, first_to, matchup.rules, words)
-        if opponent and rating1 is None and rating2 is None and (first_to > 1 or not result):
-            outlook = await simulating.outlook(self.store, ladder, matchup, first_to, call.now)
-            fields.append(forecast.show(outlook, one.name, first_to, words))
+            fields = simulation.spread(one, two, played_in, matchup.rules, words)
+        if opponent and rating1 is None and rating2 is None and (played_in != PLAIN or not result):
+            outlook = await simulating.outlook(self.store, ladder, matchup, played_in, call.now)
+            fields.append(forecast.show(outlook, one.name, played_in, words))
         heading = words(
             "simulate.versus", one=one.name, two=two.name, rating1=one.park, rating2=two.park
         )
-        description = text.lines([heading, text.reading(first_to, words)])
+        description = text.lines(
+            [heading, text.reading(played_in, result.games if result else None, words)]
+        )
         title = text.titled(words("simulate.title"), ladder, words)
         await call.send(Reply(embed=embed(title, description, fields, words("simulate.footer"))))
 
@@ -78,15 +81,15 @@ async def _side(
     return name, stored if rating is None else None
 
 
-def _read(score: str | None, match_format: str | None) -> tuple[Result | None, int]:
+def _read(score: str | None, match_format: str | None) -> tuple[Result | None, Format]:
     """Parse /simulate's score, if any, and format, which typed alone often lands in `score`."""
     if score and not match_format and not score.strip().isdigit():
         with suppress(ScoreError):
-            return None, parse_format(score)
+            return None, Format.parse(score)
     if not score:
-        return None, parse_format(match_format) if match_format else 1
+        return None, Format.parse(match_format) if match_format else PLAIN
     result = parse_result(score, match_format)
-    return result, result.first_to
+    return result, result.format
 
 
 async def setup(bot: Bot) -> None:

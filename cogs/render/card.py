@@ -117,5 +117,5 @@ def _best_win(card: Card, words: Words) -> str | None:
         "card.best_win",
         name=text.listed_name(card.people[win.opponent], words),
         rating=win.opponent_park_before,
-        score=text.score(win.result),
+        score=text.score(win.result, words),
     )

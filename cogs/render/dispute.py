@@ -16,7 +16,7 @@ def show(case: DisputeCase, server: Server, words: Words) -> Reply:
     one, two = text.name(receipt.one, words), text.name(receipt.two, words)
     title = text.titled(words("dispute.title", number=match.number), receipt.ladder, words)
     facts = [
-        f"**{one}** {text.score(match.result)} **{two}**",
+        f"**{one}** {text.score(match.result, words)} **{two}**",
         words("dispute.who", one=one, two=two, when=text.minute(match.played_at, server)),
         reason and words("mod.reason", reason=text.plain(reason)),
     ]

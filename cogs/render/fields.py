@@ -7,6 +7,7 @@ from typing import Any
 from bot.store.ladders.records import Server
 from bot.text.i18n import Words
 from cogs.render import text
+from ratings.formats import Format
 
 DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 
@@ -28,6 +29,8 @@ def value(field: str, stored: Any, server: Server, words: Words) -> str:
             return words("value.yes" if stored else "value.no")
         case "idle_days":
             return words("value.days", count=stored) if stored else words("value.never")
+        case "format" | "finals" if stored:
+            return text.match_format(Format.parse(stored), words)
         case "state":
             return words(f"state.{stored}")
         case "date":

@@ -100,5 +100,5 @@ def _upset(digest: Digest, words: Words) -> str | None:
         loser=text.listed_name(digest.people[match.opponent], words),
         low=match.park - match.park_change,
         high=match.opponent_park_before,
-        score=text.score(match.result),
+        score=text.score(match.result, words),
     )

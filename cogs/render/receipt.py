@@ -12,6 +12,7 @@ from bot.text.i18n import Words
 from cogs.render import text
 from cogs.render.reply import AMBER, GREEN, GREY, Button, Reply, custom_id, embed
 from ratings import park
+from ratings.formats import PLAIN
 from ratings.score import Result
 
 _ANSWERS = {
@@ -37,7 +38,7 @@ def show(receipt: Receipt, words: Words) -> Reply:
         text.lines(
             [
                 headline(receipt, words),
-                text.reading(match.first_to, words),
+                text.reading(match.result.format, match.result.games, words),
                 *_remarks(receipt, words),
             ]
         ),
@@ -96,7 +97,8 @@ def _remarks(receipt: Receipt, words: Words) -> Iterator[str]:
     if receipt.misfit and not match.state.taken_back:
         event, misfit = receipt.misfit
         name = text.plain(event.name)
-        yield words(f"receipt.misfit.{misfit.cause}", name=name, first_to=misfit.first_to)
+        wanted = misfit.format and text.match_format(misfit.format, words)
+        yield words(f"receipt.misfit.{misfit.cause}", name=name, format=wanted)
     if receipt.season.closed:
         yield words(
             "receipt.closed_season", name=text.plain(text.season_name(receipt.season, words))
@@ -115,20 +117,23 @@ def why_winner_lost(
 ) -> str | None:
     """Explain why a match's winner lost rating points. None if they did not."""
     winner, loser = (one, two) if result.score1 > result.score2 else (two, one)
-    lost, won = sorted((result.score1, result.score2))
-    first_to = result.first_to
-    if won == lost or park.change(winner.park, loser.park, won, lost, first_to, rules) >= 0:
+    result = result if result.score1 > result.score2 else result.turned()
+    if (
+        result.score1 == result.score2
+        or park.change_for(winner.park, loser.park, result, rules) >= 0
+    ):
         return None
-    taken = park.games_taken(won, lost, first_to, rules)
-    share = taken / (taken + park.games_taken(lost, won, first_to, rules))
+    taken, conceded = park.games_taken(result, rules)
+    share = taken / (taken + conceded)
     expected, actual = _told_apart(park.expected_share(winner.park, loser.park, rules), share)
+    won, counted_in = (result.games1, PLAIN) if result.games else (result.score1, result.format)
     return words(
         "receipt.winner_lost",
         winner=winner.name,
         expected=expected,
         taken=actual,
         won=won,
-        conceded=park.break_even(winner.park, loser.park, won, first_to, rules),
+        conceded=park.break_even(winner.park, loser.park, won, counted_in, rules),
     )
 
 

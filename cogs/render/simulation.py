@@ -5,6 +5,7 @@ from bot.text.i18n import Words
 from cogs.render import text
 from cogs.render.receipt import RatedName, why_winner_lost
 from ratings import park
+from ratings.formats import Format
 from ratings.score import Result
 
 Field = tuple[str, str | None]
@@ -17,36 +18,36 @@ def outcome(
     one: RatedName, two: RatedName, result: Result, rules: park.Rules, words: Words
 ) -> list[Field]:
     """Show what one result would do to both ratings, as embed fields."""
-    points = park.change(one.park, two.park, *result, rules)
+    points = park.change_for(one.park, two.park, result, rules)
     moves = [
         f"{text.park_move(one.park + points, points)} {one.name}",
         f"{text.park_move(two.park - points, -points)} {two.name}",
     ]
     return [
-        (words("simulate.after", score=text.score(result)), text.lines(moves)),
+        (words("simulate.after", score=text.score(result, words)), text.lines(moves)),
         (words("receipt.why"), why_winner_lost(one, two, result, rules, words)),
     ]
 
 
 def spread(
-    one: RatedName, two: RatedName, first_to: int, rules: park.Rules, words: Words
+    one: RatedName, two: RatedName, played_in: Format, rules: park.Rules, words: Words
 ) -> list[Field]:
     """Show /simulate's Park points for a range of scores, and the favourite's break-even score."""
-    results = simulating.spread_of_results(first_to)
+    results = simulating.spread_of_results(played_in)
     width = max(len(str(result.score2)) for result in results)
     rows = text.columns(
         [
             (
                 f"{it.score1}-{it.score2:<{width}}",
-                f"{park.change(one.park, two.park, *it, rules):+}",
+                f"{park.change_for(one.park, two.park, it, rules):+}",
             )
             for it in results
         ]
     )
     favourite, underdog = (two, one) if two.park > one.park else (one, two)
-    won = first_to if first_to > 2 else _USUAL_LENGTH
-    conceded = park.break_even(favourite.park, underdog.park, won, first_to, rules)
-    usual = "simulate.needs" if first_to > 2 else "simulate.needs_ratio"
+    won = played_in.first_to if played_in.has_target else _USUAL_LENGTH
+    conceded = park.break_even(favourite.park, underdog.park, won, played_in, rules)
+    usual = "simulate.needs" if played_in.has_target else "simulate.needs_ratio"
     key = {0: "simulate.needs_shut_out", won - 1: "simulate.any_win"}.get(conceded, usual)
     return [
         (words("simulate.spread", name=one.name), text.lines(rows)),

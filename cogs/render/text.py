@@ -12,7 +12,7 @@ from bot.store.ladders.records import Ladder, Season, Server
 from bot.store.players.records import Account, Player
 from bot.text import countries
 from bot.text.i18n import Words
-from ratings.formats import Format
+from ratings.formats import PLAIN, Format
 from ratings.score import Result
 
 _LONGEST_NAME = 32
@@ -133,15 +133,22 @@ def match_format(played_in: Format, words: Words) -> str:
     return Note.of_format(played_in).worded(words)
 
 
-def score(result: Result) -> str:
+def score(result: Result, words: Words) -> str:
     """Write a result as `2-1 ft2`, leaving out a format of ft1."""
-    match_format = f"ft{result.first_to}" if result.first_to > 1 else None
-    return join(" ", f"{result.score1}-{result.score2}", match_format)
+    named = None if result.format == PLAIN else match_format(result.format, words)
+    return join(" ", f"{result.score1}-{result.score2}", named)
 
 
-def reading(first_to: int, words: Words) -> str:
-    """Say how a score in this format is read: as games, sets or a race."""
-    return words({1: "read.games", 2: "read.sets"}.get(first_to, "read.race"), first_to=first_to)
+def reading(played_in: Format, games: tuple[int, int] | None, words: Words) -> str:
+    """Say how a score in this format is read: as games, sets or a race, with any listed `games`."""
+    if played_in == PLAIN:
+        key = "read.listed" if games else "read.games"
+    elif not played_in.has_target:
+        key = "read.sets"
+    else:
+        key = "read.race_of_sets" if played_in.counts_sets else "read.race"
+    how = words(key, first_to=played_in.first_to, set_length=played_in.set_length)
+    return lines([how, words("read.by_games", one=games[0], two=games[1]) if games else None])
 
 
 def park_move(after: int, change: int) -> str:

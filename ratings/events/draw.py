@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from typing import Literal, NamedTuple
 
+from ratings.formats import Format
+
 StyleName = Literal["league", "single", "double"]
 
 
@@ -38,7 +40,7 @@ class Phase(NamedTuple):
 class Fixture(NamedTuple):
     """A match that an event calls for. Rounds count from 1 in each section.
 
-    With no `first_to`, any score that has a winner decides it.
+    With no `format`, any score that has a winner decides it.
     """
 
     number: int
@@ -48,7 +50,7 @@ class Fixture(NamedTuple):
     rounds_left: int
     one: Source
     two: Source
-    first_to: int | None = None
+    format: Format | None = None
 
 
 class Draw(NamedTuple):

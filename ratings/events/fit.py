@@ -2,10 +2,13 @@
 
 from enum import Enum, auto
 
-from ratings.score import Result, finishes_race
+from ratings.formats import PLAIN, Format
+from ratings.score import Result, finishes
 
 # A deuce ends as soon as one player is this far ahead.
 _DEUCE_MARGIN = 2
+# The game's own ranked match, which is first to 2, is reported as one set.
+_ONE_SET = Result(1, 0, 2)
 
 
 class Fit(Enum):
@@ -17,18 +20,23 @@ class Fit(Enum):
     NONE = auto()
 
 
-def fit(result: Result, first_to: int | None) -> Fit:
-    """Judge a result against a race to `first_to` or, with None, against any decided score."""
+def fit(result: Result, wanted: Format | None) -> Fit:
+    """Judge a result against a fixture's format or, with None, against any decided score."""
     lost, won = sorted((result.score1, result.score2))
     if won == lost:
         return Fit.NONE
-    if first_to is None:
+    if wanted is None:
         return Fit.EXACT
-    if result.first_to not in (1, first_to):
+    if result.format != PLAIN and result.first_to != wanted.first_to:
         return Fit.NONE
-    if won == first_to:
-        return Fit.EXACT
-    is_deuce = finishes_race(won, lost, first_to) and won - lost <= _DEUCE_MARGIN
-    # The game's own ranked match, which is first to 2, is reported as one set.
-    is_one_set = result.first_to == 2 and won == 1
+    if won == wanted.first_to:
+        is_alike = names_no_format(result) or result.format.is_played_like(wanted)
+        return Fit.EXACT if is_alike else Fit.POSSIBLE
+    is_deuce = finishes(won, lost, wanted) and won - lost <= _DEUCE_MARGIN
+    is_one_set = Result(won, lost, *result.format) == _ONE_SET and wanted.games_to_win == 2
     return Fit.POSSIBLE if is_deuce or is_one_set else Fit.NONE
+
+
+def names_no_format(result: Result) -> bool:
+    """Tell whether a result is a bare score, which may be in any format."""
+    return result.format == PLAIN and not result.games

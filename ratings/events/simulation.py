@@ -10,10 +10,11 @@ from ratings.events.meetings import NOBODY, Meeting
 from ratings.forecast import Constants, Strength
 from ratings.forecast.races import sample_scores
 from ratings.forecast.strength import log_odds_between
+from ratings.formats import Format
 
 RUNS = 4000
 # Where any score will do, the odds are those of the game's own ranked format.
-USUAL_FORMAT = 2
+USUAL_FORMAT = Format(2)
 
 # An entrant, or NOBODY, in each run.
 Seats = NDArray[np.intp]
@@ -46,8 +47,8 @@ class Simulator:
         """Play a fixture in each simulated run, between that run's two players."""
         noise = self.random.standard_normal(np.shape(one))
         log_odds = self._mean[one, two] + self._deviation[one, two] * noise
-        first_to = meeting.fixture.first_to or USUAL_FORMAT
-        games1, games2 = sample_scores(log_odds, first_to, self.random)
+        first_to, set_length = meeting.fixture.format or USUAL_FORMAT
+        games1, games2 = sample_scores(log_odds, first_to, self.random, set_length or 1)
         stays1, stays2 = self._stays_until[one], self._stays_until[two]
         both_came = np.minimum(stays1, stays2) == self._present
         first_won = np.where(both_came, games1 > games2, stays1 > stays2)

@@ -114,9 +114,9 @@ def _total_losses(history: Sequence[Match[Player]]) -> Floats:
     for day in by_day(history):
         if seen >= _RUN_IN * len(history):
             asked = [match for match in day if can_predict(match, skills.careers)]
-            for (first_to, in_sets), alike in groupby(sorted(asked, key=race_of), race_of):
+            for (first_to, set_length), alike in groupby(sorted(asked, key=race_of), race_of):
                 for some in _batches(list(alike)):
-                    chances = chances_to_win(*_winners_gaps(skills, some), first_to, in_sets)
+                    chances = chances_to_win(*_winners_gaps(skills, some), first_to, set_length)
                     total -= np.log(np.maximum(chances, 1e-6)).sum(axis=1)
         seen += len(day)
         if seen < len(history):  # Nothing is predicted from the last day, which may be huge.
@@ -130,9 +130,9 @@ def can_predict(match: Match[Player], known: Container[Player]) -> bool:
     return match.score1 != match.score2 and match.player1 in known and match.player2 in known
 
 
-def race_of(match: Match[Player]) -> tuple[int, bool]:
-    """Take the winner's score as the length of a match's race, and say if that counts ft2 sets."""
-    return max(match.score1, match.score2), match.first_to == 2
+def race_of(match: Match[Player]) -> tuple[int, int]:
+    """Take the winner's score as the length of a match's race, and give the length of its sets."""
+    return max(match.score1, match.score2), match.format.games_per_set
 
 
 def _winners_gaps(skills: Skills[Player], matches: list[Match[Player]]) -> tuple[Floats, Floats]:

@@ -24,74 +24,85 @@ class Forecast(NamedTuple):
     scores: Mapping[tuple[int, int], float]
 
 
-def race(log_odds: float, variance: float, first_to: int, in_sets: bool = False) -> Forecast:
+def race(
+    log_odds: float, variance: float, first_to: int, in_sets: bool = False, set_length: int = 2
+) -> Forecast:
     """Predict a race from the mean and variance of a game's log odds.
 
-    With `in_sets`, it is a race to so many ft2 sets. A variance of 0 makes the games independent.
+    With `in_sets`, it is a race to so many sets, each first to `set_length` games. A variance of 0
+    makes the games independent.
     """
     if first_to < 1:
         raise ValueError(f"a race is to 1 game or more, not {first_to}")
     deviations, weights = _normal(points=201 if variance else 1)
     noise = np.sqrt(variance) * deviations
     wins, losses = (
-        weights @ _endings(side + noise, first_to, in_sets) for side in (log_odds, -log_odds)
+        weights @ _endings(side + noise, first_to, set_length if in_sets else 1)
+        for side in (log_odds, -log_odds)
     )
     scores = {(first_to, conceded): chance for conceded, chance in enumerate(wins.tolist())}
     scores |= {(taken, first_to): chance for taken, chance in enumerate(losses.tolist())}
     return Forecast(float(wins.sum() / (wins.sum() + losses.sum())), scores)
 
 
-def chances_to_win(log_odds: Floats, variance: Floats, first_to: int, in_sets: bool) -> Floats:
+def chances_to_win(log_odds: Floats, variance: Floats, first_to: int, set_length: int) -> Floats:
     """Give the `win_chance` of many races at once, from a table."""
     deviations, weights = _normal(points=49)
     possible = log_odds[..., None] + np.sqrt(variance)[..., None] * deviations
-    chances: Floats = np.interp(possible, _TABULATED, _table(first_to, in_sets)) @ weights
+    chances: Floats = np.interp(possible, _TABULATED, _table(first_to, set_length)) @ weights
     return chances
 
 
 def sample_scores(
-    log_odds: Floats, first_to: int, random: np.random.Generator
+    log_odds: Floats, first_to: int, random: np.random.Generator, set_length: int = 1
 ) -> tuple[NDArray[np.int16], NDArray[np.int16]]:
-    """Draw both players' games in a race, for each of a game's log odds."""
+    """Draw both players' games or sets in a race, for each of a game's log odds."""
     steps = (log_odds - _SAMPLED[0]) / (_SAMPLED[1] - _SAMPLED[0])
     rows = np.clip(np.rint(steps), 0, len(_SAMPLED) - 1).astype(np.intp)
-    margins = _margins(first_to)[rows, random.integers(_SCORES_EACH, size=rows.shape)]
+    margins = _margins(first_to, set_length)[rows, random.integers(_SCORES_EACH, size=rows.shape)]
     return first_to + np.minimum(margins, 0), first_to - np.maximum(margins, 0)
 
 
-def log_chance(log_odds: Floats, in_sets: bool) -> Floats:
-    """Give the log of the chance to take one game, or one ft2 set."""
-    game = -np.logaddexp(0, -log_odds)
-    return 2 * game + np.log(3 - 2 * np.exp(game)) if in_sets else game
+def log_chance(log_odds: Floats, set_length: int) -> Floats:
+    """Give the log of the chance to take one set, which with a length of 1 is one game."""
+    if set_length > 1:
+        total: Floats = np.logaddexp.reduce(_log_endings(log_odds, set_length, 1), axis=1)
+        return total
+    game: Floats = -np.logaddexp(0, -log_odds)
+    return game
 
 
-def _endings(log_odds: Floats, first_to: int, in_sets: bool) -> Floats:
+def _endings(log_odds: Floats, first_to: int, set_length: int) -> Floats:
     """Give the chances of winning while conceding 0, 1, 2..., in a row for each log odds."""
+    return np.exp(_log_endings(log_odds, first_to, set_length))
+
+
+def _log_endings(log_odds: Floats, first_to: int, set_length: int) -> Floats:
     conceded = np.arange(first_to)
     more_orders = np.log((first_to + conceded) / (conceded + 1))
     orders = more_orders.cumsum() - more_orders
-    taken, lost = (log_chance(side, in_sets)[:, None] for side in (log_odds, -log_odds))
-    chances: Floats = np.exp(orders + first_to * taken + conceded * lost)
-    return chances
+    taken, lost = (log_chance(side, set_length)[:, None] for side in (log_odds, -log_odds))
+    logs: Floats = orders + first_to * taken + conceded * lost
+    return logs
 
 
 @lru_cache(maxsize=256)
-def _table(first_to: int, in_sets: bool) -> Floats:
+def _table(first_to: int, set_length: int) -> Floats:
     """Tabulate the chance of winning a race against a game's log odds, for quick lookup.
 
     An upset's chance is under (4pq)^first_to, so lopsided entries need no computing.
     """
-    evenness = np.log(4) + log_chance(_TABULATED, in_sets) + log_chance(-_TABULATED, in_sets)
+    evenness = np.log(4) + log_chance(_TABULATED, set_length) + log_chance(-_TABULATED, set_length)
     is_open = first_to * evenness > _NEGLIGIBLE
     chances: Floats = np.heaviside(_TABULATED, 0.5)
-    chances[is_open] = _endings(_TABULATED[is_open], first_to, in_sets).sum(axis=1)
+    chances[is_open] = _endings(_TABULATED[is_open], first_to, set_length).sum(axis=1)
     return chances
 
 
 @lru_cache(maxsize=16)
-def _margins(first_to: int) -> NDArray[np.int16]:
+def _margins(first_to: int, set_length: int) -> NDArray[np.int16]:
     """List player one's margins at each sampled log odds, each as often as it is likely."""
-    losses, wins = _endings(-_SAMPLED, first_to, False), _endings(_SAMPLED, first_to, False)
+    losses, wins = (_endings(side, first_to, set_length) for side in (-_SAMPLED, _SAMPLED))
     margins = np.r_[-first_to:0, 1 : first_to + 1].astype(np.int16)
     quantiles = (np.arange(_SCORES_EACH) + 0.5) / _SCORES_EACH
     cumulative = np.hstack([losses, wins[:, ::-1]]).cumsum(axis=1)

@@ -70,7 +70,7 @@ class Skills(Generic[Player]):
         mean, variance, with_each = self._beliefs.weighted_sum(
             [slot1, slot2, _WORTH_OF_EXPERIENCE], [1, -1, experience1 - experience2]
         )
-        evidence = _log_likelihood(match.score1, match.score2, match.first_to == 2)
+        evidence = _log_likelihood(*match.evidence)
         self._beliefs.update(with_each, *_belief_change(mean, variance + self._form, evidence))
 
     def joint(self, players: Sequence[Player]) -> tuple[Floats, Floats]:
@@ -110,8 +110,8 @@ class Skills(Generic[Player]):
 
 
 @lru_cache(maxsize=4096)
-def _log_likelihood(won: int, lost: int, in_sets: bool) -> Floats:
-    return won * log_chance(_LOG_ODDS, in_sets) + lost * log_chance(-_LOG_ODDS, in_sets)
+def _log_likelihood(won: int, lost: int, set_length: int) -> Floats:
+    return won * log_chance(_LOG_ODDS, set_length) + lost * log_chance(-_LOG_ODDS, set_length)
 
 
 def _belief_change(mean: Floats, variance: Floats, evidence: Floats) -> tuple[Floats, Floats]:

@@ -50,26 +50,29 @@ def forecast(
     first_to: int,
     constants: Constants = DEFAULT_CONSTANTS,
     in_sets: bool = False,
+    set_length: int = 2,
 ) -> Forecast:
-    """Predict one race to `first_to` games or, with `in_sets`, to that many ft2 sets."""
+    """Predict one race to `first_to` games or, with `in_sets`, to so many sets of `set_length`."""
     uncertainty = _variance(one, constants) + _variance(two, constants) - 2 * _covariance(one, two)
     log_odds = math.log(one.rating / two.rating)
-    return race(log_odds, max(uncertainty, 0) + constants.form, first_to, in_sets)
+    return race(log_odds, max(uncertainty, 0) + constants.form, first_to, in_sets, set_length)
 
 
-def likeliest_score(one: Strength, two: Strength, first_to: int) -> tuple[int, int]:
+def likeliest_score(
+    one: Strength, two: Strength, first_to: int, set_length: int = 1
+) -> tuple[int, int]:
     """Find the likeliest score if both players are as strong as we think.
 
     Uncertainty is left out, as it would make that a shut-out for any two newcomers.
     """
-    scores = race(math.log(one.rating / two.rating), 0, first_to).scores
+    scores = race(math.log(one.rating / two.rating), 0, first_to, True, set_length).scores
     # A race's two closest endings can be exactly as likely as the next.
     return max(scores, key=lambda score: (round(scores[score], 12), min(score)))
 
 
 def win_chances(players: Sequence[Strength], first_to: int, constants: Constants) -> Floats:
     """Give the chance that the player of each row beats that of each column, as `forecast` does."""
-    return chances_to_win(*log_odds_between(players, constants), first_to, False)
+    return chances_to_win(*log_odds_between(players, constants), first_to, 1)
 
 
 def log_odds_between(players: Sequence[Strength], constants: Constants) -> tuple[Floats, Floats]:

@@ -26,7 +26,7 @@ class History(NamedTuple, Generic[Player]):
 
     @property
     def points(self) -> Floats:
-        """Add up each match's two scores. Counting an ft2's sets as reported is our choice."""
+        """Add up each match's two scores. Counting sets with no listed games is our choice."""
         return self.score1 + self.score2
 
 
@@ -35,6 +35,8 @@ def read_history(matches: Iterable[Match[Player]], as_of: date) -> History[Playe
     given = list(matches)
     players, one, two = _number_players(given)
     score1, score2 = _scores(given, "score1"), _scores(given, "score2")
+    for position in np.flatnonzero(_scores(given, "games1") + _scores(given, "games2")):
+        score1[position], score2[position] = given[position].games1, given[position].games2
     age = _ages(given, as_of)
     # `in_played_order` on whole columns, as a rebuild may hold a million matches.
     counted = np.flatnonzero((age >= 0) & (one != two) & (score1 + score2 > 0))

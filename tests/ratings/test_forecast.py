@@ -119,7 +119,7 @@ def test_the_table_holds_the_binomial_chances(first_to, in_sets):
         float(math.comb(played, won)) * share**won * (1 - share) ** (played - won)
         for won in range(first_to, played + 1)
     )
-    found = races.chances_to_win(log_odds, np.zeros(9), first_to, in_sets)
+    found = races.chances_to_win(log_odds, np.zeros(9), first_to, 2 if in_sets else 1)
     assert found == pytest.approx(expected, abs=1e-9)
 
 

@@ -1,5 +1,6 @@
 import pytest
 
+from ratings.formats import Format
 from ratings.score import ScoreError, parse_result
 
 
@@ -7,13 +8,13 @@ from ratings.score import ScoreError, parse_result
     "text", ["30-25", " 30 - 25 ", "30:25", "30対25", "３０ー２５", "30−25", "30–25", "30―25"]
 )
 def test_score(text):
-    assert parse_result(text) == (30, 25, 1)
+    assert parse_result(text)[:3] == (30, 25, 1)
 
 
 @pytest.mark.parametrize("race", ["ft30", "FT 30", "first to 30", "30先", "30本先取", "３０先取"])
 def test_format_before_after_or_apart(race):
     forms = [f"25-30 {race}"], [f"{race} 25-30"], ["25-30", race]
-    assert [parse_result(*form) for form in forms] == [(25, 30, 30)] * 3
+    assert [parse_result(*form)[:3] for form in forms] == [(25, 30, 30)] * 3
 
 
 @pytest.mark.parametrize(
@@ -28,12 +29,12 @@ def test_format_before_after_or_apart(race):
     ],
 )
 def test_what_each_format_allows(text, result):
-    assert parse_result(text) == result
+    assert parse_result(text)[:3] == result
 
 
 def test_the_default_format_yields_to_a_stated_one():
-    assert parse_result("2-1", first_to=2).first_to == 2
-    assert parse_result("2-1 ft1", first_to=2).first_to == 1
+    assert parse_result("2-1", usual=Format(2)).first_to == 2
+    assert parse_result("2-1 ft1", usual=Format(2)).first_to == 1
 
 
 @pytest.mark.parametrize(
@@ -47,7 +48,7 @@ def test_the_default_format_yields_to_a_stated_one():
         (["1000-3"], "too_big"),
         (["0-0"], "no_games"),
         (["2-1 ft0"], "bad_format"),
-        (["2-1", "best of 3"], "bad_format"),
+        (["2-1", "best of 4"], "bad_format"),
         (["2-1 ft2", "ft3"], "two_formats"),
         (["29-25 ft30"], "not_a_race"),
         (["31-28 ft30"], "not_a_race"),
@@ -72,13 +73,13 @@ def test_refusal(typed, problem):
         ("10-7 十先", (10, 7, 10)),
         ("30-25 race to 30", (30, 25, 30)),
         ("Race to 7: 5-7", (5, 7, 7)),
-        ("11-7 9-11 11-5", (2, 1, 1)),
+        ("11-7 9-11 11-5", (2, 1, 2)),
         ("11-7, 9-11, 11-5, 11-3 ft3", (3, 1, 3)),
-        ("2-1 (11-7 9-11 11-5)", (2, 1, 1)),
+        ("2-1 (11-7 9-11 11-5)", (2, 1, 2)),
     ],
 )
 def test_other_ways_to_write_a_result(typed, result):
-    assert parse_result(typed) == result
+    assert parse_result(typed)[:3] == result
 
 
 @pytest.mark.parametrize(

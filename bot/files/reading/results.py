@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from bot.errors import UserError
+from bot.files.format_cells import split_format_cell
 from bot.files.limits import MAX_RESULT_LENGTH, excerpt
 from bot.files.records import RawRow
 from bot.files.score_texts import named_score, untagged
@@ -18,7 +19,8 @@ from bot.files.unplayed import (
     says_rated,
 )
 from bot.text.names import name_key
-from ratings.score import ScoreError, check_result, parse_format, parse_result
+from ratings.formats import PLAIN, Format
+from ratings.score import ScoreError, check_result, parse_result
 from ratings.score_forms import Score, headline, listed_sets, plain, sets_won
 
 _WIN, _LOSS, _DRAW = (1, 0), (0, 1), (1, 1)
@@ -34,7 +36,7 @@ _HALF_EACH = re.compile(r"(?:1[/⁄]2|0?[.,]5) ?[-:] ?(?:1[/⁄]2|0?[.,]5)")
 
 
 class ParsedResult(NamedTuple):
-    """The score of an imported match, and the number of games needed to win it.
+    """An imported match's result, with the fields of a `Result`.
 
     `assumed` names the message, under `sheet.notice`, that tells of any guess made to read it.
     """
@@ -42,6 +44,9 @@ class ParsedResult(NamedTuple):
     score1: int
     score2: int
     first_to: int = 1
+    set_length: int = 0
+    games1: int = 0
+    games2: int = 0
     assumed: str | None = None
 
 
@@ -76,17 +81,22 @@ def _require_played(record: RawRow) -> None:
 def _scored(score1: str, score2: str, score: str, match_format: str) -> ParsedResult | None:
     """Parse an imported row's score cells into a match result. None if blank or 0-0."""
     _require_short(score1, score2, score, match_format)
-    first_to = parse_format(match_format) if match_format.strip() else 1
+    match_format, games = split_format_cell(match_format)
+    played_in = Format.parse(match_format) if match_format else PLAIN
     try:
-        if result := headline(plain(score)):
-            return ParsedResult(*check_result(*result, first_to))
-        if len(sets := listed_sets(plain(score))) > 1:
-            return ParsedResult(*check_result(*sets_won(sets), first_to), assumed="sets")
+        sets = listed_sets(plain(score))
+        if len(sets) > 1 and not headline(plain(score)):
+            if any(one == two for one, two in sets):
+                return ParsedResult(*check_result(*sets_won(sets), played_in), assumed="sets")
+            return ParsedResult(*parse_result(score, match_format), assumed="sets")
         if not is_blank(score):
-            return ParsedResult(*parse_result(score, match_format.strip()))
+            result = parse_result(score, match_format)
+            return ParsedResult(
+                *check_result(result.score1, result.score2, result.format, games or result.games)
+            )
         if is_blank(score1) and is_blank(score2):
             return None
-        return _two_scores(score1, score2, first_to)
+        return _two_scores(score1, score2, played_in, games)
     except ScoreError as error:
         if error.problem == "no_games":
             return None
@@ -99,15 +109,15 @@ def _require_short(*cells: str) -> None:
         raise UserError("sheet.row.long_result", text=excerpt(max(cells, key=len)))
 
 
-def _two_scores(score1: str, score2: str, first_to: int) -> ParsedResult:
+def _two_scores(score1: str, score2: str, played_in: Format, games: Score | None) -> ParsedResult:
     if given_up := next(filter(is_forfeit, (score1, score2)), None):
         raise UserError("sheet.row.forfeit", text=excerpt(given_up))
     marks = [_MARKS.get(name_key(cell)) for cell in (score1, score2)]
     if set(marks) == {_WIN, _LOSS}:
-        return _unscored(_WIN if marks == [_WIN, _LOSS] else _LOSS, first_to)
+        return _unscored(_WIN if marks == [_WIN, _LOSS] else _LOSS, played_in)
     if set(marks) == {_DRAW} or _HALF_EACH.fullmatch(name_key(f"{score1}-{score2}")):
-        return _unscored(_DRAW, first_to)
-    return ParsedResult(*check_result(_number(score1), _number(score2), first_to))
+        return _unscored(_DRAW, played_in)
+    return ParsedResult(*check_result(_number(score1), _number(score2), played_in, games))
 
 
 def _number(cell: str) -> int:
@@ -149,7 +159,7 @@ def _with_winner(record: RawRow, scored: ParsedResult | None) -> ParsedResult:
         return scored
     called_off = any(map(is_unfinished, (record.score, record.score1, record.score2)))
     if verdict and not called_off:
-        return _unscored(verdict, parse_format(record.format) if record.format.strip() else 1)
+        return _unscored(verdict, Format.parse(record.format) if record.format.strip() else PLAIN)
     if not called_off and not is_blank(record.winner):
         raise UserError("sheet.row.unknown_winner", name=excerpt(record.winner))
     is_nil = re.search(r"\d", record.score1 + record.score)
@@ -166,9 +176,9 @@ def _contradicts(verdict: Score, scored: ParsedResult) -> bool:
     return verdict != (_WIN if scored.score1 > scored.score2 else _LOSS)
 
 
-def _unscored(verdict: Score, first_to: int) -> ParsedResult:
+def _unscored(verdict: Score, played_in: Format) -> ParsedResult:
     # A win is one set of an ft2, but it tells nothing of the games in a longer race.
-    return ParsedResult(*verdict, 2 if first_to == 2 else 1, assumed="unscored")
+    return ParsedResult(*verdict, 2 if played_in == Format(2) else 1, assumed="unscored")
 
 
 def _verdict(record: RawRow) -> Score | None:

@@ -78,7 +78,7 @@ def _read(
         if "@" in names or "＠" in names:
             record = _without_addresses(record, addresses)
         try:
-            score1, score2, first_to, assumed = read_result(record)
+            result = read_result(record)
             one = roster.find(record.player1, record.account1)
             two = roster.find(record.player2, record.account2)
             if one is two:
@@ -91,12 +91,12 @@ def _read(
             continue
         except UnclearOrderError as unclear:
             raise unclear.cause from None
+        score1, score2, first_to, set_length, games1, games2, assumed = result
         if assumed:
             rows.assumed[assumed] += 1
         held_in = (record.event and read_event_name(record.event)) or event
-        line = record.line
-        fields = line, played_at, written_at, one, two, score1, score2, first_to, timed, held_in
-        rows.entries.append(_make_entry(fields))
+        fields = record.line, played_at, written_at, one, two, score1, score2, first_to, timed
+        rows.entries.append(_make_entry((*fields, held_in, set_length, games1, games2)))
     shared = sum(len(each) > 1 for each in addresses.values())
     rows.assumed += Counter(addresses=len(addresses), shared_names=shared)
     return rows

@@ -13,9 +13,10 @@ from bot.store.events.results import LoggedMatch
 from bot.store.matches.records import StoredMatch
 from bot.store.sqlite.db import Db
 from ratings.events.draw import Fixture
-from ratings.events.fit import Fit, fit
+from ratings.events.fit import Fit, fit, names_no_format
 from ratings.events.meetings import Meeting, Status
-from ratings.score import Result
+from ratings.formats import Format
+from ratings.score import Result, example_score
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,8 +39,8 @@ class Opening:
         return FixtureId(self.state.event.id, self.meeting.fixture.number)
 
     @property
-    def first_to(self) -> int | None:
-        return self.meeting.fixture.first_to
+    def format(self) -> Format | None:
+        return self.meeting.fixture.format
 
     @property
     def status(self) -> Status:
@@ -47,8 +48,8 @@ class Opening:
 
     def in_its_format(self, result: Result) -> Result:
         """Give a result that names no format the fixture's, if it can be one of that format."""
-        if self.first_to and fit(result, self.first_to) is not Fit.NONE:
-            return result._replace(first_to=self.first_to)
+        if self.format and names_no_format(result) and fit(result, self.format) is not Fit.NONE:
+            return result.in_format(self.format)
         return result
 
 
@@ -87,27 +88,34 @@ async def prospects(
     """
     possible, held_match_id, misfit = [], None, None
     for opening in await _open_between(db, ladder_id, one, two):
-        fits = fit(result, opening.first_to) is not Fit.NONE
+        fits = fit(result, opening.format) is not Fit.NONE
         event, is_draw = opening.state.event, result.score1 == result.score2
         if fits and opening.status is Status.ON_HOLD:
             held_match_id = opening.state.results[opening.id.number].match_id
-            misfit = Misfit(event.id, "on_hold", opening.first_to)
+            misfit = Misfit(event.id, "on_hold", opening.format)
         elif fits and opening.id == named:
             return Prospects([opening], opening)
         elif fits:
             possible.append(opening)
         elif opening.id == named:
-            key = "event.needs_winner" if is_draw else "event.does_not_fit"
-            raise UserError(key, name=event.name, first_to=opening.first_to)
+            raise _refusal(event, opening.format)
         else:
-            misfit = misfit or Misfit(event.id, "draw" if is_draw else "score", opening.first_to)
+            misfit = misfit or Misfit(event.id, "draw" if is_draw else "score", opening.format)
     exact = [
         it
         for it in possible
-        if it.status is Status.PLAYABLE and fit(result, it.first_to) is Fit.EXACT
+        if it.status is Status.PLAYABLE and fit(result, it.format) is Fit.EXACT
     ]
     is_certain = len(possible) == len(exact) == 1 and not named
     return Prospects(possible, exact[0] if is_certain else None, held_match_id, misfit)
+
+
+def _refusal(event: Event, wanted: Format | None) -> UserError:
+    """Say what a fixture's score must be."""
+    if not wanted:
+        return UserError("event.needs_winner", name=event.name)
+    example = example_score(wanted)
+    return UserError("score.not_the_fixture", name=event.name, format=wanted, example=example)
 
 
 async def _open_between(db: Db, ladder_id: int, one: int, two: int) -> list[Opening]:

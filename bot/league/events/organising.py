@@ -16,6 +16,7 @@ from bot.store.sqlite.store import Store
 from bot.text.names import name_key
 from ratings.events.draw import StyleName
 from ratings.events.styles import STYLES
+from ratings.formats import Format
 
 MOST_OPEN = 25
 
@@ -33,7 +34,11 @@ async def create(
     ladders.require_active(ladder)
     if terms.finals and STYLES[style].HAS_TABLE:
         raise UserError("event.league_has_no_finals")
-    if terms.finals and int(terms.finals[2:]) < int((terms.format or "ft1")[2:]):
+    if (
+        terms.finals
+        and Format.parse(terms.finals).games_to_win
+        < Format.parse(terms.format or "ft1").games_to_win
+    ):
         raise UserError("event.finals_shorter")
     async with store.write() as db:
         await _require_room(db, request.server_id)

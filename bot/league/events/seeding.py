@@ -21,6 +21,7 @@ from bot.store.sqlite.store import Store
 from bot.text.names import name_key
 from ratings.events.planning import make_draw
 from ratings.forecast import UNKNOWN, seeding_scores
+from ratings.formats import Format
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,8 +80,10 @@ async def start(store: Store, request: Request, event_id: int, stamp: int) -> Se
             return await _seed(db, event, request.now)
         await participants.set_seeds(db, event.id, [each.player_id for each in field])
         assert event.style, "an event from a file has no sign-up"
-        formats = (int(it[2:]) if it else None for it in (event.terms.format, event.terms.finals))
-        draw = make_draw(event.style, len(field), *formats)
+        usual, finals = (
+            Format.parse(it) if it else None for it in (event.terms.format, event.terms.finals)
+        )
+        draw = make_draw(event.style, len(field), usual, finals, event.terms.finals_from)
         await draws.add(db, event.id, draw)
         await events.update(db, event.id, {"stage": "running", "started_at": request.now})
         await posts.mark_outdated(db, request.server_id, event.id, request.now)

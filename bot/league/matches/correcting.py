@@ -26,7 +26,8 @@ from bot.store.matches.records import State, StoredMatch
 from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import Store
 from ratings import Match
-from ratings.score import Result, check_result, parse_format, parse_result
+from ratings.formats import Format
+from ratings.score import Result, check_result, parse_result
 
 
 @dataclass(frozen=True, slots=True)
@@ -171,7 +172,7 @@ async def _prospects(
     db: Db, ladder: Ladder, entered: Match[int], named: FixtureId | None
 ) -> Prospects:
     """Compare a match with its players' fixtures. One from before its event's day fills none."""
-    result = Result(entered.score1, entered.score2, entered.first_to)
+    result = Result(*entered[3:])
     found = await fixtures.prospects(db, ladder.id, entered.player1, entered.player2, result, named)
     if named and not found.certain:
         raise UserError("event.fixture_gone")
@@ -265,16 +266,24 @@ async def _settle_time(
 
 
 def _edited_result(match: StoredMatch, typed: Edit) -> Result:
+    old = match.result
     if typed.score:
-        return parse_result(typed.score, typed.match_format, first_to=match.first_to)
-    first_to = parse_format(typed.match_format) if typed.match_format else match.first_to
-    return check_result(match.score1, match.score2, first_to)
+        new = parse_result(typed.score, typed.match_format, usual=old.format)
+        # Typing the same sets again without their games takes none away.
+        return old if new == Result(old.score1, old.score2, *old.format) else new
+    if not typed.match_format:
+        return old
+    played_in = Format.parse(typed.match_format)
+    return check_result(
+        old.score1, old.score2, played_in, old.games if played_in.counts_sets else None
+    )
 
 
 def _facts(match: StoredMatch) -> dict[str, Any]:
+    games = f" ({match.games1}-{match.games2})" if match.result.games else ""
     return {
-        "score": f"{match.score1}-{match.score2}",
-        "format": f"ft{match.first_to}",
+        "score": f"{match.score1}-{match.score2}{games}",
+        "format": str(match.result.format),
         "date": match.played_at.isoformat(),
         "state": match.state,
     }

@@ -19,6 +19,7 @@ from bot.store.players import players
 from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import Store
 from ratings.events.meetings import Status
+from ratings.formats import PLAIN
 from ratings.score import Result
 
 
@@ -58,9 +59,9 @@ async def detach(store: Store, request: Request, number: int, *, is_staff: bool)
                 result.took_format
                 and tag
                 and tag.fixture
-                and tag.fixture.first_to == match.first_to
+                and tag.fixture.format == match.result.format
             ):
-                await _set_result(db, request, match, match.result._replace(first_to=1))
+                await _set_result(db, request, match, match.result.in_format(PLAIN))
             await fixtures.retract(db, request, event, result)
             is_news = not (is_staff or could_undo)
             await audit.record(db, request, "event_casual", alert=is_news, **details)

@@ -17,6 +17,7 @@ from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import Store
 from bot.store.standings import standings
 from ratings import pairing, park
+from ratings.formats import PLAIN, Format
 
 LAPSES_AFTER = timedelta(minutes=30)
 _TRY_EVERY = timedelta(seconds=30)
@@ -24,7 +25,7 @@ _JUST_PLAYED = timedelta(hours=1)
 
 
 async def join(
-    store: Store, request: Request, ladder: Ladder, first_to: int | None
+    store: Store, request: Request, ladder: Ladder, format: Format | None
 ) -> queue.Ticket | None:
     """Put a member in a ladder's queue, and return the earlier entry that this replaces."""
     ladders.require_active(ladder)
@@ -34,7 +35,7 @@ async def join(
             db, request.server_id, request.account, player_id, "ban.you"
         )
         earlier = await queue.of_player(db, player_id)
-        await queue.join(db, ladder.id, player_id, first_to, request.channel_id, request.now)
+        await queue.join(db, ladder.id, player_id, format, request.channel_id, request.now)
         await jobs.schedule(db, Task.PAIR_QUEUE, ladder.id, ladder.server_id, request.now)
     return earlier
 
@@ -74,7 +75,7 @@ async def _seekers(
         just_played = last.opponent if last and now - last.played_at < _JUST_PLAYED else None
         rating = rated[player].park if player in rated else park.START
         waited = (now - ticket.joined_at) / timedelta(minutes=1)
-        seekers.append(pairing.Seeker(player, rating, waited, ticket.first_to, just_played))
+        seekers.append(pairing.Seeker(player, rating, waited, ticket.format, just_played))
     return seekers
 
 
@@ -85,7 +86,7 @@ async def _announce(
         await queue.leave(db, ticket.player_id)
     # Each player hears of it in the channel where they joined.
     channels = {one.channel_id, two.channel_id}
-    first_to = one.first_to or two.first_to or 1
+    format = one.format or two.format or PLAIN
     paired = [one.player_id, two.player_id]
-    pairing_id = await pairings.add(db, ladder.id, paired, first_to, channels, now)
+    pairing_id = await pairings.add(db, ladder.id, paired, format, channels, now)
     await jobs.schedule(db, Task.POST_PAIRING, pairing_id, ladder.server_id, now)

@@ -183,6 +183,7 @@ async def _placings(db: Db, server_id: int, player_id: int) -> list[dict[str, An
 
 def _match(match: StoredMatch, ladder: str, people: dict[int, Player]) -> dict[str, Any]:
     facts = ["number", "played_at", "score1", "score2", "first_to", "state"]
+    facts += [it for it in ("set_length", "games1", "games2") if getattr(match, it)]
     facts += ["park1", "park2", "elo1", "elo2"] if match.counted else []
     names = {"player1": people[match.player1].name, "player2": people[match.player2].name}
     return {"ladder": ladder, **names, **{fact: getattr(match, fact) for fact in facts}}

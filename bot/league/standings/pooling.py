@@ -195,7 +195,7 @@ async def _reports(db: Db, link: links.PoolMember, people: People) -> list[_Repo
 
     reports = []
     async for rows in pooled.matches(db, link.ladder_id):
-        for match_id, at, entered, one, two, score1, score2, first_to, imported in rows:
+        for match_id, at, entered, one, two, score1, score2, *details, imported in rows:
             versions = [version(at, entered, (score1, score2), imported)]
             for old in former.get(match_id, ()):
                 scores = (
@@ -203,6 +203,6 @@ async def _reports(db: Db, link: links.PoolMember, people: People) -> list[_Repo
                 )
                 versions.append(version(old.played_micros, old.entered_at, scores, imported))
             pair = people.account[one], people.account[two]
-            match = Match(versions[0].at, *pair, score1, score2, first_to)
+            match = Match(versions[0].at, *pair, score1, score2, *details)
             reports.append(_Report(match, versions, bool(imported), {link.ladder_id}))
     return reports

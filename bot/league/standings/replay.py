@@ -61,7 +61,7 @@ def rate(
 ) -> list[timeline.Renumbered]:
     """Rate a batch of matches in Park and Elo, updating `ratings`. Returns the changed figures."""
     rated = zip(batch, play(batch, ratings, season.rules), strict=True)
-    return [(row[0], *numbers) for row, numbers in rated if numbers != row[6:]]
+    return [(row[0], *numbers) for row, numbers in rated if numbers != row[9:]]
 
 
 async def _rate_matches(db: Db, season: Season, start: datetime) -> tuple[int, set[int]]:

@@ -73,8 +73,20 @@ async def export(db: Db, ladder: Ladder, words: Words, now: datetime) -> Export:
     as_of = max(now, matches[-1].played_at) if matches else now
     return Export(
         (
-            Entry(line, at, at, entrants[one], entrants[two], score1, score2, first_to, event=event)
-            for line, (at, one, two, score1, score2, first_to), event in zip(
+            Entry(
+                line,
+                at,
+                at,
+                entrants[one],
+                entrants[two],
+                score1,
+                score2,
+                first_to,
+                True,
+                event,
+                *sets,
+            )
+            for line, (at, one, two, score1, score2, first_to, *sets), event in zip(
                 count(2), matches, in_event
             )
         ),
@@ -104,7 +116,7 @@ def _entrant(player: Player, words: Words) -> Entrant:
 def _records(matches: list[Match[int]]) -> dict[int, list[int]]:
     """Count each player's wins, losses and draws."""
     records: dict[int, list[int]] = defaultdict(lambda: [0, 0, 0])
-    for _, one, two, score1, score2, _ in matches:
+    for _, one, two, score1, score2, *_ in matches:
         for player, own, other in ((one, score1, score2), (two, score2, score1)):
             if own > other:
                 records[player][_WINS] += 1

@@ -17,6 +17,7 @@ from bot.store.players import players
 from bot.store.players.records import Player
 from bot.store.sqlite.db import Db
 from bot.store.standings import standings
+from ratings.formats import PLAIN
 
 _SPELLINGS_SHOWN = 6
 _SECTIONS = {
@@ -122,8 +123,11 @@ def _match(match: Edition, stored: dict[int, Player], server: Server) -> Note:
 
 
 def _score(played: Entry | Edition) -> Note:
-    key = "match.score_and_format" if played.first_to > 1 else "match.score"
-    return Note(key, score1=played.score1, score2=played.score2, first_to=played.first_to)
+    result = played.result
+    key = "match.score" if result.format == PLAIN else "match.score_and_format"
+    return Note(
+        key, score1=result.score1, score2=result.score2, format=Note.of_format(result.format)
+    )
 
 
 def _marked(player: Player) -> Note:

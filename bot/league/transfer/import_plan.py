@@ -217,6 +217,9 @@ def _staged(row: ImportRow, index: dict[Entrant, int], events: dict[str, int]) -
         entry.score2,
         entry.first_to,
         events[entry.event] if entry.event else None,
+        entry.set_length,
+        entry.games1,
+        entry.games2,
     )
     return StagedRow(row.verdict, row.match.id if row.match else None, match)
 

@@ -18,6 +18,7 @@ from bot.store.matches.editions import Edition
 from bot.store.matches.records import State
 from bot.store.players import players
 from bot.store.sqlite.db import Db
+from ratings.formats import PLAIN
 
 _MOST_EARLY_TYPOS = 2
 
@@ -80,7 +81,7 @@ async def compare(
     for row, match_id in zip(rows, copies, strict=True):
         if match_id:
             row.verdict, row.match = RowVerdict.KNOWN, held[match_id]
-    former_formats = {(edition.id, edition.first_to) for edition in former}
+    former_formats = {(edition.id, _telling(edition)) for edition in former}
     sequels = {each.id for each in await imports.applied(db, server.id, limit=-1) if each.known}
     comparer = _Comparer(rows, list(held.values()), server, people, erased)
     comparer.find_duplicates()
@@ -97,6 +98,10 @@ async def compare(
 def _regrouped(match: Edition, moved: dict[int, int]) -> Edition:
     one, two = match.player1, match.player2
     return match._replace(player1=moved.get(one, one), player2=moved.get(two, two))
+
+
+# A match's format and its listed games, whichever player comes first.
+_Telling = tuple[int, int, frozenset[int]]
 
 
 class _Comparer:
@@ -157,16 +162,17 @@ class _Comparer:
         return {source for source in repeated if repeated[source] >= 2 * lacking[source]}
 
     def find_corrections(
-        self, sources: set[int | None], former_formats: set[tuple[int, int]]
+        self, sources: set[int | None], former_formats: set[tuple[int, _Telling]]
     ) -> None:
         """Mark a later edition's rows whose score, format, date or one name changed."""
         for row in self._rows:
-            match, first_to = row.match, row.entry.first_to
+            match = row.match
             if not match or match.import_id not in sources or _is_gone(match):
                 continue
-            # A file with no format column says nothing about formats.
-            new_format = first_to not in (1, match.first_to)
-            reformatted = new_format and (match.id, first_to) not in former_formats
+            reformatted = (
+                _tells_more(row.entry, match)
+                and (match.id, _telling(row.entry)) not in former_formats
+            )
             if row.verdict is RowVerdict.REMATCH or (
                 row.verdict is RowVerdict.KNOWN and reformatted
             ):
@@ -277,3 +283,17 @@ def _is_gone(match: Edition) -> bool:
     A copy that was set aside is still what its file's row stands for.
     """
     return match.state.taken_back and match.state != State.DUPLICATE
+
+
+def _telling(played: Entry | Edition) -> _Telling:
+    return played.first_to, played.set_length, frozenset((played.games1, played.games2))
+
+
+def _tells_more(entry: Entry, match: Edition) -> bool:
+    """Tell whether an imported row gives a stored match another format, or other games."""
+    if entry.games1 or entry.games2:
+        # Lists of sets used to be imported as bare scores, and the same file must change nothing.
+        was_bare = not (match.set_length or match.games1 or match.games2)
+        return not was_bare and _telling(entry) != _telling(match)
+    # A file with no format column says nothing about formats.
+    return (entry.first_to, entry.set_length) not in (PLAIN, (match.first_to, match.set_length))

@@ -149,8 +149,9 @@ class RowWriter:
                 other,
                 first_to,
                 event_ids.get(event),
+                *sets,
             )
-            for played_at, written_at, one, two, own, other, first_to, event in staged
+            for played_at, written_at, one, two, own, other, first_to, event, *sets in staged
         ]
 
     async def _enrol(self, entrants: list[Entrant]) -> list[int]:

@@ -14,6 +14,7 @@ from bot.site.pages.ranking_pages import Rankings
 from bot.site.people import PublicPlayer
 from bot.site.scene import PageLink, Scene
 from bot.site.standings import SeasonRecord
+from ratings.formats import PLAIN, Format
 from ratings.replay import NEWCOMER
 from ratings.systems import RUNNING, System, shown
 
@@ -30,7 +31,7 @@ class MatchRow(NamedTuple):
     opponent: PublicPlayer
     own: int
     other: int
-    first_to: int
+    format: Format | None
     event: PageLink | None
     park: int
     park_change: int
@@ -133,6 +134,7 @@ def _careers(scene: Scene) -> dict[int, list[MatchRow]]:
     for match, day in zip(scene.matches, scene.days, strict=True):
         played_at = match.played_at.astimezone(zone).replace(tzinfo=None)
         event = scene.event_links.get(match.event_id or 0)
+        played_in = Format(match.first_to, match.set_length)
         for side in (match, match.turned()):
             played = MatchRow(
                 played_at=played_at,
@@ -140,7 +142,7 @@ def _careers(scene: Scene) -> dict[int, list[MatchRow]]:
                 opponent=scene.cast[side.player2],
                 own=side.score1,
                 other=side.score2,
-                first_to=side.first_to,
+                format=None if played_in == PLAIN else played_in,
                 event=event,
                 park=side.park1,
                 park_change=side.park_change,

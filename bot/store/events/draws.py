@@ -6,7 +6,7 @@ from typing import Any
 from bot.store.sqlite.db import Db, columns
 from ratings.events.draw import Draw, Fixture, Phase, Section, Source
 
-_COLUMNS = "number, phase, section, round, rounds_left, kind1, of1, kind2, of2, first_to"
+_COLUMNS = "number, phase, section, round, rounds_left, kind1, of1, kind2, of2, format"
 _SECTIONS = {section.value: section for section in Section}
 
 
@@ -35,7 +35,7 @@ async def put_fixtures(db: Db, event_id: int, fixtures: Sequence[Fixture]) -> No
     """Store fixtures, in place of any with the same numbers."""
     await db.run_many(
         f"INSERT OR REPLACE INTO fixtures (event_id, {_COLUMNS}) VALUES ({', '.join('?' * 11)})",
-        [(event_id, *it[:5], *it.one, *it.two, it.first_to) for it in fixtures],
+        [(event_id, *it[:5], *it.one, *it.two, it.format) for it in fixtures],
     )
 
 
@@ -45,6 +45,6 @@ async def remove(db: Db, event_id: int) -> None:
 
 
 def _read(*row: Any) -> Fixture:
-    number, phase, section, in_round, rounds_left, kind1, of1, kind2, of2, first_to = row
+    number, phase, section, in_round, rounds_left, kind1, of1, kind2, of2, format = row
     one, two = Source(kind1, of1), Source(kind2, of2)
-    return Fixture(number, phase, _SECTIONS[section], in_round, rounds_left, one, two, first_to)
+    return Fixture(number, phase, _SECTIONS[section], in_round, rounds_left, one, two, format)

@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 from ratings.events.draw import StyleName
 from ratings.events.meetings import Outcome
+from ratings.formats import Format
 
 Stage = Literal["signup", "running", "finished", "cancelled"]
 Review = Literal["to_ask", "asked", "kept"]
@@ -129,7 +130,7 @@ class Misfit(NamedTuple):
 
     event_id: int
     cause: Literal["draw", "score", "on_hold"]
-    first_to: int | None
+    format: Format | None
 
 
 class Finish(NamedTuple):

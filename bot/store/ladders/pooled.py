@@ -9,12 +9,12 @@ from bot.store.sqlite.db import Db
 def matches(db: Db, ladder_id: int) -> AsyncIterator[list[Any]]:
     """Read a ladder's counted matches, oldest first.
 
-    A row is the id, the times as played and as entered in microseconds, the players, scores and
-    format, and whether it was imported.
+    A row is the id, the times as played and as entered in microseconds, the players, the
+    result's fields, and whether it was imported.
     """
     sql = """
         SELECT id, +played_at, entered_at, player1, player2, score1, score2, first_to,
-            import_id IS NOT NULL
+            set_length, games1, games2, import_id IS NOT NULL
         FROM matches WHERE ladder_id = ? AND counted = 1 ORDER BY played_at, id
     """
     return db.batches(sql, ladder_id)

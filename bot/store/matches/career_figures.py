@@ -123,8 +123,9 @@ async def stamp(db: Db, ladder_id: int, player_id: int, since: datetime) -> byte
     """
     digest = sha256()
     sql = f"""
-        SELECT printf('%d %d %d %d %d %d %d %!.17g %d,', match_id, played_at, opponent,
-            own, other, first_to, park, elo, opponent_park_before) {_CAREER} AND played_at >= ?3
+        SELECT printf('%d %d %d %d %d %d %d %d %!.17g %d,', match_id, played_at, opponent,
+            own, other, first_to, set_length, park, elo, opponent_park_before)
+        {_CAREER} AND played_at >= ?3
     """
     async for rows in db.batches(sql, ladder_id, player_id, since):
         digest.update("".join(line for (line,) in rows).encode())

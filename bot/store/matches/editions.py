@@ -7,9 +7,10 @@ from bot.store.ladders.records import Ladder
 from bot.store.matches.records import State
 from bot.store.players.players import root_of
 from bot.store.sqlite.db import Db, from_micros
+from ratings.score import Result
 
 _FACTS = """
-    played_at, score1, score2, first_to,
+    played_at, score1, score2, first_to, set_length, games1, games2,
     entered_at, entered1, entered2, entered_score1, entered_score2
 """
 
@@ -30,11 +31,20 @@ class Edition(NamedTuple):
     score1: int
     score2: int
     first_to: int
+    set_length: int
+    games1: int
+    games2: int
     entered_at: int
     entered1: int
     entered2: int
     entered_score1: int
     entered_score2: int
+
+    @property
+    def result(self) -> Result:
+        return Result(
+            self.score1, self.score2, self.first_to, self.set_length, self.games1, self.games2
+        )
 
     @property
     def played_at(self) -> datetime:
@@ -66,7 +76,8 @@ def _edition_columns(it: str) -> str:
     return f"""
         matches.id, number, matches.import_id, state, +{it}.played_at,
         {root_of(f"{it}.entered1")}, {root_of(f"{it}.entered2")},
-        {it}.score1, {it}.score2, {it}.first_to, {it}.entered_at, {it}.entered1, {it}.entered2,
+        {it}.score1, {it}.score2, {it}.first_to, {it}.set_length, {it}.games1, {it}.games2,
+        {it}.entered_at, {it}.entered1, {it}.entered2,
         {it}.entered_score1, {it}.entered_score2
     """
 

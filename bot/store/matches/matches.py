@@ -30,22 +30,25 @@ class NewMatch(NamedTuple):
     score2: int
     first_to: int
     event_id: int | None = None
+    set_length: int = 0
+    games1: int = 0
+    games2: int = 0
 
     @classmethod
     def of(cls, one: int, two: int, result: Result, played_at: datetime) -> "NewMatch":
         """Build a match whose `entered_at` is the time at which it was played."""
         micros = to_micros(played_at)
-        return cls(micros, micros, one, two, *result)
+        return cls(micros, micros, one, two, *result[:3], None, *result[3:])
 
 
 # The columns that a NewMatch fills, and the values of all but the last when it is `given`.
 _ENTERED = """
-    played_at, entered_at, entered1, entered2, score1, score2, first_to,
+    played_at, entered_at, entered1, entered2, score1, score2, first_to, set_length, games1, games2,
     entered_score1, entered_score2, player1, player2, event_id
 """
 _AS_ENTERED = f"""
     given.played_at, given.entered_at, given.player1, given.player2, given.score1, given.score2,
-    given.first_to, given.score1, given.score2,
+    given.first_to, given.set_length, given.games1, given.games2, given.score1, given.score2,
     {root_of("given.player1")}, {root_of("given.player2")}
 """
 
@@ -192,7 +195,7 @@ async def amend(db: Db, match_id: int, result: Result, played_at: datetime) -> N
     """Correct a match's result and time, keeping what it was as an edition."""
     await editions.keep(db, match_id, import_id=None)
     await db.run(
-        "UPDATE matches SET score1 = ?, score2 = ?, first_to = ?, played_at = ? WHERE id = ?",
+        f"UPDATE matches SET ({columns(Result)}, played_at) = (?, ?, ?, ?, ?, ?, ?) WHERE id = ?",
         *result,
         played_at,
         match_id,

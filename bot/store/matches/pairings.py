@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from bot.store.players.players import root_of
 from bot.store.sqlite.db import Db
+from ratings.formats import Format
 
 _SELECT = f"""
     SELECT id, ladder_id, {root_of("player1")} AS one, {root_of("player2")} AS two,
-        first_to, paired_at, match_id
+        format, paired_at, match_id
     FROM pairings
 """
 
@@ -22,7 +23,7 @@ class Pairing:
     ladder_id: int
     player1: int
     player2: int
-    first_to: int
+    format: Format
     paired_at: datetime
     match_id: int | None
 
@@ -35,15 +36,15 @@ class PairingPost(NamedTuple):
 
 
 async def add(
-    db: Db, ladder_id: int, players: list[int], first_to: int, channels: set[int], now: datetime
+    db: Db, ladder_id: int, players: list[int], format: Format, channels: set[int], now: datetime
 ) -> int:
     """Store a pairing with the channels in which to post it, and return its id."""
     pairing_id: int = await db.value(
-        "INSERT INTO pairings (ladder_id, player1, player2, first_to, paired_at)"
+        "INSERT INTO pairings (ladder_id, player1, player2, format, paired_at)"
         " VALUES (?, ?, ?, ?, ?) RETURNING id",
         ladder_id,
         *players,
-        first_to,
+        format,
         now,
     )
     await db.run_many(

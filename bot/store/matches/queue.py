@@ -4,30 +4,31 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from bot.store.sqlite.db import Db, columns
+from ratings.formats import Format
 
 
 @dataclass(frozen=True, slots=True)
 class Ticket:
-    """A player's place in the queue. With no `first_to`, they accept any format."""
+    """A player's place in the queue. With no `format`, they accept any."""
 
     id: int
     ladder_id: int
     player_id: int
-    first_to: int | None
+    format: Format | None
     channel_id: int
     joined_at: datetime
 
 
 async def join(
-    db: Db, ladder_id: int, player_id: int, first_to: int | None, channel_id: int, now: datetime
+    db: Db, ladder_id: int, player_id: int, format: Format | None, channel_id: int, now: datetime
 ) -> None:
     """Put a player at the back of a ladder's queue, in place of any ticket that they hold."""
     await db.run(
-        "INSERT OR REPLACE INTO queue (ladder_id, player_id, first_to, channel_id, joined_at)"
+        "INSERT OR REPLACE INTO queue (ladder_id, player_id, format, channel_id, joined_at)"
         " VALUES (?, ?, ?, ?, ?)",
         ladder_id,
         player_id,
-        first_to,
+        format,
         channel_id,
         now,
     )

@@ -51,6 +51,9 @@ class StoredMatch:
     score1: int
     score2: int
     first_to: int
+    set_length: int
+    games1: int
+    games2: int
     state: State
     counted: bool
     import_id: int | None
@@ -66,7 +69,9 @@ class StoredMatch:
     @property
     def result(self) -> Result:
         """Give the score and format, player 1's number first."""
-        return Result(self.score1, self.score2, self.first_to)
+        return Result(
+            self.score1, self.score2, self.first_to, self.set_length, self.games1, self.games2
+        )
 
     @property
     def is_players_own_report(self) -> bool:
@@ -95,6 +100,9 @@ class Side:
     own: int
     other: int
     first_to: int
+    set_length: int
+    own_games: int
+    other_games: int
     park: int
     park_change: int
     elo: float
@@ -105,7 +113,9 @@ class Side:
     @property
     def result(self) -> Result:
         """Give the score and format, this player's number first."""
-        return Result(self.own, self.other, self.first_to)
+        return Result(
+            self.own, self.other, self.first_to, self.set_length, self.own_games, self.other_games
+        )
 
     @property
     def outcome(self) -> Literal["win", "draw", "loss"]:

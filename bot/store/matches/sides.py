@@ -12,6 +12,7 @@ _OF_PLAYER = """
         AND (?3 IS NULL OR opponent = ?3) AND (?4 IS NULL OR event_id = ?4)
 """
 _IN_PERIOD = "FROM sides WHERE ladder_id = ?1 AND played_at > ?2 AND played_at <= ?3"
+_IN_SETS = "(set_length > 1 OR (first_to, set_length) = (2, 0) OR own_games + other_games > 0)"
 _NOT_HIDDEN = "NOT IN (SELECT value FROM json_each(?4))"
 
 
@@ -78,8 +79,8 @@ async def record(
     """Add up a player's matches against one opponent, in one event, or both."""
     sql = f"""
         SELECT total(own > other), total(own < other), total(own = other),
-            total(own * (first_to != 2)), total(other * (first_to != 2)),
-            total(own * (first_to = 2)), total(other * (first_to = 2))
+            total(iif({_IN_SETS}, own_games, own)), total(iif({_IN_SETS}, other_games, other)),
+            total(own * {_IN_SETS}), total(other * {_IN_SETS})
         {_OF_PLAYER}
     """
     [totals] = await db.run(sql, ladder_id, player_id, opponent, event_id)

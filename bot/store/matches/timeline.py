@@ -7,16 +7,16 @@ from typing import Any, NamedTuple
 from bot.store.sqlite.db import BATCH, DAWN, DUSK, Db, from_micros, to_micros
 from ratings import Match
 
-_RESULT = "player1, player2, score1, score2, first_to"
+_RESULT = "player1, player2, score1, score2, first_to, set_length, games1, games2"
 # Both players' Puyo Park ratings after a match and player 1's change; then the same for Elo.
 _NUMBERS = "park1, park2, park_change, elo1, elo2, elo_change"
 
 # A match's id and its numbers.
 Renumbered = tuple[int, int, int, int, float, float, float]
 
-# A match's id, players, scores and format, then its numbers. It stays a bare row, because the
+# A match's id, players and result, then its numbers. It stays a bare row, because the
 # replay's inner loop is most of what a correction costs.
-ReplayRow = tuple[int, int, int, int, int, int, int, int, int, float, float, float]
+ReplayRow = tuple[int, int, int, int, int, int, int, int, int, int, int, int, float, float, float]
 
 
 class Span(NamedTuple):

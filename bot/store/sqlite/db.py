@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 import aiosqlite
 
 from bot.errors import UserError
+from ratings.formats import Format
 from ratings.park import Rules
 
 T = TypeVar("T")
@@ -62,6 +63,8 @@ sqlite3.register_adapter(list, json.dumps)
 sqlite3.register_adapter(set, lambda values: json.dumps(sorted(values)))
 sqlite3.register_adapter(frozenset, lambda values: json.dumps(sorted(values)))
 sqlite3.register_adapter(Rules, lambda rules: json.dumps(asdict(rules)))
+sqlite3.register_adapter(Format, str)
+sqlite3.register_converter("FORMAT", lambda raw: Format.parse(raw.decode()))
 sqlite3.register_converter("INSTANT", lambda raw: from_micros(int(raw)))
 sqlite3.register_converter("DAY", lambda raw: date.fromisoformat(raw.decode()))
 sqlite3.register_converter("FLAG", lambda raw: raw != b"0")

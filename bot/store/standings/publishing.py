@@ -17,6 +17,9 @@ class RatedMatch(NamedTuple):
     score1: int
     score2: int
     first_to: int
+    set_length: int
+    games1: int
+    games2: int
     event_id: int | None
     park1: int
     park2: int
@@ -34,6 +37,9 @@ class RatedMatch(NamedTuple):
             score1=self.score2,
             score2=self.score1,
             first_to=self.first_to,
+            set_length=self.set_length,
+            games1=self.games2,
+            games2=self.games1,
             event_id=self.event_id,
             park1=self.park2,
             park2=self.park1,

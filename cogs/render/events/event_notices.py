@@ -58,9 +58,11 @@ def call_to_play(view: EventView, pairings: Sequence[Sequence[int]], words: Word
         meeting = view.state.meetings[number] if number < len(view.state.meetings) else None
         if not meeting or {meeting.one, meeting.two} != set(seeds):
             continue
-        first_to = meeting.fixture.first_to
+        played_in = meeting.fixture.format
         heading = text.join(
-            " · ", round_name(meeting.fixture, words), f"ft{first_to}" if first_to else None
+            " · ",
+            round_name(meeting.fixture, words),
+            text.match_format(played_in, words) if played_in else None,
         )
         if meeting in view.state.playable:
             due.append(number)

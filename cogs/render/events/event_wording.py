@@ -7,6 +7,7 @@ from bot.text.i18n import Words
 from cogs.render import text
 from cogs.render.limits import BUTTON_LABEL
 from ratings.events.meetings import NOBODY, Meeting, Status
+from ratings.formats import Format
 
 
 def title(view: EventView, words: Words) -> str:
@@ -22,8 +23,10 @@ def terms(view: EventView, words: Words) -> str:
         words("event.players", count=len(view.state.field) or len(view.finishes))
         if event.style or view.finishes
         else None,
-        event.terms.format,
-        words("event.finals", first_to=event.terms.finals[2:]) if event.terms.finals else None,
+        event.terms.format and text.match_format(Format.parse(event.terms.format), words),
+        words("event.finals", format=text.match_format(Format.parse(event.terms.finals), words))
+        if event.terms.finals
+        else None,
     )
 
 

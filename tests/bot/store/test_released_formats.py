@@ -17,6 +17,7 @@ from bot.store.players import players
 from bot.store.sqlite import schema
 from bot.store.sqlite.store import open_store, snapshot
 from ratings.events.planning import make_draw
+from ratings.formats import Format
 from tests.club import A_WEDNESDAY
 
 SAMPLES = Path(__file__).parent / "released"
@@ -133,8 +134,8 @@ async def test_events_of_format_2_keep_their_pairings_and_are_not_announced_agai
         for event_id, (style, size) in enumerate(held, 100):
             draw = await draws.of_event(store.reader, event_id)
             if style == "league":
-                pairs = [(it.one.of, it.two.of) for it in draw.fixtures if it.first_to == 2]
+                pairs = [(it.one.of, it.two.of) for it in draw.fixtures if it.format == Format(2)]
                 assert pairs == list(combinations(range(size), 2))
             else:
-                assert draw == make_draw(style, size, 2, 3), (style, size)
+                assert draw == make_draw(style, size, Format(2), Format(3)), (style, size)
     assert rows(path, "SELECT event_id, kind, subject FROM event_posts") == [(1, "result", "[1]")]

@@ -17,7 +17,7 @@ async def test_sixteen_play_a_double_with_two_staff_commands(club):
     while playable := (await view(club)).state.playable:
         for meeting in playable:
             better, worse = (members[seed] for seed in sorted((meeting.one, meeting.two)))
-            score = f"{meeting.fixture.first_to}-1"
+            score = f"{meeting.fixture.format.first_to}-1"
             shown = await club(better, f"/report @{worse} {score}")
             if "Event match" not in shown:  # The two have met before, with this score.
                 shown = await club(

@@ -14,6 +14,7 @@ from ratings.events.planning import make_draw
 from ratings.events.progress import Progress
 from ratings.events.styles.knockout import standard_order
 from ratings.forecast import DEFAULT_CONSTANTS, UNKNOWN, Strength, forecast
+from ratings.formats import Format
 
 
 def derive(style, size, outcomes, dropped=()):
@@ -22,7 +23,7 @@ def derive(style, size, outcomes, dropped=()):
 
 def league_of(size, scores, first_to=None, **more):
     """A league with these scores, by pair."""
-    draw = make_draw("league", size, first_to)
+    draw = make_draw("league", size, first_to and Format(first_to))
     number_of = {(it.one.of, it.two.of): it.number for it in draw.fixtures}
     outcomes = {
         number_of[a, b]: Outcome(a, b, a if score[0] > score[1] else b, score)
@@ -170,7 +171,7 @@ def test_the_stories_are_the_widest_upset_and_the_longest_climb():
 def test_title_chances_follow_from_the_forecast(style):
     strengths = [Strength(1.5, 3), Strength(1, 3)]
     p = forecast(*strengths, 3).win_chance
-    event = Progress(make_draw(style, 2, 3), {})
+    event = Progress(make_draw(style, 2, Format(3)), {})
     # In a double the title is a race to two matches.
     expected = p * p * (3 - 2 * p) if style == "double" else p
     chances = title_chances(event, strengths, DEFAULT_CONSTANTS, seed=1)
