@@ -5,8 +5,6 @@ import hashlib
 import json
 import logging
 import pkgutil
-import time
-from collections import deque
 from collections.abc import Awaitable, Callable
 from functools import partial
 from importlib import import_module
@@ -24,6 +22,7 @@ from bot.app.publisher import Publisher
 from bot.league.health import wrong_clock
 from bot.league.ladders import servers
 from bot.league.quotas import DEFAULT_QUOTAS, Quotas
+from bot.runtime.pacing import Pacer
 from bot.runtime.scheduler import Handler, Scheduler
 from bot.runtime.workers import Workers
 from bot.store.jobs.records import Task
@@ -42,8 +41,6 @@ PERMISSIONS = discord.Permissions(
     attach_files=True,
     read_message_history=True,
 )
-# Half of Discord's global limit.
-_BACKGROUND_REQUESTS_PER_SECOND = 25
 _SECONDS_TO_FINISH_REPLIES = 10
 
 # The bot has no use for voice, so the libraries that it would need are not missed.
@@ -86,7 +83,7 @@ class Bot(commands.AutoShardedBot):
             allowed_contexts=app_commands.AppCommandContext(guild=True),
             allowed_installs=app_commands.AppInstallationType(guild=True),
             max_messages=None,
-            # A longer wait fails the one job, which is retried, and does not hold up its lane.
+            # A longer wait fails the one job, which is retried, and lets its server's next one run.
             max_ratelimit_timeout=30,
             shard_count=shard_count,
         )
@@ -106,7 +103,7 @@ class Bot(commands.AutoShardedBot):
         self.command_ids: dict[str, int] = {}
         # One for each interaction in hand, so that stopping can wait for them.
         self._answering: set[asyncio.Task[Any]] = set()
-        self._recent_requests = deque[float](maxlen=_BACKGROUND_REQUESTS_PER_SECOND)
+        self._pacer = Pacer()
 
     @property
     def privacy_url(self) -> str | None:
@@ -171,11 +168,7 @@ class Bot(commands.AutoShardedBot):
 
     async def pace(self) -> None:
         """Wait for a turn to call Discord. Use it before each request that no user awaits."""
-        recent = self._recent_requests
-        now = time.monotonic()
-        turn = max(now, recent[0] + 1) if len(recent) == recent.maxlen else now
-        recent.append(turn)
-        await asyncio.sleep(turn - now)
+        await self._pacer.wait()
 
     async def close(self) -> None:
         """Stop the scheduler, give replies in hand a moment to finish, and disconnect."""

@@ -42,8 +42,11 @@ def _serve() -> None:
     requests, replies = _take_pipes()
     jobs: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=(requests, jobs), daemon=True).start()
-    while True:
-        send(replies, _run_next(jobs))
+    # A reply can be ready just as the bot is killed, before `_listen` has noticed.
+    with suppress(BrokenPipeError):
+        while True:
+            send(replies, _run_next(jobs))
+    os._exit(1)
 
 
 def _take_pipes() -> tuple[BinaryIO, BinaryIO]:

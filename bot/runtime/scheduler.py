@@ -26,6 +26,10 @@ _LAST_RETRY = timedelta(hours=1)
 _LONGEST_SLEEP = timedelta(hours=6)
 _CLOCK_DRIFT = timedelta(hours=1)
 _LONG_TASKS = (Task.REBUILD, Task.FORECAST, Task.WEEKLY_POST)
+# Their jobs mostly wait for Discord, which limits each channel and server separately.
+_DISCORD_LANES = ("events", "messages", "receipts", "boards", "roles")
+# In each of those. It bounds the memory that jobs hold, and the queue for `Bot.pace`.
+SERVERS_AT_ONCE = 32
 
 
 class Later(Exception):
@@ -42,7 +46,8 @@ _TRANSIENT = (Later, UserError, discord.DiscordServerError, discord.RateLimited,
 class Scheduler:
     """Runs each stored job when it is due, and retries those that fail.
 
-    Jobs are divided into lanes, each of which runs one job at a time.
+    Jobs are divided into lanes, each of which runs one job at a time. A lane that talks to Discord
+    runs one for each server, so that a server's rate limit holds up no other.
     """
 
     def __init__(
@@ -56,8 +61,11 @@ class Scheduler:
         # When each sleeping lane will look again; a lane that is looking has no entry.
         self._asleep_until: dict[str, datetime] = {}
         self._alarms = {task.lane: asyncio.Event() for task in Task}
-        # The servers that have had their turn this round, in the lanes whose jobs are long.
-        self._served = {task.lane: set[int]() for task in _LONG_TASKS}
+        # The servers that have a job running, by lane.
+        self._running = {lane: set[int]() for lane in self._alarms}
+        # The servers that have had their turn this round, in the lanes whose jobs can be long.
+        long_lanes = [*_DISCORD_LANES, *(task.lane for task in _LONG_TASKS)]
+        self._served = {lane: set[int]() for lane in long_lanes}
         store.on_scheduled = self._wake
         store.on_settled = self._wake_all
 
@@ -73,24 +81,27 @@ class Scheduler:
         await asyncio.gather(*self._lanes, return_exceptions=True)
 
     async def _serve(self, lane: str) -> None:
-        while True:
-            self._alarms[lane].clear()
-            try:
-                due = await self._run_next(lane)
-            except Exception as error:
-                _report(f"The {lane} lane", error)
-                due = utcnow() + _FIRST_RETRY
-            if due:
-                self._asleep_until[lane] = due
-                await self.sleep(self._alarms[lane], max((due - utcnow()).total_seconds(), 0.001))
-                del self._asleep_until[lane]
+        alarm = self._alarms[lane]
+        async with asyncio.TaskGroup() as group:
+            while True:
+                alarm.clear()
+                try:
+                    due = await self._start_next(lane, group)
+                except Exception as error:
+                    _report(f"The {lane} lane", error)
+                    due = utcnow() + _FIRST_RETRY
+                if due:
+                    self._asleep_until[lane] = due
+                    await self.sleep(alarm, max((due - utcnow()).total_seconds(), 0.001))
+                    del self._asleep_until[lane]
 
-    async def _run_next(self, lane: str) -> datetime | None:
-        """Run a lane's next due job or, with none due, return the time at which to look again."""
+    async def _start_next(self, lane: str, group: asyncio.TaskGroup) -> datetime | None:
+        """Start a lane's next due job or, if none can start, return when to look again."""
+        if len(self._running[lane]) == (SERVERS_AT_ONCE if lane in _DISCORD_LANES else 1):
+            return utcnow() + _LONGEST_SLEEP
         requester.set(NOBODY)
         await self._check_clock()
-        # A job that had to wait for its server's long transaction would hold up the lane.
-        job, now = await jobs.first(self._store.reader, lane, self._store.busy), utcnow()
+        job, now = await self._first(lane, set()), utcnow()
         if not job or job.due_at > now:
             return min(job.due_at, now + _LONGEST_SLEEP) if job else now + _LONGEST_SLEEP
         job = await self._in_turn(job, now)
@@ -99,18 +110,30 @@ class Scheduler:
         retry = min(_FIRST_RETRY * 2 ** min(job.attempts, 10), _LAST_RETRY)
         async with self._store.write() as db:
             version = await jobs.lease(db, job, now + retry)
-        if version is None:
-            return None
+        if version is not None:
+            self._running[lane].add(job.server_id)
+            group.create_task(self._run(job, version))
+        return None
+
+    async def _run(self, job: Job, version: int) -> None:
+        """Run a job that has been leased, and then wake its lane."""
         try:
-            again = await self.handlers[job.task](job, utcnow())
-        except Never:
             again = None
+            with suppress(Never):
+                again = await self.handlers[job.task](job, utcnow())
+            async with self._store.write() as db:
+                await jobs.finish(db, job, version, again)
         except Exception as error:
             _report(f"Job {job.task} {job.subject} of server {job.server_id}", error)
-            return None
-        async with self._store.write() as db:
-            await jobs.finish(db, job, version, again)
-        return None
+        finally:
+            self._running[job.task.lane].remove(job.server_id)
+            self._alarms[job.task.lane].set()
+
+    async def _first(self, lane: str, skipping: set[int]) -> Job | None:
+        """Find a lane's earliest job among the servers that are free to start one."""
+        # A job that had to wait for its server's long transaction would hold up the lane.
+        occupied = self._running[lane] | self._store.busy
+        return await jobs.first(self._store.reader, lane, skipping | occupied)
 
     async def _in_turn(self, first: Job, now: datetime) -> Job:
         """Pick a lane's next job: `first`, unless its server had a turn and another waits."""
@@ -118,7 +141,7 @@ class Scheduler:
         if served is None:
             return job
         if job.server_id in served:
-            other = await jobs.first(self._store.reader, job.task.lane, served | self._store.busy)
+            other = await self._first(job.task.lane, served)
             if other and other.due_at <= now:
                 job = other
             else:

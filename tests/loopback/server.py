@@ -11,6 +11,7 @@ from discord.utils import time_snowflake
 from tests.loopback.exchange import Exchange
 from tests.loopback.gateway import Gateway
 from tests.loopback.guilds import Guild
+from tests.loopback.limits import ChannelLimits
 from tests.loopback.rest import Rest, answer, refusal
 
 TOKEN = "made-up.loopback.token"
@@ -33,6 +34,7 @@ class Discord:
         self.guilds = [Guild(self, number) for number in range(guilds)]
         self.gateway = Gateway(self.guilds)
         self.rest = Rest(self.new_id)
+        self.limits = ChannelLimits()
         self.requests = []
         self.refusals = []
         self._files = {}
@@ -109,7 +111,7 @@ class Discord:
             if request.method == method and request.path.endswith(ending):
                 self._faults.remove((method, ending, fault))
                 return await fault(request, handler)
-        return await handler(request)
+        return await self.limits.apply(request, handler)
 
     async def _where_to_connect(self, request):
         limit = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from tests.benchmarks.interfaces import footprint, neighbours
+from tests.benchmarks.interfaces import footprint, neighbours, rate_limits
 from tests.benchmarks.interfaces.meters import print_heading
 
 ROWS = {
@@ -13,6 +13,7 @@ ROWS = {
     "storage": footprint.storage,
     "memory": footprint.memory,
     "site": neighbours.site,
+    "calls": rate_limits.calls,
 }
 
 
