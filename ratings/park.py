@@ -97,6 +97,10 @@ def changes(rules: Rules) -> Callable[[int, Sequence[int]], int]:
         multiplier = MULTIPLIERS[rules.multiplier](won + lost)
         return side, won / (won + lost), multiplier, 0 in (result.games or result[:2])
 
+    @lru_cache(maxsize=16384)
+    def expected(lead: int) -> float:
+        return expected_share(lead, 0, rules)
+
     def change_by_lead(lead: int, result: Sequence[int]) -> int:
         side, share, multiplier, is_shut_out = weighed(result)
         # Our choice: work from the winner's side (in a draw, the underdog's), so that the order of
@@ -104,7 +108,7 @@ def changes(rules: Rules) -> Callable[[int, Sequence[int]], int]:
         if not side:
             side = -1 if lead > 0 else 1
         # The simulator's change: base * (share taken - share expected) * multiplier.
-        unrounded = rules.base * (share - expected_share(side * lead, 0, rules)) * multiplier
+        unrounded = rules.base * (share - expected(side * lead)) * multiplier
         # Its rounding takes halves upward, which `round` does not, and a shut-out earns at least 1.
         points = math.floor(unrounded + 0.5)
         if is_shut_out:

@@ -33,7 +33,7 @@ DECIDER = on(20, "b", "a", 0, 2)
 
 
 def run(tmp_path, matches, *options, language="en"):
-    lines = [f"{at:%Y-%m-%d},{one},{two},{a},{b}" for at, one, two, a, b, _ in matches]
+    lines = [f"{at:%Y-%m-%d},{one},{two},{a},{b}" for at, one, two, a, b, *_ in matches]
     path = tmp_path / "results.csv"
     path.write_text("\n".join(["date,player1,player2,score1,score2", *lines]), encoding="utf-8")
     return CliRunner().invoke(command, [str(path), *options], obj=Words(language))

@@ -23,7 +23,7 @@ def by_the_book(matches, constants):
     slot = {p: n for n, p in enumerate({p: 0 for m in matches for p in m[1:3]}, 1)}
     mean, covariance = np.zeros(len(slot) + 1), np.diag([0.05] + [constants.newcomer] * len(slot))
     played, last = dict.fromkeys(slot, 0), {}
-    for at, one, two, won, lost, first_to in matches:
+    for at, one, two, won, lost, first_to, *_ in matches:
         gap = np.zeros(len(mean))
         for player, sign in ((one, 1), (two, -1)):
             years = (at - last.get(player, at)) / timedelta(days=365.25)
@@ -60,7 +60,7 @@ def test_strengths_are_those_of_a_plain_kalman_filter():
 
 def test_neither_side_of_a_row_is_favoured():
     matches = league(300, 12, formats=(2, 10))
-    turned = [Match(at, two, one, lost, won, ft) for at, one, two, won, lost, ft in matches]
+    turned = [Match(at, two, one, lost, won, ft) for at, one, two, won, lost, ft, *_ in matches]
     assert fit_constants(turned) == pytest.approx(fit_constants(matches), rel=1e-3)
     ours, theirs = (learn_strengths(each, DEFAULT_CONSTANTS) for each in (matches, turned))
     assert [theirs[p].rating for p in ours] == pytest.approx(

@@ -18,7 +18,7 @@ async def chance(club, options="@bob format:ft10"):
 
 async def test_simulate_gives_the_librarys_chance_after_a_restart(club):
     """The constants are fitted to the first 1.25^20 = 86 matches."""
-    rows = (f"{at:%F %T},{one},{two},{a}-{b}" for at, one, two, a, b, _ in league(100, 6))
+    rows = (f"{at:%F %T},{one},{two},{a}-{b}" for at, one, two, a, b, *_ in league(100, 6))
     await club.load(club.file(*rows))
     await club("admin", "wait 2m", "restart")
     db, now = club.sandbox.bot.store.reader, club.sandbox.env.now()
