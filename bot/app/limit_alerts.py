@@ -17,6 +17,7 @@ ACTIONS = {
     Task.FORECAST: "forecast_stopped",
     Task.WEEKLY_POST: "weekly_post_stopped",
     Task.POST_EVENT: "event_post_stopped",
+    Task.EDIT_EVENT: "event_post_stopped",
 }
 
 

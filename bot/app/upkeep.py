@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from bot.app.publisher import Publisher
 from bot.league import drafts
-from bot.league.events import settling
+from bot.league.events import timetable
 from bot.league.matches import confirmation, matchmaking
 from bot.league.standings import forecasting, world
 from bot.league.transfer import importing, uploading
@@ -41,7 +41,7 @@ def handlers(store: Store, workers: Workers, publisher: Publisher) -> dict[Task,
         Task.FORECAST: lambda job, now: forecasting.refresh(store, workers, job.subject),
         Task.CLOSE_REPORT: lambda job, now: confirmation.close(store, job.subject, now),
         Task.PAIR_QUEUE: lambda job, now: matchmaking.pair_up(store, job.subject, now),
-        Task.ADVANCE_EVENT: lambda job, now: settling.advance(
+        Task.ADVANCE_EVENT: lambda job, now: timetable.advance(
             store, job.server_id, job.subject, now
         ),
         Task.DROP_PREVIEW: lambda job, now: importing.expire(store, job.subject),

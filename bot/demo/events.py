@@ -6,6 +6,7 @@ from datetime import timedelta
 from itertools import count
 
 from bot.league.events import entries, organising, seeding, viewing
+from bot.league.events.plans import EventPlan
 from bot.league.matches import reporting
 from bot.league.matches.reporting import Report
 from bot.league.request import Request
@@ -59,10 +60,10 @@ class Organiser:
     ) -> None:
         store, admin = self.store, self._earlier("admin", ago)
         event = await organising.create(
-            store, admin, self.ladder, title, style, terms, self.language
+            store, admin, self.ladder, title, EventPlan(style, terms), self.language
         )
         for name in names:
-            await entries.join(store, self._earlier(name, ago), event.id)
+            await entries.join(store, self._earlier(name, ago), event.id, (), check_in=False)
         seeded = await seeding.preview(store, admin, event.id)
         await seeding.start(store, admin, event.id, seeded.stamp)
         for played in count():

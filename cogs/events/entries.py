@@ -1,43 +1,115 @@
-"""Join and Leave, /event add and /event drop."""
+"""Joining, checking in and withdrawing, /event add and /event drop."""
 
-from discord import app_commands
+from dataclasses import replace
 
-from bot.league.events import choosing, entries
+from discord import ButtonStyle, app_commands
+
+from bot.errors import UserError
+from bot.league.events import choosing, entries, viewing
 from bot.league.events.entries import Guest
+from bot.store.events.records import Event
+from bot.text.i18n import Words
 from cogs.core.call import Call
 from cogs.core.declare import button, open_to
-from cogs.core.options import EntrantOption, EventOption, PersonOption
+from cogs.core.options import EntrantsOption, EventOption, PersonOption
 from cogs.core.responder import Interaction
 from cogs.flows import consent
 from cogs.render import text
+from cogs.render.limits import TEXT_LENGTH
+from cogs.render.reply import Button, Reply, cancel_button, custom_id, embed
 
 
 @button("event_join")
-async def join(call: Call, event_id: int) -> None:
-    event = await entries.join(call.store, call.request, event_id)
-    await call.say("event.joined", name=text.plain(event.name))
+async def join(call: Call, event_id: int, check_in: bool = False) -> None:
+    words, role_ids = call.words, {role.id for role in call.member.roles}
+    try:
+        event, entry = await entries.join(
+            call.store, call.request, event_id, role_ids, check_in=check_in
+        )
+    except UserError as error:
+        if error.key != "event.needs_role":
+            raise
+        # Worded here, since a refusal's values are escaped and this one is a mention.
+        await call.say(error.key, name=text.plain(error.values["name"]), role=error.values["role"])
+        return
+    name = text.plain(event.name)
+    lines = [words("event.checked_in" if entry.checked_in else "event.joined", name=name)]
+    if event.starts_at and not entry.checked_in:
+        lines.append(words("event.remember_to_check_in"))
+    if entry.waiting:
+        await call.send(Reply(text.lines([*lines, words("event.you_wait")])), private=True)
+    else:
+        await call.send(replace(_rules(event, words), text=text.lines(lines)), private=True)
     await consent.ask_once(call)
+
+
+@button("event_check_in")
+async def check_in(call: Call, event_id: int) -> None:
+    await join(call, event_id, check_in=True)
+
+
+@button("event_rules")
+async def show_rules(call: Call, event_id: int) -> None:
+    """Show an event's rules to an entrant or staff, and to nobody else."""
+    view = await viewing.view(call.store, call.guild.id, event_id)
+    me = await call.player(call.request.account)
+    own = [view.state.field[seed] for seed in view.state.seeds_of(me.id)] if me else []
+    if not call.is_staff and not any(not it.waiting and not it.dropped for it in own):
+        raise UserError("event.rules_are_for_entrants")
+    if not view.event.terms.rules:
+        raise UserError("error.stale_button")
+    await call.send(_rules(view.event, call.words), private=True)
+
+
+def _rules(event: Event, words: Words) -> Reply:
+    rules = event.terms.rules
+    return Reply(embed=embed(words("event.rules"), text.plain(rules)) if rules else None)
 
 
 @button("event_leave")
 async def leave(call: Call, event_id: int) -> None:
-    event = await entries.leave(call.store, call.request, event_id)
-    await call.say("event.left", name=text.plain(event.name))
+    """Take the presser off a sign-up. In a running event, ask them first."""
+    view, words = await viewing.view(call.store, call.guild.id, event_id), call.words
+    name = text.plain(view.event.name)
+    if view.event.stage != "running":
+        await entries.leave(call.store, call.request, event_id)
+        await call.say("event.left", name=name)
+        return
+    me = await call.player(call.request.account)
+    entries.entry_of(view.state, me, "event.you_are_out", "event.you_are_already_out")
+    sure = custom_id("event_withdraw", event_id)
+    buttons = [Button(words("button.withdraw_now"), sure, ButtonStyle.danger), cancel_button(words)]
+    await call.send(Reply(words("event.ask_withdraw", name=name), buttons=buttons), private=True)
+
+
+@button("event_withdraw")
+async def withdraw(call: Call, event_id: int) -> None:
+    event = await entries.leave(call.store, call.agreeing, event_id)
+    await call.update(Reply(call.words("event.withdrew", name=text.plain(event.name))))
 
 
 @app_commands.command()
 @open_to("staff")
 async def add(
-    interaction: Interaction, player: EntrantOption, event: EventOption | None = None
+    interaction: Interaction, player: EntrantsOption, event: EventOption | None = None
 ) -> None:
     call = Call.of(interaction)
     if not event:
-        stored = None if isinstance(player, Guest) else await call.player(player)
+        stored = None if isinstance(player[0], Guest) else await call.player(player[0])
         player_id = stored.id if stored else None
         event = await choosing.to_add_to(call.store, call.guild.id, player_id, call.now)
-    await entries.add(call.store, call.request, event.id, player)
-    key = "event.guest_added" if isinstance(player, Guest) else "event.added"
-    await call.say(key, player=text.plain(player.name), name=text.plain(event.name))
+    outcomes = await entries.add(call.store, call.request, event.id, player)
+    words, refused, added = call.words, [], []
+    for who, outcome in zip(player, outcomes, strict=True):
+        name = text.plain(who.name)
+        if isinstance(outcome, UserError):
+            refused.append(words("labelled", label=name, value=text.explain(outcome.note, words)))
+        else:
+            if isinstance(who, Guest):
+                name = words("event.as_guest", player=name)
+            added.append(words(f"event.added.{outcome}", player=name, name=text.plain(event.name)))
+    hint = [words("event.guest_hint")] if any(isinstance(it, Guest) for it in player) else []
+    await call.send(Reply(text.within(refused + added + hint, TEXT_LENGTH, words)), private=True)
 
 
 @app_commands.command()

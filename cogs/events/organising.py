@@ -1,15 +1,18 @@
 """/event create, start, finish and cancel."""
 
+from typing import Literal
+
 from discord import ButtonStyle, app_commands
 from discord.app_commands import Range
 
-from bot.league.events import choosing, organising, posts, seeding, viewing
+from bot.league.events import choosing, organising, posts, seeding, timetable, viewing
+from bot.league.events.plans import EventPlan
 from bot.league.standings import forecasting
 from bot.store.events.records import Event, Terms
 from cogs.core import channels, forms
 from cogs.core.call import Call
 from cogs.core.declare import button, open_to
-from cogs.core.options import EventOption, LadderOption, Text
+from cogs.core.options import EventOption, LadderOption, StartOption, Text
 from cogs.core.responder import Interaction
 from cogs.render import text
 from cogs.render.events import event_notices, event_overview
@@ -27,13 +30,17 @@ async def create(
     format: Text | None = None,
     finals: Text | None = None,
     ladder: LadderOption | None = None,
+    start: StartOption | None = None,
+    repeat: Literal["weekly", "fortnightly", "monthly"] | None = None,
 ) -> None:
     call = Call.of(interaction)
     channels.require_able_to_post(call)
     ladder = ladder or await call.default_ladder()
     usual, longer = (str(Format.parse(typed)) if typed else None for typed in (format, finals))
-    terms, language = Terms(usual, longer), call.public.language
-    event = await organising.create(call.store, call.request, ladder, name, style, terms, language)
+    plan = EventPlan(style, Terms(usual, longer, repeat=repeat), start)
+    event = await organising.create(
+        call.store, call.request, ladder, name, plan, call.public.language
+    )
     view = await viewing.view(call.store, call.guild.id, event.id)
     if message_id := await call.send(event_overview.show(view, {}, None, call.public)):
         await posts.note_own_post(call.store, call.guild.id, event, message_id, call.now)
@@ -69,7 +76,7 @@ async def move_seed(call: Call, event_id: int, typed: str) -> None:
 
 
 @button("event_start", "staff")
-async def start(call: Call, event_id: int, stamp: int) -> None:
+async def start_event(call: Call, event_id: int, stamp: int) -> None:
     if changed := await seeding.start(call.store, call.request, event_id, stamp):
         reply = event_notices.seeding_preview(changed, 0, call.words)
         reply.text = call.words("event.field_changed")
@@ -102,7 +109,7 @@ async def finish(interaction: Interaction, event: EventOption | None = None) -> 
 @button("event_finish", "staff")
 async def finish_early(call: Call, event_id: int) -> None:
     event = await organising.finish_early(call.store, call.request, event_id)
-    await call.update(_offer_to_resume(call, "event.ended_early", event))
+    await call.answer_privately(_offer_to_resume(call, "event.ended_early", event))
 
 
 @app_commands.command()
@@ -110,8 +117,30 @@ async def finish_early(call: Call, event_id: int) -> None:
 async def cancel(interaction: Interaction, event: EventOption | None = None) -> None:
     call = Call.of(interaction)
     event = event or await choosing.the_only(call.store, call.guild.id, choosing.OPEN)
-    await organising.cancel(call.store, call.request, event.id)
-    await call.send(_offer_to_resume(call, "event.cancelled", event))
+    await call_off(call, event.id)
+
+
+@button("event_cancel", "staff")
+async def call_off(call: Call, event_id: int) -> None:
+    event, words = await organising.cancel(call.store, call.request, event_id), call.words
+    reply = _offer_to_resume(call, "event.cancelled", event)
+    if event.terms.repeat and not event.next_id:
+        stop = Button(words("button.stop_repeating"), custom_id("event_no_repeat", event.id))
+        reply.text = text.lines([reply.text, words("event.still_repeats")])
+        reply.buttons = [*reply.buttons, stop]
+    await call.send(reply, private=True)
+
+
+@button("event_no_repeat", "staff")
+async def stop_repeating(call: Call, event_id: int) -> None:
+    event = await organising.stop_repeating(call.store, call.request, event_id)
+    await call.update(_offer_to_resume(call, "event.repeats_no_more", event))
+
+
+@button("event_check_in_again", "staff")
+async def check_in_again(call: Call, event_id: int) -> None:
+    await timetable.check_in_again(call.store, call.request, event_id)
+    await call.say("event.check_in_reopened")
 
 
 @button("event_resume", "staff")

@@ -9,9 +9,9 @@ import discord
 
 from bot.app.client import Bot
 from bot.league import audit
-from bot.league.events import challenges, posts, viewing
+from bot.league.events import absences, challenges, posts, viewing
 from bot.league.events.viewing import EventView
-from bot.store.events.records import EventPost, PostKind
+from bot.store.events.records import Absence, EventPost, PostKind
 from bot.store.jobs.records import Job, Task
 from bot.store.ladders.records import Server
 from bot.text.i18n import Words
@@ -19,7 +19,7 @@ from cogs.core import channels, pictures
 from cogs.core.declare import job
 from cogs.events.showing import pictured
 from cogs.render import text
-from cogs.render.events import event_notices
+from cogs.render.events import event_notices, timetable_notices
 from cogs.render.reply import Reply
 
 _FIXTURES_A_MESSAGE = 8
@@ -30,18 +30,32 @@ _RETRY_LATER = timedelta(days=1)
 
 @job(Task.POST_EVENT)
 async def post(bot: Bot, job: Job, now: datetime) -> datetime | None:
-    """Send what is new in an event, and edit each of its posts that is no longer true."""
-    guild, server, _ = await channels.reach(bot, job.server_id)
-    view = await viewing.view(bot.store, server.id, job.subject)
-    poster = _Poster(bot, guild, server, view, Words(view.event.language or "en"), now)
+    """Send what is new in an event."""
+    poster = await _poster(bot, job, now)
     await poster.ask_staff()
+    await poster.send_queued()
     # One call a run, so that a large first round holds up no other event.
     if await poster.call_players():
         return now
-    shown = await poster.overview()
-    await poster.announce(shown)
-    await poster.edit_all(shown)
+    await poster.announce()
     return await poster.finish()
+
+
+@job(Task.EDIT_EVENT)
+async def edit(bot: Bot, job: Job, now: datetime) -> datetime | None:
+    """Edit each of an event's posts that is no longer true."""
+    poster = await _poster(bot, job, now)
+    await poster.edit_all()
+    return await poster.finish()
+
+
+async def _poster(bot: Bot, job: Job, now: datetime) -> "_Poster":
+    guild, server, _ = await channels.reach(bot, job.server_id)
+    # The posts first, so that the view is no older than any of them.
+    held = await posts.of_event(bot.store, job.subject)
+    view = await viewing.view(bot.store, server.id, job.subject)
+    absent = await absences.of_event(bot.store, job.subject)
+    return _Poster(bot, guild, server, view, held, absent, Words(view.event.language or "en"), now)
 
 
 @dataclass
@@ -52,6 +66,8 @@ class _Poster:
     guild: discord.Guild
     server: Server
     view: EventView
+    held: dict[int, EventPost]
+    absent: dict[int, Absence]
     words: Words
     now: datetime
     taken: bool = False
@@ -62,9 +78,33 @@ class _Poster:
         for challenge in challenges.standing(self.view.state):
             if challenge.result.review == "to_ask" and event.stage != "cancelled":
                 reply = self._question(challenge.result.fixture, self.words, self.server.staff_role)
-                places = self.server.log_channel, event.channel_id, channels.for_alerts(self.guild)
-                if await self._send("question", [challenge.result.fixture], reply, *places):
+                subject = [challenge.result.fixture]
+                if await self._send("question", subject, reply, *self._staff_channels):
                     await posts.note_asked(self.bot.store, event.id, challenge.result)
+
+    async def send_queued(self) -> None:
+        """Send the messages that use cases have asked for, unless they are no longer news."""
+        event, store = self.view.event, self.bot.store
+        for post_id, post in self.held.items():
+            if not post.unsent:
+                continue
+            post = post._replace(language=self.words.language)
+            reply = await self.overview() if post.kind == "sign_up" else self._notice(post)
+            if not (reply.ping or reply.buttons):
+                await posts.forget(store, post_id)
+                continue
+            is_for_staff = post.kind in timetable_notices.FOR_STAFF
+            places = self._staff_channels if is_for_staff else [event.channel_id]
+            sent = await channels.announce(self.bot, reply, f"notice-{post_id}", *places)
+            self._note("edited" if sent else "refused")
+            if sent:
+                post = post._replace(
+                    channel_id=sent.channel.id,
+                    message_id=sent.id,
+                    digest=reply.digest(),
+                    unsent=False,
+                )
+                await posts.note_queued_sent(store, self.server.id, event, post_id, post, self.now)
 
     async def call_players(self) -> bool:
         """Send the next call, and tell whether there was one that Discord took."""
@@ -84,21 +124,21 @@ class _Poster:
         )
         return shown
 
-    async def announce(self, shown: Reply) -> None:
+    async def announce(self) -> None:
         """Post a league's start, which nobody is called to, or a champion who is news."""
         view, event = self.view, self.view.event
-        sent = (await posts.of_event(self.bot.store, event.id)).values()
-        told = [(it.kind, it.subject) for it in sent]
+        told = [(it.kind, it.subject) for it in self.held.values()]
         is_league = any(view.state.style_of(it).ANY_ORDER for it in view.state.playable)
         if event.stage == "finished" and ("result", view.champions) not in told:
-            await self._send("result", view.champions, self._result(shown), event.channel_id)
-        elif is_league and ("start", []) not in told:
+            result = self._result(await self.overview())
+            await self._send("result", view.champions, result, event.channel_id)
+        elif is_league and (event.deadline or not event.starts_at) and ("start", []) not in told:
             begun = event_notices.league_begun(view, self.words)
             await self._send("start", [], begun, event.channel_id)
 
-    async def edit_all(self, shown: Reply) -> None:
-        event, store = self.view.event, self.bot.store
-        for post_id, post in (await posts.of_event(store, event.id)).items():
+    async def edit_all(self) -> None:
+        event, store, shown = self.view.event, self.bot.store, await self.overview()
+        for post_id, post in self.held.items():
             if post.expires_at and post.expires_at <= self.now:
                 await posts.forget(store, post_id)
             elif post.message_id and (reply := self._render(post, shown)).digest() != post.digest:
@@ -128,9 +168,28 @@ class _Poster:
             return self._question(post.subject[0], words, role)
         if post.kind == "start":
             return event_notices.league_begun(view, words)
+        if post.kind != "result":
+            return self._notice(post)
         if view.event.stage == "finished" and post.subject == view.champions:
             return self._result(shown)
         return Reply(words("event.result_withdrawn", name=text.plain(view.event.name)))
+
+    def _notice(self, post: EventPost) -> Reply:
+        words, role = Words(post.language), self.server.staff_role
+        if post.kind == "absence" and post.subject[0] in self.absent:
+            return timetable_notices.absence(self.view, self.absent[post.subject[0]], words)
+        reply = timetable_notices.show(self.view, post, words)
+        if role and reply.buttons and post.kind in timetable_notices.FOR_STAFF:
+            return replace(reply, text=f"<@&{role}> {reply.text}", ping=[role])
+        return reply
+
+    @property
+    def _staff_channels(self) -> list[int | None]:
+        return [
+            self.server.log_channel,
+            self.view.event.channel_id,
+            channels.for_alerts(self.guild),
+        ]
 
     def _result(self, shown: Reply) -> Reply:
         return replace(

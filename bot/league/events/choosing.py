@@ -71,10 +71,19 @@ async def to_add_to(store: Store, server_id: int, player_id: int | None, now: da
     return _sole(possible) if possible else await the_only(store, server_id, OPEN)
 
 
+async def to_edit(store: Store, server_id: int) -> Event:
+    """Find the one open event, leaving out any edition whose successor is open too."""
+    latest = [event for event in await every(store, server_id, OPEN) if not event.next_id]
+    return _sole(latest) if latest else await the_only(store, server_id, OPEN)
+
+
 async def to_show(store: Store, server_id: int) -> Event:
-    """Find the one open event or, if there is none, the last to have finished."""
-    for first in await events.of_server(store.reader, server_id, ANY, limit=1):
-        return await the_only(store, server_id, OPEN) if first.stage in OPEN else first
+    """Find the one running event, or else the one in sign-up, or else the last to have ended."""
+    for stage in ("running", "signup"):
+        if possible := await every(store, server_id, [stage]):
+            return _sole(possible)
+    for last in await events.of_server(store.reader, server_id, ANY, limit=1):
+        return last
     raise UserError("event.none_yet")
 
 

@@ -1,22 +1,26 @@
-"""Who takes part in an event: joining, leaving and dropping out."""
+"""Who takes part in an event: joining, checking in, entering late, leaving and dropping out."""
 
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from typing import Literal
 
 from bot.errors import UserError
 from bot.league import audit
-from bot.league.events import choosing, dropouts, posts, settling
+from bot.league.events import choosing, dropouts, plans, settling, waiting_list
 from bot.league.events.state import EventState
 from bot.league.players import eligibility, people
 from bot.league.players.people import Person
 from bot.league.request import Request
-from bot.store.events import events, participants
+from bot.store.events import draws, events, participants
 from bot.store.events.records import Event, Participant
 from bot.store.players import players
 from bot.store.players.records import Enrolled, Player
 from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import Store
 from ratings.events.styles import STYLES
+
+Admission = Literal["in", "waiting", "late", "back"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,58 +30,73 @@ class Guest:
     name: str
 
 
-async def join(store: Store, request: Request, event_id: int) -> Event:
-    """Sign the member who asks up."""
+async def join(
+    store: Store, request: Request, event_id: int, role_ids: Collection[int], *, check_in: bool
+) -> tuple[Event, Participant]:
+    """Sign the asking member up, or check them in. Once check-in is open, either does both."""
     async with store.write() as db:
         event = await choosing.by_id(db, request.server_id, event_id, "signup")
+        if check_in and not event.check_in_opened_at:
+            raise UserError("event.check_in_closed", name=event.name)
         player = await people.enrol(db, request.server_id, request.account)
         await eligibility.refuse_banned(
             db, request.server_id, request.account, player.root, "ban.you"
         )
-        await _enter(db, request, await EventState.load(db, event), player, "event.you_are_in")
-    return event
+        state = await EventState.load(db, event)
+        if seeds := state.seeds_of(player.root):
+            if not event.check_in_opened_at:
+                raise UserError("event.you_are_in", name=event.name)
+            await participants.check_in(db, event.id, state.field[seeds[0]].player_id)
+        elif event.terms.role_id and event.terms.role_id not in role_ids:
+            raise UserError("event.needs_role", name=event.name, role=event.terms.role_id)
+        else:
+            await _enter(db, state, player)
+        await waiting_list.review(db, request.server_id, event, request.now)
+        field = await participants.of_event(db, event.id)
+    return event, next(entry for entry in field if entry.root == player.root)
 
 
 async def leave(store: Store, request: Request, event_id: int) -> Event:
-    """Take the member who asks off the sign-up."""
+    """Take the asking member off the sign-up or, once they have agreed, out of a running event."""
     async with store.write() as db:
-        event = await choosing.by_id(db, request.server_id, event_id, "signup")
+        stages = choosing.OPEN if request.agreed else ("signup",)
+        event = await choosing.by_id(db, request.server_id, event_id, *stages)
         player = await players.by_account(db, request.server_id, request.account.id)
         state = await EventState.load(db, event)
-        await _take_out(
-            db, request.server_id, state, _entry_of(state, player, "event.you_are_out"), request.now
-        )
+        entry = entry_of(state, player, "event.you_are_out", "event.you_are_already_out")
+        await _take_out(db, request.server_id, event, entry, request.now)
+        if event.stage == "running":
+            await audit.record(db, request, "event_withdraw", subject=event.name)
     return event
 
 
-async def add(store: Store, request: Request, event_id: int, who: Person | Guest) -> None:
-    """Sign someone up or, once the event has started, bring back one who was dropped."""
+async def add(
+    store: Store, request: Request, event_id: int, entrants: Sequence[Person | Guest]
+) -> list[Admission | UserError]:
+    """Sign people up, enter them late or bring them back. Says what became of each."""
+    outcomes: list[Admission | UserError] = []
     async with store.write() as db:
-        event = await choosing.by_id(db, request.server_id, event_id, *choosing.OPEN, "finished")
-        if isinstance(who, Guest):
-            player = await _enrol_guest(db, request.server_id, who)
-        else:
-            player = await people.enrol(db, request.server_id, who)
-            await eligibility.refuse_banned(db, request.server_id, who, player.root, "event.banned")
-        if not who.name:
-            raise UserError("event.erased")
-        state = await EventState.load(db, event)
-        if event.stage == "signup":
-            await _enter(db, request, state, player, "event.already_in")
-        else:
-            await _bring_back(db, request, state, player.root)
-        await audit.record(db, request, "event_add", subject=event.name, player_id=player.root)
+        for who in entrants:
+            event = await choosing.by_id(
+                db, request.server_id, event_id, *choosing.OPEN, "finished"
+            )
+            try:
+                outcomes.append(await _add(db, request, await EventState.load(db, event), who))
+            except UserError as refusal:
+                if len(entrants) == 1 or not refusal.key.startswith("event."):
+                    raise
+                outcomes.append(refusal)
+    return outcomes
 
 
 async def drop(store: Store, request: Request, event_id: int, player: Player | None) -> None:
     """Take a player out. In a running event, they forfeit every fixture that they have left."""
     async with store.write() as db:
         event = await choosing.by_id(db, request.server_id, event_id, *choosing.OPEN)
-        state = await EventState.load(db, event)
-        entry = _entry_of(state, player, "event.not_in")
-        if event.stage == "running" and state.field.index(entry) not in state.progress.contenders:
-            raise UserError("event.already_out", name=event.name)
-        await _take_out(db, request.server_id, state, entry, request.now)
+        entry = entry_of(
+            await EventState.load(db, event), player, "event.not_in", "event.already_out"
+        )
+        await _take_out(db, request.server_id, event, entry, request.now)
         await audit.record(db, request, "event_drop", subject=event.name, player_id=entry.root)
 
 
@@ -93,56 +112,100 @@ async def review_fields(
             continue
         for entry, _ in dropouts.ineligible(state, await dropouts.barred_players(db, server_id)):
             await participants.remove(db, event.id, entry.player_id)
-        await posts.mark_outdated(db, server_id, event.id, now)
+        await waiting_list.review(db, server_id, event, now)
 
 
-def _entry_of(state: EventState, player: Player | None, refusal: str) -> Participant:
-    for seed in state.seeds_of(player.id) if player else []:
-        return state.field[seed]
-    raise UserError(refusal, name=state.event.name)
+def entry_of(state: EventState, player: Player | None, if_not_in: str, if_out: str) -> Participant:
+    """Find the entry of a player who is still in an event, or raise one of these messages."""
+    if not (seeds := state.seeds_of(player.id) if player else []):
+        raise UserError(if_not_in, name=state.event.name)
+    if state.event.stage != "signup" and seeds[0] not in state.progress.contenders:
+        raise UserError(if_out, name=state.event.name)
+    return state.field[seeds[0]]
 
 
-async def _enrol_guest(db: Db, server_id: int, guest: Guest) -> Enrolled:
-    # Someone else may have added the name since it was looked up.
-    for known in await players.by_name(db, server_id, guest.name, members=False):
-        return Enrolled(known.id, known.id)
-    player_id = await players.add(db, server_id, guest.name, None)
-    return Enrolled(player_id, player_id)
+async def _add(db: Db, request: Request, state: EventState, who: Person | Guest) -> Admission:
+    event, server_id = state.event, request.server_id
+    if not who.name:
+        raise UserError("event.erased")
+    if isinstance(who, Guest):
+        # Someone else may have added the name since it was looked up.
+        known = await players.by_name(db, server_id, who.name, members=False)
+        player = Enrolled(known[0].id, known[0].id) if known else None
+    else:
+        player = await people.enrol(db, server_id, who)
+        await eligibility.refuse_banned(db, server_id, who, player.root, "event.banned")
+    admission: Admission
+    if player and (seeds := state.seeds_of(player.root)):
+        await _bring_back(db, state, state.field[seeds[0]])
+        admission = "back"
+    else:
+        _require_room(state)
+        if event.stage == "signup":
+            is_full = event.terms.limit and len(state.field) >= event.terms.limit
+            admission = "waiting" if is_full else "in"
+        else:
+            await _seat_latecomer(db, state)
+            admission = "late"
+        if not player:
+            guest_id = await players.add(db, server_id, who.name, None)
+            player = Enrolled(guest_id, guest_id)
+        await _enter(db, state, player)
+    await _follow(db, server_id, event, request.now)
+    await audit.record(db, request, "event_add", subject=event.name, player_id=player.root)
+    return admission
 
 
-async def _enter(
-    db: Db, request: Request, state: EventState, player: Enrolled, if_already_in: str
-) -> None:
+def _require_room(state: EventState) -> None:
+    assert state.event.style, "an event from a file has no sign-up"
+    if len(state.field) >= (limit := STYLES[state.event.style].MOST_ENTRANTS):
+        raise UserError("event.full", name=state.event.name, limit=limit)
+
+
+async def _enter(db: Db, state: EventState, player: Enrolled) -> None:
+    _require_room(state)
     event = state.event
-    if state.seeds_of(player.root):
-        raise UserError(if_already_in, name=event.name)
-    assert event.style, "an event from a file has no sign-up"
-    limit = STYLES[event.style].MOST_ENTRANTS
-    if len(state.field) >= limit:
-        raise UserError("event.full", name=event.name, limit=limit)
-    await participants.add(db, event.id, player.id)
-    await posts.mark_outdated(db, request.server_id, event.id, request.now)
+    seed = None if event.stage == "signup" else len(state.field)
+    await participants.add(db, event.id, player.id, seed, bool(event.check_in_opened_at))
+
+
+async def _seat_latecomer(db: Db, state: EventState) -> None:
+    """Give the next seed fixtures, in the first way that undoes nothing that has been played."""
+    event, draw = state.event, state.draw
+    if event.stage != "running":
+        raise UserError(f"event.is.{event.stage}", name=event.name)
+    phase = state.as_reported.phases[0]
+    for changes in STYLES[phase.phase.style].ways_in(phase, len(state.field), len(draw.fixtures)):
+        fixtures = {it.number: it for it in (*draw.fixtures, *changes)}
+        wider = draw._replace(fixtures=list(fixtures.values()))
+        if not state.displaced_in(replace(state, draw=wider)):
+            formatted = plans.formatted(wider, event.terms)
+            await draws.put_fixtures(db, event.id, [formatted[it.number] for it in changes])
+            return
+    raise UserError("event.no_free_bye", name=event.name)
+
+
+async def _bring_back(db: Db, state: EventState, entry: Participant) -> None:
+    if not entry.dropped:
+        raise UserError("event.already_in", name=state.event.name)
+    if not dropouts.can_return(state, entry):
+        raise UserError("event.played_on")
+    await participants.set_dropped(db, state.event.id, entry.player_id, None)
 
 
 async def _take_out(
-    db: Db, server_id: int, state: EventState, entry: Participant, now: datetime
+    db: Db, server_id: int, event: Event, entry: Participant, now: datetime
 ) -> None:
-    event = state.event
     if event.stage == "signup":
         await participants.remove(db, event.id, entry.player_id)
     else:
         await participants.set_dropped(db, event.id, entry.player_id, "choice")
-    await settling.settle_afresh(db, server_id, event.id, now)
+    await _follow(db, server_id, event, now)
 
 
-async def _bring_back(db: Db, request: Request, state: EventState, player_id: int) -> None:
-    event, seeds = state.event, state.seeds_of(player_id)
-    if not seeds:
-        raise UserError(f"event.is.{event.stage}", name=event.name)
-    seed = next(iter(seeds))
-    if not (entry := state.field[seed]).dropped:
-        raise UserError("event.already_in", name=event.name)
-    if not dropouts.can_return(state, entry):
-        raise UserError("event.played_on")
-    await participants.set_dropped(db, event.id, entry.player_id, None)
-    await settling.settle_afresh(db, request.server_id, event.id, request.now)
+async def _follow(db: Db, server_id: int, event: Event, now: datetime) -> None:
+    """Store all that follows from a change of entrants."""
+    if event.stage == "signup":
+        await waiting_list.review(db, server_id, event, now)
+    else:
+        await settling.settle_afresh(db, server_id, event.id, now)

@@ -1,58 +1,64 @@
 """Staff open an event, end it early or cancel it."""
 
-from itertools import count
+from dataclasses import replace
+from datetime import datetime
 
 from bot.errors import UserError
 from bot.league import audit
-from bot.league.events import choosing, entries, posts, settling
+from bot.league.events import choosing, entries, naming, plans, posts, settling
+from bot.league.events.plans import EventPlan
 from bot.league.events.state import EventState
 from bot.league.ladders import capacity, ladders
 from bot.league.request import Request
 from bot.store.events import events, participants
-from bot.store.events.records import Event, Terms
+from bot.store.events.records import Event
 from bot.store.ladders.records import Ladder
 from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import Store
-from bot.text.names import name_key
-from ratings.events.draw import StyleName
-from ratings.events.styles import STYLES
-from ratings.formats import Format
 
 MOST_OPEN = 25
 
 
 async def create(
-    store: Store,
-    request: Request,
-    ladder: Ladder,
-    name: str,
-    style: StyleName,
-    terms: Terms,
-    language: str,
+    store: Store, request: Request, ladder: Ladder, name: str, plan: EventPlan, language: str
 ) -> Event:
     """Open an event for sign-up, in the channel of the request."""
-    ladders.require_active(ladder)
-    if terms.finals and STYLES[style].HAS_TABLE:
-        raise UserError("event.league_has_no_finals")
-    if (
-        terms.finals
-        and Format.parse(terms.finals).games_to_win
-        < Format.parse(terms.format or "ft1").games_to_win
-    ):
-        raise UserError("event.finals_shorter")
+    plans.check(plan)
     async with store.write() as db:
-        await _require_room(db, request.server_id)
         await capacity.require_room(db, request, "events")
-        name = await _free_name(db, request.server_id, name)
-        details = {
-            "channel_id": request.channel_id,
-            "style": style,
-            "terms": terms,
-            "language": language,
-        }
-        event_id = await events.add(db, ladder.id, name, "signup", **details)
+        name = await naming.free_name(db, request.server_id, name)
         await audit.record(db, request, "event_create", subject=name)
-        return await events.get(db, event_id)
+        return await open_sign_up(db, ladder, name, plan, request.channel_id, language, request.now)
+
+
+async def open_sign_up(
+    db: Db,
+    ladder: Ladder,
+    name: str,
+    plan: EventPlan,
+    channel_id: int | None,
+    language: str | None,
+    now: datetime,
+) -> Event:
+    """Store a new event, and set its timetable going."""
+    ladders.require_active(ladder)
+    await _require_room(db, ladder.server_id)
+    event_id = await events.add(
+        db,
+        ladder.id,
+        name,
+        "signup",
+        style=plan.style,
+        terms=plan.terms,
+        starts_at=plan.starts_at,
+        usual_start=plan.starts_at,
+        deadline=plan.deadline,
+        channel_id=channel_id,
+        language=language,
+    )
+    if plan.starts_at:
+        await posts.mark_rescheduled(db, ladder.server_id, event_id, now)
+    return await events.get(db, event_id)
 
 
 async def count_unplayed(store: Store, server_id: int, event_id: int) -> tuple[int, int]:
@@ -80,13 +86,25 @@ async def _able_to_end(db: Db, server_id: int, event_id: int) -> EventState:
     return state
 
 
-async def cancel(store: Store, request: Request, event_id: int) -> None:
+async def cancel(store: Store, request: Request, event_id: int) -> Event:
     """Call an event off. Its matches stay in the log, and keep counting."""
     async with store.write() as db:
         event = await choosing.by_id(db, request.server_id, event_id, *choosing.OPEN)
         await events.update(db, event.id, {"stage": "cancelled", "finished_at": request.now})
-        await posts.mark_outdated(db, request.server_id, event.id, request.now)
+        await posts.mark_rescheduled(db, request.server_id, event.id, request.now)
         await audit.record(db, request, "event_cancel", subject=event.name)
+    return event
+
+
+async def stop_repeating(store: Store, request: Request, event_id: int) -> Event:
+    """Keep a cancelled event from opening its next edition."""
+    async with store.write() as db:
+        event = await choosing.by_id(db, request.server_id, event_id)
+        if event.next_id:
+            raise UserError("event.next_is_open")
+        await events.update(db, event.id, {"terms": replace(event.terms, repeat=None)})
+        await audit.record(db, request, "event_edit", subject=event.name)
+    return event
 
 
 async def resume(store: Store, request: Request, event_id: int) -> Event:
@@ -101,6 +119,11 @@ async def resume(store: Store, request: Request, event_id: int) -> Event:
             db, event.id, {"stage": stage, "finished_at": None, "ended_early": False}
         )
         await participants.clear_finishes(db, event.id)
+        # Its name may have been given out since, and staff now choose when it starts.
+        name = await naming.next_free_name(db, request.server_id, event.name, event.id)
+        is_past = bool(event.starts_at and event.starts_at <= request.now)
+        await events.update(db, event.id, {"name": name, "start_missed": is_past})
+        await posts.mark_rescheduled(db, request.server_id, event.id, request.now)
         await entries.review_fields(db, request.server_id, request.now)
         await audit.record(db, request, "event_resume", subject=event.name)
     return event
@@ -109,18 +132,3 @@ async def resume(store: Store, request: Request, event_id: int) -> Event:
 async def _require_room(db: Db, server_id: int) -> None:
     if len(await events.of_server(db, server_id, choosing.OPEN)) >= MOST_OPEN:
         raise UserError("event.too_many", limit=MOST_OPEN)
-
-
-async def _free_name(db: Db, server_id: int, typed: str) -> str:
-    """Number a name that a past event had, since files tell events apart by name."""
-    name = "".join(filter(str.isprintable, " ".join(typed.split())))
-    if not name:
-        raise UserError("error.blank_name")
-    taken = {name_key(e.name): e for e in await events.of_server(db, server_id, choosing.ANY)}
-    for number in count(1):
-        candidate = name if number == 1 else f"{name} {number}"
-        if not (namesake := taken.get(name_key(candidate))):
-            break
-        if namesake.stage in choosing.OPEN:
-            raise UserError("event.name_taken", name=candidate)
-    return candidate

@@ -1,21 +1,59 @@
 """Keeping track of what has been posted about an event, and what has yet to be."""
 
-from datetime import datetime
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from typing import Any
 
 from bot.league.events.state import EventState
-from bot.store.events import events, posts, results
+from bot.store.events import absences, events, posts, results
 from bot.store.events.posts import Called
-from bot.store.events.records import Event, EventPost, FixtureResult
+from bot.store.events.records import Event, EventPost, FixtureResult, PostKind
 from bot.store.jobs import jobs
 from bot.store.jobs.records import Task
 from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import Store
 from ratings.events.meetings import Meeting
 
+# Changes within this long of each other share one edit, since Discord allows few.
+_GATHERED_FOR = timedelta(seconds=3)
+# As many mentions as leave room for the words in a message.
+_PINGS_A_POST = 70
+
 
 async def mark_outdated(db: Db, server_id: int, event_id: int, due: datetime) -> None:
     """Have an event's posts edited, and whatever is new in it announced."""
     await jobs.schedule(db, Task.POST_EVENT, event_id, server_id, due)
+    await jobs.schedule(db, Task.EDIT_EVENT, event_id, server_id, due + _GATHERED_FOR)
+
+
+async def mark_rescheduled(db: Db, server_id: int, event_id: int, now: datetime) -> None:
+    """Have an event's timetable and posts follow a change to its name, times or stage."""
+    for task in (Task.ADVANCE_EVENT, Task.SYNC_SCHEDULED_EVENT):
+        await jobs.schedule(db, task, event_id, server_id, now)
+    await mark_outdated(db, server_id, event_id, now)
+
+
+async def queue(
+    db: Db, server_id: int, event_id: int, kind: PostKind, subject: list[Any], now: datetime
+) -> None:
+    """Have a message about an event sent, and then kept true."""
+    await posts.put(db, event_id, EventPost(kind, subject, None, None, "", unsent=True))
+    await mark_outdated(db, server_id, event_id, now)
+
+
+async def queue_pings(
+    db: Db,
+    server_id: int,
+    event_id: int,
+    kind: PostKind,
+    player_ids: Sequence[int],
+    now: datetime,
+    *,
+    always: bool = False,
+) -> None:
+    """Queue as many messages as it takes to ping these entrants; with `always`, at least one."""
+    for first in range(0, max(len(player_ids), always), _PINGS_A_POST):
+        await queue(db, server_id, event_id, kind, [*player_ids[first:][:_PINGS_A_POST]], now)
 
 
 async def mark_player_outdated(db: Db, server_id: int, player_id: int, due: datetime) -> None:
@@ -29,13 +67,19 @@ def call_of(meeting: Meeting) -> Called:
 
 
 async def uncalled(store: Store, state: EventState) -> list[Meeting]:
-    """List the playable fixtures whose players have yet to be called."""
-    called = await posts.called(store.reader, state.event.id)
-    return [
-        it
-        for it in state.playable
-        if not state.style_of(it).ANY_ORDER and call_of(it) not in called
-    ]
+    """List the fixtures to be played now whose players have yet to be called.
+
+    A league calls nobody, unless it is played in one night: then it calls a round at a time.
+    """
+    called, event = await posts.called(store.reader, state.event.id), state.event
+    due = [it for it in state.playable if not state.style_of(it).ANY_ORDER]
+    if event.starts_at and not event.deadline:
+        free = [it for it in state.playable if state.style_of(it).ANY_ORDER]
+        earliest: dict[int, int] = {}
+        for fixture in (meeting.fixture for meeting in free):
+            earliest[fixture.phase] = min(fixture.round, earliest.get(fixture.phase, fixture.round))
+        due += [it for it in free if it.fixture.round == earliest[it.fixture.phase]]
+    return [meeting for meeting in due if call_of(meeting) not in called]
 
 
 async def of_event(store: Store, event_id: int) -> dict[int, EventPost]:
@@ -60,6 +104,21 @@ async def note_sent(store: Store, event_id: int, post: EventPost) -> None:
             state = await EventState.load(db, await events.get(db, event_id))
             still_due = set(map(call_of, state.playable))
             await posts.note_called(db, event_id, still_due & {Called(*it) for it in post.subject})
+
+
+async def note_queued_sent(
+    store: Store, server_id: int, event: Event, post_id: int, post: EventPost, now: datetime
+) -> None:
+    """Note where a queued message went. An absent player's time runs from this ping."""
+    async with store.write() as db:
+        await posts.put(db, event.id, post, post_id)
+        if post.kind == "sign_up":
+            await posts.remove(db, post_id)
+            await events.update(db, event.id, {"message_id": post.message_id})
+        elif post.kind == "absence":
+            due = now + timedelta(minutes=event.terms.absence_minutes)
+            await absences.set_due(db, post.subject[0], due)
+            await jobs.schedule(db, Task.ADVANCE_EVENT, event.id, server_id, due)
 
 
 async def note_asked(store: Store, event_id: int, result: FixtureResult) -> None:

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from bot.errors import UserError
 from bot.league import audit
-from bot.league.events import choosing, posts
+from bot.league.events import choosing, plans, posts
 from bot.league.events.state import EventState
 from bot.league.ladders import ladders
 from bot.league.request import Request
@@ -19,7 +19,6 @@ from bot.store.players.records import Player
 from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import Store
 from bot.text.names import name_key
-from ratings.events.planning import make_draw
 from ratings.forecast import UNKNOWN, seeding_scores
 from ratings.formats import Format
 
@@ -54,20 +53,20 @@ async def preview(store: Store, request: Request, event_id: int) -> Seeding:
     """Seed an event. Once staff have moved a seed, the order stays and latecomers go last."""
     async with store.write() as db:
         event = await choosing.by_id(db, request.server_id, event_id, "signup")
-        return await _seed(db, event, request.now)
+        return await seed(db, event, request.now)
 
 
 async def move(store: Store, request: Request, event_id: int, typed: str) -> Seeding:
     """Give a player another seed. `typed` is their seed or name, and then the new seed."""
     async with store.write() as db:
         event = await choosing.by_id(db, request.server_id, event_id, "signup")
-        seeded = (await _seed(db, event, request.now)).players
+        seeded = (await seed(db, event, request.now)).players
         old, new = _read_move(typed, seeded)
-        order = [each.player_id for each in await participants.of_event(db, event.id)]
+        order = [each.player_id for each in await _with_places(db, event)]
         order.insert(new, order.pop(old))
         await participants.set_seeds(db, event.id, order)
         await events.update(db, event.id, {"seeds_moved": True})
-        return await _seed(db, await events.get(db, event.id), request.now)
+        return await seed(db, await events.get(db, event.id), request.now)
 
 
 async def start(store: Store, request: Request, event_id: int, stamp: int) -> Seeding | None:
@@ -75,20 +74,27 @@ async def start(store: Store, request: Request, event_id: int, stamp: int) -> Se
     async with store.write() as db:
         event = await choosing.by_id(db, request.server_id, event_id, "signup")
         ladders.require_active(await ladder_store.get(db, event.ladder_id))
-        field = await participants.of_event(db, event.id)
-        if Seeding(event, await _players(db, field), set()).stamp != stamp:
-            return await _seed(db, event, request.now)
-        await participants.set_seeds(db, event.id, [each.player_id for each in field])
-        assert event.style, "an event from a file has no sign-up"
-        usual, finals = (
-            Format.parse(it) if it else None for it in (event.terms.format, event.terms.finals)
-        )
-        draw = make_draw(event.style, len(field), usual, finals, event.terms.finals_from)
-        await draws.add(db, event.id, draw)
-        await events.update(db, event.id, {"stage": "running", "started_at": request.now})
-        await posts.mark_outdated(db, request.server_id, event.id, request.now)
+        field = await _with_places(db, event)
+        shown = Seeding(event, await _players(db, field), set())
+        if shown.stamp != stamp:
+            return await seed(db, event, request.now)
+        await begin(db, request.server_id, shown, request.now)
         await audit.record(db, request, "event_start", subject=event.name)
     return None
+
+
+async def begin(db: Db, server_id: int, seeding: Seeding, now: datetime) -> None:
+    """Draw a seeded event's fixtures and set it running. Its waiting list is let go."""
+    event = seeding.event
+    assert event.style, "an event from a file has no sign-up"
+    for entry in await participants.of_event(db, event.id):
+        if entry.waiting:
+            await participants.remove(db, event.id, entry.player_id)
+    field = await participants.of_event(db, event.id)
+    await participants.set_seeds(db, event.id, [each.player_id for each in field])
+    await draws.add(db, event.id, plans.draw_for(event.style, event.terms, len(field)))
+    await events.update(db, event.id, {"stage": "running", "started_at": now})
+    await posts.mark_rescheduled(db, server_id, event.id, now)
 
 
 async def undo_start(store: Store, request: Request, event_id: int) -> None:
@@ -104,23 +110,31 @@ async def undo_start(store: Store, request: Request, event_id: int) -> None:
             if entry.dropped:
                 await participants.remove(db, event.id, entry.player_id)
         await draws.remove(db, event.id)
-        await events.update(db, event.id, {"stage": "signup", "started_at": None})
-        await posts.mark_outdated(db, request.server_id, event.id, request.now)
+        is_past = bool(event.starts_at and event.starts_at <= request.now)
+        undone = {"stage": "signup", "started_at": None, "start_missed": is_past}
+        await events.update(db, event.id, undone)
+        await posts.mark_rescheduled(db, request.server_id, event.id, request.now)
         await audit.record(db, request, "event_unstart", subject=event.name)
 
 
-async def _seed(db: Db, event: Event, now: datetime) -> Seeding:
-    field = await participants.of_event(db, event.id)
+async def seed(db: Db, event: Event, now: datetime) -> Seeding:
+    """Store the seeds of those who have a place in an event, keeping an order that staff chose."""
+    field = await _with_places(db, event)
     if len(field) < 2:
         raise UserError("event.too_few", name=event.name)
     root_of = {each.player_id: each.root for each in field}
-    joined = [root_of[each] for each in await participants.in_joining_order(db, event.id)]
+    in_order = await participants.in_joining_order(db, event.id)
+    joined = [root_of[each] for each in in_order if each in root_of]
     order, unrated = await by_strength(db, event.ladder_id, joined, now)
     if not event.seeds_moved:
         field.sort(key=lambda each: order.index(each.root))
     await participants.set_seeds(db, event.id, [each.player_id for each in field])
     await participants.set_unrated(db, event.id, unrated)
     return Seeding(event, await _players(db, field), unrated)
+
+
+async def _with_places(db: Db, event: Event) -> list[Participant]:
+    return [entry for entry in await participants.of_event(db, event.id) if not entry.waiting]
 
 
 async def _players(db: Db, field: list[Participant]) -> list[Player]:
@@ -130,8 +144,8 @@ async def _players(db: Db, field: list[Participant]) -> list[Player]:
 
 def _read_move(typed: str, seeded: list[Player]) -> tuple[int, int]:
     who, _, place = name_key(typed.replace("→", " ").replace("->", " ")).rpartition(" ")
-    seed_of = {name_key(player.name or ""): seed for seed, player in enumerate(seeded)}
-    numbers = {str(seed + 1): seed for seed in range(len(seeded))}
+    seed_of = {name_key(player.name or ""): index for index, player in enumerate(seeded)}
+    numbers = {str(index + 1): index for index in range(len(seeded))}
     seed_of |= numbers
     who = who.removesuffix(" to").removeprefix("@")
     if who not in seed_of or place not in numbers:

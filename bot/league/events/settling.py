@@ -5,14 +5,13 @@ from datetime import datetime, timedelta
 
 from bot.league.events import dropouts, posts
 from bot.league.events.state import EventState
-from bot.store.events import events, participants, results
+from bot.store.events import absences, events, participants, results
 from bot.store.events import posts as post_store
 from bot.store.events.records import NO_RESULT, FixtureResult
 from bot.store.jobs import jobs
 from bot.store.jobs.records import Task
 from bot.store.matches.records import StoredMatch
 from bot.store.sqlite.db import Db
-from bot.store.sqlite.store import Store
 
 
 async def follow_match(db: Db, match: StoredMatch, now: datetime) -> None:
@@ -25,13 +24,6 @@ async def follow_deletions(db: Db, server_id: int, now: datetime) -> None:
     """Reopen the fixtures whose matches have been deleted from the log."""
     for event_id in await results.events_missing_a_match(db, server_id):
         await settle_afresh(db, server_id, event_id, now)
-
-
-async def advance(store: Store, server_id: int, event_id: int, now: datetime) -> None:
-    """Settle an event in a transaction of its own, if it still exists."""
-    async with store.write() as db:
-        if await events.find(db, server_id, event_id):
-            await settle_afresh(db, server_id, event_id, now)
 
 
 async def settle_afresh(db: Db, server_id: int, event_id: int, now: datetime) -> None:
@@ -68,10 +60,13 @@ async def settle(
             state = state.with_result(result)
     state = await _drop_unused_results(db, server_id, state, now)
     state = await dropouts.review(db, server_id, state, now)
-    state = await _store_stage(db, state, now)
+    stage_before, state = state.event.stage, await _store_stage(db, state, now)
+    if state.event.stage != stage_before and (state.event.starts_at or state.event.deadline):
+        await posts.mark_rescheduled(db, server_id, state.event.id, now + post_after)
     called = await post_store.called(db, state.event.id)
     no_longer_due = called.difference(map(posts.call_of, state.playable))
     await post_store.forget_called(db, state.event.id, no_longer_due)
+    await absences.overtake(db, state.event.id, [call.fixture for call in no_longer_due])
     await posts.mark_outdated(db, server_id, state.event.id, now + post_after)
     return state
 

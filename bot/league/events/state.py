@@ -152,6 +152,6 @@ class EventState:
 def _displaced(before: Progress, after: Progress) -> list[Meeting]:
     return [
         was
-        for was, now in zip(before.meetings, after.meetings, strict=True)
+        for was, now in zip(before.meetings, after.meetings, strict=False)
         if was.outcome and not now.outcome and was.fixture.number in after.outcomes
     ]

@@ -40,7 +40,7 @@ async def put_fixtures(db: Db, event_id: int, fixtures: Sequence[Fixture]) -> No
 
 
 async def remove(db: Db, event_id: int) -> None:
-    for table in ("fixtures", "phases", "fixture_calls"):
+    for table in ("fixtures", "phases", "fixture_calls", "absences"):
         await db.run(f"DELETE FROM {table} WHERE event_id = ?", event_id)
 
 

@@ -67,8 +67,12 @@ async def count(db: Db, server_id: int) -> int:
 
 
 async def of_ladder(db: Db, ladder_id: int) -> list[Event]:
-    """List a ladder's events, oldest first."""
-    return await db.all(Event, f"{_SELECT} WHERE ladder_id = ? ORDER BY finished_at, id", ladder_id)
+    """List a ladder's events, oldest first, but none that was cancelled before it began."""
+    sql = f"""
+        {_SELECT} WHERE ladder_id = ? AND (started_at IS NOT NULL OR stage != 'cancelled')
+        ORDER BY finished_at, id
+    """
+    return await db.all(Event, sql, ladder_id)
 
 
 async def shared_by(db: Db, ladder_id: int, one: int, two: int, stage: Stage) -> list[Event]:

@@ -33,9 +33,34 @@ async def in_joining_order(db: Db, event_id: int) -> list[int]:
     return await db.values(sql, event_id)
 
 
-async def add(db: Db, event_id: int, player_id: int) -> None:
-    sql = "INSERT INTO participants (event_id, player_id) VALUES (?, ?)"
+async def add(db: Db, event_id: int, player_id: int, seed: int | None, checked_in: bool) -> None:
+    """Enter a player. A latecomer has a `seed`, which is the last and says nothing of them."""
+    sql = """
+        INSERT INTO participants (event_id, player_id, seed, checked_in, unrated)
+        VALUES (?1, ?2, ?3, ?4, ?3 IS NOT NULL)
+    """
+    await db.run(sql, event_id, player_id, seed, checked_in)
+
+
+async def check_in(db: Db, event_id: int, player_id: int) -> None:
+    sql = "UPDATE participants SET checked_in = 1 WHERE event_id = ? AND player_id = ?"
     await db.run(sql, event_id, player_id)
+
+
+async def clear_check_ins(db: Db, event_id: int) -> None:
+    await db.run("UPDATE participants SET checked_in = 0 WHERE event_id = ?", event_id)
+
+
+async def set_waiting(db: Db, event_id: int, waiting: set[int]) -> list[int]:
+    """Make these players an event's waiting list, and return those who have come off it."""
+    is_listed = "(player_id IN (SELECT value FROM json_each(?2)))"
+    changed = await db.values(
+        f"UPDATE participants SET waiting = {is_listed}, seed = NULL"
+        f" WHERE event_id = ?1 AND waiting != {is_listed} RETURNING player_id",
+        event_id,
+        waiting,
+    )
+    return [player_id for player_id in changed if player_id not in waiting]
 
 
 async def remove(db: Db, event_id: int, player_id: int) -> None:

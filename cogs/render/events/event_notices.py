@@ -78,7 +78,9 @@ def call_to_play(view: EventView, pairings: Sequence[Sequence[int]], words: Word
         return Reply(embed=embed(title, gone, fields, colour=GREY))
     form = custom_id("fixture_form", view.event.id, due)
     report = Button(words("button.report_score"), form, ButtonStyle.primary)
-    return Reply(text.mentions(accounts), embed(title, gone, fields), [report], ping=accounts)
+    absent = Button(words("button.opponent_absent"), custom_id("event_absent", view.event.id, due))
+    buttons = [report, absent, *event_wording.rules_buttons(view, words)]
+    return Reply(text.mentions(accounts), embed(title, gone, fields), buttons, ping=accounts)
 
 
 def _pairing(view: EventView, meeting: Meeting, words: Words) -> str:
@@ -101,7 +103,8 @@ def league_begun(view: EventView, words: Words) -> Reply:
     players = (view.people[entry.root] for entry in view.state.field if not entry.dropped)
     accounts = [player.user_id for player in players if player.user_id]
     own = Button(words("button.my_matches"), custom_id("event_mine", view.event.id))
-    card = embed(title, text.lines([event_wording.terms(view, words), words("event.league_begun")]))
+    lines = [event_wording.terms(view, words), *event_wording.arrangements(view, words)]
+    card = embed(title, text.lines([*lines, words("event.league_begun")]))
     return Reply(text.mentions(accounts), card, [own], ping=accounts)
 
 

@@ -7,13 +7,13 @@ from bot.league.events.event_parts import Part
 from bot.league.events.viewing import EventView
 from bot.text.i18n import Words
 from cogs.render import text
-from cogs.render.events import event_wording
+from cogs.render.events import event_wording, timetable_notices
 from cogs.render.limits import FIELD_LENGTH
 from cogs.render.reply import GREEN, GREY, Button, Reply, custom_id, embed
 from ratings.events.meetings import Status
 from ratings.events.placings import biggest_upset, most_outdid_seed
 
-_ROOM = 3800
+_ROOM = 3400
 _ALL_CHANCES_UP_TO = 16
 _FAVOURITES = 8
 _OPPONENTS_LISTED_UP_TO = 10
@@ -25,8 +25,9 @@ def show(view: EventView, chances: dict[int, float], part: Part | None, words: W
     event = view.event
     fields: list[tuple[str, str | None]] = []
     if event.stage == "signup":
-        lines = [event_wording.name(view, seed, words) for seed in range(len(view.state.field))]
-        lines = [words("list_separator").join(lines[n : n + 4]) for n in range(0, len(lines), 4)]
+        lines = _entrants(view, False, words)
+        waiting = text.within(_entrants(view, True, words), FIELD_LENGTH, words)
+        fields = [(words("event.waiting_list"), waiting)]
     elif event.stage == "finished":
         lines = _placings(view, words) or [words("event.no_placings")]
         fields = _stories(view, words)
@@ -36,14 +37,21 @@ def show(view: EventView, chances: dict[int, float], part: Part | None, words: W
         lines = _table(view, chances, words)
         fields = [_with_status(view, Status.ON_HOLD, "event.on_hold", words)]
     else:
-        lines = _title_chances(view, chances, part, words)
+        lines = []
+        odds = text.within(_title_chances(view, chances, part, words), FIELD_LENGTH, words)
         fields = [
             _with_status(view, Status.PLAYABLE, "event.to_play", words),
             _with_status(view, Status.ON_HOLD, "event.on_hold", words),
+            (words("event.chances"), odds),
         ]
-    stage = words(f"event.stage.{event.stage}")
     # What to do next names a command, which cannot be clicked in a footer.
-    advice, footer = (stage, None) if event.stage in ("signup", "running") else (None, stage)
+    advice, footer = None, None
+    if event.stage in ("signup", "running"):
+        is_timed = event.stage == "signup" and event.starts_at and not event.start_missed
+        next_step = words("event.timed_signup" if is_timed else f"event.stage.{event.stage}")
+        advice = text.lines([*event_wording.arrangements(view, words), next_step])
+    else:
+        footer = words(f"event.stage.{event.stage}")
     description = text.lines(
         [event_wording.terms(view, words), advice, "\n" + text.within(lines, _ROOM, words)]
     )
@@ -64,15 +72,30 @@ def _buttons(view: EventView, words: Words) -> list[Button]:
     event, buttons = view.event, []
     if event.stage == "signup":
         join = Button(words("button.join"), custom_id("event_join", event.id), ButtonStyle.success)
-        return [join, Button(words("button.leave_event"), custom_id("event_leave", event.id))]
+        if event.check_in_opened_at:
+            join = timetable_notices.check_in_button(event.id, words)
+        leave = Button(words("button.leave_event"), custom_id("event_leave", event.id))
+        return [join, leave, *event_wording.rules_buttons(view, words)]
     if event.stage == "running":
         buttons.append(Button(words("button.my_matches"), custom_id("event_mine", event.id)))
+        buttons += event_wording.rules_buttons(view, words)
+        buttons.append(Button(words("button.withdraw"), custom_id("event_leave", event.id)))
     can_review = challenges.standing(view.state) or forfeits.ruled(view.state)
     if event.stage != "cancelled" and can_review:
         buttons.append(Button(words("button.review"), custom_id("event_review", event.id)))
     if event.stage == "cancelled" or event.ended_early:
         buttons.append(Button(words("button.resume"), custom_id("event_resume", event.id)))
     return buttons
+
+
+def _entrants(view: EventView, waiting: bool, words: Words) -> list[str]:
+    """Name those who have a place, or those who wait for one, a few to a line."""
+    names = [
+        event_wording.name(view, seed, words) + (" ✅" if entry.checked_in else "")
+        for seed, entry in enumerate(view.state.field)
+        if entry.waiting == waiting
+    ]
+    return [words("list_separator").join(names[n : n + 4]) for n in range(0, len(names), 4)]
 
 
 def _placings(view: EventView, words: Words) -> list[str]:
@@ -141,7 +164,7 @@ def _title_chances(
         f"`{event_wording.chance(chances[s]):>4}` {event_wording.name(view, s, words)}"
         for s in listed
     )
-    return [f"**{words('event.chances')}**", *lines]
+    return list(lines)
 
 
 def _with_status(view: EventView, status: Status, heading: str, words: Words) -> tuple[str, str]:

@@ -1,11 +1,16 @@
 """An event's terms and results, in words."""
 
+from datetime import datetime
+
+from discord.utils import format_dt
+
 from bot.league.events.fixtures import Opening
 from bot.league.events.rounds import round_name
 from bot.league.events.viewing import EventView
 from bot.text.i18n import Words
 from cogs.render import text
 from cogs.render.limits import BUTTON_LABEL
+from cogs.render.reply import Button, custom_id
 from ratings.events.meetings import NOBODY, Meeting, Status
 from ratings.formats import Format
 
@@ -16,18 +21,45 @@ def title(view: EventView, words: Words) -> str:
 
 def terms(view: EventView, words: Words) -> str:
     """Sum an event up in a line: its style, size and formats."""
-    event = view.event
-    return text.join(
-        " · ",
-        words(f"choices.{event.style}") if event.style else words("event.imported"),
-        words("event.players", count=len(view.state.field) or len(view.finishes))
-        if event.style or view.finishes
-        else None,
-        event.terms.format and text.match_format(Format.parse(event.terms.format), words),
-        words("event.finals", format=text.match_format(Format.parse(event.terms.finals), words))
-        if event.terms.finals
-        else None,
-    )
+    event, chosen = view.event, view.event.terms
+    count = sum(not entry.waiting for entry in view.state.field) or len(view.finishes)
+    parts = [words(f"choices.{event.style}") if event.style else words("event.imported")]
+    if event.stage == "signup" and chosen.limit:
+        parts.append(words("event.players_of", count=count, limit=chosen.limit))
+    elif event.style or count:
+        parts.append(words("event.players", count=count))
+    if chosen.format:
+        parts.append(text.match_format(Format.parse(chosen.format), words))
+    if chosen.finals:
+        finals = text.match_format(Format.parse(chosen.finals), words)
+        key = "event.finals_from" if chosen.finals_from else "event.finals"
+        parts.append(words(key, format=finals, top=chosen.finals_from))
+    return " · ".join(parts)
+
+
+def arrangements(view: EventView, words: Words) -> list[str]:
+    """Say when an open event starts and ends, whether it repeats, and who may join."""
+    event, lines = view.event, []
+    if event.stage == "signup" and event.starts_at and not event.start_missed:
+        lines.append(words("event.starts", when=moment(event.starts_at)))
+    if event.deadline:
+        lines.append(words("event.deadline", when=moment(event.deadline)))
+    if event.terms.repeat:
+        lines.append(words(f"event.repeats.{event.terms.repeat}"))
+    if event.stage == "signup" and event.terms.role_id:
+        lines.append(words("event.role", role=event.terms.role_id))
+    return lines
+
+
+def moment(when: datetime) -> str:
+    """Write a time that Discord shows in each reader's own zone, with a countdown."""
+    return f"{format_dt(when, 'F')} ({format_dt(when, 'R')})"
+
+
+def rules_buttons(view: EventView, words: Words) -> list[Button]:
+    """Make the button that shows entrants the rules, if the event has any."""
+    rules = Button(words("button.rules"), custom_id("event_rules", view.event.id))
+    return [rules] if view.event.terms.rules else []
 
 
 def opening_label(opening: Opening, words: Words) -> str:

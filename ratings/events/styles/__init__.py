@@ -1,6 +1,6 @@
 """The styles in which a phase can be played. Each is a module with the members of `Style`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Protocol
 
 from ratings.events.draw import Fixture, RoundWriter, Source, StyleName
@@ -21,6 +21,12 @@ class Style(Protocol):
 
     def pair(self, rounds: RoundWriter, entrants: Sequence[Source]) -> None:
         """Add the fixtures for these entrants, who are listed best first."""
+
+    def ways_in(self, state: PhaseState, seed: int, first: int) -> Iterator[list[Fixture]]:
+        """Yield each way to seat a latecomer, best first, as fixtures that are new or changed.
+
+        New ones are numbered from `first`.
+        """
 
     def is_final(self, fixture: Fixture) -> bool:
         """Tell whether a fixture is played in the event's format for finals."""

@@ -1,6 +1,6 @@
 """What single and double elimination share."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -32,6 +32,13 @@ def standard_order(rounds: int) -> list[int]:
 
 def is_final(fixture: Fixture) -> bool:
     return fixture.rounds_left == 0
+
+
+def ways_in(state: PhaseState, seed: int, first: int) -> Iterator[list[Fixture]]:
+    """Offer each bye, beginning with the one that the lowest seed holds."""
+    byes = [it for it in state.meetings if it.fixture.two == BYE and it.one not in state.dropped]
+    for meeting in sorted(byes, key=lambda it: -it.one):
+        yield [meeting.fixture._replace(two=Source("seed", seed))]
 
 
 def still_in(state: PhaseState) -> set[int]:
@@ -79,7 +86,7 @@ def simulate(state: PhaseState, simulator: Simulator) -> Seats:
 
 
 def _worth_of_losses(meetings: Sequence[Meeting]) -> dict[int, int]:
-    """Rank each fixture by how far its loser got: the later the round, the higher."""
+    """Score each fixture, for the placings, by how far its loser got: the later, the higher."""
     rounds = dict.fromkeys((it.fixture.section, it.fixture.round) for it in meetings)
     position = {each: number for number, each in enumerate(rounds)}
     # A loss on the winners' side of a double is worth the round that it leads to.

@@ -1,7 +1,8 @@
 """A round robin, in which everyone meets everyone once."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import count
 
 import numpy as np
 
@@ -28,6 +29,18 @@ def pair(rounds: RoundWriter, entrants: Sequence[Source]) -> None:
 
 def is_final(fixture: Fixture) -> bool:
     return False
+
+
+def ways_in(state: PhaseState, seed: int, first: int) -> Iterator[list[Fixture]]:
+    """Add a fixture against everyone, each in the first round in which both are free."""
+    busy = {(it.fixture.round, seat) for it in state.meetings for seat in (it.one, it.two)}
+    added = []
+    for number, other in enumerate(state.entrants, first):
+        free = next(it for it in count(1) if busy.isdisjoint({(it, other), (it, seed)}))
+        busy.add((free, seed))
+        pair = Source("seed", other), Source("seed", seed)
+        added.append(Fixture(number, state.phase.number, Section.LEAGUE, free, 0, *pair))
+    yield added
 
 
 def still_in(state: PhaseState) -> set[int]:

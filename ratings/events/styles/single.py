@@ -10,6 +10,7 @@ HAS_TABLE = False
 ANY_ORDER = False
 
 is_final = knockout.is_final
+ways_in = knockout.ways_in
 placings = knockout.placings
 still_in = knockout.still_in
 simulate = knockout.simulate

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from datetime import timedelta
 
 import pytest
 from discord import AppCommandType
@@ -70,6 +71,7 @@ async def fill(club, tmp_path):
     await do("admin", "/admin season add Past 2020-01-01", "/admin season rename 1 First")
     await do("admin", "click Add season", "/admin season remove Past")
     await do("admin", "/admin site", "click Agree and publish", "wait 1s")
+    await use_timetable(club, do)
     await use_events(do)
     await use_names(club, do)
     await do("admin", f"/admin import {file}", "click Choose columns")
@@ -88,6 +90,19 @@ async def use_names(club, do):
     await do(
         "admin", f"/admin names {names}", "click Tie names", "click Go ahead", "click Undo sheet"
     )
+
+
+async def use_timetable(club, do):
+    await do("admin", "/admin setup timezone:UTC")
+    start = (club.sandbox.env.now() + timedelta(minutes=20)).strftime("%Y-%m-%d %H:%M")
+    await do("admin", f'/event create secretnight single start:"{start}" repeat:weekly')
+    await do("admin", "/event edit secretnight rules:secret", "wait 5s")
+    await club.sandbox.restart(timedelta(hours=1))
+    await do("admin", "wait 5s", "click Open check-in now", "wait 5s")
+    for member in "pq":
+        await do(member, "click Check in")
+    await do("p", "wait 16m", "click Opponent absent", "wait 5s", "click Withdraw")
+    await do("admin", "/event cancel secretnight", "click Stop repeating")
 
 
 async def use_events(do):

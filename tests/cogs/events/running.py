@@ -1,5 +1,7 @@
 """Starting an event in a simulated server, and reading how it stands."""
 
+import re
+
 from bot.demo.screen import buttons
 from bot.league.events import viewing
 
@@ -37,3 +39,11 @@ def on_screen(club):
 def labels(club):
     """The label of every button that is still there to press."""
     return [button["label"] for message in club.messages for button in buttons(message)]
+
+
+async def report_due(club, winner, loser, score="2-0"):
+    """Report a pair's fixture, answering the question that a like earlier result brings."""
+    shown = await club(winner, f"/report @{loser} {score}")
+    if offered := re.search(r"\[([^\]]* · [^\]]*)\]", shown):
+        shown = await club(winner, f"click {offered[1]}")
+    assert "Event match" in shown, shown

@@ -1,0 +1,123 @@
+"""What an event does by itself when its time comes: check-in, the start and reminders."""
+
+from datetime import datetime, timedelta
+
+from bot.errors import UserError
+from bot.league import audit
+from bot.league.events import absences, choosing, editions, posts, seeding, settling, waiting_list
+from bot.league.events.state import EventState
+from bot.league.request import Request
+from bot.store.events import events, participants
+from bot.store.events import posts as post_store
+from bot.store.events.records import Event, Participant
+from bot.store.jobs.records import Task
+from bot.store.ladders import ladders
+from bot.store.sqlite.db import Db
+from bot.store.sqlite.store import Store
+from bot.store.staff.records import AuditEntry
+
+CHECK_IN = timedelta(minutes=30)
+# For a check-in that opens late, as when the event was made a moment before its start.
+_SHORTEST_CHECK_IN = timedelta(minutes=5)
+_LATE_CHECK_IN = timedelta(minutes=15)
+# Any later than this, and the players may have gone.
+_LATEST_START = timedelta(minutes=10)
+_REMINDERS = (timedelta(days=7), timedelta(days=1))
+
+
+async def advance(store: Store, server_id: int, event_id: int, now: datetime) -> datetime | None:
+    """Do whatever is due in an event, and return when to look again."""
+    async with store.write() as db:
+        if not await events.find(db, server_id, event_id):
+            return None
+        due: list[datetime] = []
+        for step in (_settle, _open_or_start, absences.enforce, _remind, editions.renew):
+            state = await EventState.load(db, await events.get(db, event_id))
+            due += filter(None, [await step(db, server_id, state, now)])
+    return min(*due, now + Task.ADVANCE_EVENT.horizon) if due else None
+
+
+async def check_in_again(store: Store, request: Request, event_id: int) -> Event:
+    """Put a missed start off by a few minutes, with a new check-in. Later editions stay."""
+    async with store.write() as db:
+        event = await choosing.by_id(db, request.server_id, event_id, "signup")
+        if not event.start_missed:
+            raise UserError("error.stale_button")
+        starts_at = request.now + _LATE_CHECK_IN
+        changes = {"starts_at": starts_at, "check_in_opened_at": None, "start_missed": False}
+        await events.update(db, event.id, changes)
+        await participants.clear_check_ins(db, event.id)
+        await posts.mark_rescheduled(db, request.server_id, event.id, request.now)
+        await audit.record(db, request, "event_edit", subject=event.name)
+    return event
+
+
+async def _settle(db: Db, server_id: int, state: EventState, now: datetime) -> datetime | None:
+    """An upgrade may have changed the rules by which a stored event is worked out."""
+    if state.event.stage in ("running", "finished"):
+        await settling.settle(db, server_id, state, now)
+    return None
+
+
+async def _open_or_start(
+    db: Db, server_id: int, state: EventState, now: datetime
+) -> datetime | None:
+    event = state.event
+    if event.stage != "signup" or not event.starts_at or event.start_missed:
+        return None
+    if now < event.starts_at - CHECK_IN:
+        return event.starts_at - CHECK_IN
+    missing = [entry for entry in state.field if entry.has_account and not entry.checked_in]
+    opened, begins = event.check_in_opened_at, event.starts_at
+    if not opened and now <= begins + _LATEST_START:
+        await events.update(db, event.id, {"check_in_opened_at": (opened := now)})
+        entrants = [entry.player_id for entry in missing]
+        await posts.queue_pings(db, server_id, event.id, "check_in", entrants, now, always=True)
+    if opened:
+        begins = max(begins, opened + _SHORTEST_CHECK_IN)
+    if now < begins:
+        return begins
+    sent = (await post_store.of_event(db, event.id)).values()
+    if now > begins + _LATEST_START or any(it.kind == "check_in" and it.unsent for it in sent):
+        await events.update(db, event.id, {"start_missed": True})
+        await posts.queue(db, server_id, event.id, "start_missed", [], now)
+    else:
+        await _start_without(db, server_id, state, missing, now)
+    return None
+
+
+async def _start_without(
+    db: Db, server_id: int, state: EventState, missing: list[Participant], now: datetime
+) -> None:
+    event = state.event
+    if len(state.field) - len(missing) < 2 or (await ladders.get(db, event.ladder_id)).archived:
+        await events.update(db, event.id, {"stage": "cancelled", "finished_at": now})
+        came = [entry.player_id for entry in state.field if entry.checked_in]
+        await posts.queue_pings(db, server_id, event.id, "called_off", came, now)
+        await posts.mark_rescheduled(db, server_id, event.id, now)
+        action = "event_called_off"
+    else:
+        for entry in missing:
+            await participants.remove(db, event.id, entry.player_id)
+        await waiting_list.review(db, server_id, event, now)
+        await seeding.begin(db, server_id, await seeding.seed(db, event, now), now)
+        action = "event_timed_start"
+    await audit.tell(db, server_id, AuditEntry(now, action, subject=event.name), None)
+
+
+async def _remind(db: Db, server_id: int, state: EventState, now: datetime) -> datetime | None:
+    """Remind a league's players as its deadline nears, and then ask staff to finish it."""
+    event = state.event
+    if event.stage != "running" or not (event.deadline and event.started_at):
+        return None
+    last = max(event.started_at, event.reminded_at or event.started_at)
+    moments = [event.deadline - before for before in _REMINDERS] + [event.deadline]
+    if any(last < moment <= now for moment in moments):
+        await events.update(db, event.id, {"reminded_at": now})
+        if now >= event.deadline:
+            await posts.queue(db, server_id, event.id, "overdue", [], now)
+        else:
+            seeds = sorted({seed for it in state.playable for seed in (it.one, it.two)})
+            behind = [state.field[seed].player_id for seed in seeds]
+            await posts.queue_pings(db, server_id, event.id, "reminder", behind, now)
+    return next((moment for moment in moments if moment > now), None)

@@ -1,0 +1,94 @@
+"""The messages that an event sends as its time comes: check-in, absences and reminders.
+
+One that has neither a ping nor a button is no longer news, and is not sent if it is still waiting.
+"""
+
+from collections.abc import Iterable
+
+from discord import ButtonStyle
+
+from bot.league.events.viewing import EventView
+from bot.store.events.records import Absence, EventPost, Participant
+from bot.text.i18n import Words
+from cogs.render import text
+from cogs.render.events import event_wording
+from cogs.render.reply import Button, Reply, custom_id
+
+FOR_STAFF = ("start_missed", "overdue")
+
+
+def show(view: EventView, post: EventPost, words: Words) -> Reply:
+    """Lay out one of these messages as it should read now."""
+    event, name = view.event, text.plain(view.event.name)
+    entries = [entry for entry in view.state.field if entry.player_id in post.subject]
+    match post.kind:
+        case "admitted" if event.stage in ("signup", "running"):
+            placed = (entry for entry in entries if not entry.waiting)
+            return _pinging(view, placed, words("event.admitted", name=name))
+        case "check_in" if event.stage == "signup" and event.check_in_opened_at:
+            return _check_in(view, entries, words)
+        case "check_in":
+            return Reply(words("event.check_in_closed", name=name))
+        case "called_off" if event.stage == "cancelled":
+            return _pinging(view, entries, words("event.called_off", name=name))
+        case "reminder" if event.stage == "running" and event.deadline:
+            behind = (entry for entry in entries if view.state.playable_for(entry.root))
+            when = event_wording.moment(event.deadline)
+            reply = _pinging(view, behind, words("event.reminder", name=name, when=when))
+            reply.buttons = [Button(words("button.my_matches"), custom_id("event_mine", event.id))]
+            return reply
+        case "start_missed" if event.stage == "signup" and event.start_missed:
+            again = custom_id("event_check_in_again", event.id)
+            buttons = [
+                Button(words("button.check_in_again"), again, ButtonStyle.primary),
+                Button(words("button.call_off"), custom_id("event_cancel", event.id)),
+            ]
+            return Reply(words("event.start_missed", name=name), buttons=buttons)
+        case "overdue" if event.stage == "running":
+            unplayed = sum(meeting.is_open for meeting in view.state.meetings)
+            end = Button(words("button.finish"), custom_id("event_finish", event.id))
+            return Reply(words("event.overdue", name=name, count=unplayed), buttons=[end])
+    return Reply(words("event.notice_over", name=name))
+
+
+def absence(view: EventView, absence: Absence, words: Words) -> Reply:
+    """Ping a player who is said to be absent, or say what came of that."""
+    event = view.event
+    if max(absence.absent, absence.present) >= len(view.state.field) or not event.started_at:
+        return Reply(words("event.notice_over", name=text.plain(event.name)))
+    state: str = absence.state
+    if state == "forfeited" and absence.fixture not in view.state.as_reported.outcomes:
+        state = "overtaken"
+    line = words(
+        f"event.absence.{state}",
+        name=text.plain(event.name),
+        absent=event_wording.name(view, absence.absent, words),
+        present=event_wording.name(view, absence.present, words),
+        minutes=event.terms.absence_minutes,
+    )
+    if state != "open":
+        return Reply(line)
+    reply = _pinging(view, [view.state.field[absence.absent]], line)
+    here = custom_id("event_here", event.id, absence.id)
+    reply.buttons = [Button(words("button.here"), here, ButtonStyle.success)]
+    return reply
+
+
+def _check_in(view: EventView, entries: list[Participant], words: Words) -> Reply:
+    event = view.event
+    assert event.starts_at, "check-in opens only before a timed start"
+    when = event_wording.moment(event.starts_at)
+    line = words("event.check_in", name=text.plain(event.name), when=when)
+    reply = _pinging(view, (entry for entry in entries if not entry.checked_in), line)
+    reply.buttons = [check_in_button(event.id, words)]
+    return reply
+
+
+def check_in_button(event_id: int, words: Words) -> Button:
+    label = words("button.check_in")
+    return Button(label, custom_id("event_check_in", event_id), ButtonStyle.success)
+
+
+def _pinging(view: EventView, entries: Iterable[Participant], line: str) -> Reply:
+    accounts = list(filter(None, (view.people[entry.root].user_id for entry in entries)))
+    return Reply(text.lines([line, text.mentions(accounts)]), ping=accounts)
