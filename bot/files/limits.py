@@ -40,5 +40,5 @@ def excerpt(text: str, length: int = 40) -> str:
 
 
 def listed(cells: Iterable[str]) -> str:
-    """List a file's cells for a message, each and all cut short."""
+    """Quote some of a file's cells in an error message, shortening each and the list."""
     return excerpt(", ".join(excerpt(cell, 24) for cell in cells if cell.strip()), 200)

@@ -49,5 +49,5 @@ def key_of(match: PlayedMatch) -> ResultKey:
 
 
 def dated_key_of(match: PlayedMatch, server: Server) -> tuple[date, ResultKey]:
-    """Key a match by its day in the server's time zone, and its result."""
+    """Make the key that two records of one match share: their local day and result."""
     return server.day_of(match.played_at), key_of(match)

@@ -20,7 +20,7 @@ def player_page(key: int | str) -> str:
 
 
 def event_page(key: int | str) -> str:
-    """Name an event's page."""
+    """Give the path of an event's page on the public site."""
     return f"events/{key}.html"
 
 

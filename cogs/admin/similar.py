@@ -28,7 +28,7 @@ async def turn(call: Call, page: int | None = None) -> None:
 
 @button("import_similar", "admin")
 async def import_and_list(call: Call, import_id: int) -> None:
-    """Import a file as previewed, so that its names exist, and list the similar ones."""
+    """Import a previewed file, then list its nearly alike names for staff to merge."""
     await imports.apply(call, import_id)
     await turn(call)
 

@@ -136,7 +136,7 @@ def race_of(match: Match[Player]) -> tuple[int, int]:
 
 
 def _winners_gaps(skills: Skills[Player], matches: list[Match[Player]]) -> tuple[Floats, Floats]:
-    """Give the mean and variance of each winner's lead in skill, under each trial setting."""
+    """Give the mean and variance of each winner's lead, for each set of constants being tried."""
     players = [player for match in matches for player in (match.player1, match.player2)]
     mean, covariance = skills.joint(players)
     one = np.arange(0, len(players), 2)

@@ -89,7 +89,7 @@ class Skills(Generic[Player]):
         )
 
     def _enter(self, player: Player, now: datetime) -> tuple[int, float]:
-        """Bring a player up to the start of a match, and return their slot and experience."""
+        """Age a player's skill to a match's time. Returns its index, and their experience."""
         if player not in self.tracked:
             slot = self._free_slot()
             self._beliefs.replace(slot, *self._set_aside.pop(player, (0.0, self._newcomer)))

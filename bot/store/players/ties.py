@@ -38,7 +38,7 @@ async def drop_sheet(db: Db, sheet_id: int) -> None:
 async def add(
     db: Db, player_id: int, *, sheet_id: int | None = None, import_id: int | None = None
 ) -> None:
-    """Note which sheet or import merged a player."""
+    """Store which file gave an imported player an account, so that this can be undone with it."""
     await db.run("INSERT OR REPLACE INTO ties VALUES (?, ?, ?)", player_id, sheet_id, import_id)
 
 
