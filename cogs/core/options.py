@@ -130,21 +130,6 @@ class _Ranked(Suggesting):
         return own[: _MOST_OFFERS - len(linked)] + linked
 
 
-class _Entrant(Suggesting):
-    async def offers(self, call: Call, typed: str) -> Iterable[Suggestion]:
-        return await _Person().offers(call, typed)
-
-    async def read(self, call: Call, typed: str) -> Person | Guest:
-        """Find the person whom an option names, or make an unknown name a guest with no account."""
-        try:
-            return await members.find_person(call, typed)
-        except UserError as error:
-            name = text.tidied(typed)
-            if error.key != "player.unknown" or name[:1] in ("", "@") or people.picked_id(name):
-                raise
-            return Guest(name)
-
-
 class _Entrants(Suggesting):
     max_value = 6000
 
@@ -278,7 +263,7 @@ class _Deadline(_Start):
 PersonOption = Transform[Person, _Person]
 AccountOption = Transform[Person, _Account]
 RankedOption = Transform[Person | LinkedCard, _Ranked]
-EntrantOption = Transform[Person | Guest, _Entrant]
+
 EntrantsOption = Transform[list[Person | Guest], _Entrants]
 EventOption = Transform[Event, _Event]
 UnclaimedOption = Transform[Player, _Unclaimed]

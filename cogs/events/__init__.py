@@ -5,12 +5,32 @@ from discord import app_commands
 from bot.app.client import Bot
 from cogs.core.cog import GroupOwner
 from cogs.core.declare import about_group
-from cogs.events import absences, corrections, editing, entries, organising, playing, posts, showing
+from cogs.events import (
+    absences,
+    corrections,
+    editing,
+    entries,
+    organising,
+    playing,
+    posts,
+    scheduled,
+    showing,
+)
 
 
 class Events(GroupOwner):
     group = app_commands.Group(name="event", description=about_group("event"))
-    features = (organising, editing, entries, absences, playing, showing, corrections, posts)
+    features = (
+        organising,
+        editing,
+        entries,
+        absences,
+        playing,
+        showing,
+        corrections,
+        posts,
+        scheduled,
+    )
 
 
 async def setup(bot: Bot) -> None:

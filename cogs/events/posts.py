@@ -46,6 +46,8 @@ async def edit(bot: Bot, job: Job, now: datetime) -> datetime | None:
     """Edit each of an event's posts that is no longer true."""
     poster = await _poster(bot, job, now)
     await poster.edit_all()
+    # A channel may take edits while it still refuses a new message.
+    poster.taken &= not await posts.has_more_to_send(bot.store, job.subject)
     return await poster.finish()
 
 

@@ -10,7 +10,7 @@ from bot.store.events.posts import Called
 from bot.store.events.records import Event, EventPost, FixtureResult, PostKind
 from bot.store.jobs import jobs
 from bot.store.jobs.records import Task
-from bot.store.sqlite.db import Db
+from bot.store.sqlite.db import DUSK, Db
 from bot.store.sqlite.store import Store
 from ratings.events.meetings import Meeting
 
@@ -80,6 +80,10 @@ async def uncalled(store: Store, state: EventState) -> list[Meeting]:
             earliest[fixture.phase] = min(fixture.round, earliest.get(fixture.phase, fixture.round))
         due += [it for it in free if it.fixture.round == earliest[it.fixture.phase]]
     return [meeting for meeting in due if call_of(meeting) not in called]
+
+
+async def has_more_to_send(store: Store, event_id: int) -> bool:
+    return await jobs.is_due_by(store.reader, Task.POST_EVENT, event_id, DUSK)
 
 
 async def of_event(store: Store, event_id: int) -> dict[int, EventPost]:

@@ -20,7 +20,6 @@ from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import Store
 from bot.text.names import name_key
 from ratings.forecast import UNKNOWN, seeding_scores
-from ratings.formats import Format
 
 
 @dataclass(frozen=True, slots=True)

@@ -29,7 +29,9 @@ def stages(club):
 
 async def test_a_weekly_runs_for_three_weeks_with_no_word_from_staff(club):
     members = [f"p{number:02}" for number in range(14)]
-    await club("admin", '/event create Cup double ft2 start:"Fri 21:00"', "/event edit repeat:weekly")
+    await club(
+        "admin", '/event create Cup double ft2 start:"Fri 21:00"', "/event edit repeat:weekly"
+    )
     for week in range(3):
         start = datetime(2026, 12, 4 + 7 * week, 21, tzinfo=UTC)
         for member in members:
@@ -45,7 +47,9 @@ async def test_a_weekly_runs_for_three_weeks_with_no_word_from_staff(club):
                 await report_due(club, *present[0])
             else:
                 [waiting] = set(playable[0]) - {no_show}
-                await club(waiting, "wait 5s", "click My matches", "click Opponent absent", "wait 11m")
+                await club(
+                    waiting, "wait 5s", "click My matches", "click Opponent absent", "wait 11m"
+                )
         await club.wait("5s")
         placed = club.sql(
             "SELECT name, place, wins FROM finishes JOIN players p ON p.id = player_id"
@@ -185,6 +189,8 @@ async def test_an_edit_that_makes_no_sense_says_why(club, options, key):
 async def test_a_latecomer_takes_a_bye_whose_holder_has_not_played(club):
     await begin(club, "double", *FOUR, "eve")
     await club.play("ben 2-0 cy")
+    for member in ("fay", "gus"):
+        club.guild.member(member)
     await club("admin", '/event add "@fay, @gus"')
     assert await due(club) == [("ann", "fay"), ("dee", "eve")]
     assert says("event.no_free_bye", await club("admin", "/event add @gus"))
@@ -248,7 +254,8 @@ async def test_a_league_in_one_night_is_called_round_by_round(club):
     await timed(club, "league", *FOUR)
     await club("ann", "/profile name:Annie")
     first = await club.wait("30m")
-    assert "ann (in game: Annie) vs dee" in first and "ben vs cy" in first and "%" not in first.split("time to play")[1].split("[Report")[0]
+    assert "ann (in game: Annie) vs dee" in first and "ben vs cy" in first
+    assert "%" not in first.split("time to play")[1].split("[Report")[0]
     assert "Event match" in await club("ann", "/report @ben 2-0")
     assert "time to play" not in await club("ann", "/report @dee 2-0", "wait 1s")
     assert "@ann @cy" in await club("ben", "/report @cy 2-0", "wait 5s")
