@@ -1,6 +1,6 @@
 """Best-ofs and matches of sets. Expected values are worked by hand from the rules."""
 
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 
 import pytest
 
@@ -78,7 +78,7 @@ def test_refusal(typed, problem):
 )
 def test_what_each_rating_follows(typed, points, in_world):
     result = parse_result(typed)
-    match = Match(datetime(2026, 5, 1), "ann", "ben", *result)
+    match = Match(datetime(2026, 5, 1, tzinfo=UTC), "ann", "ben", *result)
     assert replay([match])["ann"] == (5000 + points, 10)
     assert park.change_for(5000, 5000, result.turned()) == -points
     history = read_history([match], date(2026, 6, 1))

@@ -5,10 +5,12 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import astuple, dataclass
 from datetime import datetime
-from itertools import islice
+from itertools import chain, islice
+from operator import attrgetter
 from typing import Any, Literal, NamedTuple
 
 from bot.files.entries import Entrant, Entry, Sheet
+from bot.files.records import quick_maker
 from bot.league.ladders import season_dates
 from bot.league.transfer import carried_statuses
 from bot.league.transfer.import_findings import Finding, findings
@@ -56,6 +58,9 @@ class StagedRow(NamedTuple):
     verdict: int
     resembles: int | None
     match: NewMatch
+
+
+_make_staged, _make_match = quick_maker(StagedRow), quick_maker(NewMatch)
 
 
 @dataclass(frozen=True, slots=True)
@@ -203,12 +208,12 @@ def _place_untimed(rows: list[ImportRow], known_seasons: list[Season], server: S
 
 
 def _entrants(entries: Iterable[Entry]) -> list[Entrant]:
-    return list(dict.fromkeys(p for entry in entries for p in (entry.player1, entry.player2)))
+    return list(dict.fromkeys(chain.from_iterable(map(attrgetter("player1", "player2"), entries))))
 
 
 def _staged(row: ImportRow, index: dict[Entrant, int], events: dict[str, int]) -> StagedRow:
     entry = row.entry
-    match = NewMatch(
+    fields = (
         to_micros(entry.played_at),
         to_micros(entry.written_at),
         index[entry.player1],
@@ -221,7 +226,7 @@ def _staged(row: ImportRow, index: dict[Entrant, int], events: dict[str, int]) -
         entry.games1,
         entry.games2,
     )
-    return StagedRow(row.verdict, row.match.id if row.match else None, match)
+    return _make_staged((row.verdict, row.match.id if row.match else None, _make_match(fields)))
 
 
 def _batches(items: Iterable[object]) -> list[str]:

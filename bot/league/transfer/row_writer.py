@@ -3,6 +3,7 @@
 from bot import progress
 from bot.errors import UserError
 from bot.files.entries import Entrant
+from bot.files.records import quick_maker
 from bot.league.matches import correcting, receipts
 from bot.league.request import Request
 from bot.league.standings.replay import replay_each
@@ -139,19 +140,24 @@ class RowWriter:
         for position in sorted({it.event_id for it in staged if it.event_id is not None}):
             event_ids[position] = await self._events.id_of(self._event_names[position])
             await self._db.give_way()
+        make = quick_maker(NewMatch)
         return [
-            NewMatch(
-                played_at,
-                written_at,
-                ids[one],
-                ids[two],
-                own,
-                other,
-                first_to,
-                event_ids.get(event),
-                *sets,
+            make(
+                (
+                    at,
+                    written,
+                    ids[one],
+                    ids[two],
+                    own,
+                    other,
+                    first_to,
+                    event_ids.get(event),
+                    length,
+                    games1,
+                    games2,
+                )
             )
-            for played_at, written_at, one, two, own, other, first_to, event, *sets in staged
+            for at, written, one, two, own, other, first_to, event, length, games1, games2 in staged
         ]
 
     async def _enrol(self, entrants: list[Entrant]) -> list[int]:

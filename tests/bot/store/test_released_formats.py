@@ -24,6 +24,7 @@ SAMPLES = Path(__file__).parent / "released"
 FORMATS = range(1, len(schema.MIGRATIONS) + 1)
 # Columns whose contents a later format keeps in another way, each with a test below.
 MOVED = {("events", it) for it in ("size", "announced", "first_to", "finals_first_to")}
+MOVED |= {(it, "first_to") for it in ("queue", "pairings", "fixtures", "misfits")}
 LAYOUT = "SELECT name, sql FROM sqlite_schema ORDER BY name"
 
 
@@ -56,6 +57,21 @@ async def test_a_released_database_opens_whole(tmp_path, number):
     async with snapshot(old) as db:
         findings = await check(db, A_WEDNESDAY + timedelta(days=7))
     assert findings.matches and not findings.faults
+
+
+async def test_waiting_players_and_pairings_keep_their_formats(tmp_path):
+    path = tmp_path / "old.db"
+    with closing(sqlite3.connect(path)) as connection:
+        connection.executescript((SAMPLES / "format-2.sql").read_text(encoding="utf-8"))
+        connection.executescript("""
+            DELETE FROM queue;
+            INSERT INTO queue VALUES (91, 1, 1, 10, 1, 0), (92, 1, 2, NULL, 1, 0);
+            INSERT INTO pairings VALUES (91, 1, 1, 2, 30, 0, NULL);
+        """)
+    async with open_store(path, A_WEDNESDAY):
+        pass
+    assert rows(path, "SELECT format FROM queue ORDER BY id") == [("ft10",), (None,)]
+    assert rows(path, "SELECT format FROM pairings WHERE id = 91") == [("ft30",)]
 
 
 async def test_format_1_gives_up_the_state_that_its_log_held(tmp_path):

@@ -108,7 +108,7 @@ async def test_reporting_ends_the_reporters_entry_and_not_the_opponents(club):
     await club("alice", "/queue ft2")
     await club("bob", "/queue ft10")
     assert says("queue.ended_by_report", await club("alice", "/report @bob 2-1"))
-    assert club.sql("SELECT first_to FROM queue") == [(10,)]
+    assert club.sql("SELECT format FROM queue") == [("ft10",)]
     assert says("queue.ended_by_report", await club("bob", "/report @alice 1-2"))
     assert "Match found" not in await club("carol", "/queue", "wait 5m")
 
