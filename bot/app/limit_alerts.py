@@ -16,6 +16,7 @@ ACTIONS = {
     Task.BACKFILL: "past_rankings_stopped",
     Task.FORECAST: "forecast_stopped",
     Task.WEEKLY_POST: "weekly_post_stopped",
+    Task.PAIR_ROUND: "event_post_stopped",
     Task.POST_EVENT: "event_post_stopped",
     Task.EDIT_EVENT: "event_post_stopped",
 }

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from bot.app.publisher import Publisher
 from bot.league import drafts
-from bot.league.events import timetable
+from bot.league.events import pairing, timetable
 from bot.league.matches import confirmation, matchmaking
 from bot.league.standings import forecasting, world
 from bot.league.transfer import importing, uploading
@@ -43,6 +43,9 @@ def handlers(store: Store, workers: Workers, publisher: Publisher) -> dict[Task,
         Task.PAIR_QUEUE: lambda job, now: matchmaking.pair_up(store, job.subject, now),
         Task.ADVANCE_EVENT: lambda job, now: timetable.advance(
             store, job.server_id, job.subject, now
+        ),
+        Task.PAIR_ROUND: lambda job, now: pairing.pair_round(
+            store, workers, job.server_id, job.subject, now
         ),
         Task.DROP_PREVIEW: lambda job, now: importing.expire(store, job.subject),
         Task.DROP_UPLOAD: lambda job, now: uploading.expire(store, job.subject),

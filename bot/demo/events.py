@@ -10,11 +10,10 @@ from bot.league.events.plans import EventPlan
 from bot.league.matches import reporting
 from bot.league.matches.reporting import Report
 from bot.league.request import Request
-from bot.store.events.records import Terms
+from bot.store.events.records import EventStyle, Terms
 from bot.store.ladders.records import Ladder, Server
 from bot.store.sqlite.store import Store
 from bot.text.i18n import Words
-from ratings.events.draw import StyleName
 from ratings.formats import Format
 from ratings.score import Result
 
@@ -52,7 +51,7 @@ class Organiser:
     async def _hold(
         self,
         title: str,
-        style: StyleName,
+        style: EventStyle,
         terms: Terms,
         names: Sequence[str],
         ago: timedelta,

@@ -3,7 +3,7 @@
 from discord import app_commands
 
 from bot.errors import UserError
-from bot.league.events import challenges, forfeits, viewing
+from bot.league.events import challenges, forfeits, ties, viewing
 from bot.league.events.fixtures import FixtureId
 from bot.league.matches import event_matches, receipts
 from bot.league.matches.receipts import Receipt
@@ -15,7 +15,7 @@ from cogs.core.responder import Interaction
 from cogs.flows.corrections import ask_about_bracket, ask_if_relied_on
 from cogs.render import receipt as receipt_view
 from cogs.render import text
-from cogs.render.events import event_notices
+from cogs.render.events import event_notices, timetable_notices
 from cogs.render.reply import Reply
 
 
@@ -78,8 +78,20 @@ async def review(call: Call, event_id: int, number: int | None = None) -> None:
     view = await viewing.view(call.store, call.guild.id, event_id)
     if ruled := forfeits.ruled(view.state):
         await call.send(event_notices.forfeits_to_undo(view, ruled, call.words), private=True)
-    if not await ask_about_bracket(call, event_id, number) and not ruled:
+    phases = view.state.progress.qualifiers
+    tied = list(filter(None, (timetable_notices.tie(view, it, call.words) for it in phases)))
+    for question in tied:
+        await call.send(question, private=True)
+    if not await ask_about_bracket(call, event_id, number) and not (ruled or tied):
         raise UserError("event.already_decided")
+
+
+@button("event_tie", "staff")
+async def break_tie(call: Call, event_id: int, phase: int, seed: int | None) -> None:
+    await ties.pick(call.store, call.request, event_id, phase, seed)
+    view = await viewing.view(call.store, call.guild.id, event_id)
+    settled = Reply(call.spoken("event.already_decided"))
+    await call.update(timetable_notices.tie(view, phase, call.spoken) or settled)
 
 
 @button("event_decide", "staff")

@@ -8,6 +8,7 @@ from discord.app_commands import Range
 
 from bot.errors import UserError
 from bot.league.events import choosing, editing, viewing
+from bot.store.events.records import Terms
 from cogs.core.call import Call
 from cogs.core.declare import open_to
 from cogs.core.options import DeadlineOption, EventOption, StartOption, Text
@@ -15,18 +16,28 @@ from cogs.core.responder import Interaction
 from cogs.render import text
 from cogs.render.events import event_wording
 from cogs.render.reply import Reply, embed
+from ratings.events.draw import TieBreak
 from ratings.formats import Format
 
-# What each choice of `clear` unsets.
+Clearable = Literal[
+    "start",
+    "deadline",
+    "format",
+    "finals",
+    "rules",
+    "limit",
+    "role",
+    "repeat",
+    "rounds",
+    "groups",
+    "cut",
+]
+# What a choice of `clear` unsets, if that is not just the term of its own name.
 _CLEARED = {
     "start": ["starts_at", "repeat"],
-    "deadline": ["deadline"],
-    "format": ["format"],
     "finals": ["finals", "finals_from"],
-    "rules": ["rules"],
-    "limit": ["limit"],
     "role": ["role_id"],
-    "repeat": ["repeat"],
+    "cut": ["cut", "cut_style", "groups", "finals", "finals_from"],
 }
 
 
@@ -46,8 +57,13 @@ async def edit(
     limit: Range[int, 2, 256] | None = None,
     role: discord.Role | None = None,
     absence_minutes: Range[int, 1, 120] | None = None,
-    clear: Literal["start", "deadline", "format", "finals", "rules", "limit", "role", "repeat"]
-    | None = None,
+    rounds: Range[int, 1, 20] | None = None,
+    groups: Range[int, 2, 32] | None = None,
+    cut: Range[int, 2, 64] | None = None,
+    cut_style: Literal["single", "double"] | None = None,
+    tie_break: TieBreak | None = None,
+    promote: Range[int, 1, 16] | None = None,
+    clear: Clearable | None = None,
 ) -> None:
     call = Call.of(interaction)
     given: dict[str, Any] = {
@@ -62,9 +78,17 @@ async def edit(
         "limit": limit,
         "role_id": role and role.id,
         "absence_minutes": absence_minutes,
+        "rounds": rounds,
+        "groups": groups,
+        "cut": cut,
+        "cut_style": cut_style,
+        "tie_break": tie_break,
+        "promote": promote,
     }
     changes = {key: value for key, value in given.items() if value}
-    cleared = dict.fromkeys(_CLEARED[clear]) if clear else {}
+    cleared = (
+        {key: getattr(Terms(), key, None) for key in _CLEARED.get(clear, [clear])} if clear else {}
+    )
     if changes.keys() & cleared.keys():
         raise UserError("event.set_and_cleared")
     event = event or await choosing.to_edit(call.store, call.guild.id)

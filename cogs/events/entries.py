@@ -48,6 +48,12 @@ async def check_in(call: Call, event_id: int) -> None:
     await join(call, event_id, check_in=True)
 
 
+@button("event_stay")
+async def stay(call: Call, event_id: int) -> None:
+    event = await entries.stay(call.store, call.request, event_id)
+    await call.say("event.you_stay", name=text.plain(event.name))
+
+
 @button("event_rules")
 async def show_rules(call: Call, event_id: int) -> None:
     """Show an event's rules to an entrant or staff, and to nobody else."""

@@ -5,10 +5,10 @@ from typing import Literal
 from discord import ButtonStyle, app_commands
 from discord.app_commands import Range
 
-from bot.league.events import choosing, organising, posts, seeding, timetable, viewing
+from bot.league.events import choosing, editions, organising, posts, seeding, timetable, viewing
 from bot.league.events.plans import EventPlan
 from bot.league.standings import forecasting
-from bot.store.events.records import Event, Terms
+from bot.store.events.records import Event, EventStyle, Terms
 from cogs.core import channels, forms
 from cogs.core.call import Call
 from cogs.core.declare import button, open_to
@@ -17,7 +17,6 @@ from cogs.core.responder import Interaction
 from cogs.render import text
 from cogs.render.events import event_notices, event_overview
 from cogs.render.reply import Button, Reply, cancel_button, custom_id
-from ratings.events.draw import StyleName
 from ratings.formats import Format
 
 
@@ -26,23 +25,28 @@ from ratings.formats import Format
 async def create(
     interaction: Interaction,
     name: Range[str, 1, 64],
-    style: StyleName,
+    style: EventStyle,
     format: Text | None = None,
     finals: Text | None = None,
     ladder: LadderOption | None = None,
     start: StartOption | None = None,
     repeat: Literal["weekly", "fortnightly", "monthly"] | None = None,
+    rounds: Range[int, 1, 20] | None = None,
+    groups: Range[int, 2, 32] | None = None,
+    cut: Range[int, 2, 64] | None = None,
 ) -> None:
     call = Call.of(interaction)
     channels.require_able_to_post(call)
     ladder = ladder or await call.default_ladder()
     usual, longer = (str(Format.parse(typed)) if typed else None for typed in (format, finals))
-    plan = EventPlan(style, Terms(usual, longer, repeat=repeat), start)
+    plan = EventPlan(
+        style, Terms(usual, longer, repeat=repeat, rounds=rounds, groups=groups, cut=cut), start
+    )
     event = await organising.create(
         call.store, call.request, ladder, name, plan, call.public.language
     )
     view = await viewing.view(call.store, call.guild.id, event.id)
-    if message_id := await call.send(event_overview.show(view, {}, None, call.public)):
+    if message_id := await call.send(event_overview.show(view, None, None, call.public)):
         await posts.note_own_post(call.store, call.guild.id, event, message_id, call.now)
 
 
@@ -109,7 +113,11 @@ async def finish(interaction: Interaction, event: EventOption | None = None) -> 
 @button("event_finish", "staff")
 async def finish_early(call: Call, event_id: int) -> None:
     event = await organising.finish_early(call.store, call.request, event_id)
-    await call.answer_privately(_offer_to_resume(call, "event.ended_early", event))
+    await call.answer_privately(
+        _offer_to_resume(
+            call, "event.cut_begins" if event.terms.cut else "event.ended_early", event
+        )
+    )
 
 
 @app_commands.command()
@@ -141,6 +149,12 @@ async def stop_repeating(call: Call, event_id: int) -> None:
 async def check_in_again(call: Call, event_id: int) -> None:
     await timetable.check_in_again(call.store, call.request, event_id)
     await call.say("event.check_in_reopened")
+
+
+@button("event_next", "staff")
+async def open_next_edition(call: Call, event_id: int) -> None:
+    event = await editions.open_next(call.store, call.request, event_id)
+    await call.say("event.next_opened", name=text.plain(event.name))
 
 
 @button("event_resume", "staff")

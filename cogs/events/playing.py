@@ -16,7 +16,7 @@ from cogs.core.options import EventOption, PersonOption
 from cogs.core.responder import Interaction
 from cogs.flows import corrections, reporting
 from cogs.render import text
-from cogs.render.events import event_notices, event_overview, event_wording
+from cogs.render.events import event_notices, event_wording, tables
 from cogs.render.reply import Button, Reply, custom_id, embed
 from ratings.formats import PLAIN
 from ratings.score import parse_result
@@ -94,7 +94,7 @@ async def list_own(call: Call, event_id: int) -> None:
     if not due:
         raise UserError("event.nothing_for_you", name=view.event.name)
     if len(due) > 1:
-        opponents = event_overview.remaining_opponents(view, seeds[0], words)
+        opponents = tables.remaining_opponents(view, seeds[0], words)
         card = embed(event_wording.title(view, words), words("event.yours", opponents=opponents))
         # Guests first, since /report cannot name them.
         due.sort(key=lambda it: bool(view.player(it.opponent_of(seeds[0])).user_id))

@@ -6,13 +6,15 @@ from typing import Literal, NamedTuple
 
 from ratings.formats import Format
 
-StyleName = Literal["league", "single", "double"]
+StyleName = Literal["league", "swiss", "single", "double"]
+TieBreak = Literal["difference", "games_won"]
 
 
 class Section(StrEnum):
     """The part of a phase in which a fixture is played."""
 
     LEAGUE = "league"
+    SWISS = "swiss"
     KNOCKOUT = "knockout"
     WINNERS = "winners"
     LOSERS = "losers"
@@ -21,20 +23,34 @@ class Section(StrEnum):
 
 
 class Source(NamedTuple):
-    """Where one of a fixture's players comes from. `of` is a seed, or an earlier fixture."""
+    """Where one of a fixture's players comes from.
 
-    kind: Literal["seed", "winner", "loser", "bye"]
+    `of` is a seed, an earlier fixture, or a place, counted from 0, in an earlier `phase`.
+    """
+
+    kind: Literal["seed", "winner", "loser", "place", "bye"]
     of: int = 0
+    phase: int = 0
 
 
 BYE = Source("bye")
 
 
 class Phase(NamedTuple):
-    """A part of an event that is played in one style, and has its own placings."""
+    """A part of an event that is played in one style, and has its own placings.
+
+    A cut has no `seeds`: its players come from the phases before it.
+    """
 
     number: int
     style: StyleName
+    seeds: Sequence[int] = ()
+    role: Literal["whole", "group", "division", "cut"] = "whole"
+    # Of a Swiss, if staff chose.
+    rounds: int | None = None
+    tie_break: TieBreak = "difference"
+    # Those whom staff sent through to the cut, out of a tie on the line.
+    picks: Sequence[int] = ()
 
 
 class Fixture(NamedTuple):

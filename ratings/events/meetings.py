@@ -94,7 +94,9 @@ class PhaseState(NamedTuple):
 
     @property
     def entrants(self) -> list[int]:
-        """List those who have a seat in it, best seed first."""
+        """List its players, best seed first. Those of a cut are the ones who have reached it."""
+        if self.phase.seeds:
+            return list(self.phase.seeds)
         return sorted({seat for it in self.meetings for seat in (it.one, it.two) if seat >= 0})
 
 

@@ -1,23 +1,55 @@
-"""Each entrant's chance of the title, by playing the rest of the event out many times."""
+"""Each entrant's chances, by playing the rest of the event out many times."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from ratings.events.meetings import NOBODY
+from ratings.events.draw import Source
+from ratings.events.meetings import NOBODY, UNKNOWN, PhaseState
 from ratings.events.progress import Progress
-from ratings.events.simulation import RUNS, Simulator
+from ratings.events.simulation import RUNS, Seats, Simulator, always
 from ratings.events.styles import STYLES
 from ratings.forecast import Constants, Strength
 
 
+class Chances(NamedTuple):
+    """By seed, the chance of the title, or of one's own division's, and of reaching any cut."""
+
+    title: list[float]
+    qualifying: list[float]
+
+
 def title_chances(
     progress: Progress, strengths: Sequence[Strength], constants: Constants, seed: int
-) -> list[float]:
-    """Give each entrant's share of the titles."""
+) -> Chances:
+    """Simulate an event from where it stands. The same `seed` gives the same figures."""
     simulator = Simulator(strengths, constants, progress.dropped, seed)
-    last = progress.phases[-1]
-    champions = STYLES[last.phase.style].simulate(last, simulator)[:, 0]
-    titles = np.bincount(champions[champions != NOBODY], minlength=len(strengths))
-    shares: list[float] = (titles / RUNS).tolist()
-    return shares
+    champions = []
+    for state in progress.phases:
+        if not (found := progress.qualifiers.get(state.phase.number)):
+            champions.append(STYLES[state.phase.style].simulate(state, simulator)[:, 0])
+            continue
+        through = [always(entrant) for entrant in found.seats]
+        if UNKNOWN in found.seats:
+            through = _leaders(state, simulator, len(found.seats))
+        for place, seats in enumerate(through):
+            simulator.qualified[Source("place", place, state.phase.number)] = seats
+
+    def shares(every: Sequence[Seats]) -> list[float]:
+        seats = np.array(every, np.intp).ravel()
+        counts = np.bincount(seats[seats != NOBODY], minlength=len(strengths))
+        return [count / RUNS for count in counts.tolist()]
+
+    return Chances(shares(champions), shares(list(simulator.qualified.values())))
+
+
+def _leaders(state: PhaseState, simulator: Simulator, places: int) -> list[Seats]:
+    """Play a table out, and give each run's best players who have not left, place by place."""
+    order = STYLES[state.phase.style].simulate(state, simulator)
+    has_left = np.isin(order, state.dropped)
+    staying_first = np.argsort(has_left, axis=1, kind="stable")
+    order = np.take_along_axis(np.where(has_left, NOBODY, order), staying_first, axis=1)
+    return [
+        order[:, place] if place < order.shape[1] else always(NOBODY) for place in range(places)
+    ]

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from ratings.events.draw import Phase
 from ratings.events.meetings import Meeting, Status
 from ratings.systems import shared_ranks
 
@@ -16,6 +17,9 @@ class Placing(NamedTuple):
     wins: int
     losses: int
     game_difference: int
+    games_won: int = 0
+    # Any further figures by which its style breaks ties.
+    tie_breaks: tuple[float, ...] = ()
 
 
 class Tally:
@@ -45,9 +49,41 @@ class Tally:
         order = sorted(merit, key=lambda each: (merit[each], -each), reverse=True)
         places = shared_ranks(merit[each] for each in order)
         return [
-            Placing(each, place, self.wins[each], self.losses[each], self.difference(each))
+            Placing(
+                each,
+                place,
+                self.wins[each],
+                self.losses[each],
+                self.difference(each),
+                self.games_won[each],
+            )
             for each, place in zip(order, places, strict=True)
         ]
+
+
+def overall(tables: Sequence[tuple[Phase, Sequence[Placing]]]) -> list[Placing]:
+    """Join the phases' placings into the event's, with each entrant's record over them all.
+
+    A cut comes first, then each division in turn. Equal places in different groups are shared.
+    """
+    if len(tables) == 1:
+        return list(tables[0][1])
+    level: dict[int, tuple[int, int]] = {}
+    total: dict[int, Placing] = {}
+    for phase, table in tables:
+        tier = {"cut": -1, "division": phase.number}.get(phase.role, 0)
+        for it in table:
+            level[it.entrant] = tier, it.place
+            before = total.get(it.entrant, Placing(it.entrant, 0, 0, 0, 0))
+            total[it.entrant] = it._replace(
+                wins=before.wins + it.wins, losses=before.losses + it.losses
+            )
+    order = sorted(level, key=lambda entrant: (level[entrant], entrant))
+    # Only a phase's own winner is first: a cut may have none.
+    return [
+        total[entrant]._replace(place=max(place, min(level[entrant][1], 2)))
+        for entrant, place in zip(order, shared_ranks(level[it] for it in order), strict=True)
+    ]
 
 
 def biggest_upset(

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ratings.events.draw import Source
 from ratings.events.meetings import NOBODY, Meeting
 from ratings.forecast import Constants, Strength
 from ratings.forecast.races import sample_scores
@@ -35,6 +36,8 @@ class Simulator:
     def __init__(
         self, strengths: Sequence[Strength], constants: Constants, dropped: Sequence[int], seed: int
     ) -> None:
+        # Who takes each place that leads to a cut, once the phases before it have been played.
+        self.qualified: dict[Source, Seats] = {}
         self.random = np.random.default_rng(seed)
         # The extra row and column are NOBODY's, who loses even to a player who has left.
         mean, variance = (np.pad(each, (0, 1)) for each in log_odds_between(strengths, constants))
@@ -43,9 +46,9 @@ class Simulator:
         self._stays_until = np.full(len(strengths) + 1, self._present)
         self._stays_until[[NOBODY, *dropped]] = np.arange(-1, len(dropped))
 
-    def play(self, meeting: Meeting, one: Seats, two: Seats) -> SimulatedMatch:
+    def play(self, meeting: Meeting, one: Seats | int, two: Seats | int) -> SimulatedMatch:
         """Play a fixture in each simulated run, between that run's two players."""
-        noise = self.random.standard_normal(np.shape(one))
+        noise = self.random.standard_normal(np.shape(one) or RUNS)
         log_odds = self._mean[one, two] + self._deviation[one, two] * noise
         first_to, set_length = meeting.fixture.format or USUAL_FORMAT
         games1, games2 = sample_scores(log_odds, first_to, self.random, set_length or 1)

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import get_args
 
 from bot.errors import UserError
-from bot.league.events import dropouts
+from bot.league.events import dropouts, plans
 from bot.store.events import events, participants
 from bot.store.events.records import Event, Stage
 from bot.store.sqlite.db import Db
@@ -51,7 +51,9 @@ async def the_only(
     if not possible:
         raise UserError("event.none_open" if len(stages) > 1 else f"event.none.{[*stages].pop()}")
     if with_table:
-        possible = [it for it in possible if it.style and STYLES[it.style].HAS_TABLE] or possible
+        possible = [
+            it for it in possible if it.style and STYLES[plans.phase_style(it.style)].HAS_TABLE
+        ] or possible
     if len(possible) > 1 and player_id:
         theirs = [each for each in possible if await _takes_part(store.reader, each, player_id)]
         possible = theirs or possible

@@ -22,9 +22,9 @@ async def review(db: Db, server_id: int, state: EventState, now: datetime) -> Ev
         for entry in state.field:
             is_eligible = entry.root not in barred and entries_of[entry.root] == 1
             if entry.drop_cause in ("ban", "merge") and is_eligible and can_return(state, entry):
-                state = await _set_dropped(db, state, entry, None)
+                state = await set_dropped(db, state, entry, None)
     while not state.progress.is_complete and (found := ineligible(state, barred)):
-        state = await _set_dropped(db, state, *found[0])
+        state = await set_dropped(db, state, *found[0])
     return state
 
 
@@ -35,7 +35,7 @@ def is_current(event: Event, now: datetime) -> bool:
 
 def can_return(state: EventState, entry: Participant) -> bool:
     """Tell whether a dropout can come back without undoing what others have played since."""
-    back = entry._replace(dropped=None, drop_cause=None)
+    back = entry._replace(dropped=None, drop_cause=None, dropped_late=False)
     field = [back if each == entry else each for each in state.field]
     return not state.displaced_in(replace(state, field=field))
 
@@ -66,8 +66,10 @@ def ineligible(
     return found
 
 
-async def _set_dropped(
+async def set_dropped(
     db: Db, state: EventState, entry: Participant, cause: DropCause | None
 ) -> EventState:
-    await participants.set_dropped(db, state.event.id, entry.player_id, cause)
+    """Take an entrant out of an event that has started or, with no `cause`, bring them back."""
+    late = bool(cause) and state.progress.has_qualified(state.field.index(entry))
+    await participants.set_dropped(db, state.event.id, entry.player_id, cause, late=late)
     return replace(state, field=await participants.of_event(db, state.event.id))

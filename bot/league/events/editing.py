@@ -29,8 +29,13 @@ async def edit(store: Store, request: Request, event_id: int, changes: Mapping[s
             own["name"] = await naming.free_name(db, server_id, own["name"], old.id)
         if (new := replace(old, terms=terms, **own)) == old:
             raise UserError("event.nothing_to_change")
+        is_reshaped = any(getattr(terms, it) != getattr(old.terms, it) for it in plans.STRUCTURE)
+        if is_reshaped and old.stage != "signup":
+            raise UserError("event.drawn_already", name=old.name)
         assert new.style, "an event from a file is never open"
         plans.check(EventPlan(new.style, terms, new.starts_at, new.deadline))
+        if len(await participants.of_event(db, old.id)) > plans.most_entrants(new.style, terms):
+            raise UserError("event.limit_too_high", limit=plans.most_entrants(new.style, terms))
         await events.update(db, old.id, {"terms": terms, **own})
         if new.starts_at != old.starts_at:
             await _move_start(db, new)
@@ -51,7 +56,9 @@ async def _move_start(db: Db, event: Event) -> None:
         raise UserError("event.is.running", name=event.name)
     fresh = {"usual_start": event.starts_at, "check_in_opened_at": None, "start_missed": False}
     await events.update(db, event.id, fresh)
-    await participants.clear_check_ins(db, event.id)
+    # In divisions that is also a player's word that they are staying, whatever the time.
+    if event.style != "divisions":
+        await participants.clear_check_ins(db, event.id)
 
 
 async def _change_formats(db: Db, state: EventState) -> None:

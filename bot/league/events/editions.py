@@ -7,13 +7,15 @@ from dateutil.relativedelta import relativedelta, weekday
 
 from bot.errors import UserError
 from bot.league import audit
-from bot.league.events import naming, organising, posts
+from bot.league.events import choosing, divisions, entries, naming, organising, posts
 from bot.league.events.plans import EventPlan
 from bot.league.events.state import EventState
-from bot.store.events import events
+from bot.league.request import Request
+from bot.store.events import events, participants
 from bot.store.events.records import Event, Repeat
 from bot.store.ladders import ladders, servers
 from bot.store.sqlite.db import Db
+from bot.store.sqlite.store import Store
 from bot.store.staff.records import AuditEntry
 
 MOST_UNPLAYED = 3
@@ -27,6 +29,9 @@ async def renew(db: Db, server_id: int, state: EventState, now: datetime) -> dat
         return None
     zone = (await servers.get(db, server_id)).zone
     next_start = following(event.usual_start, event.terms.repeat, zone)
+    # The next divisions are made from this edition's result.
+    if event.style == "divisions" and event.stage == "running":
+        return None
     # An edition that is never finished must not hold up the next.
     given_up = (event.deadline or event.starts_at) + _DAY
     by_stage = {"finished": now, "cancelled": event.starts_at}
@@ -42,10 +47,22 @@ async def renew(db: Db, server_id: int, state: EventState, now: datetime) -> dat
         await _stop(db, server_id, event, "event_repeat_unplayed", now)
         return None
     try:
-        await _open_next(db, server_id, event, next_start, unplayed, now)
+        await _open_next(db, server_id, state, next_start, unplayed, now)
     except UserError:
         await _stop(db, server_id, event, "event_repeat_failed", now)
     return None
+
+
+async def open_next(store: Store, request: Request, event_id: int) -> Event:
+    """Open the next edition of a finished event that does not repeat by itself."""
+    async with store.write() as db:
+        event = await choosing.by_id(db, request.server_id, event_id, "finished")
+        if event.next_id or event.terms.repeat or not event.style:
+            raise UserError("event.next_is_open")
+        state = await EventState.load(db, event)
+        new = await _open_next(db, request.server_id, state, None, 0, request.now)
+        await audit.record(db, request, "event_create", subject=new.name)
+    return new
 
 
 def following(start: datetime, repeat: Repeat, zone: tzinfo) -> datetime:
@@ -61,12 +78,18 @@ def following(start: datetime, repeat: Repeat, zone: tzinfo) -> datetime:
 
 
 async def _open_next(
-    db: Db, server_id: int, event: Event, starts_at: datetime, unplayed: int, now: datetime
-) -> None:
-    assert event.style and event.usual_start, "only an event with a start repeats"
+    db: Db,
+    server_id: int,
+    state: EventState,
+    starts_at: datetime | None,
+    unplayed: int,
+    now: datetime,
+) -> Event:
+    event = state.event
+    assert event.style, "an event from a file has no editions"
     zone = (await servers.get(db, server_id)).zone
     deadline = None
-    if event.deadline:
+    if event.deadline and event.usual_start and starts_at:
         length = event.deadline.astimezone(zone) - event.usual_start.astimezone(zone)
         deadline = (starts_at.astimezone(zone) + length).astimezone(UTC)
     plan = EventPlan(event.style, event.terms, starts_at, deadline)
@@ -78,6 +101,23 @@ async def _open_next(
     await events.update(db, new.id, {"unplayed_editions": unplayed})
     await events.update(db, event.id, {"next_id": new.id})
     await posts.queue(db, server_id, new.id, "sign_up", [], now)
+    await posts.mark_outdated(db, server_id, event.id, now)
+    if event.style == "divisions":
+        await _keep_players(db, server_id, state, new, now)
+    return new
+
+
+async def _keep_players(
+    db: Db, server_id: int, last: EventState, new: Event, now: datetime
+) -> None:
+    """Enter an edition's players in the next, and ask each whether they are staying."""
+    carried = (await divisions.carried_over(db, new)).players
+    roots = dict.fromkeys(entry.root for entry in last.field if not entry.waiting)
+    for player_id in dict.fromkeys([*(it for it in carried if it in roots), *roots]):
+        await participants.add(db, new.id, player_id, None, False)
+    await entries.review_fields(db, server_id, now)
+    kept = await participants.in_joining_order(db, new.id)
+    await posts.queue_pings(db, server_id, new.id, "staying", kept, now)
 
 
 async def _stop(db: Db, server_id: int, event: Event, action: str, now: datetime) -> None:

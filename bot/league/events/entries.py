@@ -18,6 +18,8 @@ from bot.store.players import players
 from bot.store.players.records import Enrolled, Player
 from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import Store
+from ratings.events.draw import Draw
+from ratings.events.meetings import PhaseState
 from ratings.events.styles import STYLES
 
 Admission = Literal["in", "waiting", "late", "back"]
@@ -56,6 +58,18 @@ async def join(
     return event, next(entry for entry in field if entry.root == player.root)
 
 
+async def stay(store: Store, request: Request, event_id: int) -> Event:
+    """Note that the asking member keeps their place in the next edition. It is their check-in."""
+    async with store.write() as db:
+        event = await choosing.by_id(db, request.server_id, event_id, "signup")
+        player = await players.by_account(db, request.server_id, request.account.id)
+        state = await EventState.load(db, event)
+        entry = entry_of(state, player, "event.you_are_out", "event.you_are_out")
+        await participants.check_in(db, event.id, entry.player_id)
+        await _follow(db, request.server_id, event, request.now)
+    return event
+
+
 async def leave(store: Store, request: Request, event_id: int) -> Event:
     """Take the asking member off the sign-up or, once they have agreed, out of a running event."""
     async with store.write() as db:
@@ -64,7 +78,7 @@ async def leave(store: Store, request: Request, event_id: int) -> Event:
         player = await players.by_account(db, request.server_id, request.account.id)
         state = await EventState.load(db, event)
         entry = entry_of(state, player, "event.you_are_out", "event.you_are_already_out")
-        await _take_out(db, request.server_id, event, entry, request.now)
+        await _take_out(db, request.server_id, state, entry, request.now)
         if event.stage == "running":
             await audit.record(db, request, "event_withdraw", subject=event.name)
     return event
@@ -93,10 +107,9 @@ async def drop(store: Store, request: Request, event_id: int, player: Player | N
     """Take a player out. In a running event, they forfeit every fixture that they have left."""
     async with store.write() as db:
         event = await choosing.by_id(db, request.server_id, event_id, *choosing.OPEN)
-        entry = entry_of(
-            await EventState.load(db, event), player, "event.not_in", "event.already_out"
-        )
-        await _take_out(db, request.server_id, event, entry, request.now)
+        state = await EventState.load(db, event)
+        entry = entry_of(state, player, "event.not_in", "event.already_out")
+        await _take_out(db, request.server_id, state, entry, request.now)
         await audit.record(db, request, "event_drop", subject=event.name, player_id=entry.root)
 
 
@@ -158,7 +171,7 @@ async def _add(db: Db, request: Request, state: EventState, who: Person | Guest)
 
 def _require_room(state: EventState) -> None:
     assert state.event.style, "an event from a file has no sign-up"
-    if len(state.field) >= (limit := STYLES[state.event.style].MOST_ENTRANTS):
+    if len(state.field) >= (limit := plans.most_entrants(state.event.style, state.event.terms)):
         raise UserError("event.full", name=state.event.name, limit=limit)
 
 
@@ -171,18 +184,29 @@ async def _enter(db: Db, state: EventState, player: Enrolled) -> None:
 
 async def _seat_latecomer(db: Db, state: EventState) -> None:
     """Give the next seed fixtures, in the first way that undoes nothing that has been played."""
-    event, draw = state.event, state.draw
+    event, draw, seed = state.event, state.draw, len(state.field)
     if event.stage != "running":
         raise UserError(f"event.is.{event.stage}", name=event.name)
-    phase = state.as_reported.phases[0]
-    for changes in STYLES[phase.phase.style].ways_in(phase, len(state.field), len(draw.fixtures)):
-        fixtures = {it.number: it for it in (*draw.fixtures, *changes)}
-        wider = draw._replace(fixtures=list(fixtures.values()))
-        if not state.displaced_in(replace(state, draw=wider)):
-            formatted = plans.formatted(wider, event.terms)
-            await draws.put_fixtures(db, event.id, [formatted[it.number] for it in changes])
-            return
+    for host in _hosts(state):
+        phase = host.phase._replace(seeds=[*host.phase.seeds, seed])
+        phases = [phase if it.number == phase.number else it for it in draw.phases]
+        for changes in STYLES[phase.style].ways_in(host, seed, len(draw.fixtures)):
+            fixtures = {it.number: it for it in (*draw.fixtures, *changes)}
+            wider = Draw(phases, list(fixtures.values()))
+            if not state.displaced_in(replace(state, draw=wider)):
+                formatted = plans.formatted(wider, event.terms)
+                await draws.put_phases(db, event.id, [phase])
+                await draws.put_fixtures(db, event.id, [formatted[it.number] for it in changes])
+                return
     raise UserError("event.no_free_bye", name=event.name)
+
+
+def _hosts(state: EventState) -> list[PhaseState]:
+    """List the phases that can take a latecomer: the lowest division, or small groups first."""
+    first = [it for it in state.as_reported.phases if it.phase.seeds and not it.ended_early]
+    if state.event.style == "divisions":
+        return first[-1:]
+    return sorted(first, key=lambda it: len(it.phase.seeds))
 
 
 async def _bring_back(db: Db, state: EventState, entry: Participant) -> None:
@@ -194,13 +218,13 @@ async def _bring_back(db: Db, state: EventState, entry: Participant) -> None:
 
 
 async def _take_out(
-    db: Db, server_id: int, event: Event, entry: Participant, now: datetime
+    db: Db, server_id: int, state: EventState, entry: Participant, now: datetime
 ) -> None:
-    if event.stage == "signup":
-        await participants.remove(db, event.id, entry.player_id)
+    if state.event.stage == "signup":
+        await participants.remove(db, state.event.id, entry.player_id)
     else:
-        await participants.set_dropped(db, event.id, entry.player_id, "choice")
-    await _follow(db, server_id, event, now)
+        await dropouts.set_dropped(db, state, entry, "choice")
+    await _follow(db, server_id, state.event, now)
 
 
 async def _follow(db: Db, server_id: int, event: Event, now: datetime) -> None:

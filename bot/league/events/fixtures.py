@@ -123,7 +123,11 @@ async def _open_between(db: Db, ladder_id: int, one: int, two: int) -> list[Open
     found = []
     for event in await events.shared_by(db, ladder_id, one, two, "running"):
         state = await EventState.load(db, event)
-        theirs = (Opening(state, meeting) for meeting in state.between(one, two))
+        theirs = (
+            Opening(state, meeting)
+            for meeting in state.between(one, two)
+            if not state.is_ended(meeting)
+        )
         found += [it for it in theirs if it.meeting.is_open or it.status is Status.ON_HOLD][:1]
     return found
 

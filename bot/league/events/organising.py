@@ -63,12 +63,13 @@ async def open_sign_up(
 
 async def count_unplayed(store: Store, server_id: int, event_id: int) -> tuple[int, int]:
     """Count the open fixtures, and all the fixtures, of an event that can be ended early."""
-    meetings = (await _able_to_end(store.reader, server_id, event_id)).meetings
+    state = await _able_to_end(store.reader, server_id, event_id)
+    meetings = [meeting for meeting in state.meetings if state.style_of(meeting).HAS_TABLE]
     return sum(meeting.is_open for meeting in meetings), len(meetings)
 
 
 async def finish_early(store: Store, request: Request, event_id: int) -> Event:
-    """End a league, and place its players by the matches played so far."""
+    """End an event's tables by the matches played so far. Any cut then begins."""
     async with store.write() as db:
         event = (await _able_to_end(db, request.server_id, event_id)).event
         await events.update(db, event.id, {"ended_early": True})
@@ -79,7 +80,7 @@ async def finish_early(store: Store, request: Request, event_id: int) -> Event:
 
 async def _able_to_end(db: Db, server_id: int, event_id: int) -> EventState:
     state = await EventState.load(db, await choosing.by_id(db, server_id, event_id, "running"))
-    if not state.style_of(state.meetings[-1]).HAS_TABLE:
+    if not state.open_tables:
         raise UserError("event.only_leagues_end_early")
     if not any(meeting.beaten for meeting in state.meetings):
         raise UserError("event.nothing_played")
@@ -113,10 +114,16 @@ async def resume(store: Store, request: Request, event_id: int) -> Event:
         event = await choosing.by_id(db, request.server_id, event_id)
         if event.stage != "cancelled" and not event.ended_early:
             raise UserError(f"event.is.{event.stage}", name=event.name)
-        await _require_room(db, request.server_id)
+        if event.stage != "running":
+            await _require_room(db, request.server_id)
+        # Being cancelled afterwards is undone by itself.
+        ended_early = event.ended_early and event.stage == "cancelled"
+        state = await EventState.load(db, event)
+        if state.displaced_in(replace(state, event=replace(event, ended_early=ended_early))):
+            raise UserError("event.cut_has_begun")
         stage = "running" if event.started_at else "signup"
         await events.update(
-            db, event.id, {"stage": stage, "finished_at": None, "ended_early": False}
+            db, event.id, {"stage": stage, "finished_at": None, "ended_early": ended_early}
         )
         await participants.clear_finishes(db, event.id)
         # Its name may have been given out since, and staff now choose when it starts.

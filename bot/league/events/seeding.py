@@ -1,12 +1,13 @@
 """Putting players in order of strength, and starting an event in that order."""
 
 import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
 from bot.errors import UserError
 from bot.league import audit
-from bot.league.events import choosing, plans, posts
+from bot.league.events import choosing, divisions, plans, posts
 from bot.league.events.state import EventState
 from bot.league.ladders import ladders
 from bot.league.request import Request
@@ -19,6 +20,7 @@ from bot.store.players.records import Player
 from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import Store
 from bot.text.names import name_key
+from ratings.events.draw import Phase
 from ratings.forecast import UNKNOWN, seeding_scores
 
 
@@ -29,6 +31,7 @@ class Seeding:
     event: Event
     players: list[Player]
     unrated: set[int]
+    phases: Sequence[Phase] = ()
 
     @property
     def stamp(self) -> int:
@@ -85,13 +88,13 @@ async def start(store: Store, request: Request, event_id: int, stamp: int) -> Se
 async def begin(db: Db, server_id: int, seeding: Seeding, now: datetime) -> None:
     """Draw a seeded event's fixtures and set it running. Its waiting list is let go."""
     event = seeding.event
-    assert event.style, "an event from a file has no sign-up"
     for entry in await participants.of_event(db, event.id):
         if entry.waiting:
             await participants.remove(db, event.id, entry.player_id)
     field = await participants.of_event(db, event.id)
     await participants.set_seeds(db, event.id, [each.player_id for each in field])
-    await draws.add(db, event.id, plans.draw_for(event.style, event.terms, len(field)))
+    sizes = (await divisions.carried_over(db, event)).sizes
+    await draws.add(db, event.id, plans.draw_for(event, len(field), sizes))
     await events.update(db, event.id, {"stage": "running", "started_at": now})
     await posts.mark_rescheduled(db, server_id, event.id, now)
 
@@ -125,11 +128,14 @@ async def seed(db: Db, event: Event, now: datetime) -> Seeding:
     in_order = await participants.in_joining_order(db, event.id)
     joined = [root_of[each] for each in in_order if each in root_of]
     order, unrated = await by_strength(db, event.ladder_id, joined, now)
+    carried = await divisions.carried_over(db, event)
+    order = [*carried.players, *order]
     if not event.seeds_moved:
         field.sort(key=lambda each: order.index(each.root))
     await participants.set_seeds(db, event.id, [each.player_id for each in field])
     await participants.set_unrated(db, event.id, unrated)
-    return Seeding(event, await _players(db, field), unrated)
+    phases = plans.phases_for(event, len(field), carried.sizes)
+    return Seeding(event, await _players(db, field), unrated, phases)
 
 
 async def _with_places(db: Db, event: Event) -> list[Participant]:

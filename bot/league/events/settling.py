@@ -63,6 +63,7 @@ async def settle(
     stage_before, state = state.event.stage, await _store_stage(db, state, now)
     if state.event.stage != stage_before and (state.event.starts_at or state.event.deadline):
         await posts.mark_rescheduled(db, server_id, state.event.id, now + post_after)
+    await _ask_for_what_is_missing(db, server_id, state, now + post_after)
     called = await post_store.called(db, state.event.id)
     no_longer_due = called.difference(map(posts.call_of, state.playable))
     await post_store.forget_called(db, state.event.id, no_longer_due)
@@ -75,6 +76,21 @@ async def refresh_receipt(db: Db, server_id: int, result: FixtureResult, now: da
     """Have the receipt of a fixture's match edited, if it has a match."""
     if result.match_id:
         await jobs.schedule(db, Task.EDIT_RECEIPT, result.match_id, server_id, now)
+
+
+async def _ask_for_what_is_missing(
+    db: Db, server_id: int, state: EventState, due: datetime
+) -> None:
+    """Have the next round paired if it is due, and put any new tie on a cut's line to staff."""
+    event_id, progress = state.event.id, state.progress
+    if progress.to_pair:
+        await jobs.schedule(db, Task.PAIR_ROUND, event_id, server_id, due)
+    for phase, found in progress.qualifiers.items():
+        if found.tied:
+            sent = (await post_store.of_event(db, event_id)).values()
+            asked = (it.subject for it in sent if it.kind == "tie" and it.subject[0] == phase)
+            if not any(set(found.tied) <= set(subject[1:]) for subject in asked):
+                await posts.queue(db, server_id, event_id, "tie", [phase, *found.tied], due)
 
 
 def _unless_relied_on(

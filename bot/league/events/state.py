@@ -9,9 +9,9 @@ from bot.store.events.results import LoggedMatch
 from bot.store.matches.records import State
 from bot.store.sqlite.db import Db
 from ratings.events.draw import Draw
-from ratings.events.meetings import UNKNOWN, Meeting, Status
+from ratings.events.meetings import UNKNOWN, Meeting, PhaseState, Status
 from ratings.events.placings import Placing
-from ratings.events.progress import Progress
+from ratings.events.progress import Progress, is_over
 from ratings.events.styles import STYLES, Style
 
 # A merge may stop a match from being rated, and it was played all the same.
@@ -43,16 +43,17 @@ class EventState:
             dropped=[left[order] for order in sorted(left)],
             disqualified={seed for seed, it in enumerate(self.field) if it.drop_cause == "ban"},
             ended_early=self.event.ended_early,
+            dropped_late={seed for seed, it in enumerate(self.field) if it.dropped_late},
         )
 
     @cached_property
     def progress(self) -> Progress:
         """Work the event out. A disputed result is on hold, unless later ones rest on it."""
         progress = self.as_reported
-        # An event that was ended early cannot wait, so a hold would hand out its places afresh.
-        if self.event.ended_early:
-            return progress
         for number in sorted(filter(self.is_disputed, progress.outcomes), reverse=True):
+            # A table that was ended early cannot wait, so a hold would hand out its places afresh.
+            if self.is_ended(self.as_reported.meetings[number]):
+                continue
             undecided = progress.outcomes[number]._replace(winner=UNKNOWN)
             held = replace(progress, outcomes={**progress.outcomes, number: undecided})
             if not _displaced(progress, held):
@@ -68,7 +69,9 @@ class EventState:
     def playable(self) -> list[Meeting]:
         if self.event.stage != "running":
             return []
-        return [meeting for meeting in self.meetings if meeting.status is Status.PLAYABLE]
+        return [
+            it for it in self.meetings if it.status is Status.PLAYABLE and not self.is_ended(it)
+        ]
 
     @property
     def placings(self) -> list[Placing]:
@@ -84,6 +87,16 @@ class EventState:
 
     def style_of(self, meeting: Meeting) -> Style:
         return STYLES[self.draw.phases[meeting.fixture.phase].style]
+
+    def is_ended(self, meeting: Meeting) -> bool:
+        """Tell whether a fixture is in a table that staff have ended early."""
+        return self.event.ended_early and self.style_of(meeting).HAS_TABLE
+
+    @property
+    def open_tables(self) -> list[PhaseState]:
+        """List the phases with a table that are still being played."""
+        tables = (it for it in self.progress.phases if STYLES[it.phase.style].HAS_TABLE)
+        return [state for state in tables if not is_over(state)]
 
     def is_disputed(self, fixture: int) -> bool:
         match = self.logged.get(fixture)

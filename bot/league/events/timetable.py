@@ -108,7 +108,7 @@ async def _start_without(
 async def _remind(db: Db, server_id: int, state: EventState, now: datetime) -> datetime | None:
     """Remind a league's players as its deadline nears, and then ask staff to finish it."""
     event = state.event
-    if event.stage != "running" or not (event.deadline and event.started_at):
+    if event.stage != "running" or not (event.deadline and event.started_at and state.open_tables):
         return None
     last = max(event.started_at, event.reminded_at or event.started_at)
     moments = [event.deadline - before for before in _REMINDERS] + [event.deadline]

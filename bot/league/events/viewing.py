@@ -1,6 +1,6 @@
 """Events with all that is needed to show them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from bot.league.events import choosing
@@ -15,7 +15,7 @@ from bot.store.ladders.records import Ladder
 from bot.store.players import players
 from bot.store.players.records import Player
 from bot.store.sqlite.store import Store
-from ratings.events.odds import title_chances
+from ratings.events.odds import Chances, title_chances
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,17 +62,16 @@ async def view(store: Store, server_id: int, event_id: int) -> EventView:
 
 async def chances(
     store: Store, workers: Workers, state: EventState, now: datetime
-) -> dict[int, float]:
-    """Give each remaining seed's chance of the title, in a running event."""
+) -> Chances | None:
+    """Give each seed's chances in a running event."""
     event, roots = state.event, [each.root for each in state.field]
     if event.stage != "running":
-        return {}
+        return None
     known = await forecasting.field(store.reader, event.ladder_id, roots, now)
     strengths = [known.strengths[root] for root in roots]
-    shares = await workers.quickly(
-        title_chances, state.progress, strengths, known.constants, event.id
-    )
-    return {seed: shares[seed] for seed in state.progress.contenders}
+    # A copy with nothing worked out yet, which is quicker to send.
+    progress = replace(state.progress)
+    return await workers.quickly(title_chances, progress, strengths, known.constants, event.id)
 
 
 async def page(store: Store, server_id: int, number: int) -> EventPage:

@@ -6,7 +6,9 @@ from typing import Any
 from bot.store.sqlite.db import Db, columns
 from ratings.events.draw import Draw, Fixture, Phase, Section, Source
 
-_COLUMNS = "number, phase, section, round, rounds_left, kind1, of1, kind2, of2, format"
+_COLUMNS = (
+    "number, phase, section, round, rounds_left, kind1, of1, phase1, kind2, of2, phase2, format"
+)
 _SECTIONS = {section.value: section for section in Section}
 
 
@@ -23,18 +25,23 @@ async def fixture(db: Db, event_id: int, number: int) -> Fixture | None:
 
 
 async def add(db: Db, event_id: int, draw: Draw) -> None:
+    await put_phases(db, event_id, draw.phases)
+    await put_fixtures(db, event_id, draw.fixtures)
+
+
+async def put_phases(db: Db, event_id: int, phases: Sequence[Phase]) -> None:
+    """Store phases, in place of any with the same numbers."""
     marks = ", ".join("?" * len(Phase._fields))
     await db.run_many(
-        f"INSERT INTO phases (event_id, {columns(Phase)}) VALUES (?, {marks})",
-        [(event_id, *phase) for phase in draw.phases],
+        f"INSERT OR REPLACE INTO phases (event_id, {columns(Phase)}) VALUES (?, {marks})",
+        [(event_id, *it._replace(seeds=list(it.seeds), picks=list(it.picks))) for it in phases],
     )
-    await put_fixtures(db, event_id, draw.fixtures)
 
 
 async def put_fixtures(db: Db, event_id: int, fixtures: Sequence[Fixture]) -> None:
     """Store fixtures, in place of any with the same numbers."""
     await db.run_many(
-        f"INSERT OR REPLACE INTO fixtures (event_id, {_COLUMNS}) VALUES ({', '.join('?' * 11)})",
+        f"INSERT OR REPLACE INTO fixtures (event_id, {_COLUMNS}) VALUES ({', '.join('?' * 13)})",
         [(event_id, *it[:5], *it.one, *it.two, it.format) for it in fixtures],
     )
 
@@ -45,6 +52,6 @@ async def remove(db: Db, event_id: int) -> None:
 
 
 def _read(*row: Any) -> Fixture:
-    number, phase, section, in_round, rounds_left, kind1, of1, kind2, of2, format = row
-    one, two = Source(kind1, of1), Source(kind2, of2)
+    number, phase, section, in_round, rounds_left, *sources, format = row
+    one, two = Source._make(sources[:3]), Source._make(sources[3:])
     return Fixture(number, phase, _SECTIONS[section], in_round, rounds_left, one, two, format)

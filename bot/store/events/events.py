@@ -36,6 +36,13 @@ async def find(db: Db, server_id: int, event_id: int) -> Event | None:
     return await db.one(Event, f"{_SELECT} WHERE {_OF_SERVER} AND id = ?", server_id, event_id)
 
 
+async def previous_edition(db: Db, event_id: int) -> Event | None:
+    sql = (
+        f"{_SELECT} WHERE ladder_id = (SELECT ladder_id FROM events WHERE id = ?1) AND next_id = ?1"
+    )
+    return await db.one(Event, sql, event_id)
+
+
 async def by_ids(db: Db, ids: set[int]) -> dict[int, Event]:
     sql = f"{_SELECT} WHERE id IN (SELECT value FROM json_each(?))"
     return {event.id: event for event in await db.all(Event, sql, ids)} if ids else {}

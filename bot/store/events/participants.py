@@ -22,7 +22,8 @@ async def of_event(db: Db, event_id: int) -> list[Participant]:
         SELECT player_id, {root_of("player_id")}, seed, dropped, drop_cause, unrated,
             checked_in, waiting,
             (SELECT user_id IS NOT NULL FROM players WHERE id = {root_of("player_id")})
-                AS "has_account [FLAG]"
+                AS "has_account [FLAG]",
+            dropped_late
         FROM participants WHERE event_id = ? ORDER BY seed NULLS LAST, id
     """
     return await db.all(Participant, sql, event_id)
@@ -82,17 +83,20 @@ async def set_unrated(db: Db, event_id: int, unrated: set[int]) -> None:
     await db.run(sql, unrated, event_id)
 
 
-async def set_dropped(db: Db, event_id: int, player_id: int, cause: DropCause | None) -> None:
+async def set_dropped(
+    db: Db, event_id: int, player_id: int, cause: DropCause | None, *, late: bool = False
+) -> None:
     """Note that a participant has left, after all who left before; or, with None, is back."""
     await db.run(
         """
-        UPDATE participants SET drop_cause = ?3, dropped = iif(?3 IS NOT NULL,
+        UPDATE participants SET dropped_late = ?4, drop_cause = ?3, dropped = iif(?3 IS NOT NULL,
             (SELECT coalesce(max(dropped), 0) + 1 FROM participants WHERE event_id = ?1), NULL)
         WHERE event_id = ?1 AND player_id = ?2
         """,
         event_id,
         player_id,
         cause,
+        late,
     )
 
 

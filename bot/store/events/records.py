@@ -6,10 +6,12 @@ from dataclasses import asdict, dataclass
 from datetime import datetime
 from typing import Any, Literal, NamedTuple
 
-from ratings.events.draw import StyleName
+from ratings.events.draw import TieBreak
 from ratings.events.meetings import Outcome
 from ratings.formats import Format
 
+# Divisions are leagues side by side; each of the others is a style of phase.
+EventStyle = Literal["league", "swiss", "single", "double", "divisions"]
 Stage = Literal["signup", "running", "finished", "cancelled"]
 Review = Literal["to_ask", "asked", "kept"]
 DropCause = Literal["choice", "ban", "merge"]
@@ -25,6 +27,8 @@ PostKind = Literal[
     "absence",
     "reminder",
     "overdue",
+    "staying",
+    "tie",
     "question",
     "result",
 ]
@@ -49,6 +53,14 @@ class Terms:
     role_id: int | None = None
     repeat: Repeat | None = None
     absence_minutes: int = 10
+    rounds: int | None = None
+    # How many groups, or divisions.
+    groups: int | None = None
+    cut: int | None = None
+    cut_style: Literal["single", "double"] = "single"
+    tie_break: TieBreak = "difference"
+    # How many go up from each division, and down.
+    promote: int = 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +70,7 @@ class Event:
     id: int
     ladder_id: int
     name: str
-    style: StyleName | None
+    style: EventStyle | None
     terms: Terms
     stage: Stage
     started_at: datetime | None
@@ -94,6 +106,8 @@ class Participant(NamedTuple):
     # On the waiting list of an event that is full.
     waiting: bool
     has_account: bool
+    # They left after qualifying for a cut.
+    dropped_late: bool
 
 
 class FixtureResult(NamedTuple):

@@ -31,6 +31,7 @@ class Task(StrEnum):
     POST_EVENT = "post_event"
     EDIT_EVENT = "edit_event"
     SYNC_SCHEDULED_EVENT = "sync_scheduled_event"
+    PAIR_ROUND = "pair_round"
     ADVANCE_EVENT = "advance_event"
     REFRESH_SITE = "refresh_site"
     SWEEP_SITES = "sweep_sites"
@@ -42,7 +43,7 @@ class Task(StrEnum):
 
     @property
     def lane(self) -> str:
-        """Name the task's lane. A lane runs one task at a time, and never waits for another."""
+        """Name the task's lane. No lane ever waits for another."""
         return _LANES.get(self, "messages")
 
     @property
@@ -68,6 +69,7 @@ _LANES = {
     Task.ADVANCE_EVENT: "deadlines",
     Task.SCRUB: "scrub",
     Task.POST_EVENT: "events",
+    Task.PAIR_ROUND: "events",
     Task.EDIT_EVENT: "events",
     Task.REFRESH_BOARDS: "boards",
     Task.EDIT_RECEIPT: "receipts",

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from discord import ButtonStyle
 
 from bot.league.events.challenges import Challenge
-from bot.league.events.rounds import round_name
+from bot.league.events.rounds import phase_name
 from bot.league.events.seeding import Seeding
 from bot.league.events.viewing import EventPage, EventView
 from bot.league.paging import Page
@@ -37,7 +37,9 @@ def seeding_preview(seeding: Seeding, number: int, words: Words) -> Reply:
     lines = []
     for seed, player in list(enumerate(seeding.players, 1))[page.offset :][: page.size]:
         unrated = words("event.unrated") if player.id in seeding.unrated else None
-        lines.append(text.join(" ", f"`{seed:>2}`", text.listed_name(player, words), unrated))
+        home = next(phase for phase in seeding.phases if seed - 1 in phase.seeds)
+        name = text.join(" · ", text.listed_name(player, words), phase_name(home, words))
+        lines.append(text.join(" ", f"`{seed:>2}`", name, unrated))
     start = custom_id("event_start", event.id, seeding.stamp)
     buttons = [
         Button(words("button.start"), start, ButtonStyle.success),
@@ -61,7 +63,7 @@ def call_to_play(view: EventView, pairings: Sequence[Sequence[int]], words: Word
         played_in = meeting.fixture.format
         heading = text.join(
             " · ",
-            round_name(meeting.fixture, words),
+            event_wording.where(view, meeting, words),
             text.match_format(played_in, words) if played_in else None,
         )
         if meeting in view.state.playable:
@@ -128,7 +130,9 @@ def fixture_buttons(
 def question(view: EventView, challenge: Challenge, words: Words) -> Reply:
     """Show staff what rests on a result that has been corrected, and let them choose."""
     challenger = challenge.result.challenger or 0
-    if challenger >= 0:
+    if challenger == challenge.result.winner:
+        change = words("event.now_other_score")
+    elif challenger >= 0:
         change = words("event.now_won_by", name=event_wording.name(view, challenger, words))
     else:
         change = words("event.now_unplayed")

@@ -7,21 +7,21 @@ from bot.league.events.event_parts import Part
 from bot.league.events.viewing import EventView
 from bot.text.i18n import Words
 from cogs.render import text
-from cogs.render.events import event_wording, timetable_notices
+from cogs.render.events import event_wording, tables, timetable_notices
 from cogs.render.limits import FIELD_LENGTH
 from cogs.render.reply import GREEN, GREY, Button, Reply, custom_id, embed
-from ratings.events.meetings import Status
+from ratings.events.meetings import Meeting, Status
+from ratings.events.odds import Chances
 from ratings.events.placings import biggest_upset, most_outdid_seed
 
 _ROOM = 3400
 _ALL_CHANCES_UP_TO = 16
 _FAVOURITES = 8
-_OPPONENTS_LISTED_UP_TO = 10
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 
 
-def show(view: EventView, chances: dict[int, float], part: Part | None, words: Words) -> Reply:
-    """Show an event without its picture. `chances` has each remaining seed's, if it is running."""
+def show(view: EventView, chances: Chances | None, part: Part | None, words: Words) -> Reply:
+    """Show an event without its picture. It has `chances` if it is running."""
     event = view.event
     fields: list[tuple[str, str | None]] = []
     if event.stage == "signup":
@@ -29,21 +29,26 @@ def show(view: EventView, chances: dict[int, float], part: Part | None, words: W
         waiting = text.within(_entrants(view, True, words), FIELD_LENGTH, words)
         fields = [(words("event.waiting_list"), waiting)]
     elif event.stage == "finished":
-        lines = _placings(view, words) or [words("event.no_placings")]
+        if any(phase.role == "division" for phase in view.state.draw.phases):
+            lines = _placings(view, words)[:1] + tables.lines(view, None, part, words)
+        else:
+            lines = _placings(view, words) or [words("event.no_placings")]
         fields = _stories(view, words)
-    elif event.stage == "cancelled":
+    elif event.stage == "cancelled" or not chances:
         lines = []
-    elif view.state.style_of(view.state.meetings[-1]).HAS_TABLE:
-        lines = _table(view, chances, words)
-        fields = [_with_status(view, Status.ON_HOLD, "event.on_hold", words)]
     else:
-        lines = []
-        odds = text.within(_title_chances(view, chances, part, words), FIELD_LENGTH, words)
+        state, lines = view.state, []
+        called = [it for it in state.playable if not state.style_of(it).ANY_ORDER]
+        held = [it for it in state.meetings if it.status is Status.ON_HOLD]
         fields = [
-            _with_status(view, Status.PLAYABLE, "event.to_play", words),
-            _with_status(view, Status.ON_HOLD, "event.on_hold", words),
-            (words("event.chances"), odds),
+            (words("event.to_play"), _listed(view, called, words)),
+            (words("event.on_hold"), _listed(view, held, words)),
         ]
+        if state.open_tables or _has_tie(view):
+            lines = tables.lines(view, chances, part, words)
+        else:
+            odds = text.within(_title_chances(view, chances, part, words), FIELD_LENGTH, words)
+            fields.append((words("event.chances"), odds))
     # What to do next names a command, which cannot be clicked in a footer.
     advice, footer = None, None
     if event.stage in ("signup", "running"):
@@ -57,15 +62,11 @@ def show(view: EventView, chances: dict[int, float], part: Part | None, words: W
     )
     if any(each.result.review != "kept" for each in challenges.standing(view.state)):
         footer = words("event.awaits_staff")
+    elif event.stage == "running" and _has_tie(view):
+        footer = words("event.tie_awaits_staff")
     colour = GREY if event.stage == "cancelled" else GREEN
     card = embed(event_wording.title(view, words), description.strip(), fields, footer, colour)
     return Reply(embed=card, buttons=_buttons(view, words))
-
-
-def remaining_opponents(view: EventView, seed: int, words: Words) -> str:
-    due = (meeting for meeting in view.state.playable if meeting.has(seed))
-    names = (event_wording.name(view, meeting.opponent_of(seed), words) for meeting in due)
-    return words("list_separator").join(names)
 
 
 def _buttons(view: EventView, words: Words) -> list[Button]:
@@ -80,9 +81,12 @@ def _buttons(view: EventView, words: Words) -> list[Button]:
         buttons.append(Button(words("button.my_matches"), custom_id("event_mine", event.id)))
         buttons += event_wording.rules_buttons(view, words)
         buttons.append(Button(words("button.withdraw"), custom_id("event_leave", event.id)))
-    can_review = challenges.standing(view.state) or forfeits.ruled(view.state)
+    can_review = challenges.standing(view.state) or forfeits.ruled(view.state) or _has_tie(view)
     if event.stage != "cancelled" and can_review:
         buttons.append(Button(words("button.review"), custom_id("event_review", event.id)))
+    has_successor = event.next_id or event.terms.repeat
+    if event.stage == "finished" and event.style == "divisions" and not has_successor:
+        buttons.append(Button(words("button.next_edition"), custom_id("event_next", event.id)))
     if event.stage == "cancelled" or event.ended_early:
         buttons.append(Button(words("button.resume"), custom_id("event_resume", event.id)))
     return buttons
@@ -137,37 +141,23 @@ def _stories(view: EventView, words: Words) -> list[tuple[str, str | None]]:
     return stories
 
 
-def _table(view: EventView, chances: dict[int, float], words: Words) -> list[str]:
-    lines = [words("event.table_key")]
-    for each in view.state.placings:
-        seed = each.entrant
-        chance = (
-            event_wording.chance(chances[seed]) if seed in chances else words("event.dropped_mark")
-        )
-        figures = f"**{each.wins}-{each.losses}** ({each.game_difference:+}) {chance}"
-        lines.append(f"`{each.place:>2}` {figures} {event_wording.name(view, seed, words)}")
-        is_small = len(view.state.field) <= _OPPONENTS_LISTED_UP_TO
-        if is_small and (opponents := remaining_opponents(view, seed, words)):
-            lines.append(words("event.to_meet", opponents=opponents))
-    return lines
-
-
-def _title_chances(
-    view: EventView, chances: dict[int, float], part: Part | None, words: Words
-) -> list[str]:
+def _title_chances(view: EventView, chances: Chances, part: Part | None, words: Words) -> list[str]:
     """With many players left, list the favourites and those in the picture."""
-    listed = sorted(chances, key=lambda seed: (-chances[seed], seed))
+    listed = sorted(view.state.progress.contenders, key=lambda seed: (-chances.title[seed], seed))
     if len(listed) > _ALL_CHANCES_UP_TO and part:
         pictured = {seed for it in part.meetings if it.is_open for seed in (it.one, it.two)}
         listed = listed[:_FAVOURITES] + [seed for seed in listed[_FAVOURITES:] if seed in pictured]
     lines = (
-        f"`{event_wording.chance(chances[s]):>4}` {event_wording.name(view, s, words)}"
+        f"`{event_wording.chance(chances.title[s]):>4}` {event_wording.name(view, s, words)}"
         for s in listed
     )
     return list(lines)
 
 
-def _with_status(view: EventView, status: Status, heading: str, words: Words) -> tuple[str, str]:
-    meetings = (it for it in view.state.meetings if it.status is status)
+def _listed(view: EventView, meetings: list[Meeting], words: Words) -> str:
     lines = [event_wording.versus(view, meeting, words) for meeting in meetings]
-    return words(heading), text.within(lines, FIELD_LENGTH, words)
+    return text.within(lines, FIELD_LENGTH, words)
+
+
+def _has_tie(view: EventView) -> bool:
+    return any(found.tied for found in view.state.progress.qualifiers.values())

@@ -5,7 +5,7 @@ from datetime import datetime
 from discord.utils import format_dt
 
 from bot.league.events.fixtures import Opening
-from bot.league.events.rounds import round_name
+from bot.league.events.rounds import phase_name, round_name
 from bot.league.events.viewing import EventView
 from bot.text.i18n import Words
 from cogs.render import text
@@ -28,6 +28,14 @@ def terms(view: EventView, words: Words) -> str:
         parts.append(words("event.players_of", count=count, limit=chosen.limit))
     elif event.style or count:
         parts.append(words("event.players", count=count))
+    if chosen.rounds:
+        parts.append(words("event.rounds", count=chosen.rounds))
+    if chosen.groups and chosen.cut:
+        parts.append(words("event.groups", count=chosen.groups))
+    if chosen.cut:
+        parts.append(words(f"event.cut.{chosen.cut_style}", count=chosen.cut))
+    if event.style == "divisions":
+        parts.append(words("event.promote", count=chosen.promote))
     if chosen.format:
         parts.append(text.match_format(Format.parse(chosen.format), words))
     if chosen.finals:
@@ -72,10 +80,16 @@ def name(view: EventView, seed: int, words: Words) -> str:
     return text.listed_name(view.player(seed), words)
 
 
+def where(view: EventView, meeting: Meeting, words: Words) -> str:
+    """Say where in an event a fixture is: its group or division, or else its round."""
+    phase = view.state.draw.phases[meeting.fixture.phase]
+    beside_others = phase_name(phase, words) if phase.role != "cut" else None
+    return beside_others or round_name(meeting.fixture, words)
+
+
 def versus(view: EventView, meeting: Meeting, words: Words) -> str:
     """Write a fixture with its round, its players and any result."""
-    in_round = round_name(meeting.fixture, words)
-    return words("labelled", label=in_round, value=outcome(view, meeting, words))
+    return words("labelled", label=where(view, meeting, words), value=outcome(view, meeting, words))
 
 
 def outcome(view: EventView, meeting: Meeting, words: Words) -> str:

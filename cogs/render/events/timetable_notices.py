@@ -7,14 +7,17 @@ from collections.abc import Iterable
 
 from discord import ButtonStyle
 
+from bot.league.events.rounds import phase_name
 from bot.league.events.viewing import EventView
 from bot.store.events.records import Absence, EventPost, Participant
 from bot.text.i18n import Words
 from cogs.render import text
 from cogs.render.events import event_wording
+from cogs.render.limits import BUTTON_LABEL, MOST_BUTTONS
 from cogs.render.reply import Button, Reply, custom_id
+from ratings.events.meetings import UNKNOWN
 
-FOR_STAFF = ("start_missed", "overdue")
+FOR_STAFF = ("start_missed", "overdue", "tie")
 
 
 def show(view: EventView, post: EventPost, words: Words) -> Reply:
@@ -44,11 +47,48 @@ def show(view: EventView, post: EventPost, words: Words) -> Reply:
                 Button(words("button.call_off"), custom_id("event_cancel", event.id)),
             ]
             return Reply(words("event.start_missed", name=name), buttons=buttons)
-        case "overdue" if event.stage == "running":
-            unplayed = sum(meeting.is_open for meeting in view.state.meetings)
+        case "staying" if event.stage == "signup":
+            silent = (entry for entry in entries if not entry.checked_in)
+            reply = _pinging(view, silent, words("event.staying", name=name))
+            reply.buttons = [
+                Button(
+                    words("button.stay"), custom_id("event_stay", event.id), ButtonStyle.success
+                ),
+                Button(words("button.leave_event"), custom_id("event_leave", event.id)),
+            ]
+            return reply
+        case "tie" if event.stage == "running" and (question := tie(view, post.subject[0], words)):
+            return question
+        case "overdue" if event.stage == "running" and (tables := view.state.open_tables):
+            unplayed = sum(meeting.is_open for table in tables for meeting in table.meetings)
             end = Button(words("button.finish"), custom_id("event_finish", event.id))
             return Reply(words("event.overdue", name=name, count=unplayed), buttons=[end])
     return Reply(words("event.notice_over", name=name))
+
+
+def tie(view: EventView, number: int, words: Words) -> Reply | None:
+    """Ask staff who goes through from a tie in phase `number`, or say whom they chose."""
+    if not (found := view.state.progress.qualifiers.get(number)):
+        return None
+    phase, event_id = view.state.draw.phases[number], view.event.id
+    name = text.join(" · ", text.plain(view.event.name), phase_name(phase, words))
+    lines = [words("event.tie", name=name, count=found.seats.count(UNKNOWN))] if found.tied else []
+    buttons = [
+        Button(
+            text.clip(view.player(seed).shown_name(words), BUTTON_LABEL),
+            custom_id("event_tie", event_id, number, seed),
+        )
+        for seed in found.tied[: MOST_BUTTONS - 1]
+    ]
+    if phase.picks:
+        chosen = words("list_separator").join(
+            event_wording.name(view, it, words) for it in phase.picks
+        )
+        lines.append(words("event.tie_picked", name=name, players=chosen))
+        buttons.append(
+            Button(words("button.choose_again"), custom_id("event_tie", event_id, number, None))
+        )
+    return Reply(text.lines(lines), buttons=buttons) if buttons else None
 
 
 def absence(view: EventView, absence: Absence, words: Words) -> Reply:

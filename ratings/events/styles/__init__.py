@@ -22,6 +22,12 @@ class Style(Protocol):
     def pair(self, rounds: RoundWriter, entrants: Sequence[Source]) -> None:
         """Add the fixtures for these entrants, who are listed best first."""
 
+    def is_complete(self, state: PhaseState) -> bool:
+        """Tell whether nothing is left to be played or paired."""
+
+    def next_round(self, state: PhaseState, first: int) -> list[Fixture]:
+        """Pair the round that follows when all so far is played, numbering it from `first`."""
+
     def ways_in(self, state: PhaseState, seed: int, first: int) -> Iterator[list[Fixture]]:
         """Yield each way to seat a latecomer, best first, as fixtures that are new or changed.
 

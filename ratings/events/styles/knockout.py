@@ -55,7 +55,7 @@ def placings(state: PhaseState) -> list[Placing]:
         for entrant in it.beaten
     }
     if (champion := state.meetings[-1].winner) >= 0:
-        merit[champion] = (len(state.meetings),)
+        merit[champion] = (len(state.meetings) + 1,)
     # A final that both players forfeit has no champion.
     return [
         it if it.entrant == champion else it._replace(place=max(it.place, 2))
@@ -64,7 +64,7 @@ def placings(state: PhaseState) -> list[Placing]:
 
 
 def simulate(state: PhaseState, simulator: Simulator) -> Seats:
-    seats: dict[Source, Seats] = {}
+    seats = dict(simulator.qualified)
     unbeaten_finalist = winner = always(0)
     for meeting in state.meetings:
         fixture = meeting.fixture

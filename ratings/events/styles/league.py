@@ -1,7 +1,7 @@
 """A round robin, in which everyone meets everyone once."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 
 import numpy as np
@@ -9,11 +9,15 @@ import numpy as np
 from ratings.events.draw import Fixture, RoundWriter, Section, Source
 from ratings.events.meetings import NOBODY, Meeting, PhaseState, Status
 from ratings.events.placings import Placing, Tally
-from ratings.events.simulation import RUNS, Seats, Simulator, always
+from ratings.events.simulation import RUNS, Seats, Simulator
+from ratings.events.styles import drawn_at_once
 
 MOST_ENTRANTS = 32
 HAS_TABLE = True
 ANY_ORDER = True
+
+is_complete = drawn_at_once.is_complete
+next_round = drawn_at_once.next_round
 
 
 def pair(rounds: RoundWriter, entrants: Sequence[Source]) -> None:
@@ -33,6 +37,8 @@ def is_final(fixture: Fixture) -> bool:
 
 def ways_in(state: PhaseState, seed: int, first: int) -> Iterator[list[Fixture]]:
     """Add a fixture against everyone, each in the first round in which both are free."""
+    if len(state.entrants) >= MOST_ENTRANTS:
+        return
     busy = {(it.fixture.round, seat) for it in state.meetings for seat in (it.one, it.two)}
     added = []
     for number, other in enumerate(state.entrants, first):
@@ -48,14 +54,14 @@ def still_in(state: PhaseState) -> set[int]:
 
 
 def placings(state: PhaseState) -> list[Placing]:
-    """Order by wins, wins among those tied, the fewest fixtures missed, then game difference."""
+    """Order by wins, wins among those tied, the fewest fixtures missed, then games."""
     counted = counted_meetings(state)
     tally, missed, last = Tally(counted), _missed(counted, state.ended_early), _placed_last(state)
-    wins = tally.wins
+    wins, games = tally.wins, _games(state, tally)
     among_tied = Counter(it.winner for it in counted if it.beaten and wins[it.one] == wins[it.two])
     return tally.placings(
         {
-            it: (it not in last, wins[it], among_tied[it], -missed[it], tally.difference(it))
+            it: (it not in last, wins[it], among_tied[it], -missed[it], games(it))
             for it in state.entrants
         }
     )
@@ -72,14 +78,15 @@ def simulate(state: PhaseState, simulator: Simulator) -> Seats:
     column = {entrant: position for position, entrant in enumerate(entrants)}
     tally, missed, last = Tally(counted), _missed(counted, False), _placed_last(state)
     beat = np.zeros((len(entrants), len(entrants), RUNS), np.bool_)
-    difference = np.repeat([[tally.difference(each)] for each in entrants], RUNS, axis=1)
+    games = np.repeat([[_games(state, tally)(each)] for each in entrants], RUNS, axis=1)
+    counts_lost_games = state.phase.tie_break == "difference"
     for meeting in counted:
         one, two = column[meeting.one], column[meeting.two]
         if meeting.is_open:
-            played = simulator.play(meeting, always(meeting.one), always(meeting.two))
+            played = simulator.play(meeting, meeting.one, meeting.two)
             beat[one, two], beat[two, one] = played.first_won, ~played.first_won
-            difference[one] += played.games1 - played.games2
-            difference[two] += played.games2 - played.games1
+            games[one] += played.games1 - played.games2 * counts_lost_games
+            games[two] += played.games2 - played.games1 * counts_lost_games
         elif meeting.winner != NOBODY:
             beat[column[meeting.winner], column[meeting.loser]] = True
     wins = beat.sum(axis=1)
@@ -87,7 +94,7 @@ def simulate(state: PhaseState, simulator: Simulator) -> Seats:
     # As in `placings`, least telling first. A tie that they leave goes by lot.
     keys = np.broadcast_arrays(
         simulator.random.random(wins.shape),
-        difference,
+        games,
         [[-missed[each]] for each in entrants],
         among_tied,
         wins,
@@ -95,6 +102,13 @@ def simulate(state: PhaseState, simulator: Simulator) -> Seats:
     )
     order: Seats = np.array(entrants)[np.lexsort(keys, axis=0)[::-1].T]
     return order
+
+
+def _games(state: PhaseState, tally: Tally) -> Callable[[int], int]:
+    """Choose the count of games that breaks a league's ties."""
+    if state.phase.tie_break == "games_won":
+        return lambda entrant: tally.games_won[entrant]
+    return tally.difference
 
 
 def _left_early(state: PhaseState) -> set[int]:

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 
 from ratings.events.draw import RoundWriter, Section, Source
-from ratings.events.styles import knockout
+from ratings.events.styles import drawn_at_once, knockout
 
 MOST_ENTRANTS = 256
 HAS_TABLE = False
 ANY_ORDER = False
 
+is_complete = drawn_at_once.is_complete
+next_round = drawn_at_once.next_round
 is_final = knockout.is_final
 ways_in = knockout.ways_in
 placings = knockout.placings

@@ -153,5 +153,6 @@ async def test_events_of_format_2_keep_their_pairings_and_are_not_announced_agai
                 pairs = [(it.one.of, it.two.of) for it in draw.fixtures if it.format == Format(2)]
                 assert pairs == list(combinations(range(size), 2))
             else:
-                assert draw == make_draw(style, size, Format(2), Format(3)), (style, size)
+                assert draw.fixtures == make_draw(style, size, Format(2), Format(3)).fixtures
     assert rows(path, "SELECT event_id, kind, subject FROM event_posts") == [(1, "result", "[1]")]
+    assert rows(path, "SELECT seeds FROM phases WHERE event_id = 2") == [("[0,1]",)]

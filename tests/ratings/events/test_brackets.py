@@ -174,14 +174,16 @@ def test_title_chances_follow_from_the_forecast(style):
     event = Progress(make_draw(style, 2, Format(3)), {})
     # In a double the title is a race to two matches.
     expected = p * p * (3 - 2 * p) if style == "double" else p
-    chances = title_chances(event, strengths, DEFAULT_CONSTANTS, seed=1)
+    chances = title_chances(event, strengths, DEFAULT_CONSTANTS, seed=1).title
     assert chances == pytest.approx([expected, 1 - expected], abs=0.025)
 
 
 @pytest.mark.parametrize("style", ["single", "double", "league"])
 def test_title_chances_are_seeded_and_leave_out_those_who_left(style):
     event = derive(style, 6, {}, dropped=[0])
-    first, again = (title_chances(event, [UNKNOWN] * 6, DEFAULT_CONSTANTS, seed=5) for _ in "12")
+    first, again = (
+        title_chances(event, [UNKNOWN] * 6, DEFAULT_CONSTANTS, seed=5).title for _ in "12"
+    )
     assert first == again and first[0] == 0 and sum(first) == pytest.approx(1) and all(first[1:])
 
 
@@ -227,7 +229,7 @@ def test_a_disqualified_leader_is_placed_last():
 
 def test_title_chances_follow_scores_where_they_break_a_tie():
     scores = {(0, 1): (2, 1), (1, 2): (2, 1), (0, 2): (1, 2), (0, 3): (2, 1), (1, 3): (2, 1)}
-    chances = title_chances(league_of(4, scores, 2), [UNKNOWN] * 4, DEFAULT_CONSTANTS, seed=1)
+    chances = title_chances(league_of(4, scores, 2), [UNKNOWN] * 4, DEFAULT_CONSTANTS, seed=1).title
     endings = forecast(UNKNOWN, UNKNOWN, 2).scores
     # A 2-0 wins it outright, and a 2-1 leaves three players level.
     assert chances[2] == pytest.approx(endings[2, 0] + endings[2, 1] / 3, abs=0.025)

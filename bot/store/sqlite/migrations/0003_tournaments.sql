@@ -250,3 +250,16 @@ CREATE TABLE scheduled_events (
     starts_at INSTANT INTEGER NOT NULL,
     discord_id INTEGER
 );
+
+ALTER TABLE phases ADD COLUMN seeds JSON TEXT NOT NULL DEFAULT '[]';
+UPDATE phases SET seeds = (SELECT json_group_array(seed) FROM (
+    SELECT seed FROM participants WHERE event_id = phases.event_id ORDER BY seed));
+ALTER TABLE phases ADD COLUMN role TEXT NOT NULL DEFAULT 'whole';
+ALTER TABLE phases ADD COLUMN rounds INTEGER;
+ALTER TABLE phases ADD COLUMN tie_break TEXT NOT NULL DEFAULT 'difference';
+ALTER TABLE phases ADD COLUMN picks JSON TEXT NOT NULL DEFAULT '[]';
+-- For a player who comes from a place in an earlier phase.
+ALTER TABLE fixtures ADD COLUMN phase1 INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE fixtures ADD COLUMN phase2 INTEGER NOT NULL DEFAULT 0;
+-- They left after qualifying for a cut.
+ALTER TABLE participants ADD COLUMN dropped_late FLAG INTEGER NOT NULL DEFAULT 0;
