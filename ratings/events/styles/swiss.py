@@ -1,0 +1,234 @@
+"""A Swiss, in which each round pairs players who have as many wins, and nobody is put out."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ratings.events.draw import BYE, Fixture, RoundWriter, Section, Source
+from ratings.events.meetings import NOBODY, PhaseState, Status
+from ratings.events.placings import Placing, Tally
+from ratings.events.simulation import RUNS, Seats, Simulator
+from ratings.events.styles.swiss_pairing import best_pairs
+
+MOST_ENTRANTS = 256
+HAS_TABLE = True
+ANY_ORDER = False
+
+# An opponent's share counts as at least this, so that one weak opponent costs little.
+_FLOOR = Fraction(1, 3)
+# The most matches to simulate. A larger Swiss is played out fewer times, and its runs repeat.
+_MOST_SIMULATED = 1_024_000
+
+
+def most_rounds(entrants: int) -> int:
+    """Give the limit on rounds: half the field, within which a rematch can always be avoided."""
+    return entrants // 2
+
+
+def rounds_for(state: PhaseState) -> int:
+    """Count the rounds to be played: staff's wish, or enough to leave one player unbeaten.
+
+    Dropouts still count towards the field, and a round that has been paired always stands.
+    """
+    paired, field = rounds_paired(state), len(state.entrants)
+    if len(_to_pair(state)) < 2:
+        return paired
+    wanted = state.phase.rounds or (field - 1).bit_length()
+    return max(paired, min(wanted, most_rounds(field)))
+
+
+def rounds_paired(state: PhaseState) -> int:
+    return max((it.fixture.round for it in state.meetings), default=0)
+
+
+def pair(rounds: RoundWriter, entrants: Sequence[Source]) -> None:
+    """Add round 1: the top half against the bottom half. An odd last seed has the bye."""
+    half = len(entrants) // 2
+    facing = zip(entrants[:half], entrants[half:], strict=False)
+    bye = [entrants[-1], BYE] if len(entrants) % 2 else []
+    rounds.add_round(Section.SWISS, [seat for pair in facing for seat in pair] + bye)
+
+
+def next_round(state: PhaseState, first: int) -> list[Fixture]:
+    """Pair the next round by the table, in the last one's format, numbered from `first`."""
+    table, present = placings(state), set(_to_pair(state))
+    pairs = best_pairs(
+        [it.entrant for it in table if it.entrant in present],
+        {it.entrant: it.wins for it in table},
+        [(it.one, it.two) for it in state.meetings],
+    )
+    last = state.meetings[-1].fixture
+    return [
+        last._replace(number=number, round=last.round + 1, one=_source(one), two=_source(two))
+        for number, (one, two) in enumerate(pairs, first)
+    ]
+
+
+def is_complete(state: PhaseState) -> bool:
+    return state.ended_early or not (
+        _rounds_to_pair(state) or any(it.is_open for it in state.meetings)
+    )
+
+
+def is_final(fixture: Fixture) -> bool:
+    return False
+
+
+def ways_in(state: PhaseState, seed: int, first: int) -> Iterator[list[Fixture]]:
+    """Let a latecomer wait for the next round, if there is one."""
+    if _rounds_to_pair(state):
+        yield []
+
+
+def still_in(state: PhaseState) -> set[int]:
+    return set(state.entrants)
+
+
+def placings(state: PhaseState) -> list[Placing]:
+    """Order by wins, then by three shares: opponents' matches, own games, opponents' games."""
+    tally, opponents = _tally(state), _opponents(state)
+    matches = {it: _share(tally.wins[it], tally.losses[it]) for it in opponents}
+    games = {it: _share(tally.games_won[it], tally.games_lost[it]) for it in opponents}
+    tie_breaks = {
+        it: (
+            _floored_mean(matches[each] for each in met),
+            float(games[it]),
+            _floored_mean(games[each] for each in met),
+        )
+        for it, met in opponents.items()
+    }
+    merit = {
+        it: (it not in state.disqualified, tally.wins[it], *shares)
+        for it, shares in tie_breaks.items()
+    }
+    return [it._replace(tie_breaks=tie_breaks[it.entrant]) for it in tally.placings(merit)]
+
+
+def simulate(state: PhaseState, simulator: Simulator) -> Seats:
+    """Play the open and the unpaired rounds out.
+
+    For speed, a simulated round is paired by wins and by lot alone, so it may hold a rematch.
+    """
+    open_now = [it for it in state.meetings if it.is_open]
+    present, rounds = np.array(_to_pair(state)), _rounds_to_pair(state)
+    to_play = len(open_now) + rounds * (len(present) // 2)
+    tables = _SimulatedTables(state, simulator, min(RUNS, _MOST_SIMULATED // max(to_play, 1)))
+    # A correction can reopen a fixture of any round.
+    for number in sorted({it.fixture.round for it in open_now}):
+        pairs = np.array([(it.one, it.two) for it in open_now if it.fixture.round == number])
+        tables.play(*(np.tile(side, (tables.runs, 1)) for side in pairs.T))
+    for _ in range(rounds):
+        tables.play_round(present)
+    return np.resize(tables.order(), (RUNS, len(state.entrants)))
+
+
+class _SimulatedTables:
+    """A Swiss table in each of many runs. Its arrays have a row a run, and a column a seed."""
+
+    def __init__(self, state: PhaseState, simulator: Simulator, runs: int) -> None:
+        self.runs, self._state, self._simulator = runs, state, simulator
+        tally, width = _tally(state), max(state.entrants) + 1
+        self._wins, self._losses, self._games_won, self._games_lost = (
+            np.tile(np.array([counts[seed] for seed in range(width)], np.int16), (runs, 1))
+            for counts in (tally.wins, tally.losses, tally.games_won, tally.games_lost)
+        )
+        # Added to seeds, it gives their positions in a flattened array, which is the quickest way.
+        self._row_starts = np.arange(runs)[:, None] * width
+        self._played: list[tuple[Seats, Seats]] = []
+
+    def play(self, one: Seats, two: Seats) -> None:
+        """Play fixtures of one round."""
+        result = self._simulator.play(self._state.meetings[-1], one, two)
+        one, two = one + self._row_starts, two + self._row_starts
+        self._played.append((one, two))
+        for seats, won, scored, conceded in (
+            (one, result.first_won, result.games1, result.games2),
+            (two, ~result.first_won, result.games2, result.games1),
+        ):
+            self._wins.ravel()[seats] += won
+            self._losses.ravel()[seats] += ~won
+            self._games_won.ravel()[seats] += scored
+            self._games_lost.ravel()[seats] += conceded
+
+    def play_round(self, present: Seats) -> None:
+        """Pair neighbours on wins, and play. An odd player at the bottom has a bye."""
+        lots = self._simulator.random.random((self.runs, len(present)), np.float32)
+        worst_first = present[np.argsort(self._wins[:, present] + lots)]
+        byes = len(present) % 2
+        self._wins.ravel()[worst_first[:, :byes] + self._row_starts] += 1
+        self.play(worst_first[:, byes::2], worst_first[:, byes + 1 :: 2])
+
+    def order(self) -> Seats:
+        """Order each run's entrants as `placings` does. A tie that it leaves goes by lot."""
+        entrants = np.array(self._state.entrants)
+        matches = self._wins / np.maximum(self._wins + self._losses, 1)
+        games = self._games_won / np.maximum(self._games_won + self._games_lost, 1)
+        faced = np.maximum(self._sum_over_opponents(np.ones_like(games)), 1)
+        # Rounded, so that the order in which equal shares were added up decides nothing.
+        their_matches, their_games = (
+            (self._sum_over_opponents(np.maximum(it, float(_FLOOR))) / faced).round(9)
+            for it in (matches, games)
+        )
+        lots = self._simulator.random.random(games.shape)
+        keys = [it[:, entrants] for it in (lots, their_games, games, their_matches, self._wins)]
+        in_good_standing = ~np.isin(entrants, list(self._state.disqualified))
+        order: Seats = entrants[np.lexsort(np.broadcast_arrays(*keys, in_good_standing))[:, ::-1]]
+        return order
+
+    def _sum_over_opponents(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
+        total = np.zeros_like(values)
+        for entrant, met in _opponents(self._state).items():
+            total[:, entrant] = values[:, met].sum(axis=1)
+        for one, two in self._played:
+            total.ravel()[one] += values.take(two)
+            total.ravel()[two] += values.take(one)
+        return total
+
+
+def _to_pair(state: PhaseState) -> list[int]:
+    gone = {*state.dropped, *state.disqualified}
+    return [it for it in state.entrants if it not in gone]
+
+
+def _rounds_to_pair(state: PhaseState) -> int:
+    return 0 if state.ended_early else rounds_for(state) - rounds_paired(state)
+
+
+def _source(entrant: int) -> Source:
+    return BYE if entrant == NOBODY else Source("seed", entrant)
+
+
+def _tally(state: PhaseState) -> Tally:
+    """Count a bye as a win, and as a loss each round missed other than by dropping out."""
+    tally = Tally(state.meetings)
+    tally.wins.update(it.winner for it in state.meetings if it.status is Status.SKIPPED)
+    seated = Counter(seat for it in state.meetings for seat in (it.one, it.two))
+    last_seated = {seat: it.fixture.round for it in state.meetings for seat in (it.one, it.two)}
+    paired, present = rounds_paired(state), set(_to_pair(state))
+    for entrant in state.entrants:
+        due = paired if entrant in present else last_seated.get(entrant, 0)
+        tally.losses[entrant] += due - seated[entrant]
+    return tally
+
+
+def _opponents(state: PhaseState) -> dict[int, list[int]]:
+    """List each entrant's opponents in decided fixtures. A bye is not an opponent."""
+    opponents: dict[int, list[int]] = {it: [] for it in state.entrants}
+    for meeting in state.meetings:
+        if meeting.beaten:
+            opponents[meeting.one].append(meeting.two)
+            opponents[meeting.two].append(meeting.one)
+    return opponents
+
+
+def _share(won: int, lost: int) -> Fraction:
+    return Fraction(won, max(won + lost, 1))
+
+
+def _floored_mean(shares: Iterable[Fraction]) -> float:
+    """Average exactly, so that equal records tie. With no opponents it is 0."""
+    floored = [max(it, _FLOOR) for it in shares]
+    return float(sum(floored) / max(len(floored), 1))
