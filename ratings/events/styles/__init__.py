@@ -7,7 +7,7 @@ from ratings.events.draw import Fixture, RoundWriter, Source, StyleName
 from ratings.events.meetings import PhaseState
 from ratings.events.placings import Placing
 from ratings.events.simulation import Seats, Simulator
-from ratings.events.styles import double, league, single
+from ratings.events.styles import double, league, single, swiss
 
 
 class Style(Protocol):
@@ -47,4 +47,9 @@ class Style(Protocol):
         """Play the rest out. Returns a row for each run, with the leading entrants in order."""
 
 
-STYLES: dict[StyleName, Style] = {"league": league, "single": single, "double": double}
+STYLES: dict[StyleName, Style] = {
+    "league": league,
+    "swiss": swiss,
+    "single": single,
+    "double": double,
+}

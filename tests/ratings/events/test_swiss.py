@@ -8,7 +8,10 @@ import numpy as np
 import pytest
 
 from ratings.events.draw import BYE, Fixture, Phase, RoundWriter, Section, Source, sources
-from ratings.events.meetings import NOBODY, Outcome, PhaseState, meet
+from ratings.events.meetings import NOBODY, Outcome, PhaseState, Status, meet
+from ratings.events.odds import title_chances
+from ratings.events.planning import Structure, make_draw, next_round
+from ratings.events.progress import Progress
 from ratings.events.simulation import RUNS, Simulator
 from ratings.events.styles import swiss
 from ratings.events.styles.swiss_pairing import best_pairs
@@ -197,3 +200,18 @@ def test_equal_players_share_the_title_among_the_unbeaten():
     event.play()
     titles = np.bincount(event.simulate()[:, 0], minlength=8) / RUNS
     assert titles == pytest.approx([0.25] * 4 + [0] * 4, abs=0.03)
+
+
+def test_a_swiss_leads_into_a_cut_only_after_its_last_round():
+    draw, outcomes = make_draw("swiss", 40, structure=Structure(cut=8)), {}
+    chances = title_chances(Progress(draw, {}), [UNKNOWN] * 40, DEFAULT_CONSTANTS, seed=1)
+    assert (sum(chances.title), sum(chances.qualifying)) == pytest.approx((1, 8))
+    while not (progress := Progress(draw, dict(outcomes))).is_complete:
+        for state in progress.to_pair:
+            added = next_round(state, len(draw.fixtures))
+            draw = draw._replace(fixtures=[*draw.fixtures, *added])
+        for it in progress.meetings:
+            if it.status is Status.PLAYABLE:
+                outcomes[it.fixture.number] = Outcome(it.one, it.two, it.one, (2, 0))
+    assert [len(it.meetings) for it in progress.phases] == [6 * 20, 7]
+    assert set(progress.phases[1].entrants) == {it.entrant for it in progress.table(0)[:8]}
