@@ -6,6 +6,8 @@ from typing import Literal, NamedTuple
 from bot.charts import lettering
 from bot.charts.canvas import MARGIN, RIGHT, TEXT_SIZE, TITLE_HEIGHT, Area, Canvas, Point
 from bot.charts.palette import Colour
+from bot.charts.place_marks import MARK_WIDTH, draw_mark
+from ratings.events.progress import Mark
 
 PLAYERS_DOWN = 9
 
@@ -35,7 +37,8 @@ class TableRow(NamedTuple):
     name: str
     cells: list[Cell]
     record: str
-    difference: str
+    tie_break: str
+    mark: Mark | None = None
 
 
 class _Layout(NamedTuple):
@@ -64,7 +67,7 @@ def cross_table_chart(
 ) -> str:
     """Draw a cross table as SVG, with a column for each of `opponents`: ○ a win, and ● a loss.
 
-    `headings` are for the record and the difference. A clipped name is kept distinct from `names`.
+    `headings` are for the record and the tie-break. A clipped name is kept distinct from `names`.
     """
     layout = _lay_out(len(opponents), rows, headings)
     canvas = Canvas(title)
@@ -87,18 +90,15 @@ def _cell_width(cells: Iterable[Cell]) -> int:
 
 def _lay_out(columns: int, rows: list[TableRow], headings: tuple[str, str]) -> _Layout:
     """Work out the columns' widths. Cells and totals take what they need, and names come next."""
-    number_right = MARGIN + _widest(str(row.number) for row in rows)
+    number_right = MARGIN + lettering.widest((str(row.number) for row in rows), TEXT_SIZE)
     name_left = number_right + _GAP
-    totals = [*headings, *(total for row in rows for total in (row.record, row.difference))]
-    cells_right = round(RIGHT - _widest(totals) - _GAP)
-    spare = cells_right - name_left - _widest(row.name for row in rows) - _GAP - 1
+    totals = [*headings, *(total for row in rows for total in (row.record, row.tie_break))]
+    cells_right = round(RIGHT - lettering.widest(totals, TEXT_SIZE) - _GAP)
+    longest_name = lettering.widest((row.name for row in rows), TEXT_SIZE)
+    spare = cells_right - name_left - longest_name - _GAP - 1
     needed = _cell_width(cell for row in rows for cell in row.cells)
     cell_width = max(needed, min(spare // columns, _WIDEST_CELL))
     return _Layout(number_right, name_left, cells_right - columns * cell_width, cell_width)
-
-
-def _widest(texts: Iterable[str]) -> float:
-    return max(lettering.width(text, TEXT_SIZE) for text in texts)
 
 
 def _draw_row(
@@ -106,7 +106,11 @@ def _draw_row(
 ) -> None:
     y = top + _ROW_HEIGHT / 2
     canvas.line([Point(MARGIN, top), Point(RIGHT, top)], Colour.GRID, 2)
-    canvas.text(Point(layout.number_right, y), str(row.number), Colour.MUTED, "end")
+    # A mark goes under the number, where it takes no room from the name.
+    lift = _LINE_OFFSET if row.mark else 0
+    canvas.text(Point(layout.number_right, y - lift), str(row.number), Colour.MUTED, "end")
+    if row.mark:
+        draw_mark(canvas, row.mark, Point(layout.number_right - MARK_WIDTH / 2, y + lift))
     room = layout.cells_left - _GAP - layout.name_left
     lines = lettering.wrapped(row.name, TEXT_SIZE, room, names)
     for number, line in enumerate(lines):
@@ -114,13 +118,13 @@ def _draw_row(
         canvas.text(Point(layout.name_left, y + drop), line)
     for column, cell in enumerate(row.cells):
         _draw_cell(canvas, cell, layout.cell(column, top).inset(_CELL_INSET))
-    _draw_totals(canvas, row.record, row.difference, top)
+    _draw_totals(canvas, row.record, row.tie_break, top)
 
 
-def _draw_totals(canvas: Canvas, record: str, difference: str, top: float) -> None:
+def _draw_totals(canvas: Canvas, record: str, tie_break: str, top: float) -> None:
     y = top + _ROW_HEIGHT / 2
     canvas.text(Point(RIGHT, y - _LINE_OFFSET), record, Colour.ACCENT, "end")
-    canvas.text(Point(RIGHT, y + _LINE_OFFSET), difference, Colour.MUTED, "end")
+    canvas.text(Point(RIGHT, y + _LINE_OFFSET), tie_break, Colour.MUTED, "end")
 
 
 def _draw_cell(canvas: Canvas, cell: Cell, area: Area) -> None:

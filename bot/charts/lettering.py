@@ -50,6 +50,11 @@ def width(text: str, size: float) -> float:
     return size * sum(ems(run.typeface, run.text) for run in runs(drawable(text)))
 
 
+def widest(texts: Iterable[str], size: float) -> float:
+    """Measure how many pixels a column of `texts` takes."""
+    return max(width(text, size) for text in texts)
+
+
 def fitted(text: str, size: float, room: float, others: Iterable[str] = ()) -> str:
     """Shorten the drawable part of `text`, with an ellipsis, to fit `room` pixels.
 

@@ -1,17 +1,18 @@
 """Cutting a bracket into pages, each of which makes one picture. No fixture is on two."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from bot.charts import brackets
 from bot.charts.brackets import BOXES_DOWN, ROUNDS_ACROSS, Box, BracketBlock, Column, Seat, Vacancy
-from bot.league.events.rounds import round_name
+from bot.league.events.rounds import phase_name, round_name
 from bot.text.i18n import Words
-from ratings.events.draw import Section, Source
+from ratings.events.draw import Phase, Section, Source
 from ratings.events.meetings import UNKNOWN, Meeting, PhaseState, Status
 
 _WON_BY_FORFEIT = "✓"
+_ORDINAL_ENDINGS = {1: "st", 2: "nd", 3: "rd"}
 
 # Some consecutive rounds, or the same slice of each.
 Rounds = list[list[Meeting]]
@@ -25,7 +26,12 @@ class BracketPage(NamedTuple):
 
 
 def pages(
-    state: PhaseState, names: Mapping[int, str], words: Words, *, is_running: bool
+    state: PhaseState,
+    phases: Sequence[Phase],
+    names: Mapping[int, str],
+    words: Words,
+    *,
+    is_running: bool,
 ) -> list[BracketPage]:
     """Cut up a bracket: the early rounds of each side, then the last rounds of all on one page."""
     early: list[Rounds] = []
@@ -35,7 +41,7 @@ def pages(
         last = 3 if section is Section.KNOCKOUT else 2
         early += _blocks(rounds[:-last])
         late += _blocks(rounds[-last:])
-    writer = _BlockWriter(state, names, words, is_running)
+    writer = _BlockWriter(state, phases, names, words, is_running)
     return [*_stacked(early, writer), *_stacked(late, writer)]
 
 
@@ -82,14 +88,31 @@ def _stacked(blocks: list[Rounds], writer: "_BlockWriter") -> list[BracketPage]:
     return stacked
 
 
+def _cut_seeds(state: PhaseState) -> dict[int, int]:
+    """Number a cut's players from 0 by the places that they came from, winners of groups first."""
+    seats = sorted(
+        (source.of, source.phase, seed)
+        for it in state.meetings
+        for source, seed in ((it.fixture.one, it.one), (it.fixture.two, it.two))
+        if source.kind == "place"
+    )
+    return {seed: number for number, (_, _, seed) in enumerate(seats)}
+
+
 class _BlockWriter:
     """Puts a bracket's fixtures into the words and records that its chart takes."""
 
     def __init__(
-        self, state: PhaseState, names: Mapping[int, str], words: Words, is_running: bool
+        self,
+        state: PhaseState,
+        phases: Sequence[Phase],
+        names: Mapping[int, str],
+        words: Words,
+        is_running: bool,
     ) -> None:
         self._by_number = {meeting.fixture.number: meeting for meeting in state.meetings}
         self._names, self._words, self._is_running = names, words, is_running
+        self._phases, self._cut_seeds = phases, _cut_seeds(state)
 
     def block(self, rounds: Rounds) -> BracketBlock:
         joined = {Source("winner", it.fixture.number) for it in _without_byes(rounds[0])}
@@ -121,10 +144,15 @@ class _BlockWriter:
             score = str(meeting.outcome.score_of(seed))
         elif meeting.status is Status.FORFEITED:
             score = _WON_BY_FORFEIT if won else self._words("event.forfeit_mark")
-        return Seat(self._names[seed], seed + 1, score, won)
+        return Seat(self._names[seed], self._shown_seed(seed), score, won)
+
+    def _shown_seed(self, seed: int) -> int:
+        return self._cut_seeds.get(seed, seed) + 1
 
     def _vacancy(self, source: Source) -> Vacancy:
         """Say who will take a seat: by the players' names, else their seeds, else the round."""
+        if source.kind == "place":
+            return Vacancy([self._qualifier(source)])
         if source.kind not in ("winner", "loser") or source.of not in self._by_number:
             return Vacancy()
         words, feeder = self._words, self._by_number[source.of]
@@ -135,6 +163,17 @@ class _BlockWriter:
             name = round_name(fixture, words)
             return Vacancy([words(f"vacancy.round_{source.kind}", round=name), name])
         by_name = [self._names[seed] for seed in seeds]
-        by_seed = [words("vacancy.seed", seed=seed + 1) for seed in seeds]
+        by_seed = [words("vacancy.seed", seed=self._shown_seed(seed)) for seed in seeds]
         key = f"vacancy.{source.kind}"
         return Vacancy([words(key, one=one, two=two) for one, two in (by_name, by_seed)])
+
+    def _qualifier(self, source: Source) -> str:
+        words, place = self._words, _ordinal(source.of + 1, self._words)
+        if group := phase_name(self._phases[source.phase], words):
+            return words("vacancy.place_in_group", place=place, group=group)
+        return words("vacancy.place", place=place)
+
+
+def _ordinal(number: int, words: Words) -> str:
+    ending = "th" if number % 100 in (11, 12, 13) else _ORDINAL_ENDINGS.get(number % 10, "th")
+    return words(f"ordinal.{ending}", number=number)

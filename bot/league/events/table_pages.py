@@ -1,43 +1,105 @@
-"""Cutting a league's cross table into pages, each of which makes one picture."""
+"""Cutting a league's or a Swiss event's table into pages, each of which makes one picture."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise, product
 from typing import NamedTuple
 
-from bot.charts.cross_table import PLAYERS_DOWN, Cell, TableRow, opponents_across
+from bot.charts import cross_table, swiss_table
+from bot.charts.cross_table import Cell, TableRow, opponents_across
+from bot.charts.swiss_table import SwissRow
 from bot.text.i18n import Words
 from ratings.events.meetings import Meeting, PhaseState
+from ratings.events.placings import Placing, Tally
+from ratings.events.progress import Mark
 from ratings.events.styles import league
 
 
-class TablePage(NamedTuple):
-    """Some rows and columns of a cross table, and the fixtures in them."""
+class Table(NamedTuple):
+    """A phase with its placings, and its players' names and marks by seed."""
+
+    state: PhaseState
+    placings: Sequence[Placing]
+    names: Mapping[int, str]
+    marks: Mapping[int, Mark]
+
+
+class LeaguePage(NamedTuple):
+    """Some rows and columns of a cross table, with the rows' seeds and the fixtures in them."""
 
     opponents: list[int]
     rows: list[TableRow]
+    seeds: list[int]
     meetings: list[Meeting]
 
 
-def pages(state: PhaseState, names: Mapping[int, str], words: Words) -> Iterator[TablePage]:
+class SwissPage(NamedTuple):
+    """Some rows of a Swiss table, with their seeds and those players' fixtures."""
+
+    rows: list[SwissRow]
+    seeds: list[int]
+    meetings: list[Meeting]
+
+
+def league_headings(state: PhaseState, words: Words) -> tuple[str, str]:
+    by_games_won = state.phase.tie_break == "games_won"
+    tie_break = words("table.games_won" if by_games_won else "event.difference_heading")
+    return words("event.record_heading"), tie_break
+
+
+def league_pages(table: Table, words: Words) -> Iterator[LeaguePage]:
     """Cut up a table, top left first. Rows are numbered in its order, and columns as the rows."""
-    table = list(enumerate(league.placings(state), 1))
-    counted = {it.fixture.number for it in league.counted_meetings(state)}
+    state, order = table.state, list(enumerate(table.placings, 1))
+    counted = league.counted_meetings(state)
+    tie_breaks = _tie_breaks(state, Tally(counted))
+    numbers = {it.fixture.number for it in counted}
     between = {
         (seed, it.opponent_of(seed)): it for it in state.meetings for seed in (it.one, it.two)
     }
-    cells = {pair: _cell(it, pair[0], counted, words) for pair, it in between.items()}
-    bands = _even_slices(len(table), PLAYERS_DOWN)
-    for down, across in product(bands, _even_slices(len(table), opponents_across(cells.values()))):
-        rows = []
-        shown: list[Meeting] = []
-        for number, own in table[down]:
-            pairs = [(own.entrant, other.entrant) for _, other in table[across]]
-            shown += [between[pair] for pair in pairs if pair in between]
+    cells = {pair: _cell(it, pair[0], numbers, words) for pair, it in between.items()}
+    bands = _even_slices(len(order), cross_table.PLAYERS_DOWN)
+    for down, across in product(bands, _even_slices(len(order), opponents_across(cells.values()))):
+        page = LeaguePage([number for number, _ in order[across]], [], [], [])
+        for number, own in order[down]:
+            seed, name = own.entrant, table.names[own.entrant]
+            pairs = [(seed, other.entrant) for _, other in order[across]]
             results = [cells.get(pair, Cell("", "self")) for pair in pairs]
-            record, difference = f"{own.wins}-{own.losses}", f"{own.game_difference:+}"
-            rows.append(TableRow(number, names[own.entrant], results, record, difference))
-        yield TablePage([number for number, _ in table[across]], rows, shown)
+            mark = table.marks.get(seed)
+            page.rows.append(TableRow(number, name, results, _record(own), tie_breaks[seed], mark))
+            page.seeds.append(seed)
+            page.meetings.extend(between[pair] for pair in pairs if pair in between)
+        yield page
+
+
+def swiss_headings(words: Words) -> list[str]:
+    tie_breaks = words("table.opponents_wins"), words("table.games"), words("table.opponents_games")
+    return [words("event.record_heading"), *tie_breaks]
+
+
+def swiss_pages(table: Table) -> Iterator[SwissPage]:
+    """Cut up a Swiss table, top first. Full pages keep a top 8 or 16 in one picture."""
+    for first in range(0, len(table.placings), swiss_table.PLAYERS_DOWN):
+        band = table.placings[first : first + swiss_table.PLAYERS_DOWN]
+        seeds = [it.entrant for it in band]
+        meetings = [it for it in table.state.meetings if it.one in seeds or it.two in seeds]
+        yield SwissPage([_swiss_row(table, it) for it in band], seeds, meetings)
+
+
+def _swiss_row(table: Table, placing: Placing) -> SwissRow:
+    seed = placing.entrant
+    figures = [_record(placing), *(f"{100 * share:.1f}" for share in placing.tie_breaks)]
+    has_left = seed in table.state.dropped
+    return SwissRow(placing.place, table.names[seed], figures, table.marks.get(seed), has_left)
+
+
+def _record(placing: Placing) -> str:
+    return f"{placing.wins}-{placing.losses}"
+
+
+def _tie_breaks(state: PhaseState, tally: Tally) -> dict[int, str]:
+    if state.phase.tie_break == "games_won":
+        return {seed: str(tally.games_won[seed]) for seed in state.entrants}
+    return {seed: f"{tally.difference(seed):+}" for seed in state.entrants}
 
 
 def _even_slices(length: int, longest: int) -> list[slice]:

@@ -1,14 +1,11 @@
+from collections import defaultdict
 from dataclasses import replace
 
 import pytest
 
 from bot.league.events.event_parts import most_relevant, parts
 from bot.text.i18n import Words
-from ratings.events.draw import Draw, Phase, RoundWriter, Section, sources
 from ratings.events.meetings import Status
-from ratings.events.planning import make_draw
-from ratings.events.progress import Progress
-from ratings.events.styles import STYLES
 from tests.bot.charts.looking import shapes, smallest_text_on_a_phone, texts
 from tests.bot.charts.made_up_events import played, view_of
 
@@ -64,10 +61,12 @@ def test_the_result_shows_the_last_rounds_each_under_its_own_name():
     assert "Reset" not in drawn
 
 
-def test_an_event_that_ended_early_shows_the_last_round_reached_and_nothing_to_play():
-    progress = replace(played("single", 32, 24), ended_early=True)
-    assert {it.fixture.round for it in chosen(progress, seeds=[0]).meetings} == {1, 2}
-    assert not any(shapes(it.chart(), "rect", "stroke-accent") for it in parts_of(progress))
+def test_a_cancelled_event_shows_the_last_round_reached_and_nothing_to_play():
+    view = view_of(played("single", 32, 24))
+    view.event.stage = "cancelled"
+    all_parts = parts(view, Words("en"))
+    assert {it.fixture.round for it in all_parts[most_relevant(all_parts, [0])].meetings} == {1, 2}
+    assert not any(shapes(it.chart(), "rect", "stroke-accent") for it in all_parts)
 
 
 def test_a_finished_league_shows_its_top():
@@ -105,13 +104,124 @@ def test_a_forfeit_shows_who_won_it():
     assert marks == ["#ffffff", "#000000"]
 
 
-def test_a_later_phase_is_drawn_as_it_would_be_alone():
-    group = make_draw("league", 4)
-    rounds = RoundWriter(phase=1, first=len(group.fixtures))
-    STYLES["double"].pair(rounds, sources("seed", range(13)))
-    draw = Draw([*group.phases, Phase(1, "double")], [*group.fixtures, *rounds.fixtures()])
-    table, *bracket = parts_of(Progress(draw, {}))
-    assert {it.fixture.section for it in table.meetings} == {Section.LEAGUE}
-    assert [it.chart() for it in bracket] == [
-        it.chart() for it in parts_of(played("double", 13, 0))
+def titles(progress, language="en"):
+    return [texts(part.chart())[0] for part in parts_of(progress, language)]
+
+
+def marked(part):
+    """Map the seeds in a table's picture to the marks drawn in their rows."""
+    svg = part.chart()
+    rules = [it for it in map(heights, shapes(svg, "polyline", "stroke-grid")) if it[0] == it[1]]
+    signs = {
+        "through": shapes(svg, "polyline", "stroke-line"),
+        "up": shapes(svg, "polygon", "fill-line"),
+        "down": shapes(svg, "polygon", "fill-accent"),
+    }
+    return {
+        part.rows[sum(top < heights(shape)[0] for top, _ in rules) - 1]: mark
+        for mark, drawn in signs.items()
+        for shape in drawn
+    }
+
+
+def heights(shape):
+    return [float(point.split(",")[1]) for point in shape.get("points").split()]
+
+
+@pytest.mark.parametrize("language", ["en", "ja"])
+@pytest.mark.parametrize("results", [0, 10_000])
+@pytest.mark.parametrize(
+    ("style", "size", "structure"),
+    [
+        ("league", 20, {"groups": 4, "cut": 8, "cut_style": "double"}),
+        ("league", 19, {"divisions": [10, 9], "tie_break": "games_won"}),
+        ("swiss", 41, {"cut": 8}),
+    ],
+)
+def test_every_phase_has_11_px_text_on_a_phone(style, size, structure, results, language):
+    progress = played(style, size, results, (30, 25), forfeits=[1], **structure)
+    for part in parts_of(progress, language):
+        assert smallest_text_on_a_phone(part.chart()) >= 11
+
+
+def test_a_picture_carries_its_phases_name():
+    assert titles(played("league", 8, 0, groups=2, cut=4)) == [
+        f"{name} · Friday night #12" for name in ("Group A", "Group B", "Top cut")
     ]
+    assert titles(played("league", 4, 0)) == ["Friday night #12"]
+
+
+def test_a_group_marks_those_who_go_through():
+    first, second, _ = parts_of(played("league", 8, groups=2, cut=4))
+    assert marked(first) == {0: "through", 3: "through"}
+    assert marked(second) == {1: "through", 2: "through"}
+
+
+def test_a_division_marks_those_who_go_up_and_down():
+    marks = [marked(part) for part in parts_of(played("league", 9, divisions=[3, 3, 3]))]
+    assert marks == [{2: "down"}, {3: "up", 5: "down"}, {6: "up"}]
+
+
+def test_a_league_shows_the_figure_that_breaks_its_ties():
+    # The winner of three matches by 7-5 has 21 games, and is 6 ahead.
+    by_games = all_texts(played("league", 4, score=(7, 5), tie_break="games_won"))
+    assert {"Won", "21"} <= set(by_games)
+    assert not {"+/-", "+6"} & set(by_games)
+    assert {"+/-", "+6"} <= set(all_texts(played("league", 4, score=(7, 5))))
+
+
+def test_an_empty_seat_of_a_cut_says_which_place_fills_it():
+    groups = played("league", 8, 0, groups=2, cut=4)
+    assert {"1st in Group A", "2nd in Group B"} <= set(all_texts(groups))
+    assert any(text.endswith("の2位") for text in all_texts(groups, "ja"))
+    places = {f"{it} in the table" for it in ("3rd", "4th", "11th", "12th", "13th")}
+    assert places <= set(all_texts(played("league", 17, 0, cut=16)))
+
+
+def test_a_cut_numbers_its_players_by_place():
+    # Seed 4 is second in group A, and seed 3 second in group B.
+    *_, cut = parts_of(played("league", 8, 12, groups=2, cut=4))
+    drawn = texts(cut.chart())
+    assert drawn[drawn.index("3") + 1].endswith("次郎")
+    assert drawn[drawn.index("4") + 1].endswith("太郎")
+
+
+def test_a_player_is_shown_their_own_group_until_the_cut_begins():
+    # Seed 8 is last in group A, whose six fixtures are played first.
+    assert 7 in chosen(played("league", 8, 6, groups=2, cut=4), [7]).rows
+    assert 1 in chosen(played("league", 8, 6, groups=2, cut=4)).rows
+    for results in 12, 15:
+        assert not chosen(played("league", 8, results, groups=2, cut=4), [7]).rows
+
+
+def test_finished_divisions_show_the_highest():
+    assert chosen(played("league", 9, divisions=[3, 3, 3])).rows == [0, 1, 2]
+
+
+def test_a_swiss_table_has_each_record_and_three_tie_breaks():
+    # All by 2-1: seed 1 beats 3, and 2 beats 4; then 1 beats 2, and 3 beats 4.
+    [part] = parts_of(played("swiss", 4))
+    rows = defaultdict(list)
+    for text in shapes(part.chart(), "text"):
+        rows[text.get("y")].insert(0, text.text)
+    figures = [row[2:] for row in rows.values() if len(row) == 6]
+    assert figures == [
+        ["2-0", "50.0", "66.7", "50.0"],
+        ["1-1", "66.7", "50.0", "50.0"],
+        ["1-1", "66.7", "50.0", "50.0"],
+        ["0-2", "50.0", "33.3", "50.0"],
+    ]
+
+
+def test_a_swiss_has_each_player_once_and_marks_its_cut():
+    progress = played("swiss", 40, cut=8)
+    *tables, cut = parts_of(progress)
+    assert [seed for it in tables for seed in it.rows] == [it.entrant for it in progress.table(0)]
+    assert set(marked(tables[0])) == {seed for it in cut.meetings for seed in (it.one, it.two)}
+    assert not any(map(marked, tables[1:]))
+
+
+def test_a_swiss_player_is_shown_their_own_row():
+    progress = played("swiss", 40, 25)
+    for seed in range(40):
+        assert seed in chosen(progress, [seed]).rows
