@@ -19,6 +19,7 @@ from bot.app import limit_alerts, upkeep
 from bot.app.config import Hosting
 from bot.app.cooldowns import Cooldowns
 from bot.app.publisher import Publisher
+from bot.league.events import timetable
 from bot.league.health import wrong_clock
 from bot.league.ladders import servers
 from bot.league.quotas import DEFAULT_QUOTAS, Quotas
@@ -134,6 +135,7 @@ class Bot(commands.AutoShardedBot):
         await self.tree.set_translator(translator)
         await self._sync_if_changed(translator)
         await upkeep.begin_backups(self.store, utcnow())
+        await timetable.allow_for_downtime(self.store, utcnow())
         await self.publisher.begin(utcnow())
         log.info("Invite the bot with %s", self.invite_link())
         if not self.privacy_url:

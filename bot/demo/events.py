@@ -1,4 +1,4 @@
-"""The made-up league's events: a finished round robin, and a bracket that is under way."""
+"""The made-up league's events: a finished round robin, and a bracket and a Swiss under way."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -22,6 +22,7 @@ _FIRST_TO = 5
 _LEAGUE = ("alice", "bob", "carol", "ゆうた", "Zoé")
 # Without bob, so that the README's first report stays a casual match.
 _BRACKET = ("alice", "carol", "あおい", "れんさ王", "ゆうた", "민준", "Zoé", "Mateo")
+_SWISS = ("carol", "あおい", "れんさ王", "ゆうた", "민준", "Zoé")
 _FIRST_ROUND = len(_BRACKET) // 2
 
 
@@ -41,8 +42,9 @@ class Organiser:
 
     async def hold_events(self) -> None:
         words = Words(self.language)
-        league = Terms(f"ft{_FIRST_TO}")
-        await self._hold(words("demo.league_name"), "league", league, _LEAGUE, timedelta(days=10))
+        usual = Terms(f"ft{_FIRST_TO}")
+        await self._hold(words("demo.league_name"), "league", usual, _LEAGUE, timedelta(days=10))
+        await self._hold(words("demo.swiss_name"), "swiss", usual, _SWISS, timedelta(days=1), 2)
         bracket = Terms(f"ft{_FIRST_TO}", f"ft{2 * _FIRST_TO}")
         await self._hold(
             words("demo.cup_name"), "double", bracket, _BRACKET, timedelta(hours=2), _FIRST_ROUND

@@ -1,13 +1,16 @@
 """Groups, who goes through from them, and where those are put in the bracket that follows."""
 
-from collections.abc import Sequence
-from itertools import combinations
+import random
+from collections.abc import Callable, Sequence
+from itertools import combinations, product
 from typing import NamedTuple
 
 from ratings.events.draw import Source
 from ratings.events.meetings import NOBODY, UNKNOWN, PhaseState
 from ratings.events.placings import Placing
 from ratings.events.styles.knockout import standard_order
+
+_TRIES = 8
 
 
 class Qualifiers(NamedTuple):
@@ -49,25 +52,39 @@ def cut_seeds(groups: int, places: int) -> list[Source]:
 
     Among those of one place, groups are swapped about until group-mates meet as late as they can.
     """
-    size = groups * places
-    depth = (size - 1).bit_length()
+    depth = (groups * places - 1).bit_length()
     slot_of = {seed: slot for slot, seed in enumerate(standard_order(depth))}
-    group_of = [seed % groups for seed in range(size)]
 
-    def cost(seed: int, group: int) -> int:
-        mates = (
-            it for it in range(size) if group_of[it] == group and it // groups != seed // groups
-        )
+    def cost(seed: int, mates: Sequence[int]) -> int:
         # One meeting a round earlier outweighs any number of later ones.
-        rounds_early = (depth - (slot_of[seed] ^ slot_of[mate]).bit_length() for mate in mates)
-        return sum(1 << (12 * early) for early in rounds_early)
+        others = (mate for mate in mates if mate // groups != seed // groups)
+        return sum(1 << 12 * (depth - (slot_of[seed] ^ slot_of[it]).bit_length()) for it in others)
 
-    is_improving = groups > 1
+    # Swapping can get stuck, so it is tried from several beginnings.
+    shuffler = random.Random(0)
+    tries = [_spread(groups, places, cost, shuffler) for _ in range(_TRIES)]
+    best = min(tries, key=lambda dealt: sum(cost(it, own) for own in dealt for it in own))
+    by_seed = {
+        seed: Source("place", place, group)
+        for group, own in enumerate(best)
+        for place, seed in enumerate(own)
+    }
+    return [by_seed[seed] for seed in range(groups * places)]
+
+
+def _spread(
+    groups: int, places: int, cost: Callable[[int, Sequence[int]], int], shuffler: random.Random
+) -> list[list[int]]:
+    """List each group's seeds: dealt at random below the winners, then swapped while that helps."""
+    tiers = [list(range(place * groups, (place + 1) * groups)) for place in range(places)]
+    for tier in tiers[1:]:
+        shuffler.shuffle(tier)
+    dealt = [list(own) for own in zip(*tiers, strict=True)]
+    is_improving = True
     while is_improving:
         is_improving = False
-        for first in range(groups, size, groups):
-            for one, two in combinations(range(first, first + groups), 2):
-                a, b = group_of[one], group_of[two]
-                if cost(one, b) + cost(two, a) < cost(one, a) + cost(two, b):
-                    group_of[one], group_of[two], is_improving = b, a, True
-    return [Source("place", seed // groups, group) for seed, group in enumerate(group_of)]
+        for place, (one, two) in product(range(1, places), combinations(dealt, 2)):
+            a, b = one[place], two[place]
+            if cost(b, one) + cost(a, two) < cost(a, one) + cost(b, two):
+                one[place], two[place], is_improving = b, a, True
+    return dealt

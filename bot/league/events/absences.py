@@ -20,8 +20,6 @@ from bot.store.staff.records import AuditEntry
 ON_THE_NIGHT = timedelta(hours=6)
 # Of one player in one fixture. A further one is for staff, so that nobody is pinged all night.
 _MOST_PINGS = 2
-# A forfeit that the bot comes to any later fell due while it could take no answer.
-_LATEST_FORFEIT = timedelta(minutes=1)
 
 
 async def report(
@@ -49,12 +47,8 @@ async def report(
             if absence.state == "open":
                 await absences.close(db, absence.id, "answered")
         pings = sum(it.present == present for it in earlier)
-        is_on_the_night = (
-            event.starts_at
-            and event.started_at
-            and (request.now - event.started_at <= ON_THE_NIGHT)
-        )
-        if is_on_the_night and state.field[absent].has_account and pings < _MOST_PINGS:
+        can_answer = state.field[absent].has_account and _is_on_the_night(event, request.now)
+        if can_answer and pings < _MOST_PINGS:
             absence_id = await absences.add(db, event.id, number, present, absent, "open")
             await posts.queue(db, request.server_id, event.id, "absence", [absence_id], request.now)
             return "pinged", event
@@ -98,12 +92,17 @@ async def enforce(db: Db, server_id: int, state: EventState, now: datetime) -> d
             await absences.close(db, absence.id, "overtaken")
         elif now < absence.due_at:
             waits.append(absence.due_at)
-        elif now > absence.due_at + _LATEST_FORFEIT:
-            waits.append(now + timedelta(minutes=event.terms.absence_minutes))
-            await absences.set_due(db, absence.id, waits[-1])
         else:
             state = await _forfeit(db, server_id, state, absence, now)
     return min(waits, default=None)
+
+
+def _is_on_the_night(event: Event, now: datetime) -> bool:
+    """Tell whether players are expected now. They are not if staff started it days early."""
+    if not (event.starts_at and event.started_at):
+        return False
+    was_called_for = event.check_in_opened_at or now >= event.starts_at
+    return bool(was_called_for) and now - max(event.started_at, event.starts_at) <= ON_THE_NIGHT
 
 
 async def _forfeit(

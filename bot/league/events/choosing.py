@@ -80,10 +80,11 @@ async def to_edit(store: Store, server_id: int) -> Event:
 
 
 async def to_show(store: Store, server_id: int) -> Event:
-    """Find the one running event, or else the one in sign-up, or else the last to have ended."""
-    for stage in ("running", "signup"):
-        if possible := await every(store, server_id, [stage]):
-            return _sole(possible)
+    """Find the running event that started last, or else one in sign-up, or the last to end."""
+    if running := await every(store, server_id, ["running"]):
+        return max(running, key=lambda event: (event.started_at, event.id))
+    if signing_up := await every(store, server_id, ["signup"]):
+        return _sole(signing_up)
     for last in await events.of_server(store.reader, server_id, ANY, limit=1):
         return last
     raise UserError("event.none_yet")

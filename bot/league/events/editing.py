@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from datetime import timedelta
 from typing import Any
 
 from bot.errors import UserError
@@ -16,6 +17,8 @@ from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import Store
 
 _OF_THE_EVENT = ("name", "starts_at", "deadline")
+# Once check-in is open, a start this much later keeps the check-ins, and moves no other edition.
+_SHORT_DELAY = timedelta(hours=1)
 
 
 async def edit(store: Store, request: Request, event_id: int, changes: Mapping[str, Any]) -> Event:
@@ -38,7 +41,7 @@ async def edit(store: Store, request: Request, event_id: int, changes: Mapping[s
             raise UserError("event.limit_too_high", limit=plans.most_entrants(new.style, terms))
         await events.update(db, old.id, {"terms": terms, **own})
         if new.starts_at != old.starts_at:
-            await _move_start(db, new)
+            await _move_start(db, old, new)
         if new.deadline != old.deadline:
             await events.update(db, old.id, {"reminded_at": now})
         if new.stage == "signup":
@@ -50,10 +53,18 @@ async def edit(store: Store, request: Request, event_id: int, changes: Mapping[s
         return await events.get(db, old.id)
 
 
-async def _move_start(db: Db, event: Event) -> None:
-    """Begin an event's timetable afresh, so that everyone checks in for the new time."""
+async def _move_start(db: Db, old: Event, event: Event) -> None:
+    """Begin an event's timetable afresh for its new time, unless it is only a little late."""
     if event.stage != "signup":
         raise UserError("event.is.running", name=event.name)
+    is_under_way = old.check_in_opened_at and not old.start_missed
+    if (
+        is_under_way
+        and old.starts_at
+        and event.starts_at
+        and event.starts_at - old.starts_at <= _SHORT_DELAY
+    ):
+        return
     fresh = {"usual_start": event.starts_at, "check_in_opened_at": None, "start_missed": False}
     await events.update(db, event.id, fresh)
     # In divisions that is also a player's word that they are staying, whatever the time.

@@ -39,7 +39,7 @@ async def renew(db: Db, server_id: int, state: EventState, now: datetime) -> dat
         return due
     while next_start <= now:
         next_start = following(next_start, event.terms.repeat, zone)
-    if not state.logged and not event.finished_at and now >= given_up:
+    if event.stage == "signup" and now >= given_up:
         await events.update(db, event.id, {"stage": "cancelled", "finished_at": now})
         await posts.mark_rescheduled(db, server_id, event.id, now)
     unplayed = 0 if state.logged else event.unplayed_editions + 1

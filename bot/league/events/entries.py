@@ -22,7 +22,7 @@ from ratings.events.draw import Draw
 from ratings.events.meetings import PhaseState
 from ratings.events.styles import STYLES
 
-Admission = Literal["in", "waiting", "late", "back"]
+Admission = Literal["in", "waiting", "checked_in", "late", "back"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,6 +125,8 @@ async def review_fields(
             continue
         for entry, _ in dropouts.ineligible(state, await dropouts.barred_players(db, server_id)):
             await participants.remove(db, event.id, entry.player_id)
+            for seed in state.seeds_of(entry.root) if entry.checked_in else []:
+                await participants.check_in(db, event.id, state.field[seed].player_id)
         await waiting_list.review(db, server_id, event, now)
 
 
@@ -150,8 +152,13 @@ async def _add(db: Db, request: Request, state: EventState, who: Person | Guest)
         await eligibility.refuse_banned(db, server_id, who, player.root, "event.banned")
     admission: Admission
     if player and (seeds := state.seeds_of(player.root)):
-        await _bring_back(db, state, state.field[seeds[0]])
-        admission = "back"
+        entry = state.field[seeds[0]]
+        if event.stage == "signup" and event.check_in_opened_at and not entry.checked_in:
+            await participants.check_in(db, event.id, entry.player_id)
+            admission = "checked_in"
+        else:
+            await _bring_back(db, state, entry)
+            admission = "back"
     else:
         _require_room(state)
         if event.stage == "signup":

@@ -9,8 +9,8 @@ from bot.store.events.records import Event
 from bot.store.sqlite.db import Db
 from bot.text.names import name_key
 
-# As in "Weekly #12" or 第12回. Four digits are more likely a year.
-_EDITION_NUMBER = re.compile(r"(?<=第)\d{1,4}(?=回)|(?<!\d)\d{1,3}$")
+# As in "Weekly #12", 第12回 or "Cup 2", but not a year, a date, a time or ft10.
+_EDITION_NUMBER = re.compile(r"(?<=[#＃])\d{1,4}|(?<=第)\d{1,4}(?=回)|(?<= )\d{1,3}$")
 
 
 async def free_name(db: Db, server_id: int, typed: str, own_id: int | None = None) -> str:

@@ -98,11 +98,16 @@ async def cancel(store: Store, request: Request, event_id: int) -> Event:
 
 
 async def stop_repeating(store: Store, request: Request, event_id: int) -> Event:
-    """Keep a cancelled event from opening its next edition."""
+    """Keep a cancelled event from repeating. If its next edition is in sign-up, cancel that."""
     async with store.write() as db:
         event = await choosing.by_id(db, request.server_id, event_id)
         if event.next_id:
-            raise UserError("event.next_is_open")
+            successor = await choosing.by_id(db, request.server_id, event.next_id, "signup")
+            ended = {"stage": "cancelled", "finished_at": request.now}
+            await events.update(
+                db, successor.id, {**ended, "terms": replace(successor.terms, repeat=None)}
+            )
+            await posts.mark_rescheduled(db, request.server_id, successor.id, request.now)
         await events.update(db, event.id, {"terms": replace(event.terms, repeat=None)})
         await audit.record(db, request, "event_edit", subject=event.name)
     return event
@@ -126,14 +131,23 @@ async def resume(store: Store, request: Request, event_id: int) -> Event:
             db, event.id, {"stage": stage, "finished_at": None, "ended_early": ended_early}
         )
         await participants.clear_finishes(db, event.id)
-        # Its name may have been given out since, and staff now choose when it starts.
-        name = await naming.next_free_name(db, request.server_id, event.name, event.id)
-        is_past = bool(event.starts_at and event.starts_at <= request.now)
-        await events.update(db, event.id, {"name": name, "start_missed": is_past})
+        await _take_name_back(db, request, event)
+        if stage == "signup" and event.starts_at and event.starts_at <= request.now:
+            # Its time has gone, so staff now choose when it starts.
+            await events.update(db, event.id, {"start_missed": True, "check_in_opened_at": None})
         await posts.mark_rescheduled(db, request.server_id, event.id, request.now)
         await entries.review_fields(db, request.server_id, request.now)
         await audit.record(db, request, "event_resume", subject=event.name)
     return event
+
+
+async def _take_name_back(db: Db, request: Request, event: Event) -> None:
+    """Number whichever is the later, if a cancelled event's name has been given out since."""
+    successor = await events.get(db, event.next_id) if event.next_id else None
+    later = successor if successor and successor.name == event.name else event
+    name = await naming.next_free_name(db, request.server_id, later.name, later.id)
+    await events.update(db, later.id, {"name": name})
+    await posts.mark_rescheduled(db, request.server_id, later.id, request.now)
 
 
 async def _require_room(db: Db, server_id: int) -> None:

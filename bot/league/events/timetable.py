@@ -7,6 +7,7 @@ from bot.league import audit
 from bot.league.events import absences, choosing, editions, posts, seeding, settling, waiting_list
 from bot.league.events.state import EventState
 from bot.league.request import Request
+from bot.store.events import absences as absence_store
 from bot.store.events import events, participants
 from bot.store.events import posts as post_store
 from bot.store.events.records import Event, Participant
@@ -35,6 +36,13 @@ async def advance(store: Store, server_id: int, event_id: int, now: datetime) ->
             state = await EventState.load(db, await events.get(db, event_id))
             due += filter(None, [await step(db, server_id, state, now)])
     return min(*due, now + Task.ADVANCE_EVENT.horizon) if due else None
+
+
+async def allow_for_downtime(store: Store, now: datetime) -> None:
+    """At the bot's start, give more time to those who could not check in or answer meanwhile."""
+    async with store.write(across_servers=True) as db:
+        await events.reopen_check_ins(db, now - _LATEST_START, now)
+        await absence_store.begin_again(db, now)
 
 
 async def check_in_again(store: Store, request: Request, event_id: int) -> Event:
@@ -71,6 +79,9 @@ async def _open_or_start(
     opened, begins = event.check_in_opened_at, event.starts_at
     if not opened and now <= begins + _LATEST_START:
         await events.update(db, event.id, {"check_in_opened_at": (opened := now)})
+        # So that a guest who is claimed from now on is not left out unasked.
+        for guest in (entry for entry in state.field if not entry.has_account):
+            await participants.check_in(db, event.id, guest.player_id)
         entrants = [entry.player_id for entry in missing]
         await posts.queue_pings(db, server_id, event.id, "check_in", entrants, now, always=True)
     if opened:

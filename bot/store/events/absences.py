@@ -25,6 +25,13 @@ async def set_due(db: Db, absence_id: int, due_at: datetime) -> None:
     await db.run("UPDATE absences SET due_at = ? WHERE id = ?", due_at, absence_id)
 
 
+async def begin_again(db: Db, now: datetime) -> None:
+    """Give everyone who has been pinged as absent, in any server, their whole time from now."""
+    minutes = "(SELECT coalesce(terms ->> 'absence_minutes', 10) FROM events WHERE id = event_id)"
+    sql = f"UPDATE absences SET due_at = ? + {minutes} * 60000000 WHERE state = 'open' AND due_at"
+    await db.run(sql, now)
+
+
 async def close(db: Db, absence_id: int, state: str) -> None:
     await db.run("UPDATE absences SET state = ? WHERE id = ?", state, absence_id)
 

@@ -43,6 +43,15 @@ async def previous_edition(db: Db, event_id: int) -> Event | None:
     return await db.one(Event, sql, event_id)
 
 
+async def reopen_check_ins(db: Db, starting_after: datetime, now: datetime) -> None:
+    """Count every server's open check-ins, of events that start after a moment, as opened now."""
+    sql = """
+        UPDATE events SET check_in_opened_at = ?
+        WHERE stage = 'signup' AND check_in_opened_at IS NOT NULL AND starts_at >= ?
+    """
+    await db.run(sql, now, starting_after)
+
+
 async def by_ids(db: Db, ids: set[int]) -> dict[int, Event]:
     sql = f"{_SELECT} WHERE id IN (SELECT value FROM json_each(?))"
     return {event.id: event for event in await db.all(Event, sql, ids)} if ids else {}

@@ -56,7 +56,7 @@ def show(view: EventView, chances: Chances | None, part: Part | None, words: Wor
         next_step = words("event.timed_signup" if is_timed else f"event.stage.{event.stage}")
         advice = text.lines([*event_wording.arrangements(view, words), next_step])
     else:
-        footer = words(f"event.stage.{event.stage}")
+        footer = words(f"event.stage.{event.stage}" if event.started_at else "event.never_began")
     description = text.lines(
         [event_wording.terms(view, words), advice, "\n" + text.within(lines, _ROOM, words)]
     )
@@ -73,7 +73,7 @@ def _buttons(view: EventView, words: Words) -> list[Button]:
     event, buttons = view.event, []
     if event.stage == "signup":
         join = Button(words("button.join"), custom_id("event_join", event.id), ButtonStyle.success)
-        if event.check_in_opened_at:
+        if event.check_in_opened_at and not event.start_missed:
             join = timetable_notices.check_in_button(event.id, words)
         leave = Button(words("button.leave_event"), custom_id("event_leave", event.id))
         return [join, leave, *event_wording.rules_buttons(view, words)]

@@ -85,6 +85,7 @@ async def test_the_made_up_league_has_a_finished_and_a_running_event(club):
     events = await choosing.every(club.sandbox.bot.store, club.guild.handle.id)
     assert [(event.name, event.stage) for event in events] == [
         ("Chain Cup", "running"),
+        ("Harvest Swiss", "running"),
         ("Rookie League", "finished"),
     ]
     assert "🥇" in await club("alice", "/event list")
@@ -95,4 +96,4 @@ async def test_the_made_up_league_has_a_finished_and_a_running_event(club):
 async def test_the_made_up_events_have_japanese_names_in_japanese(club):
     await populate(club.sandbox, club.guild, "ja")
     events = await choosing.every(club.sandbox.bot.store, club.guild.handle.id)
-    assert [event.name for event in events] == ["連鎖杯", "新人リーグ"]
+    assert [event.name for event in events] == ["連鎖杯", "秋のスイス式", "新人リーグ"]

@@ -72,6 +72,7 @@ async def fill(club, tmp_path):
     await do("admin", "click Add season", "/admin season remove Past")
     await do("admin", "/admin site", "click Agree and publish", "wait 1s")
     await use_timetable(club, do)
+    await use_phases(do)
     await use_events(do)
     await use_names(club, do)
     await do("admin", f"/admin import {file}", "click Choose columns")
@@ -103,6 +104,19 @@ async def use_timetable(club, do):
         await do(member, "click Check in")
     await do("p", "wait 16m", "click Opponent absent", "wait 5s", "click Withdraw")
     await do("admin", "/event cancel secretnight", "click Stop repeating")
+
+
+async def use_phases(do):
+    for terms in ("secrettie league cut:2", "secretdivisions divisions"):
+        await do("admin", f"/event create {terms}", '/event add "secretX, secretY, secretZ"')
+        await do("admin", "/event start", "click Start")
+        for one, two in ("XY", "YZ", "ZX"):
+            score = "2-0" if "tie" in terms else "3-0"
+            await do("admin", f"/mod report secret{one} secret{two} {score}", "wait 5s")
+        if "tie" in terms:
+            await do("admin", "/event cancel")
+    await do("admin", "click Open the next edition", "wait 5s")
+    await do("admin", "/event cancel")
 
 
 async def use_events(do):

@@ -19,7 +19,15 @@ from ratings.events.progress import Progress
 from tests.cogs.events.running import begin, labels, placings, view
 
 NIGHTS = int(os.environ.get("PUYORANK_NIGHTS", "2"))
-EVENTS = {"single": 7, "double": 5, "league": 4}
+EVENTS = {
+    "single": 7,
+    "double": 5,
+    "league": 4,
+    "swiss": 6,
+    "swiss cut:2": 6,
+    "league groups:2 cut:4": 7,
+    "divisions groups:2": 7,
+}
 FIRST_TO = 2
 
 
@@ -28,6 +36,7 @@ class Night:
         self.club, self.chance, self.members = club, random.Random(seed), members
         # What really happened: every match, each fixture's outcome, and who left.
         self.played, self.outcomes, self.dropped, self.banned = Counter(), {}, [], set()
+        self.dropped_late = set()
         # What staff have yet to answer.
         self.to_answer, self.has_wrong_result = [], False
 
@@ -38,6 +47,12 @@ class Night:
                 await self.chance.choice([self.play_fixture] * 4 + [self.interrupt])()
             elif self.to_answer:
                 await self.staff_answer()
+            elif tied := [
+                it for found in self.state.progress.qualifiers.values() for it in found.tied
+            ]:
+                await self.club(
+                    "admin", "/event show", "click Review", f"click {self.members[tied[0]]}"
+                )
             else:
                 return
             await self.club.wait(self.chance.choice(["5s"] * 9 + ["40m"]))
@@ -128,6 +143,8 @@ class Night:
         verb = self.chance.choice(["/event drop", "/mod ban"])
         await self.staff(f"{verb} @{self.members[seed]}")
         self.dropped.append(seed)
+        if self.state.progress.has_qualified(seed):
+            self.dropped_late.add(seed)
         if verb == "/mod ban":
             self.banned.add(seed)
 
@@ -161,7 +178,9 @@ class Night:
                 shown = await self.club("admin", f"click {answer}")
 
     def truth(self):
-        return Progress(self.state.draw, self.outcomes, self.dropped, self.banned)
+        return Progress(
+            self.state.draw, self.outcomes, self.dropped, self.banned, False, self.dropped_late
+        )
 
 
 def by_winner(results):
@@ -176,7 +195,7 @@ def by_winner(results):
 @pytest.mark.parametrize("style", EVENTS)
 async def test_a_night_of_mistakes_ends_as_it_was_really_played(club, style, seed):
     members = [f"p{number}" for number in range(max(2, EVENTS[style] - seed % 4))]
-    await begin(club, f"{style} ft{FIRST_TO}", *members)
+    await begin(club, f"{style} format:ft{FIRST_TO}", *members)
     night = Night(club, f"{style} {seed}", members)
     await night.run()
 

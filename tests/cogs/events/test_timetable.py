@@ -92,7 +92,9 @@ async def test_a_bot_that_was_down_asks_staff_and_keeps_the_weekly_time(club):
 
 
 async def test_nobody_is_left_out_for_a_check_in_that_could_not_be_posted(club):
-    await club("admin", "/event create Cup single start:13:00", '/event add "@ann @ben"')
+    await club(
+        "admin", "/event create Cup single start:13:00", "/event add @ann", "/event add @ben"
+    )
     await club.allow_bot(send_messages=False)
     await club.wait("61m")
     assert stages(club) == [("Cup", "signup")]
@@ -267,3 +269,50 @@ async def test_quick_joins_share_one_edit(club):
         await club(member, "click Join")
     assert "0 players" in on_screen(club)
     assert "4 players" in await club.wait("5s")
+
+
+async def test_check_in_lasts_longer_after_the_bot_was_down_during_it(club):
+    await timed(club, "single", *PAIR, check_in=["ann"])
+    await club.sandbox.restart(timedelta(minutes=33))
+    await club("ben", "wait 2m", "click Check in", "wait 4m")
+    assert await due(club) == [PAIR]
+
+
+async def test_a_check_in_lasts_through_a_merge_and_a_short_delay_and_staff_can_give_one(club):
+    await timed(club, "single repeat:weekly", *PAIR, check_in=["ann"])
+    await club("admin", "/event add Knight", "/mod merge Knight @ann", "/event add @ben")
+    await club("admin", "/event edit start:13:20", "wait 50m")
+    await club("ann", "/report @ben 2-0", "wait 5s")
+    assert f"<t:{int(datetime(2026, 12, 9, 13, tzinfo=UTC).timestamp())}:F>" in on_screen(club)
+
+
+async def test_nobody_forfeits_in_an_event_that_staff_started_days_early(club):
+    await begin(club, 'single start:"Fri 21:00"', *PAIR)
+    await club("ann", "click Opponent absent", "wait 1h")
+    assert await due(club) == [PAIR]
+
+
+async def test_cancelling_a_running_weekly_can_stop_the_next_too(club):
+    await timed(club, "single repeat:weekly", *PAIR)
+    await club("admin", "wait 30m", "/event cancel", "wait 5s", "click Stop repeating", "wait 8d")
+    assert stages(club) == [("Cup", "cancelled"), ("Cup 2", "cancelled")]
+
+
+async def test_a_night_that_was_called_off_resumes_under_its_own_name(club):
+    await timed(club, "single repeat:weekly", *PAIR, check_in=[])
+    await club("admin", "wait 30m", "click Resume the event")
+    assert stages(club) == [("Cup", "signup"), ("Cup 2", "signup")]
+
+
+@pytest.mark.parametrize(
+    ("name", "second"),
+    [
+        ("Cup #9 (PC)", "Cup #10 (PC)"),
+        ("第9回ぷよ杯", "第10回ぷよ杯"),
+        ("Friday FT10", "Friday FT10 2"),
+    ],
+)
+async def test_editions_are_numbered_as_their_names_suggest(club, name, second):
+    await club("admin", f'/event create "{name}" single', '/event add "A, B"', "/event start")
+    await club("admin", "click Start", "/event forfeit A", f'/event create "{name}" single')
+    assert stages(club)[1] == (second, "signup")
