@@ -8,7 +8,7 @@ MARK_WIDTH = 24
 
 
 def draw_mark(canvas: Canvas, mark: Mark, centre: Point) -> None:
-    """Draw a triangle that points up or down, or a tick for going through."""
+    """Draw a triangle that points up, down, or on to the right."""
     (x, y), half = centre, MARK_WIDTH / 2
     left, right, top, bottom = x - half, x + half, y - half, y + half
     match mark:
@@ -17,5 +17,4 @@ def draw_mark(canvas: Canvas, mark: Mark, centre: Point) -> None:
         case "down":
             canvas.polygon([Point(left, top), Point(x, bottom), Point(right, top)], Colour.ACCENT)
         case "through":
-            tick = [Point(left, y), Point(x - 4, bottom - 2), Point(right, top)]
-            canvas.line(tick, Colour.LINE, 6)
+            canvas.polygon([Point(left, top), Point(right, y), Point(left, bottom)], Colour.LINE)

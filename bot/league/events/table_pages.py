@@ -87,7 +87,8 @@ def swiss_pages(table: Table) -> Iterator[SwissPage]:
 
 def _swiss_row(table: Table, placing: Placing) -> SwissRow:
     seed = placing.entrant
-    figures = [_record(placing), *(f"{100 * share:.1f}" for share in placing.tie_breaks)]
+    shares = (f"{100 * it:.1f}" if any(placing.tie_breaks) else "–" for it in placing.tie_breaks)
+    figures = [_record(placing), *shares]
     has_left = seed in table.state.dropped
     return SwissRow(placing.place, table.names[seed], figures, table.marks.get(seed), has_left)
 

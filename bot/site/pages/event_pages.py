@@ -11,6 +11,7 @@ from bot.league.events.viewing import EventView
 from bot.site.pages.page import SitePage, paged
 from bot.site.people import PublicPlayer
 from bot.site.scene import PageLink, Scene
+from bot.store.events.records import Terms
 from bot.text.i18n import Words
 
 _ROWS_A_PAGE = 1000
@@ -31,6 +32,7 @@ class EventSummary(NamedTuple):
 
     link: PageLink
     style: str | None
+    terms: Terms
     stage: str
     day: date | None
     players: int
@@ -39,12 +41,12 @@ class EventSummary(NamedTuple):
 
 @dataclass(frozen=True)
 class Pictures:
-    """An event's bracket or cross table, in as many parts as it needs."""
+    """The table or bracket of each of an event's phases, in as many parts as it needs."""
 
     view: EventView
 
     def svgs(self, words: Words) -> list[str]:
-        """Draw an event's bracket or cross table as SVG, one picture for each part."""
+        """Draw each part as an SVG picture."""
         return [part.chart() for part in event_parts.parts(self.view, words)]
 
 
@@ -60,6 +62,7 @@ def pages(scene: Scene) -> Iterator[SitePage]:
         summary = EventSummary(
             link=scene.event_links[event.id],
             style=event.style,
+            terms=event.terms,
             stage=event.stage,
             day=scene.server.day_of(moment) if moment else None,
             players=len(entrants) or len(view.finishes) or len(in_matches),

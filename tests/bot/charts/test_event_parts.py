@@ -112,16 +112,13 @@ def marked(part):
     """Map the seeds in a table's picture to the marks drawn in their rows."""
     svg = part.chart()
     rules = [it for it in map(heights, shapes(svg, "polyline", "stroke-grid")) if it[0] == it[1]]
-    signs = {
-        "through": shapes(svg, "polyline", "stroke-line"),
-        "up": shapes(svg, "polygon", "fill-line"),
-        "down": shapes(svg, "polygon", "fill-accent"),
-    }
-    return {
-        part.rows[sum(top < heights(shape)[0] for top, _ in rules) - 1]: mark
-        for mark, drawn in signs.items()
-        for shape in drawn
-    }
+    marks = {}
+    for triangle in shapes(svg, "polygon"):
+        corner, tip, other = heights(triangle)
+        row = sum(top < tip for top, _ in rules) - 1
+        vertical = "up" if tip < corner else "down"
+        marks[part.rows[row]] = vertical if corner == other else "through"
+    return marks
 
 
 def heights(shape):
@@ -225,3 +222,7 @@ def test_a_swiss_player_is_shown_their_own_row():
     progress = played("swiss", 40, 25)
     for seed in range(40):
         assert seed in chosen(progress, [seed]).rows
+
+
+def test_a_swiss_player_with_no_opponent_yet_has_no_tie_breaks():
+    assert all_texts(played("swiss", 4, 1)).count("–") == 2 * 3
