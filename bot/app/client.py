@@ -23,6 +23,7 @@ from bot.league.events import timetable
 from bot.league.health import wrong_clock
 from bot.league.ladders import servers
 from bot.league.quotas import DEFAULT_QUOTAS, Quotas
+from bot.league.standings.points import SeasonPoints
 from bot.runtime.pacing import Pacer
 from bot.runtime.scheduler import Handler, Scheduler
 from bot.runtime.workers import Workers
@@ -90,6 +91,7 @@ class Bot(commands.AutoShardedBot):
         )
         self._privacy_url = privacy_url
         self.store = store
+        self.points = SeasonPoints(store)
         self.workers = workers
         self.quotas = quotas
         self.picture_cooldowns = Cooldowns(quotas.pictures_a_minute, "quota.pictures_too_often")

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from bot.league.events.state import EventState
 from bot.league.events.viewing import EventView
 from bot.league.standings import archive, boards
+from bot.league.standings.points import PointsRow, ranked
 from bot.site import addresses
 from bot.site.people import Anonymiser, PublicPlayer, public_text, who, without_hidden_namesakes
 from bot.site.world_history import Work, WorldHistory, world_history
@@ -19,7 +20,7 @@ from bot.store.ladders.records import Ladder, Season, Server
 from bot.store.players import bans, players
 from bot.store.players.records import Player
 from bot.store.sqlite.db import DUSK, Db
-from bot.store.standings import pool_rows, publishing, world_tables
+from bot.store.standings import points, pool_rows, publishing, world_tables
 from bot.store.standings.publishing import RatedMatch
 from bot.store.standings.records import WorldRow
 from bot.text.names import name_key
@@ -60,6 +61,8 @@ class Scene:
     linked: list[tuple[WorldRow, PublicPlayer]] | None
     events: list[EventView]
     event_links: dict[int, PageLink]
+    # Each season's points board, by the season's id.
+    points: dict[int, list[PointsRow]]
     weeks: list[archive.Week]
     people: dict[int, Player]
     cast: dict[int, PublicPlayer]
@@ -93,11 +96,12 @@ async def load(db: Db, server: Server, ladder: Ladder, now: datetime, origin: Si
         it.event.id: _digest(name_key(it.event.name)) if origin.is_file else it.event.id
         for it in held
     }
+    known_seasons = await seasons.of_ladder(db, ladder.id)
     return Scene(
         server=server,
         ladder=ladder,
         now=now,
-        seasons=await seasons.of_ladder(db, ladder.id),
+        seasons=known_seasons,
         matches=matches,
         world=await world_history(db, ladder, off_the_boards, now, origin.computing),
         linked=await _linked(db, ladder, cast),
@@ -108,6 +112,7 @@ async def load(db: Db, server: Server, ladder: Ladder, now: datetime, origin: Si
             )
             for view in held
         },
+        points={it.id: ranked(await points.totals(db, it), off_the_boards) for it in known_seasons},
         weeks=await archive.weeks(db, ladder.id),
         people=people,
         cast=cast,

@@ -9,10 +9,10 @@ from bot.app.client import Bot
 from bot.errors import UserError
 from bot.league import audit
 from bot.league.ladders import ladders, seasons
-from bot.league.standings import boards, channel_boards
+from bot.league.standings import boards, channel_boards, points
 from bot.store.jobs.records import Job, Task
 from bot.store.ladders.records import Ladder, Season, Server
-from bot.store.standings.records import LiveBoard
+from bot.store.standings.records import LiveBoard, RankedBy
 from bot.text.i18n import Words
 from cogs.core import channels
 from cogs.core.call import Call
@@ -23,7 +23,6 @@ from cogs.render import boards as board_view
 from cogs.render import text
 from cogs.render.boards import WhichBoard
 from cogs.render.reply import Button, Reply, custom_id, embed
-from ratings.systems import System
 
 # Players also leave a board by being idle, which nothing announces.
 _LOOK_AGAIN_AFTER = timedelta(hours=1)
@@ -34,7 +33,7 @@ _UNKNOWN = ""
 @open_to("admin")
 async def board(
     interaction: Interaction,
-    system: System | None = None,
+    system: RankedBy | None = None,
     stop: bool = False,
     ladder: LadderOption | None = None,
 ) -> None:
@@ -46,7 +45,7 @@ async def board(
         await _start(call, ladder, system or "park")
 
 
-async def _stop(call: Call, ladder: Ladder, system: System | None) -> None:
+async def _stop(call: Call, ladder: Ladder, system: RankedBy | None) -> None:
     if not (ended := await channel_boards.here(call.store.reader, call.request, ladder, system)):
         raise UserError("live_board.none_here")
     # A board is deleted before it is forgotten, or a kill would leave its names up for ever.
@@ -55,9 +54,11 @@ async def _stop(call: Call, ladder: Ladder, system: System | None) -> None:
     await call.say("live_board.stopped" if deleted else "live_board.not_deleted")
 
 
-async def _start(call: Call, ladder: Ladder, system: System) -> None:
+async def _start(call: Call, ladder: Ladder, system: RankedBy) -> None:
     """Post an empty live board. A job fills in the names once the board is stored."""
     channels.require_able_to_post(call)
+    if system == "points":
+        await points.require_events(call.store, ladder)
     await channel_boards.require_room(call.store, call.request, ladder, system)
     words, channel_id = call.public, call.request.channel_id
     season = await seasons.current(call.store, ladder)
@@ -119,14 +120,15 @@ async def _edit(
 
 
 async def _render(
-    bot: Bot, server: Server, ladder: Ladder, system: System, words: Words, now: datetime
+    bot: Bot, server: Server, ladder: Ladder, system: RankedBy, words: Words, now: datetime
 ) -> Reply:
     season = await seasons.current(bot.store, ladder)
     rows = await _rows(bot, server, ladder, season, system, words, now)
-    return _layout(ladder, season, system, text.lines(rows) or words("live_board.empty"), words)
+    empty = words("points.empty" if system == "points" else "live_board.empty")
+    return _layout(ladder, season, system, text.lines(rows) or empty, words)
 
 
-def _layout(ladder: Ladder, season: Season, system: System, body: str, words: Words) -> Reply:
+def _layout(ladder: Ladder, season: Season, system: RankedBy, body: str, words: Words) -> Reply:
     is_named = season.number > 1 and system != "world"
     name = text.plain(text.season_name(season, words)) if is_named else None
     title = text.titled(words(f"system.{system}"), ladder, words, name)
@@ -149,10 +151,13 @@ async def _rows(
     server: Server,
     ladder: Ladder,
     season: Season,
-    system: System,
+    system: RankedBy,
     words: Words,
     now: datetime,
 ) -> list[str]:
+    if system == "points":
+        top = await bot.points.page(server.id, season)
+        return board_view.place_lines(top.places, system, words)
     if system != "world":
         view = await boards.view(bot.store.reader, server, season, now, system)
         return board_view.place_lines((await boards.page(bot.store, view, 0)).places, system, words)

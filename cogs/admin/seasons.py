@@ -175,4 +175,6 @@ async def _standings(
         board = await boards.page(bot.store, view, 0)
         rows = board_view.place_lines(board.places, system, words)
         tables.append((words(f"system.{system}"), text.lines(rows)))
-    return tables
+    top = await bot.points.page(server.id, season)
+    rows = board_view.place_lines(top.places, "points", words)
+    return [*tables, (words("system.points"), text.lines(rows))]

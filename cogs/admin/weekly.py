@@ -39,7 +39,9 @@ async def announce(interaction: Interaction, ladder: LadderOption | None = None)
     call = Call.of(interaction)
     ladder = ladder or await call.default_ladder()
     await call.begin_heavy_task()
-    digest = await compile_digest(call.store, call.bot.workers, call.server, ladder, call.now)
+    digest = await compile_digest(
+        call.store, call.bot.workers, call.bot.points, call.server, ladder, call.now
+    )
     can_attach = call.interaction.app_permissions.attach_files
     reply = await _render(call.bot, digest, call.server, call.public, can_attach)
     channel_id = call.server.post_channel or call.request.channel_id
@@ -98,7 +100,7 @@ async def _post(
 
     After any other failure it may or may not have arrived, so it stays marked as being sent.
     """
-    digest = await compile_digest(bot.store, bot.workers, server, ladder, now)
+    digest = await compile_digest(bot.store, bot.workers, bot.points, server, ladder, now)
     can_attach = channel.permissions_for(channel.guild.me).attach_files
     reply = await _render(bot, digest, server, words, can_attach)
     await pictures.tell_staff_if_missing(

@@ -7,10 +7,10 @@ from bot.site import addresses
 from bot.store.events.records import Event
 from bot.store.ladders.records import Ladder, Season
 from bot.store.players.records import Player
+from bot.store.standings.records import RankedBy
 from bot.text.i18n import Words
 from cogs.core.call import Call
 from cogs.render.reply import Reply
-from ratings.systems import System
 
 
 async def to_player(call: Call, reply: Reply, ladder: Ladder, player: Player) -> None:
@@ -20,7 +20,7 @@ async def to_player(call: Call, reply: Reply, ladder: Ladder, player: Player) ->
 
 
 async def to_ranking(
-    call: Call, reply: Reply, ladder: Ladder, system: System, season: Season | None = None
+    call: Call, reply: Reply, ladder: Ladder, system: RankedBy, season: Season | None = None
 ) -> None:
     """Link to a system's ranking, as of a season if that is closed."""
     page = addresses.ranking_page(system, season.id if season and season.closed else None)

@@ -8,8 +8,10 @@ from bot.app.client import Bot
 from bot.errors import UserError
 from bot.league.ladders import seasons
 from bot.league.paging import Page
-from bot.league.standings import boards
+from bot.league.standings import boards, points
 from bot.store.ladders.records import Ladder, Season
+from bot.store.players.records import Player
+from bot.store.standings.records import RankedBy
 from bot.text import countries
 from bot.text.i18n import Words
 from cogs.core import pictures
@@ -23,7 +25,6 @@ from cogs.render import boards as board_view
 from cogs.render import text
 from cogs.render.boards import WhichBoard
 from cogs.render.reply import Button, Reply, custom_id, embed, page_label, pager
-from ratings.systems import System
 
 
 class Leaderboard(Cog):
@@ -32,7 +33,7 @@ class Leaderboard(Cog):
     async def leaderboard(
         self,
         interaction: Interaction,
-        system: System | None = None,
+        system: RankedBy | None = None,
         country: CountryOption | None = None,
         idle: bool = False,
         season: SeasonOption | None = None,
@@ -47,6 +48,8 @@ class Leaderboard(Cog):
         if season and system == "world":
             raise UserError("board.world_has_no_seasons")
         ladder = ladder or await call.default_ladder()
+        if system == "points":
+            await points.require_events(self.store, ladder)
         number = (season or await seasons.current(self.store, ladder)).number
         choice = WhichBoard(ladder.id, system, number, country, idle, linked)
         await call.send(await self._board(call, ladder, choice, 0))
@@ -63,6 +66,8 @@ class Leaderboard(Cog):
     ) -> Reply:
         if choice.system == "world":
             return await self._world_board(call, ladder, choice, page)
+        if choice.system == "points":
+            return await self._points_board(call, ladder, choice, page)
         words, viewer = call.spoken, await call.player(call.request.account)
         season = await seasons.choose(self.store, ladder, f"#{choice.season_number}")
         view = await boards.view(
@@ -77,26 +82,30 @@ class Leaderboard(Cog):
         if page is None:
             page = await boards.own_page(self.store, view, viewer)
         board = await boards.page(self.store, view, page)
-        lines = board_view.place_lines(board.places, choice.system, words)
-        rows = [
-            _marked(line, place.player == viewer)
-            for line, place in zip(lines, board.places, strict=True)
-        ]
-        named = season.closed or season.number > 1
-        title = text.titled(
-            words(f"system.{choice.system}"),
-            ladder,
-            words,
-            text.plain(text.season_name(season, words)) if named else None,
-        )
         idle = (
             words("board.idle", count=board.idle, days=boards.idle_days(call.server, season))
             if board.idle
             else None
         )
-        body = text.lines(rows) or words(_why_empty(choice, season, board.idle))
-        reply = _reply(title, body, idle, board.page, choice, words)
+        body = _rows(board, choice, viewer, words) or words(_why_empty(choice, season, board.idle))
+        reply = _reply(_title(ladder, season, choice, words), body, idle, board.page, choice, words)
         await site_links.to_ranking(call, reply, ladder, choice.system, season)
+        return reply
+
+    async def _points_board(
+        self, call: Call, ladder: Ladder, choice: WhichBoard, page: int | None
+    ) -> Reply:
+        words, viewer = call.spoken, await call.player(call.request.account)
+        season = await seasons.choose(self.store, ladder, f"#{choice.season_number}")
+        if page is None:
+            page = await self.bot.points.own_page(call.guild.id, season, choice.country, viewer)
+        board = await self.bot.points.page(call.guild.id, season, page, choice.country)
+        empty = "board.none_from_country" if choice.country else "points.empty"
+        body = _rows(board, choice, viewer, words) or words(empty)
+        rule = text.lines(note.worded(words) for note in season.points_rule.sentences)
+        reply = _reply(_title(ladder, season, choice, words), body, rule, board.page, choice, words)
+        if board.places:
+            await site_links.to_ranking(call, reply, ladder, "points", season)
         return reply
 
     async def _world_board(
@@ -128,6 +137,20 @@ class Leaderboard(Cog):
         if board.page.number == 0 and rows and await pictures.ready_to_draw(call):
             reply.with_chart(await pictures.range_chart(self.bot, board.places, words))
         return reply
+
+
+def _title(ladder: Ladder, season: Season, choice: WhichBoard, words: Words) -> str:
+    is_named = season.closed or season.number > 1
+    name = text.plain(text.season_name(season, words)) if is_named else None
+    return text.titled(words(f"system.{choice.system}"), ladder, words, name)
+
+
+def _rows(board: boards.Board, choice: WhichBoard, viewer: Player | None, words: Words) -> str:
+    lines = board_view.place_lines(board.places, choice.system, words)
+    return text.lines(
+        _marked(line, place.player == viewer)
+        for line, place in zip(lines, board.places, strict=True)
+    )
 
 
 def _why_empty(choice: WhichBoard, season: Season, idle: int) -> str:

@@ -100,7 +100,7 @@ class Rank(Cog):
         self, call: Call, ladder: Ladder, player: Player | None, system: System
     ) -> Reply | None:
         card = player and await cards.card(
-            self.store, self._careers, call.server, ladder, player, call.now
+            self.store, self._careers, self.bot.points, call.server, ladder, player, call.now
         )
         if not card:
             return None

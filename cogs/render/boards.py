@@ -5,28 +5,32 @@ from typing import NamedTuple
 
 from bot.league.standings.boards import BoardRow
 from bot.store.players.records import Player
-from bot.store.standings.records import WorldRow
+from bot.store.standings.records import RankedBy, WorldRow
 from bot.text.i18n import Words
 from cogs.render import text
-from ratings.systems import System, shown
+from ratings.systems import shown
 
 
 class WhichBoard(NamedTuple):
     """The ladder, rating system, season and filters of a leaderboard, kept in its buttons."""
 
     ladder_id: int
-    system: System
+    system: RankedBy
     season_number: int
     country: str | None = None
     with_idle: bool = False
     linked: bool = False
 
 
-def place_lines(places: Sequence[BoardRow], system: System, words: Words) -> list[str]:
+def place_lines(places: Sequence[BoardRow], system: RankedBy, words: Words) -> list[str]:
     """Write the lines of a season's board."""
-    figures = text.columns([(f"{it.rank:>2}", shown(system, it.rating)) for it in places])
+    figures = text.columns([(f"{it.rank:>2}", _figure(system, it.rating)) for it in places])
     names = (text.flagged_name(place.player, words) for place in places)
     return [f"{left} {name}" for left, name in zip(figures, names, strict=True)]
+
+
+def _figure(system: RankedBy, rating: float) -> str:
+    return f"{rating:.0f}" if system == "points" else shown(system, rating)
 
 
 def world_line(row: WorldRow, player: Player, words: Words, movement: str | None = None) -> str:

@@ -2,7 +2,7 @@
 
 from discord import ButtonStyle
 
-from bot.league.standings.cards import Card, Record, WorldPlace
+from bot.league.standings.cards import Card, PointsPlace, Record, WorldPlace
 from bot.league.standings.linked_players import LinkedCard
 from bot.store.ladders.records import Ladder, Server
 from bot.text.i18n import Words
@@ -21,6 +21,7 @@ def show(card: Card, system: System, server: Server, words: Words) -> Reply:
         (words("system.world"), None if card.hidden else _world_lines(card.world, words)),
         (words("system.linked"), _world_lines(card.linked, words) if card.linked else None),
         (words("system.elo"), _season_line(card, "elo", words)),
+        (words("system.points"), _points_line(card.points, words)),
         (words("card.events"), _honours(card, words)),
         (words("card.record_title"), _record_lines(card, words)),
         (
@@ -64,6 +65,13 @@ def _season_line(card: Card, system: Running, words: Words) -> str:
         words("card.position", rank=rank, players=card.place.players) if rank else None,
         words("card.peak", rating=shown(system, card.career.peak(system))),
     )
+
+
+def _points_line(place: PointsPlace | None, words: Words) -> str | None:
+    if not place:
+        return None
+    position = words("card.position", rank=place.row.rank, players=place.players)
+    return f"**{place.row.points}** · {position} · {words('points.events', count=place.row.events)}"
 
 
 def _world_lines(place: WorldPlace | None, words: Words) -> str:

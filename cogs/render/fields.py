@@ -31,6 +31,10 @@ def value(field: str, stored: Any, server: Server, words: Words) -> str:
             return words("value.days", count=stored) if stored else words("value.never")
         case "format" | "finals" if stored:
             return text.match_format(Format.parse(stored), words)
+        case "points_table" if not stored:
+            return words("points.default_table")
+        case "points_best":
+            return words("points.best_only", count=stored) if stored else words("points.all")
         case "state":
             return words(f"state.{stored}")
         case "date":

@@ -26,18 +26,24 @@ def show(digest: Digest, linked_people: dict[int, Player], server: Server, words
     pooled = digest.linked if digest.matches else digest.linked[:3]
     linked = (words("system.linked"), _leaders(pooled, linked_people, words))
     winners = (words("weekly.winners"), _winners(digest, words))
+    points = (
+        words("system.points"),
+        text.lines(boards.place_lines(digest.points, "points", words)),
+    )
     if not digest.matches:
         lines = [words("weekly.quiet")]
         if digest.world:
             leader = digest.people[digest.world[0].row.player_id]
             lines.append(words("weekly.still_first", name=text.listed_name(leader, words)))
-        return Reply(embed=embed(title, text.lines(lines), [linked, winners], footer))
+        news = [linked, winners, points] if digest.titles else [linked]
+        return Reply(embed=embed(title, text.lines(lines), news, footer))
     counts = words("weekly.played", count=digest.matches, players=digest.players)
     heading = f"\n**{words('system.world')}**\n{words('board.world_key')}"
     world = _leaders(digest.world, digest.people, words)
     fields = [
         linked,
         winners,
+        points,
         (
             words("weekly.park"),
             text.lines(boards.place_lines(digest.park, "park", words)),

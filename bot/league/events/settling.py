@@ -12,6 +12,7 @@ from bot.store.jobs import jobs
 from bot.store.jobs.records import Task
 from bot.store.matches.records import StoredMatch
 from bot.store.sqlite.db import Db
+from bot.store.standings import live_boards
 
 
 async def follow_match(db: Db, match: StoredMatch, now: datetime) -> None:
@@ -60,7 +61,7 @@ async def settle(
             state = state.with_result(result)
     state = await _drop_unused_results(db, server_id, state, now)
     state = await dropouts.review(db, server_id, state, now)
-    stage_before, state = state.event.stage, await _store_stage(db, state, now)
+    stage_before, state = state.event.stage, await _store_stage(db, server_id, state, now)
     if state.event.stage != stage_before and (state.event.starts_at or state.event.deadline):
         await posts.mark_rescheduled(db, server_id, state.event.id, now + post_after)
     await _ask_for_what_is_missing(db, server_id, state, now + post_after)
@@ -120,11 +121,12 @@ async def _drop_unused_results(
     return state if len(kept) == len(state.results) else replace(state, results=kept)
 
 
-async def _store_stage(db: Db, state: EventState, now: datetime) -> EventState:
+async def _store_stage(db: Db, server_id: int, state: EventState, now: datetime) -> EventState:
     event, is_complete = state.event, state.progress.is_complete
     if event.stage == "running" and not is_complete:
         return state
     await participants.clear_finishes(db, event.id)
+    await live_boards.mark_changed(db, server_id, now)
     if is_complete:
         await participants.add_finishes(db, state.finishes)
         event = replace(event, stage="finished", finished_at=event.finished_at or now)

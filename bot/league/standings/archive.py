@@ -1,6 +1,6 @@
 """Past weekly posts, kept as figures so that they can be shown again under today's names."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
 
@@ -14,8 +14,8 @@ from bot.store.sqlite.store import Store
 from bot.store.standings import posts
 
 
-class ParkLeader(NamedTuple):
-    """One of the top Puyo Park places in an archived weekly post."""
+class TopPlace(NamedTuple):
+    """One of the top places by Puyo Park or season points in an archived weekly post."""
 
     rank: int
     player_id: int
@@ -39,11 +39,12 @@ class Week:
     matches: int
     players: int
     world: list[Leader]
-    park: list[ParkLeader]
+    park: list[TopPlace]
     climbers: list[Climber]
     newcomers: list[int]
     upset: Side | None
     titles: list[Title]
+    points: list[TopPlace] = field(default_factory=list)
 
 
 async def keep(store: Store, digest: Digest) -> None:
@@ -55,11 +56,12 @@ async def keep(store: Store, digest: Digest) -> None:
         digest.matches,
         digest.players,
         digest.world,
-        [ParkLeader(place.rank, place.player.id, place.rating) for place in digest.park],
+        [TopPlace(place.rank, place.player.id, place.rating) for place in digest.park],
         digest.climbers,
         digest.newcomers,
         digest.upset,
         [Title(title.event.id, title.finish.player_id) for title in digest.titles],
+        [TopPlace(place.rank, place.player.id, place.rating) for place in digest.points],
     )
     async with store.write() as db:
         content = TypeAdapter(Week).dump_json(week).decode()

@@ -22,7 +22,7 @@ _LONGEST_SERVER_NAME = 32
 
 @dataclass(frozen=True, slots=True)
 class BoardRow:
-    """One line of a Puyo Park or Elo leaderboard."""
+    """One line of a leaderboard by Puyo Park, Elo or season points."""
 
     rank: int
     player: Player
@@ -31,7 +31,7 @@ class BoardRow:
 
 @dataclass(frozen=True, slots=True)
 class Board:
-    """A page of a Puyo Park or Elo leaderboard. `idle` counts those left off as inactive."""
+    """A page of a season's leaderboard. `idle` counts those left off as inactive."""
 
     places: list[BoardRow]
     page: Page

@@ -7,6 +7,7 @@ from bot.league.paging import Page
 from bot.league.standings import boards, forecasting, honours
 from bot.league.standings.careers import Careers, CareerSummary, Subject
 from bot.league.standings.honours import Honour
+from bot.league.standings.points import PointsRow, SeasonPoints
 from bot.store.events import events
 from bot.store.events.records import Event
 from bot.store.ladders import seasons
@@ -46,6 +47,14 @@ class WorldPlace:
 
 
 @dataclass(frozen=True, slots=True)
+class PointsPlace:
+    """A player's row on this season's points board, and how many players are on it."""
+
+    row: PointsRow
+    players: int
+
+
+@dataclass(frozen=True, slots=True)
 class Card:
     """Everything that `/rank` shows about one player on one ladder."""
 
@@ -63,6 +72,7 @@ class Card:
     # Off the boards, whether for a ban or not.
     hidden: bool
     honours: list[Honour]
+    points: PointsPlace | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +88,13 @@ class MatchPage:
 
 
 async def card(
-    store: Store, careers: Careers, server: Server, ladder: Ladder, player: Player, now: datetime
+    store: Store,
+    careers: Careers,
+    points: SeasonPoints,
+    server: Server,
+    ladder: Ladder,
+    player: Player,
+    now: datetime,
 ) -> Card | None:
     """Gather a player's card. None for a player with no counted match."""
     db = store.reader
@@ -109,6 +125,7 @@ async def card(
         banned=hidden and player.id in await bans.banned_players(db, server.id),
         hidden=hidden,
         honours=await honours.of_player(db, ladder, player.id),
+        points=_points_place(await points.rows(server.id, season), player),
     )
 
 
@@ -161,6 +178,10 @@ async def _season_place(db: Db, park: View, player: Player) -> SeasonPlace | Non
     elo = replace(park, system="elo")
     ranks = await boards.rank_of(db, park, standing), await boards.rank_of(db, elo, standing)
     return SeasonPlace(standing, *ranks, await standings.count(db, park))
+
+
+def _points_place(rows: list[PointsRow], player: Player) -> PointsPlace | None:
+    return next((PointsPlace(row, len(rows)) for row in rows if row.player_id == player.id), None)
 
 
 async def _world_place(db: Db, view: WorldView, player: Player) -> WorldPlace | None:

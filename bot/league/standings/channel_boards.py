@@ -10,8 +10,7 @@ from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import Store
 from bot.store.staff.records import AuditEntry
 from bot.store.standings import live_boards
-from bot.store.standings.records import LiveBoard
-from ratings.systems import System
+from bot.store.standings.records import LiveBoard, RankedBy
 
 MAX_BOARDS = 25
 
@@ -21,7 +20,7 @@ async def every(store: Store, server_id: int) -> list[LiveBoard]:
     return await live_boards.of_server(store.reader, server_id)
 
 
-async def require_room(store: Store, request: Request, ladder: Ladder, system: System) -> None:
+async def require_room(store: Store, request: Request, ladder: Ladder, system: RankedBy) -> None:
     """Refuse a new channel leaderboard if the server already has the most allowed."""
     replaced = await here(store.reader, request, ladder, system)
     if not replaced and len(await every(store, request.server_id)) >= MAX_BOARDS:
@@ -61,7 +60,9 @@ async def note_deleted(store: Store, board: LiveBoard, now: datetime) -> None:
             await audit.tell(db, board.server_id, entry, None)
 
 
-async def here(db: Db, request: Request, ladder: Ladder, system: System | None) -> list[LiveBoard]:
+async def here(
+    db: Db, request: Request, ladder: Ladder, system: RankedBy | None
+) -> list[LiveBoard]:
     """List a ladder's self-updating leaderboards, one or all, in the channel of the command."""
     return [
         board

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 
 from bot.league.standings import boards, honours, weekly, world
 from bot.league.standings.honours import Honour
+from bot.league.standings.points import SeasonPoints
 from bot.runtime.workers import Workers
 from bot.store.ladders import seasons
 from bot.store.ladders.records import Ladder, Server
@@ -46,6 +47,7 @@ class Digest:
     world: list[Leader]
     linked: list[Leader]
     park: list[boards.BoardRow]
+    points: list[boards.BoardRow]
     climbers: list[sides.Climber]
     newcomers: list[int]
     upset: Side | None
@@ -55,7 +57,12 @@ class Digest:
 
 
 async def compile_digest(
-    store: Store, workers: Workers, server: Server, ladder: Ladder, now: datetime
+    store: Store,
+    workers: Workers,
+    points: SeasonPoints,
+    server: Server,
+    ladder: Ladder,
+    now: datetime,
 ) -> Digest:
     """Gather a weekly post, rebuilding the World Ranking first so that it holds every match."""
     db = store.reader
@@ -90,6 +97,7 @@ async def compile_digest(
         world=leaders["local"],
         linked=leaders.get("linked", []),
         park=(await boards.page(store, view, 0)).places[:_FEW],
+        points=(await points.page(server.id, season)).places[:_FEW],
         climbers=climbers,
         newcomers=newcomers,
         upset=upset,

@@ -18,7 +18,7 @@ from bot.store.matches import timeline
 from bot.store.players import players
 from bot.store.players.records import Player
 from bot.store.sqlite.db import Db
-from bot.store.standings import standings
+from bot.store.standings import points, standings
 from bot.store.standings.records import Standing, WorldRow
 from bot.store.standings.standings import View
 from bot.text.i18n import Words
@@ -90,7 +90,7 @@ async def export(db: Db, ladder: Ladder, words: Words, now: datetime) -> Export:
                 count(2), matches, in_event
             )
         ),
-        season_setup.describe_seasons(known_seasons),
+        season_setup.describe_seasons(known_seasons, await points.left_out(db, ladder.id)),
         [
             (
                 *_ratings(row, people[row.player_id], rated.get(row.player_id), words),

@@ -104,6 +104,7 @@ async def apply(store: Store, request: Request, import_id: int, reading: Reading
                 db, request, ladder, staged, await ImportedEvents.load(db, ladder, request.now)
             )
             await writer.write(reading)
+            await season_setup.adopt_left_out(db, ladder, staged)
         record = replace(
             staged,
             matches=writer.added,

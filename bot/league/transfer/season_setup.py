@@ -10,12 +10,15 @@ from typing import Any
 from pydantic import AwareDatetime, BaseModel, Field, TypeAdapter, ValidationError
 
 from bot.errors import UserError
-from bot.league.ladders import rules
+from bot.league.ladders import points_rules, rules
+from bot.store.events import events
 from bot.store.ladders import seasons
-from bot.store.ladders.records import Ladder, Season
+from bot.store.ladders.records import Ladder, PointsRule, Season
 from bot.store.matches import timeline
 from bot.store.matches.imports import Import
 from bot.store.sqlite.db import DAWN, Db
+from bot.store.standings import points
+from bot.text.names import name_key
 from ratings.park import DEFAULT_RULES, Rules
 
 
@@ -23,13 +26,19 @@ class _SeasonSetup(BaseModel):
     name: str | None = Field(max_length=100)
     started_at: AwareDatetime
     rules: Rules
+    points_rule: PointsRule = PointsRule()
+    # The names of the ladder's events that give no points, all listed under its first season.
+    left_out: list[str] = []
 
 
-def describe_seasons(known: Sequence[Season]) -> str | None:
-    """Write the seasons and rules that an export needs to give the same ratings elsewhere."""
-    if len(known) == 1 and known[0].rules == DEFAULT_RULES and not known[0].name:
+def describe_seasons(known: Sequence[Season], left_out: Sequence[str]) -> str | None:
+    """Write the seasons and rules that an export needs to give the same boards elsewhere."""
+    first = known[0]
+    has_defaults = first.rules == DEFAULT_RULES and first.points_rule == PointsRule()
+    if len(known) == 1 and has_defaults and not first.name and not left_out:
         return None
-    return json.dumps([_describe(season) for season in known], ensure_ascii=False)
+    described = [_describe(first, left_out), *map(_describe, known[1:])]
+    return json.dumps(described, ensure_ascii=False)
 
 
 async def is_blank(db: Db, ladder: Ladder) -> bool:
@@ -38,9 +47,22 @@ async def is_blank(db: Db, ladder: Ladder) -> bool:
     return not history and len(await seasons.of_ladder(db, ladder.id)) == 1
 
 
-def _describe(season: Season | _SeasonSetup) -> dict[str, Any]:
+def _describe(season: Season | _SeasonSetup, left_out: Sequence[str] = ()) -> dict[str, Any]:
     started_at = season.started_at.isoformat()
-    return {"name": season.name, "started_at": started_at, "rules": asdict(season.rules)}
+    described: dict[str, Any] = {
+        "name": season.name,
+        "started_at": started_at,
+        "rules": asdict(season.rules),
+    }
+    if season.points_rule != PointsRule():
+        described["points_rule"] = asdict(season.points_rule)
+    if left_out:
+        described["left_out"] = list(left_out)
+    return described
+
+
+def _points_rule(described: dict[str, Any]) -> PointsRule:
+    return PointsRule.of(**described.get("points_rule", {}))
 
 
 def read_seasons(setup: str | None, now: datetime) -> list[dict[str, Any]]:
@@ -58,7 +80,8 @@ def read_seasons(setup: str | None, now: datetime) -> list[dict[str, Any]]:
         raise UserError("import.bad_setup")
     for season in found:
         rules.check(season.rules)
-    return [_describe(season) for season in found]
+        points_rules.check(season.points_rule)
+    return [_describe(season, season.left_out) for season in found]
 
 
 async def adopt_seasons(db: Db, ladder: Ladder, staged: Import) -> Rules | None:
@@ -74,7 +97,23 @@ async def adopt_seasons(db: Db, ladder: Ladder, staged: Import) -> Rules | None:
     for season in staged.seasons[1:]:
         start = datetime.fromisoformat(season["started_at"])
         await seasons.add(db, ladder.id, season["name"], Rules(**season["rules"]), start)
+    # A points rule that staff have already chosen here stands.
+    if first.points_rule == PointsRule():
+        for added, season in zip(
+            await seasons.of_ladder(db, ladder.id), staged.seasons, strict=True
+        ):
+            await seasons.set_points_rule(db, added.id, _points_rule(season))
     return first.rules
+
+
+async def adopt_left_out(db: Db, ladder: Ladder, staged: Import) -> None:
+    """Leave out of the season points those imported events that their own ladder left out."""
+    keys = {name_key(name) for season in staged.seasons for name in season.get("left_out", ())}
+    if not keys:
+        return
+    for event in await events.of_ladder(db, ladder.id):
+        if name_key(event.name) in keys and not event.style:
+            await points.set_left_out(db, event.id, True)
 
 
 async def drop_seasons(db: Db, applied: Import) -> None:
@@ -88,6 +127,8 @@ async def drop_seasons(db: Db, applied: Import) -> None:
     brought = _brought(later, applied)
     if heir.rules == Rules(**applied.seasons[0]["rules"]):
         await seasons.set_rules(db, heir.id, applied.rules_before)
+    if heir.points_rule == _points_rule(applied.seasons[0]):
+        await seasons.set_points_rule(db, heir.id, PointsRule())
     if not heir.by_staff:
         await seasons.rename(db, heir.id, None)
     for season in later:
@@ -96,6 +137,8 @@ async def drop_seasons(db: Db, applied: Import) -> None:
             continue
         if season.rules != brought[season.id]:
             await seasons.set_rules(db, heir.id, season.rules)
+        if season.points_rule not in map(_points_rule, applied.seasons):
+            await seasons.set_points_rule(db, heir.id, season.points_rule)
         await seasons.set_idle_days(db, heir.id, season.idle_days)
         await seasons.remove(db, season.id)
 

@@ -14,6 +14,7 @@ from bot.site.pages.ranking_pages import Rankings
 from bot.site.people import PublicPlayer
 from bot.site.scene import PageLink, Scene
 from bot.site.standings import SeasonRecord
+from bot.store.standings.records import RankedBy
 from ratings.formats import PLAIN, Format
 from ratings.replay import NEWCOMER
 from ratings.systems import RUNNING, System, shown
@@ -42,7 +43,7 @@ class MatchRow(NamedTuple):
 class RatingSummary(NamedTuple):
     """A player's rating and rank under one system, as the top of their page shows them."""
 
-    system: System
+    system: RankedBy
     rating: str
     rank: int | None
     bounds: tuple[str, str] | None = None
@@ -202,6 +203,8 @@ def _figures(rankings: Rankings, player_id: int) -> Iterator[RatingSummary]:
         for system in RUNNING:
             rank = rankings.ranks[system].get(player_id)
             yield RatingSummary(system, shown(system, getattr(tally, system)), rank)
+    if earned := rankings.points.get(player_id):
+        yield RatingSummary("points", str(earned.points), earned.rank)
 
 
 def _rivals(career: list[MatchRow]) -> list[tuple[PublicPlayer, SeasonRecord]]:

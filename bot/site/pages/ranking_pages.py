@@ -67,6 +67,12 @@ class Rankings:
             system: standings.ranks(scene, self._season, self.current, system, scene.now)
             for system in RUNNING
         }
+        self.points = {row.player_id: row for row in scene.points[self._season.id]}
+        self._boards = ["world", *RUNNING]
+        if any(scene.points.values()):
+            self._boards.append("points")
+        if scene.linked is not None:
+            self._boards.append("linked")
         self.world = {row.player_id: row for row in scene.world.current}
         self._bounds = _bounds_on(scene.world.current)
         earlier = (moment for moment in scene.world.past if moment <= scene.now - _WEEK)
@@ -82,6 +88,9 @@ class Rankings:
             held = standings.in_season(scene, season)
             for system in RUNNING:
                 yield from self._board(system, self._running_lines(system, season, held), season)
+        if "points" in self._boards:
+            for season in scene.seasons:
+                yield from self._points_board(season)
         if scene.linked is not None:
             bounds = _bounds_on([row for row, _ in scene.linked])
             lines = [RankingRow(row.rank, player, 0, bounds(row)) for row, player in scene.linked]
@@ -100,13 +109,31 @@ class Rankings:
             board=board,
             season=_described(closed or self._season),
             seasons=list(map(_described, reversed(scene.seasons))),
-            has_linked=scene.linked is not None,
+            boards=self._boards,
             leaders=[line for line in lines[:3] if line.rank],
             countries_listed=sorted({line.who.country for line in lines if line.who.country}),
             players=len(lines),
             matches=sum(map(closed.holds, self._moments())) if closed else len(scene.matches),
             day=scene.server.day_of(closed.ended_at if closed else scene.now),
             since=scene.server.day_of(since) if since and has_movement else None,
+        )
+
+    def _points_board(self, season: Season) -> Iterator[SitePage]:
+        scene = self._scene
+        lines = [(row, scene.cast[row.player_id]) for row in scene.points[season.id]]
+        return paged(
+            addresses.ranking_page("points", season.id if season.closed else None),
+            "points.html",
+            lines,
+            _ROWS_A_PAGE,
+            board="points",
+            boards=self._boards,
+            season=_described(season),
+            seasons=list(map(_described, reversed(scene.seasons))),
+            leaders=lines[:3],
+            players=len(lines),
+            rule=season.points_rule.sentences,
+            day=scene.server.day_of(min(season.ended_at, scene.now)),
         )
 
     def _moments(self) -> Iterator[datetime]:

@@ -36,6 +36,7 @@ def pages(scene: Scene) -> Iterator[SitePage]:
             "week": heading,
             "world": [(it, who) for it in week.world if (who := known(it.row.player_id))],
             "park": [(it, who) for it in week.park if (who := known(it.player_id))],
+            "points": [(it, who) for it in week.points if (who := known(it.player_id))],
             "climbers": [(it, who) for it in week.climbers if (who := known(it.player_id))],
             "newcomers": list(filter(None, map(known, week.newcomers))),
             "titles": [

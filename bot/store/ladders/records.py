@@ -1,7 +1,9 @@
 """Servers, their ladders and their seasons."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+import json
+import sqlite3
+from collections.abc import Callable, Iterable
+from dataclasses import asdict, dataclass
 from datetime import date, datetime
 from typing import Literal
 from zoneinfo import ZoneInfo
@@ -69,6 +71,33 @@ def ladder_label(name: str) -> str | Note:
 
 
 @dataclass(frozen=True, slots=True)
+class PointsRule:
+    """How a season's placings become points: by a `table` of places, in each one's `best` events.
+
+    With no table, a placing is worth one more than the entrants below it. A `best` of 0 counts all.
+    """
+
+    table: tuple[int, ...] = ()
+    best: int = 0
+
+    @classmethod
+    def of(cls, table: Iterable[int] = (), best: int = 0) -> "PointsRule":
+        """Make a rule from its fields as JSON has them."""
+        return cls(tuple(table), best)
+
+    @property
+    def sentences(self) -> list[Note]:
+        """Explain the rule to players."""
+        table = " / ".join(map(str, self.table))
+        scale = Note("points.by_table", table=table) if table else Note("points.by_field")
+        return [scale, Note("points.best", count=self.best)] if self.best else [scale]
+
+
+sqlite3.register_adapter(PointsRule, lambda rule: json.dumps(asdict(rule)))
+sqlite3.register_converter("SCORING", lambda raw: PointsRule.of(**json.loads(raw)))
+
+
+@dataclass(frozen=True, slots=True)
 class Season:
     """A period of a ladder, with its own rules and its own Puyo Park and Elo ratings.
 
@@ -85,6 +114,7 @@ class Season:
     closed: bool
     idle_days: int | None
     by_staff: bool = False
+    points_rule: PointsRule = PointsRule()
 
     def holds(self, moment: datetime) -> bool:
         """Tell whether a match played at `moment` belongs to this season."""

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from bot.store.ladders.records import Season
+from bot.store.ladders.records import PointsRule, Season
 from bot.store.sqlite.db import DUSK, Db
 from ratings.park import Rules
 
@@ -19,7 +19,7 @@ async def of_ladder(db: Db, ladder_id: int) -> list[Season]:
             lead(started_at, 1, ?2) OVER in_order AS "ended_at [INSTANT]",
             row_number() OVER in_order,
             lead(id) OVER in_order IS NOT NULL AS "closed [FLAG]",
-            idle_days, by_staff
+            idle_days, by_staff, points_rule
         FROM seasons WHERE ladder_id = ?1 WINDOW in_order AS (ORDER BY started_at)
         ORDER BY started_at
         """,
@@ -47,9 +47,14 @@ async def add(
     *,
     by_staff: bool = False,
 ) -> None:
-    """Begin a season at `start`, which ends the one before it."""
+    """Begin a season at `start`, which ends the one before it and takes on its points rule."""
     await db.run(
-        "INSERT INTO seasons (ladder_id, name, rules, started_at, by_staff) VALUES (?, ?, ?, ?, ?)",
+        """
+        INSERT INTO seasons (ladder_id, name, rules, started_at, by_staff, points_rule)
+        VALUES (?1, ?2, ?3, ?4, ?5, coalesce((
+            SELECT points_rule FROM seasons WHERE ladder_id = ?1 AND started_at < ?4
+            ORDER BY started_at DESC LIMIT 1), '{}'))
+        """,
         ladder_id,
         name,
         rules,
@@ -61,6 +66,11 @@ async def add(
 async def set_rules(db: Db, season_id: int, rules: Rules) -> None:
     """Change a season's Puyo Park rules. The caller replays its matches."""
     await db.run("UPDATE seasons SET rules = ? WHERE id = ?", rules, season_id)
+
+
+async def set_points_rule(db: Db, season_id: int, rule: PointsRule) -> None:
+    """Change how a season's placings become points."""
+    await db.run("UPDATE seasons SET points_rule = ? WHERE id = ?", rule, season_id)
 
 
 async def remove(db: Db, season_id: int) -> None:

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from ratings.systems import System
+# What a leaderboard ranks by: one of the ratings, or season points.
+RankedBy = Literal["park", "world", "elo", "points"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +51,7 @@ class LiveBoard:
     channel_id: int
     server_id: int
     ladder_id: int
-    system: System
+    system: RankedBy
     language: str
     digest: str
 

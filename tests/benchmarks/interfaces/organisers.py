@@ -14,6 +14,7 @@ async def look_around(tour, turn):
     await tour.click(admin, await tour.slash(admin, "mod log"), "button.next")
     await tour.click(admin, await tour.slash(admin, "mod disputes"), "button.next")
     await tour.slash(admin, "admin rules")
+    await tour.slash(admin, "admin points")
     await tour.slash(admin, "admin imports")
     await tour.slash(admin, "admin link status")
 

@@ -182,6 +182,7 @@ async def test_nothing_crosses_to_another_server(club, tmp_path):
         "style": "single",
         "names": "alice,bob",
         "event": "Cup",
+        "leave_out": "Cup",
         "channel": "#general",
         "code": "0000",
         "server": str(club.guild.handle.id),
