@@ -42,18 +42,25 @@ class Simulator:
         # The extra row and column are NOBODY's, who loses even to a player who has left.
         mean, variance = (np.pad(each, (0, 1)) for each in log_odds_between(strengths, constants))
         self._mean, self._deviation = mean, np.sqrt(variance)
+        self._noise = self.random.standard_normal(64 * RUNS)
         self._present = len(strengths)
         self._stays_until = np.full(len(strengths) + 1, self._present)
         self._stays_until[[NOBODY, *dropped]] = np.arange(-1, len(dropped))
 
     def play(self, meeting: Meeting, one: Seats | int, two: Seats | int) -> SimulatedMatch:
         """Play a fixture in each simulated run, between that run's two players."""
-        noise = self.random.standard_normal(np.shape(one) or RUNS)
+        if isinstance(one, int):
+            # A league has thousands of such fixtures, and a slice costs far less than a draw.
+            noise = self._noise[self.random.integers(len(self._noise) - RUNS) :][:RUNS]
+        else:
+            noise = self.random.standard_normal(one.shape)
         log_odds = self._mean[one, two] + self._deviation[one, two] * noise
         first_to, set_length = meeting.fixture.format or USUAL_FORMAT
         games1, games2 = sample_scores(log_odds, first_to, self.random, set_length or 1)
         stays1, stays2 = self._stays_until[one], self._stays_until[two]
         both_came = np.minimum(stays1, stays2) == self._present
+        if np.all(both_came):
+            return SimulatedMatch(games1 > games2, games1, games2)
         first_won = np.where(both_came, games1 > games2, stays1 > stays2)
         return SimulatedMatch(first_won, games1 * both_came, games2 * both_came)
 

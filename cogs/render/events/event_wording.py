@@ -30,8 +30,10 @@ def terms(view: EventView, words: Words) -> str:
         parts.append(words("event.players", count=count))
     if chosen.rounds:
         parts.append(words("event.rounds", count=chosen.rounds))
-    if chosen.groups and chosen.cut:
-        parts.append(words("event.groups", count=chosen.groups))
+    # Too few players are given fewer groups than staff chose.
+    drawn = sum(phase.role == "group" for phase in view.state.draw.phases)
+    if chosen.cut and (groups := drawn if event.started_at else chosen.groups):
+        parts.append(words("event.groups", count=groups))
     if chosen.cut:
         parts.append(words(f"event.cut.{chosen.cut_style}", count=chosen.cut))
     if event.style == "divisions":

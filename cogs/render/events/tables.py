@@ -60,7 +60,9 @@ def _figures(
     view: EventView, state: PhaseState, row: Placing, chances: Chances | None, words: Words
 ) -> str:
     if row.tie_breaks:
-        tie_break = " ".join(f"{share:.0%}" for share in row.tie_breaks)
+        tie_break = (
+            " ".join(f"{share:.0%}" for share in row.tie_breaks) if any(row.tie_breaks) else "–"
+        )
     elif state.phase.tie_break == "games_won":
         tie_break = str(row.games_won)
     else:
