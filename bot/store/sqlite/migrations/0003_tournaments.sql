@@ -263,3 +263,7 @@ ALTER TABLE fixtures ADD COLUMN phase1 INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE fixtures ADD COLUMN phase2 INTEGER NOT NULL DEFAULT 0;
 -- They left after qualifying for a cut.
 ALTER TABLE participants ADD COLUMN dropped_late FLAG INTEGER NOT NULL DEFAULT 0;
+
+-- How a season's placings become points, and the events that give none.
+ALTER TABLE seasons ADD COLUMN points_rule SCORING TEXT NOT NULL DEFAULT '{}';
+ALTER TABLE events ADD COLUMN left_out FLAG INTEGER NOT NULL DEFAULT 0;

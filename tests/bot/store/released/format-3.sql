@@ -66,7 +66,7 @@ CREATE TABLE bans (
     player_id INTEGER NOT NULL,
     PRIMARY KEY (server_id, account_hash)
 ) WITHOUT ROWID;
-INSERT INTO "bans" VALUES(1577655572889600016,'527d4cf858ea3fc031f817ee77d9c77d01fa32c8216d4546f5ea7f43d7b4d693',16);
+INSERT INTO "bans" VALUES(1577655572889600016,'8ad6a488d80181600954c543165a6efb4ff0688e33ec4de8764799a506f80ac9',16);
 CREATE TABLE busy_pairs (
     player1 INTEGER NOT NULL REFERENCES players ON DELETE CASCADE,
     player2 INTEGER NOT NULL REFERENCES players ON DELETE CASCADE,
@@ -102,7 +102,7 @@ CREATE TABLE dispute_bans (
     player_id INTEGER NOT NULL,
     PRIMARY KEY (server_id, account_hash)
 ) WITHOUT ROWID;
-INSERT INTO "dispute_bans" VALUES(1577655572889600016,'9500936846e203b4a2efe59456387b87e4922ff63a726b2159441860e409ffac',11);
+INSERT INTO "dispute_bans" VALUES(1577655572889600016,'e091d52b20d4a62165c76e7d36809bae384d973e20577e9125944bbc00102aab',11);
 CREATE TABLE disputes (
     match_id INTEGER PRIMARY KEY REFERENCES matches ON DELETE CASCADE,
     entry_id INTEGER NOT NULL,
@@ -170,9 +170,9 @@ CREATE TABLE events (
     message_id INTEGER,
     language TEXT,
     -- What was last announced: 'start', or a digest of the placings.
-    terms TERMS TEXT NOT NULL DEFAULT '{}', starts_at INSTANT INTEGER, deadline INSTANT INTEGER, usual_start INSTANT INTEGER, check_in_opened_at INSTANT INTEGER, start_missed FLAG INTEGER NOT NULL DEFAULT 0, reminded_at INSTANT INTEGER, next_id INTEGER, unplayed_editions INTEGER NOT NULL DEFAULT 0);
-INSERT INTO "events" VALUES(1,1,'Cup','single','finished',1796742361166000,1796742421169000,0,0,1577655572889600019,1579876713389621249,'en','{"format": null, "finals": null, "finals_from": null, "rules": null, "limit": null, "role_id": null, "repeat": null, "absence_minutes": 10, "rounds": null, "groups": null, "cut": null, "cut_style": "single", "tie_break": "difference", "promote": 1}',NULL,NULL,NULL,NULL,0,NULL,NULL,0);
-INSERT INTO "events" VALUES(2,1,'Open','single','running',1796742481176000,NULL,0,0,1577655572889600019,1579877216748044289,'en','{"format": null, "finals": null, "finals_from": null, "rules": null, "limit": null, "role_id": null, "repeat": null, "absence_minutes": 10, "rounds": null, "groups": null, "cut": null, "cut_style": "single", "tie_break": "difference", "promote": 1}',NULL,NULL,NULL,NULL,0,NULL,NULL,0);
+    terms TERMS TEXT NOT NULL DEFAULT '{}', starts_at INSTANT INTEGER, deadline INSTANT INTEGER, usual_start INSTANT INTEGER, check_in_opened_at INSTANT INTEGER, start_missed FLAG INTEGER NOT NULL DEFAULT 0, reminded_at INSTANT INTEGER, next_id INTEGER, unplayed_editions INTEGER NOT NULL DEFAULT 0, left_out FLAG INTEGER NOT NULL DEFAULT 0);
+INSERT INTO "events" VALUES(1,1,'Cup','single','finished',1796742361166000,1796742421169000,0,0,1577655572889600019,1579876713389621249,'en','{"format": null, "finals": null, "finals_from": null, "rules": null, "limit": null, "role_id": null, "repeat": null, "absence_minutes": 10, "rounds": null, "groups": null, "cut": null, "cut_style": "single", "tie_break": "difference", "promote": 1}',NULL,NULL,NULL,NULL,0,NULL,NULL,0,0);
+INSERT INTO "events" VALUES(2,1,'Open','single','running',1796742481176000,NULL,0,0,1577655572889600019,1579877216748044289,'en','{"format": null, "finals": null, "finals_from": null, "rules": null, "limit": null, "role_id": null, "repeat": null, "absence_minutes": 10, "rounds": null, "groups": null, "cut": null, "cut_style": "single", "tie_break": "difference", "promote": 1}',NULL,NULL,NULL,NULL,0,NULL,NULL,0,0);
 CREATE TABLE finishes (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     event_id INTEGER NOT NULL REFERENCES events ON DELETE CASCADE,
@@ -277,7 +277,7 @@ CREATE TABLE invitations (
     applicant_id INTEGER REFERENCES ladders ON DELETE CASCADE,
     applicant_channel_id INTEGER
 );
-INSERT INTO "invitations" VALUES(2,'8e46dd4f2040559b5d1d04ac3b711093c17d9a92531f8b4acb131c3166a66429',1,1577655572889600019,1796828941182000,NULL,NULL);
+INSERT INTO "invitations" VALUES(2,'2622d6ce890b8445aa42ad018f0a4cc9d4c3c839d1a047ddd4c9272bd1115c8d',1,1577655572889600019,1796828941182000,NULL,NULL);
 CREATE TABLE jobs (
     task TASK TEXT NOT NULL,
     subject INTEGER NOT NULL,
@@ -302,7 +302,7 @@ INSERT INTO "jobs" VALUES('pair_queue',1,1577655572889600016,'deadlines',1796744
 INSERT INTO "jobs" VALUES('rebuild',1,1577655572889600016,'heavy',1796742601181000,0,1,'{}');
 INSERT INTO "jobs" VALUES('rebuild',3,1577686778632994819,'heavy',1796825100139000,0,0,'{}');
 INSERT INTO "jobs" VALUES('rebuild_pool',1,0,'heavy',1796742601181000,0,1,'{}');
-INSERT INTO "jobs" VALUES('refresh_boards',1577655572889600016,1577655572889600016,'boards',1796742546181000,0,4,'{}');
+INSERT INTO "jobs" VALUES('refresh_boards',1577655572889600016,1577655572889600016,'boards',1796742546181000,0,5,'{}');
 INSERT INTO "jobs" VALUES('sync_roles',1,1577655572889600016,'roles',1796742546181000,0,1,'{}');
 INSERT INTO "jobs" VALUES('weekly_post',1,1577655572889600016,'weekly',1797206400000000,0,0,'{}');
 INSERT INTO "jobs" VALUES('weekly_post',2,1577655572889600016,'weekly',1797206400000000,0,0,'{}');
@@ -381,9 +381,9 @@ INSERT INTO "matches" VALUES(12,1577655572889600016,11,1,1796740500146000,11,10,
 INSERT INTO "matches" VALUES(13,1577655572889600016,12,1,1796655600000000,11,10,10,3,1,'duplicate',1796742360150000,NULL,2,1796688000000000,36,37,10,3,5005,4995,5,10.0,-10.0,10.0,0,NULL,0,0,0);
 INSERT INTO "matches" VALUES(14,1577655572889600016,13,1,1796742421169000,10,48,3,0,1,'confirmed',1796742421169000,1579876965077221376,NULL,1796742421169000,10,48,3,0,5000,4995,5,0.287743683319972,-1.02877436833199720212e+01,1.02877436833199720212e+01,1,1,0,0,0);
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
-INSERT INTO "meta" VALUES('ban_salt','C91C7309B765D634B80A508958736274');
+INSERT INTO "meta" VALUES('ban_salt','9D4F0141ADA668C4233E9C8D36481A2C');
 INSERT INTO "meta" VALUES('command_ids','{"admin": 1577655572889600000, "event": 1577655572889600001, "mod": 1577655572889600002, "claim": 1577655572889600003, "help": 1577655572889600004, "history": 1577655572889600005, "leaderboard": 1577655572889600006, "queue": 1577655572889600007, "privacy": 1577655572889600008, "profile": 1577655572889600009, "rank": 1577655572889600010, "report": 1577655572889600011, "seed": 1577655572889600012, "simulate": 1577655572889600013, "Player card": 1577655572889600014, "Report a match": 1577655572889600015}');
-INSERT INTO "meta" VALUES('commands','be07b3ac40f7c724ab08a2df5503178cec1bf779b12007f60c3cd8819d4b37d3');
+INSERT INTO "meta" VALUES('commands','7aabdeeafd958f476320072d5259307110ad2b60c161380df8e0fdbb77ab73a8');
 CREATE TABLE misfits (
     match_id INTEGER PRIMARY KEY REFERENCES matches ON DELETE CASCADE,
     event_id INTEGER NOT NULL REFERENCES events ON DELETE CASCADE,
@@ -457,7 +457,7 @@ INSERT INTO "players" VALUES(8,1577655572889600016,NULL,'428','428',NULL,NULL,NU
 INSERT INTO "players" VALUES(10,1577655572889600016,1577655572889600023,'alice','alice','JP','アリス','alice_1','hello',NULL,NULL,NULL,0,NULL,NULL,0,0,1796742361161000,0,NULL,NULL);
 INSERT INTO "players" VALUES(11,1577655572889600016,1577655572910571522,'bob','bob',NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,NULL,NULL,0,0,NULL,0,NULL,NULL);
 INSERT INTO "players" VALUES(13,1577655572889600016,1577663374328594432,'ちはる','ちはる',NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,NULL,NULL,0,1,NULL,0,NULL,NULL);
-INSERT INTO "players" VALUES(14,1577655572889600016,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,'7a8a7177a4955860',0,NULL,NULL,0,0,NULL,0,NULL,NULL);
+INSERT INTO "players" VALUES(14,1577655572889600016,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,'80a491c16ccd7ff7',0,NULL,NULL,0,0,NULL,0,NULL,NULL);
 INSERT INTO "players" VALUES(16,1577655572889600016,1577678977164640256,'cheat','cheat',NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,NULL,NULL,0,0,NULL,0,NULL,NULL);
 INSERT INTO "players" VALUES(28,1577686778632994819,1577655572889600024,'admin','admin',NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,NULL,NULL,0,0,NULL,0,NULL,NULL);
 INSERT INTO "players" VALUES(30,1577686778632994819,1577655572889600023,'alice','alice',NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,NULL,NULL,0,0,NULL,0,NULL,NULL);
@@ -474,8 +474,8 @@ CREATE TABLE post_archive (
     content TEXT NOT NULL,
     PRIMARY KEY (ladder_id, serial)
 ) WITHOUT ROWID;
-INSERT INTO "post_archive" VALUES(1,1,'{"serial":1,"start":"2026-11-30T00:00:00Z","end":"2026-12-07T00:00:00Z","matches":3,"players":4,"world":[{"row":[10,1,0.5842731428520718,0.8177019760589435,1.1443903075654267,1.4033862884588832,true],"climb":0},{"row":[6,2,0.5530840723785989,0.7730971996410342,1.0806300704383396,1.408461045971865,true],"climb":0},{"row":[7,3,0.48614139184394933,1.6301345932689615,5.466185016858561,0.3201906696505283,true],"climb":0},{"row":[5,4,0.46340356820948364,0.6544116332893313,0.9241503845969865,1.3673586182765125,true],"climb":0},{"row":[11,5,0.21396470735507517,0.41088758978686335,0.7890488741243014,0.7001068743109818,true],"climb":0},{"row":[13,6,0.12683387009929756,0.27395369050945306,0.5917238391053782,0.5773370434612375,true],"climb":0},{"row":[8,7,0.0688250493997381,0.2863710494728552,1.1915484070324045,0.25039302853798484,true],"climb":0}],"park":[],"climbers":[[14,7]],"newcomers":[11,13,14],"upset":{"match_id":9,"number":9,"played_at":"2026-12-02T13:02:00.012000Z","player_id":14,"opponent":10,"own":5,"other":0,"first_to":1,"set_length":0,"own_games":0,"other_games":0,"park":5007,"park_change":7,"elo":11.0981630782116,"elo_change":11.0981630782116,"opponent_park_before":5009,"event_id":null},"titles":[]}');
-INSERT INTO "post_archive" VALUES(2,1,'{"serial":1,"start":"2026-11-30T00:00:00Z","end":"2026-12-07T00:00:00Z","matches":0,"players":0,"world":[],"park":[],"climbers":[],"newcomers":[],"upset":null,"titles":[]}');
+INSERT INTO "post_archive" VALUES(1,1,'{"serial":1,"start":"2026-11-30T00:00:00Z","end":"2026-12-07T00:00:00Z","matches":3,"players":4,"world":[{"row":[10,1,0.5842731428520718,0.8177019760589435,1.1443903075654267,1.4033862884588832,true],"climb":0},{"row":[6,2,0.5530840723785989,0.7730971996410342,1.0806300704383396,1.408461045971865,true],"climb":0},{"row":[7,3,0.48614139184394933,1.6301345932689615,5.466185016858561,0.3201906696505283,true],"climb":0},{"row":[5,4,0.46340356820948364,0.6544116332893313,0.9241503845969865,1.3673586182765125,true],"climb":0},{"row":[11,5,0.21396470735507517,0.41088758978686335,0.7890488741243014,0.7001068743109818,true],"climb":0},{"row":[13,6,0.12683387009929756,0.27395369050945306,0.5917238391053782,0.5773370434612375,true],"climb":0},{"row":[8,7,0.0688250493997381,0.2863710494728552,1.1915484070324045,0.25039302853798484,true],"climb":0}],"park":[],"climbers":[[14,7]],"newcomers":[11,13,14],"upset":{"match_id":9,"number":9,"played_at":"2026-12-02T13:02:00.012000Z","player_id":14,"opponent":10,"own":5,"other":0,"first_to":1,"set_length":0,"own_games":0,"other_games":0,"park":5007,"park_change":7,"elo":11.0981630782116,"elo_change":11.0981630782116,"opponent_park_before":5009,"event_id":null},"titles":[],"points":[]}');
+INSERT INTO "post_archive" VALUES(2,1,'{"serial":1,"start":"2026-11-30T00:00:00Z","end":"2026-12-07T00:00:00Z","matches":0,"players":0,"world":[],"park":[],"climbers":[],"newcomers":[],"upset":null,"titles":[],"points":[]}');
 CREATE TABLE posts (
     ladder_id INTEGER PRIMARY KEY REFERENCES ladders ON DELETE CASCADE,
     owed_week DAY TEXT,
@@ -544,13 +544,13 @@ CREATE TABLE seasons (
     ladder_id INTEGER NOT NULL REFERENCES ladders ON DELETE CASCADE,
     name TEXT,
     rules RULES TEXT NOT NULL,
-    started_at INSTANT INTEGER NOT NULL, idle_days INTEGER, by_staff FLAG INTEGER NOT NULL DEFAULT 0,
+    started_at INSTANT INTEGER NOT NULL, idle_days INTEGER, by_staff FLAG INTEGER NOT NULL DEFAULT 0, points_rule SCORING TEXT NOT NULL DEFAULT '{}',
     UNIQUE (ladder_id, started_at)
 );
-INSERT INTO "seasons" VALUES(1,1,NULL,'{"spread": 2000, "base": 5.0, "credit": 0.3, "multiplier": "log", "winner_may_lose": true}',-62135596800000000,90,0);
-INSERT INTO "seasons" VALUES(2,2,NULL,'{"spread": 2000, "base": 100, "credit": 0.3, "multiplier": "log", "winner_may_lose": true}',-62135596800000000,NULL,0);
-INSERT INTO "seasons" VALUES(3,1,'Winter','{"spread": 2000, "base": 5.0, "credit": 0.3, "multiplier": "log", "winner_may_lose": true}',1796220240029001,NULL,0);
-INSERT INTO "seasons" VALUES(4,3,NULL,'{"spread": 2000, "base": 100, "credit": 0.3, "multiplier": "log", "winner_may_lose": true}',-62135596800000000,NULL,0);
+INSERT INTO "seasons" VALUES(1,1,NULL,'{"spread": 2000, "base": 5.0, "credit": 0.3, "multiplier": "log", "winner_may_lose": true}',-62135596800000000,90,0,'{}');
+INSERT INTO "seasons" VALUES(2,2,NULL,'{"spread": 2000, "base": 100, "credit": 0.3, "multiplier": "log", "winner_may_lose": true}',-62135596800000000,NULL,0,'{}');
+INSERT INTO "seasons" VALUES(3,1,'Winter','{"spread": 2000, "base": 5.0, "credit": 0.3, "multiplier": "log", "winner_may_lose": true}',1796220240029001,NULL,0,'{}');
+INSERT INTO "seasons" VALUES(4,3,NULL,'{"spread": 2000, "base": 100, "credit": 0.3, "multiplier": "log", "winner_may_lose": true}',-62135596800000000,NULL,0,'{}');
 CREATE TABLE servers (
     id INTEGER PRIMARY KEY,
     name TEXT NOT NULL,
@@ -573,7 +573,7 @@ CREATE TABLE sites (
     folder TEXT NOT NULL UNIQUE,
     published FLAG INTEGER NOT NULL
 );
-INSERT INTO "sites" VALUES(1577655572889600016,'a79c2123e43c',1);
+INSERT INTO "sites" VALUES(1577655572889600016,'ffaa3b4d6e8f',1);
 CREATE TABLE standings (
     season_id INTEGER NOT NULL REFERENCES seasons ON DELETE CASCADE,
     player_id INTEGER NOT NULL,
