@@ -18,7 +18,11 @@ def sizes(entrants: int, wanted: int | None, earlier: Sequence[int] = ()) -> lis
             if entrants - sum(kept) - size < 2:
                 break
             kept.append(size)
-        wanted = 1 if earlier else -(-entrants // USUAL_SIZE)
+        # With no number chosen, the lowest splits once it is half as large again as usual.
+        if wanted is None and earlier:
+            wanted = round((entrants - sum(kept)) / USUAL_SIZE)
+        else:
+            wanted = 1 if earlier else -(-entrants // USUAL_SIZE)
     rest = entrants - sum(kept)
     count = max(min(wanted or 1, rest // 2), -(-rest // league.MOST_ENTRANTS))
     each, extra = divmod(rest, count)

@@ -7,7 +7,7 @@ import numpy as np
 
 from ratings.events.draw import Source
 from ratings.events.meetings import NOBODY, UNKNOWN, PhaseState
-from ratings.events.progress import Progress
+from ratings.events.progress import Progress, is_over
 from ratings.events.simulation import RUNS, Seats, Simulator, always
 from ratings.events.styles import STYLES
 from ratings.forecast import Constants, Strength
@@ -46,7 +46,14 @@ def title_chances(
 
 def _leaders(state: PhaseState, simulator: Simulator, places: int) -> list[Seats]:
     """Play a table out, and give each run's best players who have not left, place by place."""
-    order = STYLES[state.phase.style].simulate(state, simulator)
+    style = STYLES[state.phase.style]
+    if is_over(state):
+        # Only a tie on the line is left, which goes by lot.
+        table = style.placings(state)
+        lots = simulator.random.random((RUNS, len(table))) + [it.place for it in table]
+        order = np.array([it.entrant for it in table])[np.argsort(lots)]
+    else:
+        order = style.simulate(state, simulator)
     has_left = np.isin(order, state.dropped)
     staying_first = np.argsort(has_left, axis=1, kind="stable")
     order = np.take_along_axis(np.where(has_left, NOBODY, order), staying_first, axis=1)

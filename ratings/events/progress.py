@@ -69,6 +69,10 @@ class Progress:
         state = self.phases[phase]
         return STYLES[state.phase.style].placings(state)
 
+    def promotion_order(self, phase: int) -> list[int]:
+        """List a division's entrants by its table, but with any dropout last."""
+        return sorted((it.entrant for it in self.table(phase)), key=lambda it: it in self.dropped)
+
     def marks(self, phase: int, promote: int) -> dict[int, Mark]:
         """Say which of a table's entrants go through, up or down, as it stands."""
         state = self.phases[phase]
@@ -78,7 +82,7 @@ class Progress:
         if state.phase.role != "division":
             return {}
         up, down = divisions.movers([len(it.seeds) for it in self.draw.phases], phase, promote)
-        order = [it.entrant for it in self.table(phase)]
+        order = self.promotion_order(phase)
         marks: dict[int, Mark] = dict.fromkeys(order[:up], "up")
         return marks | dict.fromkeys(order[len(order) - down :], "down")
 

@@ -24,6 +24,6 @@ async def carried_over(db: Db, event: Event) -> CarriedOver:
     if not (earlier and earlier.started_at):
         return CarriedOver([], [])
     state = await EventState.load(db, earlier)
-    tables = [[it.entrant for it in state.progress.table(p.number)] for p in state.draw.phases]
+    tables = [state.progress.promotion_order(phase.number) for phase in state.draw.phases]
     order = [state.field[seed].root for seed in next_order(tables, earlier.terms.promote)]
     return CarriedOver(list(dict.fromkeys(order)), [len(table) for table in tables])

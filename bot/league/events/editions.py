@@ -57,7 +57,8 @@ async def open_next(store: Store, request: Request, event_id: int) -> Event:
     """Open the next edition of a finished event that does not repeat by itself."""
     async with store.write() as db:
         event = await choosing.by_id(db, request.server_id, event_id, "finished")
-        if event.next_id or event.terms.repeat or not event.style:
+        successor = await events.get(db, event.next_id) if event.next_id else None
+        if (successor and successor.stage != "cancelled") or event.terms.repeat or not event.style:
             raise UserError("event.next_is_open")
         state = await EventState.load(db, event)
         new = await _open_next(db, request.server_id, state, None, 0, request.now)

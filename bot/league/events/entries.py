@@ -20,6 +20,7 @@ from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import Store
 from ratings.events.draw import Draw
 from ratings.events.meetings import PhaseState
+from ratings.events.progress import is_over
 from ratings.events.styles import STYLES
 
 Admission = Literal["in", "waiting", "checked_in", "late", "back"]
@@ -213,6 +214,8 @@ def _hosts(state: EventState) -> list[PhaseState]:
     first = [it for it in state.as_reported.phases if it.phase.seeds and not it.ended_early]
     if state.event.style == "divisions":
         return first[-1:]
+    if state.as_reported.qualifiers:
+        first = [it for it in first if not is_over(it)]
     return sorted(first, key=lambda it: len(it.phase.seeds))
 
 

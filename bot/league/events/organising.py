@@ -80,6 +80,8 @@ async def finish_early(store: Store, request: Request, event_id: int) -> Event:
 
 async def _able_to_end(db: Db, server_id: int, event_id: int) -> EventState:
     state = await EventState.load(db, await choosing.by_id(db, server_id, event_id, "running"))
+    if any(found.tied for found in state.progress.qualifiers.values()) and not state.open_tables:
+        raise UserError("event.tie_awaits_staff")
     if not state.open_tables:
         raise UserError("event.only_leagues_end_early")
     if not any(meeting.beaten for meeting in state.meetings):

@@ -26,6 +26,7 @@ from cogs.render.reply import (
     page_label,
     pager,
 )
+from ratings.events.draw import Section
 from ratings.events.meetings import Meeting, Status
 
 _SEEDS_A_PAGE = 32
@@ -48,7 +49,16 @@ def seeding_preview(seeding: Seeding, number: int, words: Words) -> Reply:
         cancel_button(words),
     ]
     title = words("event.seeding", name=text.plain(event.name))
-    footer = text.lines([page_label(page, words), words("event.seeding_hint")])
+    footer = text.lines(
+        [
+            page_label(page, words),
+            words(
+                "event.seeding_hint_divisions"
+                if event.style == "divisions"
+                else "event.seeding_hint"
+            ),
+        ]
+    )
     return Reply(embed=embed(title, text.lines(lines), footer=footer), buttons=buttons)
 
 
@@ -75,14 +85,25 @@ def call_to_play(view: EventView, pairings: Sequence[Sequence[int]], words: Word
     title = text.join(
         " · ", event_wording.title(view, words), words("event.your_turn") if due else None
     )
-    gone = words("event.pairing_gone") if len(fields) < len(pairings) else None
+    notes = words("event.pairing_gone") if len(fields) < len(pairings) else None
+    notes = text.lines([notes, *_byes_before(view, [pairing[0] for pairing in pairings], words)])
     if not due:
-        return Reply(embed=embed(title, gone, fields, colour=GREY))
+        return Reply(embed=embed(title, notes, fields, colour=GREY))
     form = custom_id("fixture_form", view.event.id, due)
     report = Button(words("button.report_score"), form, ButtonStyle.primary)
     absent = Button(words("button.opponent_absent"), custom_id("event_absent", view.event.id, due))
     buttons = [report, absent, *event_wording.rules_buttons(view, words)]
-    return Reply(text.mentions(accounts), embed(title, gone, fields), buttons, ping=accounts)
+    return Reply(text.mentions(accounts), embed(title, notes, fields), buttons, ping=accounts)
+
+
+def _byes_before(view: EventView, numbers: list[int], words: Words) -> list[str]:
+    """Name whoever sits a Swiss round out, in the call that has that round's last fixture."""
+    following = (it for it in view.state.meetings if it.fixture.number - 1 in numbers)
+    return [
+        words("event.bye", name=event_wording.name(view, it.one, words))
+        for it in following
+        if it.fixture.section is Section.SWISS and it.status is Status.SKIPPED
+    ]
 
 
 def _pairing(view: EventView, meeting: Meeting, words: Words) -> str:

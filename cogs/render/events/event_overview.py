@@ -30,7 +30,7 @@ def show(view: EventView, chances: Chances | None, part: Part | None, words: Wor
         fields = [(words("event.waiting_list"), waiting)]
     elif event.stage == "finished":
         if any(phase.role == "division" for phase in view.state.draw.phases):
-            lines = _placings(view, words)[:1] + tables.lines(view, None, part, words)
+            lines = [*_placings(view, words)[:1], "", *tables.lines(view, None, part, words)]
         else:
             lines = _placings(view, words) or [words("event.no_placings")]
         fields = _stories(view, words)
@@ -84,8 +84,8 @@ def _buttons(view: EventView, words: Words) -> list[Button]:
     can_review = challenges.standing(view.state) or forfeits.ruled(view.state) or _has_tie(view)
     if event.stage != "cancelled" and can_review:
         buttons.append(Button(words("button.review"), custom_id("event_review", event.id)))
-    has_successor = event.next_id or event.terms.repeat
-    if event.stage == "finished" and event.style == "divisions" and not has_successor:
+    # It stays once pressed, since the edition that it opened may be cancelled.
+    if event.stage == "finished" and event.style == "divisions" and not event.terms.repeat:
         buttons.append(Button(words("button.next_edition"), custom_id("event_next", event.id)))
     if event.stage == "cancelled" or event.ended_early:
         buttons.append(Button(words("button.resume"), custom_id("event_resume", event.id)))

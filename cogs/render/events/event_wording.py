@@ -12,6 +12,7 @@ from cogs.render import text
 from cogs.render.limits import BUTTON_LABEL
 from cogs.render.reply import Button, custom_id
 from ratings.events.meetings import NOBODY, Meeting, Status
+from ratings.events.styles import swiss
 from ratings.formats import Format
 
 
@@ -28,8 +29,11 @@ def terms(view: EventView, words: Words) -> str:
         parts.append(words("event.players_of", count=count, limit=chosen.limit))
     elif event.style or count:
         parts.append(words("event.players", count=count))
-    if chosen.rounds:
-        parts.append(words("event.rounds", count=chosen.rounds))
+    rounds = (
+        swiss.rounds_for(it) for it in view.state.progress.phases if it.phase.style == "swiss"
+    )
+    if count := next(rounds, chosen.rounds):
+        parts.append(words("event.rounds", count=count))
     # Too few players are given fewer groups than staff chose.
     drawn = sum(phase.role == "group" for phase in view.state.draw.phases)
     if chosen.cut and (groups := drawn if event.started_at else chosen.groups):

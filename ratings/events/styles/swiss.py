@@ -204,7 +204,10 @@ def _source(entrant: int) -> Source:
 def _tally(state: PhaseState) -> Tally:
     """Count a bye as a win, and as a loss each round missed other than by dropping out."""
     tally = Tally(state.meetings)
-    tally.wins.update(it.winner for it in state.meetings if it.status is Status.SKIPPED)
+    # A bye in a round that others never got to play would lift its holder above them.
+    cut_short = {it.fixture.round for it in state.meetings if it.is_open and state.ended_early}
+    byes = (it for it in state.meetings if it.status is Status.SKIPPED)
+    tally.wins.update(it.winner for it in byes if it.fixture.round not in cut_short)
     seated = Counter(seat for it in state.meetings for seat in (it.one, it.two))
     last_seated = {seat: it.fixture.round for it in state.meetings for seat in (it.one, it.two)}
     paired, present = rounds_paired(state), set(_to_pair(state))

@@ -161,3 +161,27 @@ async def test_the_next_divisions_follow_a_correction_and_staffs_moves(club):
 async def test_choices_that_do_not_go_together_say_what_would(club, terms, key):
     assert says(key, await club("admin", f"/event create Cup {terms}"))
     assert club.sql("SELECT * FROM events") == []
+
+
+async def test_a_bye_in_a_round_that_was_not_played_wins_no_swiss(club):
+    assert "p04 has a bye" in await begin(club, "swiss", *field(5))
+    await club.play("p00 2-0 p02", "p01 2-0 p03")
+    await club("admin", "/event finish", "click End it now")
+    assert max(club.sql("SELECT wins FROM finishes")) == (1,)
+
+
+async def test_nobody_enters_late_once_the_cut_is_called(club):
+    await begin(club, "league cut:2", "ann", "ben", "cy")
+    await club.play("ann 2-0 ben", "ann 2-0 cy", "ben 2-0 cy")
+    assert says("event.no_free_bye", await club("admin", "/event add @dee"))
+
+
+async def test_a_dropout_is_not_promoted_and_a_cancelled_edition_can_be_opened_again(club):
+    await begin(club, "divisions groups:2", *field(6))
+    await club.play("p03 2-0 p04", "p03 2-0 p05")
+    await club("admin", "/event drop @p03")
+    await play_by_name(club)
+    for line in ("/event cancel", "/event start"):
+        await club("admin", "wait 5s", "click Open the next edition", line)
+    await club("admin", "click Start")
+    assert (await divisions_of(club))[0] == ["p00", "p01", "p04"]

@@ -88,7 +88,7 @@ async def test_history_pages_with_each_change(club):
     )
     assert "Matches 10W 0L · games 65-10" in await club("bob", "/history @carol @alice")
     await club.play("alice 10-7 bob")
-    assert "games 10-7 · ft2 sets 2-1" in await club("alice", "/history opponent:@bob")
+    assert "games 10-7 · sets 2-1" in await club("alice", "/history opponent:@bob")
     assert says("history.none", await club("bob", "/history opponent:@carol"))
 
 
