@@ -32,8 +32,8 @@ def terms(view: EventView, words: Words) -> str:
     rounds = (
         swiss.rounds_for(it) for it in view.state.progress.phases if it.phase.style == "swiss"
     )
-    if count := next(rounds, chosen.rounds):
-        parts.append(words("event.rounds", count=count))
+    if played := next(rounds, chosen.rounds):
+        parts.append(words("event.rounds", count=played))
     # Too few players are given fewer groups than staff chose.
     drawn = sum(phase.role == "group" for phase in view.state.draw.phases)
     if chosen.cut and (groups := drawn if event.started_at else chosen.groups):
