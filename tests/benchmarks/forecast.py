@@ -90,7 +90,7 @@ def whole_history(days, asked, w2):
             chances[match] = model.probability_future_match(
                 match.player1, match.player2, account_for_uncertainty=True
             )[0]
-        for at, one, two, score1, score2, _ in day:
+        for at, one, two, score1, score2, *_ in day:
             if score1 != score2:
                 model.create_game(one, two, "B" if score1 > score2 else "W", at.toordinal(), 0)
     return lambda question: chances[question.match]

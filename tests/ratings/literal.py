@@ -11,7 +11,7 @@ def grouped(matches, as_of):
     older, held, closed, rows = Counter(), Counter(), Counter(), []
     for match in played:
         older.update(dict.fromkeys(match[1:3], match.score1 + match.score2))
-    for played_at, one, two, a, b, _ in sorted(played, key=lambda m: m.played_at)[::-1]:
+    for played_at, one, two, a, b, *_ in sorted(played, key=lambda m: m.played_at)[::-1]:
         years = (as_of - played_at).total_seconds() / 86_400 / 365.25
         rows.append(((one, closed[one]), (two, closed[two]), a, b, 1 / (years**2 + 1)))
         for player in (one, two):

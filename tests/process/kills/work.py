@@ -129,7 +129,7 @@ class Staff:
     async def _importing(self):
         rows = (
             f"{at:%F %T},{one},{two},{score1},{score2},ft{first_to}\n"
-            for at, one, two, score1, score2, first_to in self._file
+            for at, one, two, score1, score2, first_to, *_ in self._file
         )
         data = "".join(["date,player1,player2,score1,score2,format\n", *rows]).encode()
         preview = await _answer(self._admin.slash("admin import", file=data))
