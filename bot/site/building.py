@@ -62,6 +62,7 @@ def _ladder_files(shown: Scene, every: list[Ladder]) -> Iterator[SiteFile]:
             "ladders": [(names[it.id], sections(it)) for it in every if not it.sole],
             "has_events": bool(shown.events),
             "has_weeks": bool(shown.weeks),
+            "has_startgg_data": shown.has_startgg_data,
         }
 
     own = sections(shown.ladder)

@@ -15,7 +15,7 @@ from bot.site import addresses
 from bot.site.people import Anonymiser, PublicPlayer, public_text, who, without_hidden_namesakes
 from bot.site.world_history import Work, WorldHistory, world_history
 from bot.store.events import events, participants
-from bot.store.ladders import links, seasons
+from bot.store.ladders import links, seasons, sites
 from bot.store.ladders.records import Ladder, Season, Server
 from bot.store.players import bans, players
 from bot.store.players.records import Player
@@ -68,6 +68,7 @@ class Scene:
     cast: dict[int, PublicPlayer]
     roots: dict[int, int]
     off_the_boards: frozenset[int]
+    has_startgg_data: bool
 
     @cached_property
     def days(self) -> list[str]:
@@ -97,6 +98,9 @@ async def load(db: Db, server: Server, ladder: Ladder, now: datetime, origin: Si
         for it in held
     }
     known_seasons = await seasons.of_ladder(db, ladder.id)
+    linked = await _linked(db, ladder, cast)
+    pooled = await links.of_pool(db, ladder.pool_id) if linked else []
+    shown_ladders = {ladder.id, *(link.ladder_id for link in pooled)}
     return Scene(
         server=server,
         ladder=ladder,
@@ -104,7 +108,7 @@ async def load(db: Db, server: Server, ladder: Ladder, now: datetime, origin: Si
         seasons=known_seasons,
         matches=matches,
         world=await world_history(db, ladder, off_the_boards, now, origin.computing),
-        linked=await _linked(db, ladder, cast),
+        linked=linked,
         events=held,
         event_links={
             view.event.id: PageLink(
@@ -118,6 +122,7 @@ async def load(db: Db, server: Server, ladder: Ladder, now: datetime, origin: Si
         cast=cast,
         roots=roots,
         off_the_boards=off_the_boards,
+        has_startgg_data=await sites.has_startgg_data(db, shown_ladders),
     )
 
 

@@ -87,6 +87,7 @@ class Plan:
     ties: int = 0
     bans: int = 0
     refusals: int = 0
+    from_startgg: bool = False
 
     @property
     def has_similar_names(self) -> bool:
@@ -187,6 +188,7 @@ async def plan(db: Db, ladder: Ladder, sheet: Sheet, now: datetime) -> Plan:
         ties=len(comparison.ties),
         bans=len(carried.banned),
         refusals=carried.refusals,
+        from_startgg="startgg" in sheet.kinds,
     )
 
 

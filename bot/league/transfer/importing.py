@@ -73,6 +73,7 @@ async def stage(
         plan.seasons,
         plan.seen_number,
         origin,
+        from_startgg=plan.from_startgg,
     )
     for kind, batches in plan.batches.items():
         await imports.stage(db, import_id, kind, batches)

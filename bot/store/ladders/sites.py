@@ -1,5 +1,6 @@
 """Which servers have a public site, and whether anything on one has changed."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 from hashlib import sha256
@@ -14,6 +15,7 @@ _SERVERS = f"""
 """
 _EVENTS = f"SELECT id FROM events WHERE ladder_id IN ({_LADDERS})"
 _POOL_TABLES = f"SELECT id FROM world_tables WHERE ladder_id IS NULL AND pool_id IN ({_POOLS})"
+_FROM_STARTGG = "SELECT ladder_id FROM imports WHERE from_startgg AND state = 'applied'"
 # All that a site is built from; tests/bot/site/test_stamp.py fails on a column that is missing.
 # Three tables are too long to read each time: a change to `matches` or `world_rows` leads to a new
 # row of `world_tables`, and one to `post_archive` raises the serial in `posts`.
@@ -38,6 +40,7 @@ _WATCHED = (
     f"SELECT * FROM participants WHERE event_id IN ({_EVENTS})",
     f"SELECT * FROM fixtures WHERE event_id IN ({_EVENTS})",
     f"SELECT * FROM fixture_results WHERE event_id IN ({_EVENTS})",
+    f"{_FROM_STARTGG} AND ladder_id IN (SELECT id FROM ladders WHERE server_id IN ({_SERVERS}))",
     f"SELECT ladder_id, serial FROM posts WHERE ladder_id IN ({_LADDERS})",
 )
 
@@ -87,6 +90,12 @@ async def publish(db: Db, server_id: int, folder: str) -> None:
 async def withdraw(db: Db, server_id: int) -> None:
     """Switch a site off."""
     await db.run("UPDATE sites SET published = 0 WHERE server_id = ?", server_id)
+
+
+async def has_startgg_data(db: Db, ladder_ids: Collection[int]) -> bool:
+    """Tell whether any of these ladders holds an import from start.gg."""
+    sql = f"{_FROM_STARTGG} AND ladder_id IN (SELECT value FROM json_each(?)) LIMIT 1"
+    return bool(await db.value(sql, list(ladder_ids)))
 
 
 async def stamp(db: Db, server_id: int, idle_before: datetime) -> str:

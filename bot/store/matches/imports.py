@@ -57,11 +57,14 @@ async def add(
     seasons: list[dict[str, Any]],
     seen_number: int,
     origin: ImportOrigin,
+    *,
+    from_startgg: bool,
 ) -> int:
     """Store an import as a preview, and return its id."""
     import_id: int = await db.value(
         "INSERT INTO imports (ladder_id, matches, known, since, seasons, seen_number,"
-        " file_names, named_columns, header_key) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+        " file_names, named_columns, header_key, from_startgg)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
         ladder_id,
         matches,
         known,
@@ -71,6 +74,7 @@ async def add(
         list(origin.file_names),
         origin.named_columns,
         origin.header_key,
+        from_startgg,
     )
     return import_id
 

@@ -52,7 +52,7 @@ def broken_links(folder):
     for path in folder.rglob("*.html"):
         for tag, attributes in Tags(path.read_text("utf-8")).found:
             target = attributes.get("href") or attributes.get("src") or ""
-            if tag == "a" and target.startswith("https://x.com/"):
+            if tag == "a" and target.startswith(("https://x.com/", "https://www.start.gg/")):
                 continue
             if target and not (path.parent / target.partition("?")[0]).is_file():
                 broken.append((path.name, target))
