@@ -1,7 +1,10 @@
 import gc
 import logging
+from unittest.mock import patch
 
 import pytest
+
+from bot.files.services.connection import HOSTS
 
 pytest.register_assert_rewrite("tests.club", "tests.match_log")
 
@@ -31,6 +34,13 @@ def errors():
     yield records
     logging.getLogger().removeHandler(handler)
     assert not [handler.format(record) for record in records]
+
+
+@pytest.fixture(autouse=True)
+def no_bracket_services():
+    """No test can reach Challonge or start.gg: a Fetcher has no host until it is given one."""
+    with patch.dict(HOSTS, clear=True):
+        yield
 
 
 @pytest.fixture(autouse=True)

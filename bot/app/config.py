@@ -7,6 +7,7 @@ from pydantic import Field, HttpUrl, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from bot.errors import UserError
+from bot.files.services.keys import Keys
 from bot.league.quotas import DEFAULT_QUOTAS, Quotas
 from bot.processes.limits import DEFAULT_LIMITS, Limits
 
@@ -34,6 +35,9 @@ class Settings(BaseSettings):
     )
 
     discord_token: SecretStr | None = None
+    challonge_username: str = ""
+    challonge_api_key: SecretStr = SecretStr("")
+    startgg_token: SecretStr = SecretStr("")
     puyorank_database: Path = Path("puyorank.db")
     puyorank_backups_kept: int = Field(default=14, ge=1)
     puyorank_privacy_url: HttpUrl | None = None
@@ -84,6 +88,15 @@ class Settings(BaseSettings):
             seasons=self.puyorank_max_seasons,
             pictures_a_minute=self.puyorank_pictures_a_minute,
             tasks_a_minute=self.puyorank_tasks_a_minute,
+        )
+
+    @property
+    def keys(self) -> Keys:
+        """Give the keys to the bracket services."""
+        return Keys(
+            challonge=self.challonge_api_key.get_secret_value(),
+            startgg=self.startgg_token.get_secret_value(),
+            challonge_username=self.challonge_username,
         )
 
     @property

@@ -1,0 +1,93 @@
+"""Requests to one service's API host, within bounds on time and bytes."""
+
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
+from http import HTTPStatus
+from typing import NamedTuple
+
+import aiohttp
+from pydantic_core import from_json
+
+from bot.errors import UserError
+from bot.files.limits import MAX_JSON_BYTES, excerpt
+from bot.files.services.addresses import Address, Service
+from bot.files.services.keys import Keys
+
+HOSTS = {Service.CHALLONGE: "https://api.challonge.com", Service.STARTGG: "https://api.start.gg"}
+REQUEST_SECONDS = 60.0
+
+
+class Answer(NamedTuple):
+    """A response's status, and its JSON, which is None if a refusal came without any."""
+
+    status: int
+    body: object
+
+
+class Connection:
+    """The requests for one address, which may receive `MAX_JSON_BYTES` between them."""
+
+    def __init__(self, session: aiohttp.ClientSession, address: Address, key: str) -> None:
+        self.address = address
+        self._session = session
+        self._key = key
+        self._room = MAX_JSON_BYTES
+
+    async def ask(self, method: str, path: str, json: object = None) -> Answer:
+        """Send a request. What fails alike at either service is raised as a UserError."""
+        try:
+            async with self._session.request(
+                method, path, json=json, allow_redirects=False
+            ) as response:
+                status, data = response.status, await self._read(response)
+        # The causes are dropped, since aiohttp's errors can hold the request's headers.
+        except TimeoutError:
+            raise self.error("services.slow") from None
+        except (aiohttp.ClientPayloadError, aiohttp.ServerDisconnectedError):
+            raise self.error("services.cut_short") from None
+        except aiohttp.ClientError:
+            raise self.error("services.unreachable") from None
+        if status >= HTTPStatus.INTERNAL_SERVER_ERROR:
+            raise self.error("services.down", status=status)
+        if HTTPStatus.MULTIPLE_CHOICES <= status < HTTPStatus.BAD_REQUEST:
+            raise self.error("services.redirected")
+        try:
+            return Answer(status, from_json(data))
+        except ValueError:
+            if status != HTTPStatus.OK:
+                return Answer(status, None)
+        began_well = data.lstrip()[:1] in (b"{", b"")
+        raise self.error("services.cut_short" if began_well else "services.strange")
+
+    def error(self, message: str, /, **values: object) -> UserError:
+        """Make an error that can name the service and the address."""
+        service = self.address.service.value
+        return UserError(message, service=service, address=self.address.url, **values)
+
+    def refusal(self, status: int, said: str) -> UserError:
+        """Make an error that quotes the service, less the key if it was echoed."""
+        cause = excerpt(said.replace(self._key, "…"), 200) or f"HTTP {status}"
+        return self.error("services.refused", cause=cause)
+
+    async def _read(self, response: aiohttp.ClientResponse) -> bytes:
+        data = bytearray()
+        async for chunk in response.content.iter_any():
+            self._room -= len(chunk)
+            if self._room < 0:
+                raise self.error("services.too_big", megabytes=MAX_JSON_BYTES // 2**20)
+            data += chunk
+        return bytes(data)
+
+
+@asynccontextmanager
+async def connect(
+    address: Address, keys: Keys, hosts: Mapping[Service, str]
+) -> AsyncIterator[Connection]:
+    """Open a connection to the API of an address's service."""
+    service = address.service
+    async with aiohttp.ClientSession(
+        headers={"Authorization": keys.authorization(service), "Accept": "application/json"},
+        base_url=hosts[service],
+        timeout=aiohttp.ClientTimeout(total=REQUEST_SECONDS),
+    ) as session:
+        yield Connection(session, address, keys.require(service))

@@ -1,0 +1,204 @@
+"""Fetching from start.gg's GraphQL API: a tournament's events, and every page of one event."""
+
+import re
+from dataclasses import replace
+from http import HTTPStatus
+from itertools import count
+from typing import Any, NamedTuple
+
+from pydantic import AliasPath, BaseModel, Field
+from pydantic_core import to_json
+
+from bot import progress
+from bot.errors import UserError
+from bot.files.limits import MAX_NAME_LENGTH, excerpt
+from bot.files.services.addresses import Address, Service
+from bot.files.services.connection import Connection
+from bot.files.services.keys import key_error
+from bot.files.services.pace import Pace
+
+REQUESTS_A_MINUTE = 80
+# The service gives no result past this one.
+MAX_RESULTS = 10_000
+MAX_REQUESTS = 800
+_PASSES = 3
+_TRIES_WHEN_LIMITED = 3
+_FINISHED_SET = 3
+
+_ENTRANT = "entrant { id name participants { gamerTag user { id } } }"
+_EVENTS = """query Events($slug: String) { tournament(slug: $slug) {
+  events { slug name teamRosterSize { maxPlayers } } } }"""
+_EVENT = """query Event($slug: String) { event(slug: $slug) {
+  id name state startAt tournament { name } teamRosterSize { maxPlayers } } }"""
+# In any other order, pages often repeat some sets and omit others.
+_SETS = f"""query Sets($slug: String, $page: Int, $perPage: Int) {{ event(slug: $slug) {{
+  sets(page: $page, perPage: $perPage, sortType: RECENT) {{ pageInfo {{ total }} nodes {{
+    id state winnerId completedAt displayScore
+    slots {{ {_ENTRANT} standing {{ stats {{ score {{ value }} }} }} }} }} }} }} }}"""
+_STANDINGS = f"""query Standings($slug: String, $page: Int, $perPage: Int) {{ event(slug: $slug) {{
+  standings(query: {{page: $page, perPage: $perPage}}) {{ pageInfo {{ total }} nodes {{
+    id placement {_ENTRANT} }} }} }} }}"""
+
+_Node = dict[str, Any]
+
+
+class _Listing(NamedTuple):
+    """A paged field of an event, and a page size that costs under 1,000 objects."""
+
+    field: str
+    query: str
+    per_page: int
+
+
+class _Event(BaseModel):
+    slug: str = ""
+    name: str | None = None
+    state: str | None = None
+    team_size: int | None = Field(None, validation_alias=AliasPath("teamRosterSize", "maxPlayers"))
+
+    @property
+    def is_singles(self) -> bool:
+        return (self.team_size or 1) == 1
+
+
+class _Tournament(BaseModel):
+    events: list[_Event] | None
+
+
+class _Page(BaseModel):
+    total: int = Field(validation_alias=AliasPath("pageInfo", "total"))
+    nodes: list[_Node | None] | None
+
+
+class _Problem(BaseModel):
+    message: str = ""
+
+
+class _Reply(BaseModel):
+    data: dict[str, _Node | None] | None = None
+    message: str = ""
+    errors: list[_Problem] | None = None
+
+
+class _TooCostly(UserError):
+    """A query that would return more objects than the service allows."""
+
+
+class Client:
+    """The queries for one address."""
+
+    def __init__(self, connection: Connection, pace: Pace) -> None:
+        self._connection = connection
+        self._pace = pace
+        self._requests = 0
+
+    async def events(self) -> list[Address]:
+        """List the tournament's singles events."""
+        tournament = _Tournament.model_validate(await self._query("tournament", _EVENTS))
+        singles = [
+            replace(
+                self._connection.address,
+                slug=slugs[1],
+                event=slugs[2],
+                name=excerpt(event.name or slugs[2], MAX_NAME_LENGTH),
+            )
+            for event in tournament.events or ()
+            if event.is_singles
+            and (slugs := re.fullmatch(r"tournament/([\w-]+)/event/([\w-]+)", event.slug))
+        ]
+        if not singles:
+            raise self._connection.error("services.no_singles")
+        return singles
+
+    async def download(self) -> bytes:
+        """Fetch all of a finished event's sets and standings, as if they were one answer."""
+        fields = await self._query("event", _EVENT)
+        event = _Event.model_validate(fields)
+        if not event.is_singles:
+            raise self._connection.error("services.teams")
+        if event.state == "CREATED":
+            raise self._connection.error("services.not_started")
+        sets = await self._every(_Listing("sets", _SETS, 40))
+        if not sets:
+            raise self._connection.error("services.not_started")
+        # Organisers often leave an event open after its last set.
+        waiting = sum(it.get("state") != _FINISHED_SET for it in sets)
+        if waiting and event.state != "COMPLETED":
+            raise self._connection.error("services.unfinished", count=waiting)
+        standings = await self._every(_Listing("standings", _STANDINGS, 160))
+        whole = fields | {"sets": {"nodes": sets}, "standings": {"nodes": standings}}
+        return to_json({"data": {"event": whole}})
+
+    async def _every(self, listing: _Listing) -> list[_Node]:
+        """Read pages until there are as many distinct nodes as the service says it has."""
+        found: dict[str, _Node] = {}
+        per_page, passes = listing.per_page, 0
+        while True:
+            try:
+                total = await self._pass(listing, per_page, found)
+            except _TooCostly:
+                if per_page == 1:
+                    raise
+                per_page //= 2
+                continue
+            if len(found) >= total:
+                return list(found.values())
+            passes += 1
+            if passes == _PASSES:
+                message = f"services.missing_{listing.field}"
+                raise self._connection.error(message, given=len(found), total=total)
+            # Nodes go missing where pages meet, so the next pass has them meet elsewhere.
+            per_page = max(1, per_page - 3)
+
+    async def _pass(self, listing: _Listing, per_page: int, found: dict[str, _Node]) -> int:
+        """Add each page's nodes to `found`, and give the number that there should be."""
+        for number in count(1):
+            event = await self._query("event", listing.query, page=number, perPage=per_page)
+            page = _Page.model_validate(event.get(listing.field))
+            if page.total > MAX_RESULTS:
+                raise self._connection.error("services.too_many_sets", limit=MAX_RESULTS)
+            found |= {str(node.get("id")): node for node in page.nodes or () if node}
+            progress.report(min(len(found), page.total), page.total)
+            is_last = number * per_page >= page.total or (number + 1) * per_page > MAX_RESULTS
+            if is_last or len(found) >= page.total:
+                break
+        return page.total
+
+    async def _query(self, root: str, query: str, **variables: int) -> _Node:
+        """Run a query about the address, and give its `root` object."""
+        request = {
+            "query": query,
+            "variables": {"slug": self._connection.address.api_slug, **variables},
+        }
+        for _ in range(_TRIES_WHEN_LIMITED):
+            self._requests += 1
+            if self._requests > MAX_REQUESTS:
+                raise self._connection.error("services.too_many_pages", limit=MAX_REQUESTS)
+            await self._pace.turn()
+            status, body = await self._connection.ask("POST", "/gql/alpha", request)
+            reply = _Reply.model_validate(body or {})
+            said = reply.errors[0].message if reply.errors else reply.message
+            if status == HTTPStatus.TOO_MANY_REQUESTS or "rate limit" in said.lower():
+                self._pace.hold()
+                continue
+            if status != HTTPStatus.OK or said or reply.errors:
+                raise self._refusal(status, said)
+            if reply.data is None:
+                raise self._connection.error("services.strange")
+            if not (found := reply.data.get(root)):
+                raise self._connection.error("services.missing")
+            return found
+        raise self._connection.error("services.rate_limited")
+
+    def _refusal(self, status: int, said: str) -> UserError:
+        cause = said.lower()
+        if "complexity" in cause:
+            refusal = self._connection.refusal(status, said)
+            return _TooCostly(refusal.key, **refusal.values)
+        if "expired" in cause:
+            return key_error("services.expired_key", Service.STARTGG)
+        if status == HTTPStatus.UNAUTHORIZED or "token" in cause:
+            return key_error("services.bad_key", Service.STARTGG)
+        if "permission" in cause:
+            return self._connection.error("services.private")
+        return self._connection.refusal(status, said)
