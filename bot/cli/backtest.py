@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from bot.cli.progress import tracked
-from bot.cli.reading import file_options, files_argument, read_files
+from bot.cli.reading import Source, file_options, files_argument, read_files
 from bot.errors import UserError
 from bot.text.i18n import Words
 from ratings import Match
@@ -31,7 +30,7 @@ _COLUMNS = ("model", "matches", "log_loss", "accuracy")
 )
 @file_options
 @click.pass_obj
-def backtest(words: Words, /, files: Sequence[Path], output: str, **how: Any) -> None:
+def backtest(words: Words, /, files: Sequence[Source], output: str, **how: Any) -> None:
     """Each day in the last 30% of FILE is predicted from earlier days only, by the forecast that
     /simulate shows, by Puyo Park and by Elo.
     """

@@ -7,12 +7,11 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from itertools import count
 from operator import attrgetter
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import click
 
-from bot.cli.reading import file_options, files_argument, read_files
+from bot.cli.reading import Source, file_options, files_argument, read_files
 from bot.errors import UserError
 from bot.files.collector import uncollected
 from bot.files.entries import Entrant, Entry
@@ -55,7 +54,7 @@ class _Place(NamedTuple):
 def rank(
     words: Words,
     /,
-    files: Sequence[Path],
+    files: Sequence[Source],
     system: System,
     as_of: str | None,
     exact: bool,
@@ -64,7 +63,8 @@ def rank(
 ) -> None:
     """FILE is a CSV of date,player1,player2,score1,score2[,format], an Excel workbook, a cross
     table, Challonge's or start.gg's JSON, or a list in Hiku's text format. Other usual headers work
-    too, and --columns names the rest. Several files are read as one.
+    too, and --columns names the rest. Several files are read as one. A Challonge or start.gg
+    address may stand for a file.
     """
     until = None if as_of is None else parse_moment(as_of, UTC, end_of_day=True)
     entries = read_files(files, words, **how).entries

@@ -1,6 +1,6 @@
 """Reading a result file for a verb: the options that all such verbs share, and the reporting."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, TypeVar
@@ -9,13 +9,26 @@ import click
 
 from bot.errors import UserError
 from bot.files.entries import Sheet
+from bot.files.services.addresses import Address, is_address, parse
 from bot.text.dates import DATE_ORDERS
 from bot.text.i18n import Words
 
 Verb = TypeVar("Verb", bound=Callable[..., object])
 
+# Where results come from: a file, or a bracket on Challonge or start.gg.
+Source = Path | Address
+
+
+def to_sources(_ctx: click.Context, _param: click.Parameter, given: Sequence[str]) -> list[Source]:
+    """Tell a parameter's addresses from its paths. This is a click callback."""
+    sources: list[Source] = []
+    for text in given:
+        sources += parse(text) if is_address(text) else [Path(text)]
+    return sources
+
+
 files_argument = click.argument(
-    "files", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path)
+    "files", metavar="FILE...", nargs=-1, required=True, type=click.Path(), callback=to_sources
 )
 
 _MOST_ALIKE = 20
@@ -47,12 +60,19 @@ def file_options(verb: Verb) -> Verb:
     return verb
 
 
-def read_files(paths: Sequence[Path], words: Words, **how: Any) -> Sheet:
+def read_files(sources: Sequence[Source], words: Words, **how: Any) -> Sheet:
     """Open result files, read them as one, and point out names that look alike."""
     from bot.files.limits import listed
     from bot.files.reading.row_checks import alike_among
 
-    sheet = read_contents(load(paths), words, **how)
+    fetched = {}
+    if addresses := addresses_among(sources):
+        import asyncio
+
+        from bot.cli.fetching import fetch_all
+
+        fetched = asyncio.run(fetch_all(addresses, words))
+    sheet = read_contents(load(sources, fetched), words, **how)
     players = {it.player1 for it in sheet.entries} | {it.player2 for it in sheet.entries}
     groups = alike_among(sorted(players, key=lambda it: it.key))
     for group in groups[:_MOST_ALIKE]:
@@ -62,13 +82,23 @@ def read_files(paths: Sequence[Path], words: Words, **how: Any) -> Sheet:
     return sheet
 
 
-def load(paths: Sequence[Path]) -> list[bytes]:
-    """Fetch each file's bytes, refusing more in all than one file may hold."""
+def addresses_among(sources: Sequence[Source]) -> list[Address]:
+    """List the sources that must be fetched."""
+    return [source for source in sources if isinstance(source, Address)]
+
+
+def file_name(source: Source) -> str:
+    """Name a source's file, without its folder."""
+    return source.file_name if isinstance(source, Address) else source.name
+
+
+def load(sources: Sequence[Source], fetched: Mapping[Address, bytes]) -> list[bytes]:
+    """Gather each source's bytes, refusing more in all than one file may hold."""
     from bot.files.limits import check_size
 
     contents = []
-    for path in paths:
-        contents.append(_contents(path))
+    for source in sources:
+        contents.append(fetched[source] if isinstance(source, Address) else _contents(source))
         check_size(sum(map(len, contents)))
     return contents
 

@@ -14,7 +14,7 @@ import click
 
 from bot.app.config import load_settings
 from bot.cli.progress import tracked
-from bot.cli.reading import file_options, read_files
+from bot.cli.reading import Source, file_name, file_options, read_files, to_sources
 from bot.cli.verbs import SERVER_ID, choose_server
 from bot.errors import UserError
 from bot.files.entries import Sheet
@@ -36,10 +36,11 @@ _SCRATCH_SERVER = 1
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
 @click.option(
     "--file",
-    "paths",
+    "sources",
     multiple=True,
-    type=click.Path(path_type=Path),
-    help="A file of results, in place of the database. It may be given several times.",
+    type=click.Path(),
+    callback=to_sources,
+    help="A file of results or a bracket's address, in place of the database. It may be repeated.",
 )
 @click.option("--server", type=SERVER_ID, help="The server's id, if the database has several.")
 @click.option("--title", metavar="TEXT", help="The name of a file's site.  [default: the file's]")
@@ -52,7 +53,7 @@ def site(
     words: Words,
     /,
     folder: Path,
-    paths: tuple[Path, ...],
+    sources: list[Source],
     server: int | None,
     title: str | None,
     as_of: str | None,
@@ -62,14 +63,16 @@ def site(
 ) -> None:
     """FOLDER/index.html is the ranking. No file that this command did not make is touched."""
     has_file_options = title or as_of or any(how.values())
-    if (paths and server) or (has_file_options and not paths):
+    if (sources and server) or (has_file_options and not sources):
         raise UserError("site.file_or_server")
     now = datetime.now(UTC)
-    origin = SiteOrigin(bool(paths), partial(tracked, words("site.ranking_progress")))
-    if paths:
+    origin = SiteOrigin(bool(sources), partial(tracked, words("site.ranking_progress")))
+    if sources:
         now = min(now, parse_moment(as_of, UTC, end_of_day=True)) if as_of else now
-        sheet = _played_by(now, read_files(paths, words, **how))
-        files = asyncio.run(_of_sheet(sheet, title or paths[0].stem, now, origin))
+        sheet = _played_by(now, read_files(sources, words, **how))
+        files = asyncio.run(
+            _of_sheet(sheet, title or Path(file_name(sources[0])).stem, now, origin)
+        )
     else:
         files = asyncio.run(_of_server(server, now, origin))
     written = update(folder, files, partial(tracked, words("site.writing_progress")))

@@ -9,7 +9,16 @@ from typing import Any, get_args
 import click
 
 from bot.app.config import Settings
-from bot.cli.reading import file_options, files_argument, load, read_contents
+from bot.cli.fetching import fetch_all
+from bot.cli.reading import (
+    Source,
+    addresses_among,
+    file_name,
+    file_options,
+    files_argument,
+    load,
+    read_contents,
+)
 from bot.cli.verbs import SERVER_ID, choose_server, open_existing, with_settings
 from bot.errors import UserError
 from bot.files.opening import Workbooks, read_header
@@ -45,7 +54,7 @@ async def import_file(
     words: Words,
     settings: Settings,
     /,
-    files: Sequence[Path],
+    files: Sequence[Source],
     server: int | None,
     ladder: str | None,
     doubtful: import_plan.Reading,
@@ -53,10 +62,10 @@ async def import_file(
     columns: str | None,
     **reading: Any,
 ) -> None:
-    """Stop the bot first."""
+    """Stop the bot first. FILE may be the address of a Challonge or start.gg bracket."""
     async with open_existing(settings) as store:
         where, chosen = await _choose(store.reader, server, ladder, words)
-        contents = load(files)
+        contents = load(files, await fetch_all(addresses_among(files), words))
         loaded: Workbooks = {}
         header = read_header(*contents, encoding=reading["encoding"], loaded=loaded)
         choice = await column_choices.settle(store.reader, chosen, header, columns)
@@ -72,7 +81,7 @@ async def import_file(
         if not dry_run:
             if sys.stdin.isatty() and any(finding.kind == "closed" for finding in plan.findings):
                 click.confirm(words("operator.go_ahead"), abort=True)
-            origin = result_files.origin_of((file.name for file in files), choice)
+            origin = result_files.origin_of(map(file_name, files), choice)
             await result_files.import_plan_at_once(store, request, chosen, plan, doubtful, origin)
     _print_summary(plan, doubtful, dry_run, words)
 

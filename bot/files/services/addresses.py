@@ -16,7 +16,7 @@ _REST = r"(?:[/?#].*)?"
 _LANGUAGE = r"[a-z]{2}(?:[_-][a-z]{2})?"
 _CHALLONGE_PAGES = "standings|module|participants|matches|log|stations|settings|groups|predictions"
 _CHALLONGE = re.compile(
-    rf"(?:www\.|(?P<community>{_SLUG})\.)?challonge\.com/"
+    rf"(?!api\.)(?:www\.|(?P<community>{_SLUG})\.)?challonge\.com/"
     rf"(?:{_LANGUAGE}/(?!(?:{_CHALLONGE_PAGES})\b))?+"
     rf"(?!(?:tournaments|users|communities|events|dashboard|search)\b(?!-))"
     rf"(?P<slug>{_SLUG})(?:\.svg)?{_REST}",
