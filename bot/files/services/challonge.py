@@ -8,7 +8,7 @@ from pydantic_core import to_json
 
 from bot import progress
 from bot.files.services.addresses import Service
-from bot.files.services.connection import Answer, Connection
+from bot.files.services.connection import Answer, ApiConnection
 from bot.files.services.keys import key_error
 
 _ENDED = ("complete", "awaiting_review")
@@ -39,7 +39,7 @@ class _Download(BaseModel):
     tournament: _Tournament
 
 
-async def download(connection: Connection) -> bytes:
+async def download(connection: ApiConnection) -> bytes:
     """Fetch a finished tournament's matches and participants, without e-mail addresses."""
     progress.report(0, 1)
     slug = connection.address.api_slug
@@ -59,7 +59,7 @@ async def download(connection: Connection) -> bytes:
     return to_json(found)
 
 
-def _check(connection: Connection, answer: Answer) -> None:
+def _check(connection: ApiConnection, answer: Answer) -> None:
     if answer.status == HTTPStatus.UNAUTHORIZED:
         raise key_error("services.key_or_private", Service.CHALLONGE)
     if answer.status in _REFUSALS:

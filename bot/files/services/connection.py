@@ -24,7 +24,7 @@ class Answer(NamedTuple):
     body: object
 
 
-class Connection:
+class ApiConnection:
     """The requests for one address, which may receive `MAX_JSON_BYTES` between them."""
 
     def __init__(self, session: aiohttp.ClientSession, address: Address, key: str) -> None:
@@ -82,7 +82,7 @@ class Connection:
 @asynccontextmanager
 async def connect(
     address: Address, keys: Keys, hosts: Mapping[Service, str]
-) -> AsyncIterator[Connection]:
+) -> AsyncIterator[ApiConnection]:
     """Open a connection to the API of an address's service."""
     service = address.service
     async with aiohttp.ClientSession(
@@ -90,4 +90,4 @@ async def connect(
         base_url=hosts[service],
         timeout=aiohttp.ClientTimeout(total=REQUEST_SECONDS),
     ) as session:
-        yield Connection(session, address, keys.require(service))
+        yield ApiConnection(session, address, keys.require(service))

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from bot.errors import UserError
 from bot.files.services import challonge, startgg
 from bot.files.services.addresses import Address, Service
-from bot.files.services.connection import HOSTS, Connection, connect
+from bot.files.services.connection import HOSTS, ApiConnection, connect
 from bot.files.services.keys import Keys
 from bot.files.services.pace import Pace, Timer
 
@@ -57,7 +57,7 @@ class Fetcher:
             return event.file_name, await startgg.Client(connection, self._pace).download()
 
     @asynccontextmanager
-    async def _connect(self, address: Address) -> AsyncIterator[Connection]:
+    async def _connect(self, address: Address) -> AsyncIterator[ApiConnection]:
         async with connect(address, self._keys, self._hosts) as connection:
             try:
                 async with asyncio.timeout(FETCH_SECONDS):

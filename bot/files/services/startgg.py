@@ -13,7 +13,7 @@ from bot import progress
 from bot.errors import UserError
 from bot.files.limits import MAX_NAME_LENGTH, excerpt
 from bot.files.services.addresses import Address, Service
-from bot.files.services.connection import Connection
+from bot.files.services.connection import ApiConnection
 from bot.files.services.keys import key_error
 from bot.files.services.pace import Pace
 
@@ -87,7 +87,7 @@ class _TooCostly(UserError):
 class Client:
     """The queries for one address."""
 
-    def __init__(self, connection: Connection, pace: Pace) -> None:
+    def __init__(self, connection: ApiConnection, pace: Pace) -> None:
         self._connection = connection
         self._pace = pace
         self._requests = 0
