@@ -66,4 +66,4 @@ class _Verbs(click.Group):
 @click.pass_context
 def main(ctx: click.Context, lang: str) -> None:
     """A Discord ladder bot for Puyo Puyo and other one-on-one games."""
-    ctx.obj = Words(lang)
+    ctx.obj = Words(lang, command_line=True)

@@ -1,4 +1,4 @@
-"""Reading a sheet of names and Discord ids."""
+"""Reading a sheet of names and Discord ids or usernames."""
 
 import re
 from itertools import islice
@@ -15,17 +15,21 @@ from bot.text.names import account_id, mentioned_id, name_key
 MOST_ROWS = 5000
 
 _NAME = re.compile(r"(player)?(name)?|名前|(プレイヤー|選手)名?")
-_ID = re.compile(r"(discord)?(user|ユーザー)?id|discord|account")
+_ID = re.compile(
+    r"(discord)?(user|ユーザー)?id|discord(name|tag|名)?|account|(discord)?(username|handle|ユーザー名)"
+)
+_USERNAME = re.compile(r"@?([a-z0-9_.]{2,32})(?:#0)?")
 _SCIENTIFIC = re.compile(r"[0-9]([.,][0-9]+)?e\+?[0-9]+")
 # A spreadsheet keeps this many digits of a number, and Discord's ids have more.
 _DIGITS_KEPT = 15
+_COLUMNS_TRIED = 5
 
 
 class NameRow(NamedTuple):
-    """One row of a sheet of names: a player's name, and the Discord id `written` beside it.
+    """One row of a sheet of names: a player's name, and the Discord account `written` beside it.
 
     `account` is None if that is no id. `rounded` says that a spreadsheet may have lost its last
-    digits.
+    digits. `username` is set if it has the form of one instead.
     """
 
     line: int
@@ -33,6 +37,7 @@ class NameRow(NamedTuple):
     written: str
     account: int | None
     rounded: bool
+    username: str | None
 
 
 def read_names(data: bytes, encoding: str | None) -> list[NameRow]:
@@ -74,17 +79,27 @@ def _with_header(table: list[Row]) -> list[NameRow]:
         names = [index for index, title in enumerate(titles) if title and _NAME.fullmatch(title)]
         ids = [index for index, title in enumerate(titles) if _ID.fullmatch(title)]
         if names and ids:
-            # A bare "id" beside "discord_id" is the sheet's own numbering.
-            likeliest = max(
-                ids, key=lambda index: (titles[index].endswith("id"), len(titles[index]))
-            )
-            return [_read(row, names[0], likeliest) for row in table[position + 1 :]]
+            # A bare "id" is the sheet's own numbering, unless it holds Discord's ids.
+            ids.sort(key=lambda index: (titles[index] == "id", not titles[index].endswith("id")))
+            columns = [
+                [_read(row, names[0], at) for row in table[position + 1 :]]
+                for at in ids[:_COLUMNS_TRIED]
+            ]
+            return max(columns, key=_accounts_in)
     return []
+
+
+def _accounts_in(rows: list[NameRow]) -> tuple[int, int]:
+    """Score a column by the rows that it gives an account, and then by those with an id."""
+    ids = sum(bool(row.account) for row in rows)
+    return ids + sum(bool(row.username) for row in rows), ids
 
 
 def _without_header(table: list[Row]) -> list[NameRow]:
     rows = [_read(row, 0, 1) for row in table]
-    return rows if rows and (rows[0].account or rows[0].rounded) else []
+    if rows and (rows[0].account or rows[0].rounded or rows[0].written.startswith("@")):
+        return rows
+    return []
 
 
 def _read(row: Row, name_at: int, id_at: int) -> NameRow:
@@ -101,4 +116,6 @@ def _read(row: Row, name_at: int, id_at: int) -> NameRow:
         rounded = may_be_rounded(account) and plain.isdigit()
     else:
         rounded = bool(_SCIENTIFIC.match(plain))
-    return NameRow(line, unguard(name), written, account, rounded)
+    # A bare number is a damaged id. A username of digits alone needs its @.
+    found = None if account or rounded or plain.isdigit() else _USERNAME.fullmatch(unguard(plain))
+    return NameRow(line, unguard(name), written, account, rounded, found[1] if found else None)

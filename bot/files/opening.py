@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 from bot.errors import UserError
@@ -51,26 +52,21 @@ class OpenedFiles:
 
 def open_files(files: Sequence[bytes], options: ReadOptions, loaded: Workbooks) -> OpenedFiles:
     """Open files, and the files in zips, to be read as one."""
-    opened, documents = OpenedFiles(), []
+    opened = OpenedFiles()
+    json_files: list[tuple[str, str]] = []
     for place, data in _unpacked(files):
-        try:
+        with _naming(place):
             if data.startswith(WORKBOOK_SIGNATURES):
                 _open_workbook(_sheets(data, loaded), place, options, opened)
                 continue
             text, encoding = decode(data, options.encoding)
             opened.encodings.append(encoding)
             if is_json(text):
-                documents.append(text)
+                json_files.append((place, text))
             else:
                 _open_text(text, place, options, opened)
-        except UserError as error:
-            if not place or error.key.startswith("sheet.columns."):
-                raise
-            raise UserError("sheet.in_file", place=place, cause=error.note) from None
-    if documents:
-        from bot.files.brackets.documents import json_sources
-
-        opened.sources += (("", each) for each in json_sources(documents, options.event))
+    if json_files:
+        _open_json(json_files, options, opened)
     return opened
 
 
@@ -87,8 +83,14 @@ def read_header(
             headers = (likeliest_header(grid(), {}) for grid in _sheets(data, loaded).values())
             return max(headers, key=likeness, default=Header(0, 0, [])).cells[:MAX_COLUMNS]
         text, _ = decode(data, encoding)
+        if is_json(text):
+            from bot.files.brackets.documents import json_table
+
+            if table := json_table(text):
+                return table[1].cells
+            continue
         _, header = csv_table(text, {})
-        if not (is_json(text) or placings.is_header(header) or as_hiku(text, header)):
+        if not (placings.is_header(header) or as_hiku(text, header)):
             return header.cells[:MAX_COLUMNS]
     return []
 
@@ -109,6 +111,33 @@ def _unpacked(files: Sequence[bytes]) -> Iterator[tuple[str, bytes]]:
             if not place and len(files) > 1:
                 place = f"#{number}"
             yield place, data
+
+
+@contextmanager
+def _naming(place: str) -> Iterator[None]:
+    """Say in a refusal which of several files it is about."""
+    try:
+        yield
+    except UserError as error:
+        if not place or error.key.startswith("sheet.columns."):
+            raise
+        raise UserError("sheet.in_file", place=place, cause=error.note) from None
+
+
+def _open_json(files: list[tuple[str, str]], options: ReadOptions, opened: OpenedFiles) -> None:
+    """Open each list of flat rows as a table, and the rest together as bracket sites' files."""
+    from bot.files.brackets.documents import check_json_size, json_sources, json_table
+
+    check_json_size([text for _, text in files])
+    brackets = []
+    for place, text in files:
+        with _naming(place):
+            if table := json_table(text):
+                opened.sources.append((place, _as_table(*table, options, opened)))
+            else:
+                brackets.append(text)
+    if brackets:
+        opened.sources += (("", each) for each in json_sources(brackets, options.event))
 
 
 def _open_text(text: str, place: str, options: ReadOptions, opened: OpenedFiles) -> None:

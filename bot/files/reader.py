@@ -22,6 +22,7 @@ _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _PLAIN_TAB = re.compile(
     r"(?:sheet|シート|results?|matches|data|all|log|結果|試合)?[\W\d年月日度]*", re.I
 )
+_REMEDIES = {"date.missing": "sheet.notice.undated", "date.no_year": "sheet.notice.no_year"}
 _LONGEST_EVENT = timedelta(days=3)
 
 
@@ -61,6 +62,7 @@ def read_sheet(
     if not (entries or left_out or placings):
         raise UserError("sheet.empty")
     _refuse_common_fault(entries, left_out)
+    notices += _remedies(left_out)
     assumed = sum((rows.assumed for rows in tables), Counter[str]())
     notices += [Note(f"sheet.notice.{what}", count=count) for what, count in assumed.items()]
     first = next((source for source in sources if source.columns), None)
@@ -140,6 +142,14 @@ def _refuse_common_fault(entries: list[Entry], left_out: list[LeftOut]) -> None:
             raise UserError("sheet.no_dates")
         if count == len(bad) > 2 and not entries:
             raise UserError("sheet.columns.every_row", line=first.line, cause=first.cause.note)
+
+
+def _remedies(left_out: list[LeftOut]) -> list[Note]:
+    """Name the options that would bring in rows that were left out."""
+    causes = Counter(row.cause.key for row in left_out)
+    return [
+        Note(remedy, count=causes[cause]) for cause, remedy in _REMEDIES.items() if causes[cause]
+    ]
 
 
 def _distinct(notices: list[Note]) -> list[Note]:

@@ -54,6 +54,7 @@ _YEAR_FIRST = re.compile(
 _DATE_AS_FLOAT = re.compile(r"\d{8}\.0+|\d\.\d{7}0*e\+?0?7")
 _NO_DATE = re.compile(r"0?|0\.0+|null|none|-", re.I)
 _TWO_NUMBERS = re.compile(r"(\d\d?) ?[-/.月] ?(\d\d?)[日.]?")
+_SIX_DIGITS = re.compile(r"^(\d\d)(\d\d)(\d\d)$")
 _THREE_NUMBERS = re.compile(r"(\d\d?) ?[-/.] ?(\d\d?) ?[-/.] ?(\d{4}|\d\d?)")
 
 
@@ -277,7 +278,7 @@ def _days(text: str) -> Readings:
 def _bare(day: str) -> str:
     day = re.sub("[ー−–—―‐‑]", "-", day)
     day = _WEEKDAY.sub("", day)
-    day = _FILLER.sub("", day)
+    day = _SIX_DIGITS.sub(r"\1/\2/\3", _FILLER.sub("", day))
     return _ERA_YEAR.sub(lambda era: str(_ERAS[era[1]] + int(era[2].replace("元", "1"))), day)
 
 

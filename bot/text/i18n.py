@@ -9,21 +9,28 @@ from typing import Any
 
 LANGUAGES = ("en", "ja")
 
+_FILE_OPTIONS = ("columns", "date", "date_order", "encoding")
+OPTIONS = {f"{name}_option": f"`{name}:`" for name in _FILE_OPTIONS}
+_FLAGS = {f"{name}_option": f"--{name.replace('_', '-')}" for name in _FILE_OPTIONS}
+
 
 @dataclass(frozen=True)
 class Words:
     """Looks up and fills in messages in one language, as in `Words("ja")("board.empty")`.
 
     With `count=1`, a key's singular form is used if it has one, under the suffix `_one`.
+    `{date_option}` and the like name an option for reading files, as it is typed in Discord or on
+    the `command_line`.
     """
 
     language: str
+    command_line: bool = False
 
     def __call__(self, key: str, /, **values: object) -> str:
         messages = catalogue(self.language)
         if values.get("count") == 1 and f"{key}_one" in messages:
             key += "_one"
-        return messages[key].format(**values)
+        return messages[key].format_map((_FLAGS if self.command_line else OPTIONS) | values)
 
 
 def language_of(locale: object) -> str:

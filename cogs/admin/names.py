@@ -8,6 +8,7 @@ from bot.files.limits import check_size
 from bot.league import drafts
 from bot.league.moderation import bulk_merging, name_sheets
 from bot.league.moderation.name_sheets import TieNames
+from cogs.core import members
 from cogs.core.call import Call
 from cogs.core.declare import button, open_to
 from cogs.core.options import Text
@@ -30,7 +31,9 @@ async def names(
     check_size(file.size)
     await call.begin_heavy_task()
     words, data = call.words, await file.read()
-    preview = await call.bot.workers.read(name_sheets.preview, call.guild.id, data, encoding)
+    sheet, usernames = await call.bot.workers.read(name_sheets.read, call.guild.id, data, encoding)
+    accounts = await members.by_usernames(call, usernames)
+    preview = await call.bot.workers.read(name_sheets.preview, call.guild.id, sheet, accounts)
     reply, files = layout.sheet(preview, words), {}
     if preview.left_out:
         causes = ((line, cause.worded(words)) for line, cause in preview.left_out)

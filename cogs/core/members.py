@@ -17,6 +17,10 @@ from cogs.core.call import Call
 # Half of what the gateway allows, which leaves room for commands and heartbeats.
 _searches_while_typing = Cooldown(60, per=60)
 _SECONDS_WHILE_TYPING = 1.5
+# A further quarter, shared by every server's sheets of names.
+_searches_for_sheets = Cooldown(30, per=60)
+# Well within the 15 minutes for which a command can be answered.
+_SECONDS_FOR_A_SHEET = 300
 
 
 async def find_person(call: Call, typed: str) -> Person:
@@ -91,6 +95,32 @@ async def suggested(call: Call, typed: str) -> list[discord.Member]:
                 if prefix and not _searches_while_typing.update_rate_limit():
                     found |= {m.id: m for m in await _starting_with(call, prefix) if not m.bot}
     return list(found.values())
+
+
+async def by_usernames(call: Call, usernames: list[str]) -> dict[str, list[int]]:
+    """Find the accounts that each username could mean, for as many as Discord names in time.
+
+    There are several if it is one member's username and another's display name.
+    """
+    if usernames:
+        call.require_bot_user()
+    accounts = {}
+    with suppress(TimeoutError):
+        async with asyncio.timeout(_SECONDS_FOR_A_SHEET):
+            for username in usernames:
+                await _turn_to_search()
+                found = [it for it in await _starting_with(call, username) if not it.bot]
+                owners = {it.id for it in found if name_key(it.name) == username}
+                shown = {it.id for it in found if name_key(it.display_name) == username}
+                accounts[username] = sorted(owners | shown) if owners else []
+    return accounts
+
+
+async def _turn_to_search() -> None:
+    while True:
+        if not (wait := _searches_for_sheets.update_rate_limit()):
+            return
+        await asyncio.sleep(wait)
 
 
 async def _starting_with(call: Call, prefix: str) -> list[discord.Member]:

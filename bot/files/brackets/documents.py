@@ -9,6 +9,9 @@ from bot.errors import UserError
 from bot.files.brackets import challonge, startgg
 from bot.files.brackets.events import event_source
 from bot.files.brackets.shapes import JsonObject, objects
+from bot.files.formats import json_tables
+from bot.files.formats.grids import Grid, Header
+from bot.files.formats.headers import kind_of
 from bot.files.limits import MAX_JSON_BYTES, MAX_JSON_OBJECTS, MAX_JSON_RECORDS, excerpt
 from bot.files.records import RowSource
 
@@ -18,14 +21,14 @@ def json_sources(texts: Sequence[str], event: str | None) -> list[RowSource]:
 
     The files are read together, since one may hold the matches and another the names.
     """
-    if sum(len(text.encode(errors="replace")) for text in texts) > MAX_JSON_BYTES:
-        raise UserError("sheet.json.too_big", megabytes=MAX_JSON_BYTES // 2**20)
-    # Counted before parsing, since each takes a hundred times its size in memory.
-    if sum(text.count("{") + text.count("[") for text in texts) > MAX_JSON_OBJECTS:
-        raise UserError("sheet.json.too_many")
-    found = []
+    check_json_size(texts)
+    found, lists_matches = [], False
     for text in texts:
-        own = [it for it in objects(_parsed(text)) if _is_wanted(it)]
+        own = []
+        for it in objects(_parsed(text)):
+            lists_matches |= it.key == "matches"
+            if _is_wanted(it):
+                own.append(it)
         if not own:
             raise UserError("sheet.json.unknown")
         found += own
@@ -47,9 +50,35 @@ def json_sources(texts: Sequence[str], event: str | None) -> list[RowSource]:
         for bracket in brackets
     ]
     if not sources:
-        is_half = any(it.key == "participant" for it in found)
+        # Other sites have participants too, beside matches of another shape.
+        is_half = not lists_matches and any(it.key == "participant" for it in found)
         raise UserError("sheet.json.no_matches" if is_half else "sheet.json.unknown")
     return sources
+
+
+def check_json_size(texts: Sequence[str]) -> None:
+    """Refuse more JSON than can be held in memory at once."""
+    if sum(len(text.encode(errors="replace")) for text in texts) > MAX_JSON_BYTES:
+        raise UserError("sheet.json.too_big", megabytes=MAX_JSON_BYTES // 2**20)
+    # Counted before parsing, since each takes a hundred times its size in memory.
+    if sum(text.count("{") + text.count("[") for text in texts) > MAX_JSON_OBJECTS:
+        raise UserError("sheet.json.too_many")
+
+
+def json_table(text: str) -> tuple[Grid, Header] | None:
+    """Open JSON as a table, if it lists flat objects that are not a bracket site's."""
+    check_json_size([text])
+    document = _parsed(text)
+    rows = json_tables.flat_rows(document)
+    # A match needs a key for each player.
+    if all(len(row) < 2 for row in rows):
+        return None
+    # A row with an id and a name looks like a participant, but that has no opponent.
+    has_opponent = any(kind_of(key) in ("player2", "loser") for key in rows[0])
+    wanted = filter(_is_wanted, objects(document))
+    if any(not (has_opponent and challonge.is_participant(it)) for it in wanted):
+        return None
+    return json_tables.as_table(rows)
 
 
 def _is_wanted(it: JsonObject) -> bool:

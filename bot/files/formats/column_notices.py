@@ -4,7 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 
 from bot.errors import UserError
-from bot.files.formats.columns import Columns
+from bot.files.format_cells import split_format_cell
+from bot.files.formats.columns import Columns, Named
 from bot.files.formats.headers import kind_of, letters_of
 from bot.files.formats.statuses import MATCH_TITLES
 from bot.files.limits import excerpt, listed
@@ -12,6 +13,8 @@ from bot.files.reading.results import is_mark
 from bot.files.unplayed import is_forfeit, is_known_state, is_unrated, says_rated
 from bot.notes import Note
 from bot.text.dates import readings
+from ratings.formats import Format
+from ratings.score import ScoreError
 
 Sample = Sequence[Sequence[str]]
 
@@ -25,6 +28,21 @@ _TELLING_HEADER = re.compile(
 _COUNTER_HEADER = re.compile(r"^(?:no|n|番号|)$|id$|round|seed|rank|number|table|week|回|順位")
 _SCORE = re.compile(r"\d{1,3} ?[-:] ?\d{1,3}")
 _SMALL_NUMBER = re.compile(r"\d{1,3}")
+
+
+def unreadable(sample: Sample, columns: Columns, named: Named) -> list[str]:
+    """List the optional roles whose column holds something else, as `25+7` under `Time` is.
+
+    A column that the user named is never listed.
+    """
+    return [
+        role
+        for role, can_read in (("time", _is_time), ("format", _is_format))
+        if role in columns
+        and role not in named
+        and (values := _values(sample, columns[role]))
+        and not any(map(can_read, values))
+    ]
 
 
 def verdict_column(header: Sequence[str], sample: Sample, columns: Columns) -> Columns:
@@ -130,6 +148,19 @@ def _could_matter(title: str, sample: Sample, index: int, has_scores: bool) -> b
         return False
     could_be_games = not has_scores and all(map(_SMALL_NUMBER.fullmatch, values))
     return could_be_games or all(map(readings, values[:20]))
+
+
+def _is_time(cell: str) -> bool:
+    return bool(readings(f"2000-01-01 {cell}"))
+
+
+def _is_format(cell: str) -> bool:
+    name, _ = split_format_cell(cell)
+    try:
+        Format.parse(name)
+    except ScoreError:
+        return False
+    return True
 
 
 def _is_telling(cell: str) -> bool:

@@ -127,7 +127,7 @@ def _share_out_players(found: defaultdict[str, list[int]]) -> None:
 def _order_colours(found: defaultdict[str, list[int]], header: Sequence[str]) -> None:
     """Make Black player 1 if that column comes first: White starts in chess, and Black in go."""
     one, two = found["player1"], found["player2"]
-    if two and two < one and all(letters_of(header[it]).startswith("black") for it in two):
+    if two and two < one and all(letters_of(header[it]).startswith(("black", "黒")) for it in two):
         found.update(player1=two, player2=one)
 
 

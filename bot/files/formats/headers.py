@@ -54,8 +54,8 @@ _HEADERS = {
     "year": "year|年|年度|西暦",
     "month": "month|月",
     "time": "(?:start|match)?time|(?:開始|試合|対戦)?時刻|開始時間",
-    "player1": f"{_PLAYER1}|(?:home|white|challenger|ホーム|先手|先攻|{_SELF}){_NAME}",
-    "player2": f"{_PLAYER2}|(?:away|black|アウェ[イー]|後手|後攻|{_OPPONENT}){_NAME}"
+    "player1": f"{_PLAYER1}|(?:home|white|白番?|challenger|ホーム|先手|先攻|{_SELF}){_NAME}",
+    "player2": f"{_PLAYER2}|(?:away|black|黒番?|アウェ[イー]|後手|後攻|{_OPPONENT}){_NAME}"
     "|whodidyouplay(?:against)?|whowasyouropponent",
     "player": _PLAYER,
     "winner": _WINNER + _NAME,

@@ -14,6 +14,7 @@ from bot.files.formats.grids import MAX_COLUMNS, Grid, Header, Row, filled
 from bot.files.formats.sides import Sides
 from bot.files.limits import excerpt
 from bot.files.records import RawRow, RowSource, quick_maker
+from bot.notes import Note
 from bot.text.dates import readings, with_year
 
 _ROWS_SAMPLED = 500
@@ -39,6 +40,11 @@ def table_source(grid: Grid, header: Header, named: Named, *, needs_date: bool) 
         header = Header(0, 0, [str(number + 1) for number in range(len(header.cells))])
     columns = find_columns(header.cells[:MAX_COLUMNS], named, needs_date=needs_date)
     sample = [cells for _, cells in islice(filled(_below(grid, header)), _ROWS_SAMPLED)]
+    unreadable = column_notices.unreadable(sample, columns, named)
+    set_aside = [
+        Note(f"sheet.notice.unreadable_{role}", column=excerpt(header.cells[columns.pop(role)]))
+        for role in unreadable
+    ]
     if "winner" not in named:
         columns |= column_notices.verdict_column(header.cells[:MAX_COLUMNS], sample, columns)
     verdicts = column_notices.lone_numbers(header.cells, sample, columns)
@@ -49,7 +55,7 @@ def table_source(grid: Grid, header: Header, named: Named, *, needs_date: bool) 
         partial(_records, grid, header, columns, verdicts, sides),
         columns={role: excerpt(header.cells[index]) for role, index in columns.items()},
         positions=columns,
-        notices=column_notices.notices(header.cells[:MAX_COLUMNS], sample, columns),
+        notices=set_aside + column_notices.notices(header.cells[:MAX_COLUMNS], sample, columns),
     )
 
 

@@ -32,6 +32,7 @@ _MARKS = {
 _NUMBER = re.compile(r"\+?\d{1,30}(?:[.,]0{0,2}|(?:\.\d+)?e\+?\d\d?)?", re.ASCII)
 _TURNED_INTO_DATE = re.compile(r"\d+[-/]\d+[-/]\d+|\d+-[a-z]{3}|[a-z]{3}-\d+|\d+月\d+日", re.I)
 _MARKED_SCORE = re.compile(r"(?P<before>\D*?) ?(?P<score>\d+ ?[-:] ?\d+) ?(?P<after>\D*)")
+_NOTED_SCORE = re.compile(r"(?P<score>\d[^(\[]*?) ?[(\[](?P<note>[^()\[\]]+)[)\]]")
 _HALF_EACH = re.compile(r"(?:1[/⁄]2|0?[.,]5) ?[-:] ?(?:1[/⁄]2|0?[.,]5)")
 
 
@@ -60,6 +61,9 @@ def read_result(record: RawRow) -> ParsedResult:
     except ScoreError as error:
         if error.problem == "unreadable" and (told := _told_in_words(record)):
             return read_result(told)
+        if error.problem == "unreadable" and (noted := _without_note(record)):
+            result = read_result(noted)
+            return result._replace(assumed=result.assumed or "noted")
         raise _explained(error) from None
 
 
@@ -145,6 +149,26 @@ def _told_in_words(record: RawRow) -> RawRow | None:
     if not record.winner and not record.score.strip().isdigit() and _verdict(as_winner):
         return as_winner
     return None
+
+
+def _without_note(record: RawRow) -> RawRow | None:
+    """Rewrite a row whose score has a note in brackets, as `1-1 (PK 4-2)` has. None if it has none.
+
+    A note still counts if it names the winner, or says that the match is not to be rated.
+    """
+    found = _NOTED_SCORE.fullmatch(name_key(record.score))
+    if not found or is_forfeit(record.score):
+        return None
+    score, note = found["score"], found["note"].strip()
+    bare = record._replace(score=score, state=note)
+    if record.winner:
+        return bare
+    if _verdict(won := bare._replace(winner=note)):
+        return won
+    # A shoot-out shows that a 0-0 was played.
+    if listed_sets(score) == [(0, 0)] and re.search(r"\d ?[-:] ?\d", note):
+        return bare._replace(winner="draw")
+    return bare
 
 
 def _with_winner(record: RawRow, scored: ParsedResult | None) -> ParsedResult:

@@ -1,6 +1,7 @@
 """Assigning imported names to Discord accounts from a spreadsheet."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from bot.errors import UserError
@@ -44,13 +45,30 @@ class NameSheetPreview:
     left_out: list[tuple[int, Note]]
 
 
-async def preview(db: Db, server_id: int, data: bytes, encoding: str | None) -> NameSheetPreview:
-    """Work out which names a sheet would assign to accounts, and which rows it would leave out."""
+async def read(
+    db: Db, server_id: int, data: bytes, encoding: str | None
+) -> tuple[list[NameRow], list[str]]:
+    """Read a sheet's rows, and list the usernames to look up: those of names with no account."""
+    rows, usernames = read_names(data, encoding), []
+    for row in rows:
+        found = await _called(db, server_id, row.name) if row.username else []
+        if row.username and found and not found[0].user_id:
+            usernames.append(row.username)
+    return rows, list(dict.fromkeys(usernames))
+
+
+async def preview(
+    db: Db, server_id: int, rows: list[NameRow], accounts: Mapping[str, list[int]]
+) -> NameSheetPreview:
+    """Work out which names a sheet would assign to accounts, and which rows it would leave out.
+
+    `accounts` has those that each username could mean, if it was looked up.
+    """
     left_out, already = [], 0
     wanted: dict[int, list[tuple[int, Tie]]] = defaultdict(list)
-    for row in read_names(data, encoding):
+    for row in rows:
         try:
-            if tie := await _tie_of(db, server_id, row):
+            if tie := await _tie_of(db, server_id, row, accounts):
                 wanted[tie.player_id].append((row.line, tie))
             else:
                 already += 1
@@ -58,10 +76,10 @@ async def preview(db: Db, server_id: int, data: bytes, encoding: str | None) -> 
             left_out.append((row.line, problem.note))
     accepted: list[Tie] = []
     names_of: dict[int, list[int]] = defaultdict(list)
-    for rows in wanted.values():
-        (line, tie), *repeats = rows
+    for given in wanted.values():
+        (line, tie), *repeats = given
         if any(other.account != tie.account for _, other in repeats):
-            left_out += [(at, Note("names.row.two_ids", name=it.name)) for at, it in rows]
+            left_out += [(at, Note("names.row.two_ids", name=it.name)) for at, it in given]
             continue
         left_out += [(at, Note("names.row.repeat", name=it.name, line=line)) for at, it in repeats]
         if cause := await obstacle(db, server_id, tie, names_of[tie.account]):
@@ -117,7 +135,9 @@ async def standing(store: Store, server_id: int) -> list[ties.NameSheet]:
     return (await ties.sheets(store.reader, server_id))[:25]
 
 
-async def _tie_of(db: Db, server_id: int, row: NameRow) -> Tie | None:
+async def _tie_of(
+    db: Db, server_id: int, row: NameRow, accounts: Mapping[str, list[int]]
+) -> Tie | None:
     """Find the player and account that a row names. None if they are merged already."""
     name = excerpt(row.name)
     if not row.name or not row.written:
@@ -125,14 +145,30 @@ async def _tie_of(db: Db, server_id: int, row: NameRow) -> Tie | None:
     member = await players.by_account(db, server_id, row.account) if row.account else None
     if row.rounded and not member:
         raise UserError("names.row.rounded", text=excerpt(row.written))
-    if not row.account:
+    if not row.account and not row.username:
         raise UserError("names.row.bad_id", text=excerpt(row.written))
-    found: list[Player] = await players.by_name(db, server_id, row.name, members=False)
-    found = found or await players.by_name(db, server_id, row.name, members=True)
+    found = await _called(db, server_id, row.name)
     if member in found:
         return None
     if not found:
         raise UserError("names.row.unknown", name=name)
     if found[0].user_id:
-        raise UserError("names.row.taken", name=name)
-    return Tie(found[0].id, found[0].name or name, row.account)
+        raise UserError("names.row.taken" if row.account else "names.row.has_account", name=name)
+    account = row.account or _account_of(row.username or "", accounts)
+    return Tie(found[0].id, found[0].name or name, account)
+
+
+async def _called(db: Db, server_id: int, name: str) -> list[Player]:
+    imported = await players.by_name(db, server_id, name, members=False)
+    return imported or await players.by_name(db, server_id, name, members=True)
+
+
+def _account_of(username: str, accounts: Mapping[str, list[int]]) -> int:
+    if username not in accounts:
+        raise UserError("names.row.not_looked_up", text=username)
+    if not accounts[username]:
+        raise UserError("names.row.no_member", text=username)
+    account, *others = accounts[username]
+    if others:
+        raise UserError("names.row.ambiguous", text=username)
+    return account

@@ -71,7 +71,7 @@ def test_a_row_with_no_result_is_only_listed(row, cause):
     ids=lambda value: str(value)[:20],
 )
 def test_score_format_and_winner_are_read_together(cells, expected):
-    sheet = read(f"date,p1,p2,score,format,winner\n2026-03-01,Aoi,Ren,{cells}")
+    sheet = read(f"date,p1,p2,score,format,winner\n2026-03-01,Aoi,Ren,{cells}", columns="format=5")
     assert [e[5:8] for e in sheet.entries] + [key for _, key, _ in causes(sheet)] == [expected]
 
 

@@ -3,7 +3,7 @@ import re
 from pathlib import Path
 from string import Formatter
 
-from bot.text.i18n import Words, catalogue
+from bot.text.i18n import OPTIONS, Words, catalogue
 
 ROOT = Path(__file__).parents[3]
 ENGLISH, JAPANESE = catalogue("en"), catalogue("ja")
@@ -46,7 +46,7 @@ def test_every_message_that_the_source_names_exists_and_gets_its_values():
         if ast.unparse(call.func).split(".")[-1] in ("words", "public", "say", "UserError"):
             given = {keyword.arg for keyword in call.keywords}
             needed = {name.split(".")[0] for name in placeholders(ENGLISH[call.args[0].value])}
-            assert None in given or needed <= given, ast.unparse(call)
+            assert None in given or needed <= given | OPTIONS.keys(), ast.unparse(call)
             checked += 1
     assert checked > 300
 

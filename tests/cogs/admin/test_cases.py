@@ -23,6 +23,7 @@ class Case(NamedTuple):
     said: str = ""
     date: str | None = None
     after: str | None = None
+    options: dict[str, str] | None = None
 
 
 HISTORY = ["Aoi 30-25 Ren", "Ren 30-28 ゆうた", "Kai 30-20 Ren"]
@@ -57,15 +58,30 @@ CASES = {
     "startgg-two-events.json": Case(["Kiri 1-0 Momo", "Kiri 1-0 Momo"]),
     "unrated-flag.csv": Case(["Kiri 1-0 Momo", "Momo 1-0 Kiri", "Sora 1-1 Kiri"], said="rated=3"),
     "email-in-name.csv": Case(["Kiri 410-377 Momo"], said="addresses"),
+    "time-control.csv": Case(["Kiri 1-0 Momo", "Momo 1-1 Sora"], said="“Time” holds no times"),
+    "some-dates-missing.csv": Case(
+        ["Kiri 1-0 Momo", "Sora 1-0 Kiri", "Momo 1-0 Sora"],
+        date=DAY,
+        options={"columns": "winner=won,loser=def"},
+    ),
+    "shootout.csv": Case(["きり 2-1 もも", "そら 1-1 きり", "もも 1-1 そら"], said="brackets"),
+    "sente-winner.csv": Case(["きり 1-0 もも", "きり 1-0 そら"]),
+    "go-result.csv": Case(["Kiri 1-0 Momo", "Kiri 1-0 Sora"]),
+    "six-digit-date.csv": Case(
+        ["Kiri 1-0 Momo", "Sora 1-0 Kiri", "Momo 1-0 Sora"],
+        options={"columns": "winner=2,loser=3,date=4", "date_order": "ymd"},
+    ),
+    "flat-rows.json": Case(["Kiri 15-7 Momo"], day="2026-05-14"),
+    "toornament.json": Case([], said="neither a list of flat rows"),
 }
 # These may give one match or a refusal. tests/bot/files measures their memory.
 THIN = ("thin-prefixed.xlsx", "thin-reordered.xlsx")
 
 
-async def by_discord(folder, names, date):
+async def by_discord(folder, names, options):
     async with open_club(folder) as club:
         for name in names:
-            option = f"date:{date}" if date else ""
+            option = " ".join(f"{key}:{value}" for key, value in options.items())
             shown = await club("admin", f"/admin import {FOLDER / name} {option}")
             if "[Import]" in shown:
                 await club("admin", "click Import")
@@ -73,11 +89,12 @@ async def by_discord(folder, names, date):
     return club, shown
 
 
-async def by_command_line(folder, names, date):
+async def by_command_line(folder, names, options):
     async with open_club(folder) as club:
         await club("admin", "/help")
     for name in names:
-        arguments = ["import", str(FOLDER / name), *(["--date", date] if date else [])]
+        flags = [f"--{key.replace('_', '-')}={value}" for key, value in options.items()]
+        arguments = ["import", str(FOLDER / name), *flags]
         result = await asyncio.to_thread(
             CliRunner().invoke,
             main,
@@ -101,7 +118,8 @@ def test_every_file_has_its_case():
 @pytest.mark.parametrize("name", CASES)
 async def test_a_case_gives_its_stated_result(tmp_path, way, name):
     case = CASES[name]
-    club, shown = await way(tmp_path, filter(None, (case.after, name)), case.date)
+    options = (case.options or {}) | ({"date": case.date} if case.date else {})
+    club, shown = await way(tmp_path, filter(None, (case.after, name)), options)
     assert sorted(map(winner_first, club.results())) == sorted(case.results), shown
     assert re.search(case.said, shown) and "example.com" not in shown
     if case.left_out:
@@ -111,9 +129,23 @@ async def test_a_case_gives_its_stated_result(tmp_path, way, name):
         assert days == [(case.day,)]
 
 
+@pytest.mark.parametrize(
+    ("way", "own", "other"), [(by_discord, "{}:", "--{}"), (by_command_line, "--{}", "`{}:`")]
+)
+@pytest.mark.parametrize(
+    ("options", "needed"), [({}, "columns"), ({"columns": "winner=won,loser=def"}, "date")]
+)
+async def test_the_option_that_is_needed_is_named_as_it_is_typed(
+    tmp_path, way, own, other, options, needed
+):
+    _, shown = await way(tmp_path, ["some-dates-missing.csv"], options)
+    assert re.search(f"(with|as in) {own.format(needed)}", shown)
+    assert other.format(needed) not in shown
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("way", [by_discord, by_command_line])
 @pytest.mark.parametrize("name", THIN)
 async def test_a_thin_workbook_gives_one_match_or_a_refusal(tmp_path, way, name):
-    club, shown = await way(tmp_path, [name], None)
+    club, shown = await way(tmp_path, [name], {})
     assert len(club.results()) == 1 or (not club.results() and "workbook" in shown)

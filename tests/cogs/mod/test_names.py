@@ -66,6 +66,29 @@ async def test_a_sheet_is_previewed_applied_and_undone_whole(old):
     assert not old.sql("SELECT id FROM players WHERE counts_as") and old.results() == APART
 
 
+async def test_a_sheet_takes_usernames_and_lists_those_that_nobody_has(old):
+    await old("alice", "/help")
+    await old("bob", "/help")
+    rows = ["1,Aoi,@Alice", "2,Ren,bo", f"3,Mio,{ONE}"]
+    sheet = old.file(*rows, name="names.csv", header="id,name,Discord username")
+    preview = await old("admin", f"/admin names {sheet}")
+    assert "Names to tie: 2" in preview and "no member with the username “bo”" in preview
+    await old("admin", "click Tie names")
+    tied = old.sql(
+        "SELECT member.user_id FROM players old JOIN players member ON member.id = old.counts_as"
+    )
+    assert sorted(tied) == sorted([(old.guild.member("alice").id,), (ONE,)])
+    assert "Aoi already belongs to a member" in await old("admin", f"/admin names {sheet}")
+
+
+async def test_a_username_that_is_another_members_display_name_is_not_guessed(old):
+    await old("alice", "/help")
+    old.guild.handle.add_member(old.sandbox.env.create_user("carol2"), nick="Alice")
+    sheet = old.file("Aoi,alice", name="names.csv", header="name,discord")
+    preview = await old("admin", f"/admin names {sheet}")
+    assert "More than one member goes by “alice”" in preview and "[Tie names]" not in preview
+
+
 async def test_a_stale_sheet_ties_nobody(old):
     eve = old.guild.member("eve").id
     sheet = old.file(f"Aoi,{ONE}", f"Ren,<@{eve}>", name="names.csv", header="名前,Discord ID")
