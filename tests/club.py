@@ -50,6 +50,11 @@ class Club:
     async def load(self, path, options=""):
         return await self("admin", f'/admin import "{path}" {options}', "click Import")
 
+    async def fetch_with(self, fetcher):
+        """Restart the bot with this client of the bracket services."""
+        self.sandbox.fetcher = fetcher
+        await self.sandbox.restart()
+
     async def board(self, options=""):
         """Every page of a Puyo Park or Elo board, as ratings by name."""
         pages = [await self("admin", f"/leaderboard {options}")]

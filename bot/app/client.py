@@ -19,11 +19,14 @@ from bot.app import limit_alerts, upkeep
 from bot.app.config import Hosting
 from bot.app.cooldowns import Cooldowns
 from bot.app.publisher import Publisher
+from bot.files.services.fetcher import Fetcher
+from bot.files.services.keys import Keys
 from bot.league.events import timetable
 from bot.league.health import wrong_clock
 from bot.league.ladders import servers
 from bot.league.quotas import DEFAULT_QUOTAS, Quotas
 from bot.league.standings.points import SeasonPoints
+from bot.league.transfer.fetching import Downloads
 from bot.runtime.pacing import Pacer
 from bot.runtime.scheduler import Handler, Scheduler
 from bot.runtime.workers import Workers
@@ -76,6 +79,7 @@ class Bot(commands.AutoShardedBot):
         privacy_url: str | None = None,
         hosting: Hosting | None = None,
         quotas: Quotas = DEFAULT_QUOTAS,
+        fetcher: Fetcher | None = None,
     ) -> None:
         super().__init__(
             command_prefix=commands.when_mentioned,
@@ -94,6 +98,7 @@ class Bot(commands.AutoShardedBot):
         self.points = SeasonPoints(store)
         self.workers = workers
         self.quotas = quotas
+        self.downloads = Downloads(store, fetcher or Fetcher(Keys()))
         self.picture_cooldowns = Cooldowns(quotas.pictures_a_minute, "quota.pictures_too_often")
         self.task_cooldowns = Cooldowns(quotas.tasks_a_minute, "quota.tasks_too_often")
         self.publisher = Publisher(store, workers, hosting)

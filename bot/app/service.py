@@ -14,6 +14,7 @@ from bot.app import heartbeat
 from bot.app.client import Bot
 from bot.app.config import Settings
 from bot.errors import UserError
+from bot.files.services.fetcher import Fetcher
 from bot.runtime.workers import Workers
 from bot.store.sqlite.store import open_store
 
@@ -33,7 +34,12 @@ async def serve(settings: Settings) -> None:
     async with open_store(path, utcnow(), settings.puyorank_backups_kept) as store:
         with closing(Workers(path, limits=settings.limits)) as workers:
             bot = Bot(
-                store, workers, privacy_url=policy, hosting=settings.hosting, quotas=settings.quotas
+                store,
+                workers,
+                privacy_url=policy,
+                hosting=settings.hosting,
+                quotas=settings.quotas,
+                fetcher=Fetcher(settings.keys),
             )
             async with bot, heartbeat.beating(path, bot.wait_until_ready):
                 running = asyncio.create_task(_connect(bot, token))

@@ -14,6 +14,7 @@ from simcord import interactions
 
 from bot.app.client import Bot
 from bot.app.config import Hosting
+from bot.files.services.fetcher import Fetcher
 from bot.league.quotas import Quotas
 from bot.processes.executor import ProcessExecutor
 from bot.runtime.workers import Workers
@@ -75,7 +76,8 @@ class Guild:
 class Sandbox:
     """A simulated Discord with the real bot running in it, on a simulated clock.
 
-    `locale` is what every member's Discord client is set to. `quotas` apply from a restart.
+    `locale` is what every member's Discord client is set to. `quotas` and `fetcher` apply from a
+    restart. With no `fetcher` the bot has no keys, and so stays offline.
     """
 
     bot: Bot
@@ -88,6 +90,7 @@ class Sandbox:
         self.hosting = hosting
         self.locale = locale
         self.quotas = _NO_COOLDOWNS
+        self.fetcher: Fetcher | None = None
         self._workers = workers
         self._users: dict[str, simcord.UserHandle] = {}
         self._running = AsyncExitStack()
@@ -129,7 +132,12 @@ class Sandbox:
     async def _new_bot(self, now: datetime) -> Bot:
         store = await self._running.enter_async_context(open_store(self.folder / "demo.db", now))
         self.bot = Bot(
-            store, self._workers, shard_count=1, hosting=self.hosting, quotas=self.quotas
+            store,
+            self._workers,
+            shard_count=1,
+            hosting=self.hosting,
+            quotas=self.quotas,
+            fetcher=self.fetcher,
         )
         sleep = self.bot.scheduler.sleep
         # Declared to simcord, the scheduler's sleep ends by the simulated clock.

@@ -1,4 +1,4 @@
-"""/admin import, up to its preview: reading the upload, and choosing its columns."""
+"""/admin import, up to its preview: fetching or reading files, and choosing their columns."""
 
 from pathlib import PurePath
 from typing import Literal
@@ -6,9 +6,13 @@ from typing import Literal
 import discord
 from discord import app_commands
 
+from bot.errors import UserError
 from bot.files.limits import check_size
+from bot.files.services import addresses
+from bot.league import drafts
 from bot.league.ladders import ladders
 from bot.league.transfer import previewing, uploading
+from bot.league.transfer.fetching import WantedBrackets
 from bot.league.transfer.import_plan import Reading
 from bot.league.transfer.result_files import Refusal
 from bot.store.ladders.records import Ladder
@@ -25,7 +29,7 @@ from cogs.render.reply import Button, Reply, custom_id
 @open_to("admin")
 async def preview(
     interaction: Interaction,
-    file: discord.Attachment,
+    file: discord.Attachment | None = None,
     date_order: Literal["dmy", "mdy", "ymd"] | None = None,
     encoding: Text | None = None,
     ladder: LadderOption | None = None,
@@ -33,18 +37,34 @@ async def preview(
     date: Text | None = None,
     event: Text | None = None,
     columns: app_commands.Range[str, 1, 1000] | None = None,
+    url: app_commands.Range[str, 1, 4000] | None = None,
 ) -> None:
     call = Call.of(interaction)
-    sent = [file, file2] if file2 else [file]
+    sent = [each for each in (file, file2) if each]
+    if bool(sent) == bool(url):
+        raise UserError("fetching.both" if url else "fetching.neither")
     check_size(sum(each.size for each in sent))
     ladder = ladder or await call.default_ladder()
     ladders.require_active(ladder)
     await call.begin_heavy_task()
-    upload = uploading.Upload(
-        [uploading.UploadedFile(_name_of(each), await each.read()) for each in sent],
-        uploading.Options(date_order, encoding, date, event, columns),
-    )
-    await call.send(await _preview(call, ladder, upload))
+    options = uploading.Options(date_order, encoding, date, event, columns)
+    if url:
+        brackets = await call.bot.downloads.events(call.request, addresses.parse(url))
+        await call.send(await _fetch(call, ladder, WantedBrackets(ladder.id, options, brackets)))
+    else:
+        files = [uploading.UploadedFile(_name_of(each), await each.read()) for each in sent]
+        await call.send(await _preview(call, ladder, uploading.Upload(files, options)))
+
+
+@menu("bracket_event", "admin")
+async def choose_event(call: Call, draft_id: int, start: int, *picks: str) -> None:
+    """Take the event picked from a start.gg tournament's menu, which begins at event `start`."""
+    wanted = await drafts.load(call.store, call.guild.id, draft_id, WantedBrackets)
+    ladder = await call.ladder_by_id(wanted.ladder_id)
+    ladders.require_active(ladder)
+    await call.begin_heavy_task()
+    [pick] = picks
+    await call.update(await _fetch(call, ladder, wanted.choosing(start + int(pick))))
 
 
 @button("columns", "admin")
@@ -82,6 +102,14 @@ async def cancel(call: Call, upload_id: int) -> None:
     """Drop an upload, and any preview of it."""
     await uploading.cancel(call.store, call.guild.id, upload_id)
     await call.update(Reply(call.words("cancelled")))
+
+
+async def _fetch(call: Call, ladder: Ladder, wanted: WantedBrackets) -> Reply:
+    """Fetch brackets and preview them, or first ask which event of a tournament is meant."""
+    if wanted.undecided:
+        draft_id = await drafts.keep(call.store, call.request, wanted)
+        return import_preview.event_menus(wanted.undecided, draft_id, call.words)
+    return await _preview(call, ladder, await call.bot.downloads.upload(call.request, wanted))
 
 
 async def _preview(

@@ -1,17 +1,30 @@
-"""What a file would do to a ladder."""
+"""What a file would do to a ladder, and the choice of an event to fetch."""
 
 import discord
 
 from bot.files.entries import LeftOut
+from bot.files.services.addresses import Address
 from bot.league.transfer import result_files
 from bot.league.transfer.import_findings import Finding
 from bot.store.ladders.records import Ladder, Server
 from bot.text.i18n import Words
 from cogs.render import text
 from cogs.render.limits import FIELD_LENGTH
-from cogs.render.reply import AMBER, GREEN, embed
+from cogs.render.reply import (
+    AMBER,
+    GREEN,
+    MENU_OPTIONS,
+    Menu,
+    MenuOption,
+    Reply,
+    cancel_button,
+    custom_id,
+    embed,
+)
 
 _NOTICE_LENGTH = 400
+# A message has five rows, and Cancel takes one.
+_MOST_MENUS = 4
 
 
 def show(
@@ -66,6 +79,18 @@ def show(
         words("import.nothing_yet" if plan.changes_anything("shown") else "import.nothing_new"),
         AMBER if doubtful else GREEN,
     )
+
+
+def event_menus(events: list[Address], draft_id: int, words: Words) -> Reply:
+    """Ask which of a start.gg tournament's events to import."""
+    menus = []
+    for start in range(0, len(events), MENU_OPTIONS)[:_MOST_MENUS]:
+        offered = events[start : start + MENU_OPTIONS]
+        options = [MenuOption(event.name, str(index)) for index, event in enumerate(offered)]
+        handler = custom_id("bracket_event", draft_id, start)
+        menus.append(Menu(words("fetching.choose"), handler, options))
+    question = words("fetching.which", tournament=text.plain(events[0].slug))
+    return Reply(question, buttons=[cancel_button(words)], menus=menus)
 
 
 def _left_out(row: LeftOut, words: Words) -> str:

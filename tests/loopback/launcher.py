@@ -11,6 +11,7 @@ from subprocess import DEVNULL, PIPE, STDOUT
 
 import psutil
 
+from tests.loopback.bracket_sites import CHALLONGE_KEY, STARTGG_TOKEN
 from tests.loopback.server import TOKEN
 from tests.loopback.waiting import until
 
@@ -62,6 +63,8 @@ async def launched(discord, folder, *, token=TOKEN, python=sys.executable):
         cwd=folder,
         env=_environment(
             DISCORD_TOKEN=token,
+            CHALLONGE_API_KEY=CHALLONGE_KEY,
+            STARTGG_TOKEN=STARTGG_TOKEN,
             # The benchmark repeats each command as one member. The counting is still done.
             PUYORANK_PICTURES_A_MINUTE="1000000",
             PUYORANK_TASKS_A_MINUTE="1000000",
@@ -108,6 +111,6 @@ def query(folder, sql):
 
 def _environment(**settings):
     """Without the developer's own token, database or import path."""
-    theirs = ("DISCORD_", "PUYORANK_", "PYTHONPATH")
+    theirs = ("DISCORD_", "PUYORANK_", "CHALLONGE_", "STARTGG_", "PYTHONPATH")
     kept = {name: value for name, value in os.environ.items() if not name.startswith(theirs)}
     return kept | settings

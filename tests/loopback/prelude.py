@@ -8,6 +8,8 @@ from importlib.metadata import entry_points
 import discord
 import yarl
 
+from bot.files.services.connection import HOSTS
+
 HOST, PORT = "127.0.0.1", int(os.environ["LOOPBACK_PORT"])
 AHEAD = timedelta(seconds=float(os.environ["LOOPBACK_SECONDS_AHEAD"]))
 
@@ -25,6 +27,7 @@ sys.addaudithook(confine)
 discord.http.Route.BASE = f"http://{HOST}:{PORT}/api"
 discord.Asset.BASE = f"http://{HOST}:{PORT}/files"
 discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://{HOST}:{PORT}/gateway")
+HOSTS.update(dict.fromkeys(HOSTS, f"http://{HOST}:{PORT}"))
 discord.utils.utcnow = lambda: datetime.now(UTC) + AHEAD
 
 entry_points(group="console_scripts")["puyorank"].load()(prog_name="puyorank")

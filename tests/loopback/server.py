@@ -8,6 +8,7 @@ from typing import NamedTuple
 from aiohttp import web
 from discord.utils import time_snowflake
 
+from tests.loopback.bracket_sites import BracketSites
 from tests.loopback.exchange import Exchange
 from tests.loopback.gateway import Gateway
 from tests.loopback.guilds import Guild
@@ -17,6 +18,8 @@ from tests.loopback.rest import Rest, answer, refusal
 TOKEN = "made-up.loopback.token"
 # These carry an interaction's token in place of the bot's, and are outside the global rate limit.
 _WITHOUT_BOT_TOKEN = ("/api/interactions", "/api/webhooks", "/files", "/gateway")
+# Served here too, since a launched bot can reach only this port.
+_BRACKET_SITES = ("/gql/alpha", "/v1/tournaments/")
 
 
 class Request(NamedTuple):
@@ -35,6 +38,7 @@ class Discord:
         self.gateway = Gateway(self.guilds)
         self.rest = Rest(self.new_id)
         self.limits = ChannelLimits()
+        self.bracket_sites = BracketSites()
         self.requests = []
         self.refusals = []
         self._files = {}
@@ -103,6 +107,8 @@ class Discord:
 
     @web.middleware
     async def _screen(self, request, handler):
+        if request.path.startswith(_BRACKET_SITES):
+            return await self.bracket_sites.answer(request)
         if not request.path.startswith(_WITHOUT_BOT_TOKEN):
             self.requests.append(Request(request.method, request.path, time.perf_counter()))
             if request.headers.get("Authorization") != f"Bot {TOKEN}":

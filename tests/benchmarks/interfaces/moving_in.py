@@ -24,6 +24,16 @@ async def choose_columns(tour, turn):
     await tour.click(admin, preview, "button.import_shown", says="import.done_one")
 
 
+async def choose_an_event(tour, turn):
+    admin = tour.away.member("admin")
+    for event in ("tsu", "fever"):
+        tour.bracket_sites.add_startgg("open", event)
+    question = await tour.slash(admin, "admin import", note="url", url="start.gg/tournament/open")
+    [menu] = question.menus
+    preview = await tour.time("[menu] bracket_event", admin.pick(question, menu, "0"))
+    await tour.click(admin, preview, "button.cancel", says="cancelled")
+
+
 async def join_similar(tour, turn):
     admin = tour.away.member("admin")
     preview = await outcome(await admin.slash("admin import", file=_SIMILAR_NAMES))
@@ -63,4 +73,11 @@ async def tie_names(tour, turn):
 
 
 # Each stop, and how many times it is made.
-STOPS = {choose_columns: 1, join_similar: 1, close_the_season: 1, approve_claims: 1, tie_names: 1}
+STOPS = {
+    choose_columns: 1,
+    choose_an_event: 1,
+    join_similar: 1,
+    close_the_season: 1,
+    approve_claims: 1,
+    tie_names: 1,
+}

@@ -2,11 +2,12 @@
 
 from typing import NamedTuple
 
-from tests.benchmarks.interfaces import footprint, neighbours, rate_limits
+from tests.benchmarks.interfaces import bracket_addresses, footprint, neighbours, rate_limits
 from tests.benchmarks.interfaces.meters import print_heading
 
 ROWS = {
     "writer": neighbours.writer,
+    "address": bracket_addresses.large_event,
     "export": neighbours.export,
     "career": neighbours.career,
     "cards": neighbours.cards,

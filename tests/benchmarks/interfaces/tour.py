@@ -34,6 +34,7 @@ class Tour(Stopwatch):
         self.admin = self.home.member("admin")
         self.busiest = self.home.member(history.players[0])
         self._newcomers = count()
+        self.bracket_sites = discord.bracket_sites
 
     def regulars(self, number):
         return [self.home.member(name) for name in random.sample(self.history.players, number)]

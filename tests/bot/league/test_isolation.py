@@ -12,6 +12,7 @@ from bot.demo.commands import registered
 from bot.demo.screen import buttons, menus
 from tests.club import SAMPLES
 from tests.cogs.core.test_platform import add_hidden_channel
+from tests.loopback.bracket_sites import bracket_sites
 
 SECRET = "secret"
 TAKE_FORMS = {
@@ -75,8 +76,19 @@ async def fill(club, tmp_path):
     await use_phases(do)
     await use_events(do)
     await use_names(club, do)
+    await use_addresses(club, do)
     await do("admin", f"/admin import {file}", "click Choose columns")
     return seen
+
+
+async def use_addresses(club, do):
+    async with bracket_sites() as sites:
+        await club.fetch_with(sites.fetcher())
+        for event in ("secreta", "secretb"):
+            sites.add_startgg("secretopen", event)
+        urls = f"{sites.add_challonge('secretcup')} start.gg/tournament/secretopen"
+        await do("admin", f'/admin import url:"{urls}"', "choose Secreta")
+    await club.fetch_with(None)
 
 
 async def use_names(club, do):
