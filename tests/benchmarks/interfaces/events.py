@@ -1,9 +1,13 @@
 """The tour's last part: leagues and brackets, up to the largest that there can be."""
 
 import re
+import sqlite3
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
 
 from ratings.events.styles.double import MOST_ENTRANTS
-from tests.benchmarks.interfaces.meters import outcome
+from tests.benchmarks.interfaces.meters import outcome, posted
+from tests.loopback.launcher import DATABASE
 from tests.loopback.waiting import until
 
 _LARGEST = f"({MOST_ENTRANTS} entrants)"
@@ -18,7 +22,7 @@ async def small_league(tour, turn):
     admin = tour.admin
     post, (one, two, three, four) = await _sign_up(tour, f"League {turn}", "league", 4)
     await tour.click(four, post, "button.leave_event", says="event.left")
-    await tour.slash(admin, "event add", player=four.name, says="event.added")
+    await tour.slash(admin, "event add", player=four.name, says="event.added.in")
     preview = await tour.slash(admin, "event start")
     form = await tour.click(admin, preview, "button.move_seed")
     preview = await tour.time("(form) seed_move", admin.submit(form, "4 1", preview))
@@ -39,8 +43,7 @@ async def corrected_bracket(tour, turn):
     """A semi-final is taken back after the final has been played."""
     admin, seen = tour.admin, len(tour.home.posts)
     _, (one, two, _) = await _sign_up(tour, f"Cup {turn}", "single", 3)
-    preview = await outcome(await admin.slash("event start"))
-    await tour.click(admin, preview, "button.start", says="event.started")
+    await _start(tour)
     call = await until(lambda: next((p for p in tour.home.posts[seen:] if two.id in p.pinged), 0))
     form = await tour.click(two, call, "button.report_score")
     receipt = await tour.time("(form) fixture_score", two.submit(form, "2-1", call))
@@ -51,6 +54,66 @@ async def corrected_bracket(tour, turn):
     question = await tour.click(admin, shown, "button.review")
     await tour.click(admin, question, "button.keep_bracket", says="event.kept")
     await tour.slash(admin, "event attach", match=number)
+
+
+async def late_night(tour, turn):
+    """A weekly cup whose start the bot missed is begun by staff, and then called off."""
+    admin, home, seen = tour.admin, tour.home, len(tour.home.posts)
+    name, start = f"Night {turn}", f"{datetime.now(UTC) + timedelta(days=2):%Y-%m-%d %H:%M}"
+    _, players = await _sign_up(tour, name, "single", 4, start=start)
+    with closing(sqlite3.connect(tour.folder / DATABASE)) as database, database:
+        database.execute("UPDATE events SET starts_at = 1 WHERE name = ?", [name])
+    await tour.slash(admin, "event edit", rules="Be on time.")
+    missed = await posted(home, "button.check_in_again", seen)
+    await tour.click(admin, missed, "button.check_in_again", says="event.check_in_reopened")
+    check_in = await posted(home, "button.check_in", seen)
+    for player in players:
+        await tour.click(player, check_in, "button.check_in", says="event.checked_in")
+    await tour.slash(admin, "event edit", repeat="weekly")
+    await _start(tour)
+    one, _, _, four = players
+    call = await outcome(
+        await one.click(await outcome(await one.slash("event show")), "My matches")
+    )
+    await tour.click(one, call, "button.rules")
+    await tour.click(one, call, "button.opponent_absent", says="event.absence_pinged")
+    ping = await posted(home, "button.here", seen)
+    await tour.click(four, ping, "button.here", says="event.you_are_here")
+    shown = await outcome(await four.slash("event show"))
+    question = await tour.click(four, shown, "button.withdraw")
+    await tour.click(four, question, "button.withdraw_now", says="event.withdrew")
+    cancelled = await tour.click(admin, missed, "button.call_off")
+    await tour.click(admin, cancelled, "button.stop_repeating", says="event.repeats_no_more")
+
+
+async def tied_league(tour, turn):
+    """Three players beat one another in a circle, for two places in the cut."""
+    admin, seen = tour.admin, len(tour.home.posts)
+    _, (one, two, three) = await _sign_up(tour, f"Circle {turn}", "league", 3, cut=2)
+    await tour.click(admin, await _start(tour), "button.undo_start", says="event.start_undone")
+    await _start(tour)
+    for winner, loser in ((one, two), (two, three), (three, one)):
+        await outcome(await winner.slash("report", opponent=loser, score="2-1"))
+    tie = await until(lambda: next((p for p in tour.home.posts[seen:] if one.name in p.buttons), 0))
+    await tour.time("[a player] event_tie", admin.click(tie, one.name))
+    await outcome(await admin.slash("event cancel"))
+
+
+async def divisions(tour, turn):
+    """Staff enter the only result of a season, and open the next."""
+    admin, seen = tour.admin, len(tour.home.posts)
+    _, (one, _) = await _sign_up(tour, f"Season {turn} divisions", "divisions", 2)
+    await _start(tour)
+    call = await outcome(
+        await one.click(await outcome(await one.slash("event show")), "My matches")
+    )
+    form = await tour.click(admin, call, "button.report_score")
+    await tour.time("(form) fixture_entry", admin.submit(form, "2-1", call))
+    shown = await outcome(await admin.slash("event show"))
+    await tour.click(admin, shown, "button.next_edition", says="event.next_opened")
+    question = await posted(tour.home, "button.stay", seen)
+    await tour.click(one, question, "button.stay", says="event.you_stay")
+    await outcome(await admin.slash("event cancel"))
 
 
 async def look_back(tour, turn):
@@ -79,12 +142,33 @@ async def largest_bracket(tour, turn):
     await outcome(await admin.slash("event cancel"))
 
 
+async def largest_swiss(tour, turn):
+    await _show_largest(tour, "Swiss", "swiss", cut=16)
+
+
+async def largest_groups(tour, turn):
+    await _show_largest(tour, "Groups", "league", groups=32, cut=64)
+
+
+async def _show_largest(tour, name, style, **terms):
+    """A result before each look, so that the title chances are worked out afresh."""
+    _, players = await _sign_up(tour, name, style, MOST_ENTRANTS, **terms)
+    await _start(tour)
+    for player in players[:8]:
+        shown = await tour.slash(player, "event show", note=f"({name}, {MOST_ENTRANTS} entrants)")
+        assert shown.files
+        own = await outcome(await player.click(shown, "My matches"))
+        fixture = next(it for it in own.buttons.values() if it.startswith("fixture_form:"))
+        form = await outcome(await player.press(own, fixture))
+        await outcome(await player.submit(form, "2-1", own))
+    await outcome(await tour.admin.slash("event cancel"))
+
+
 async def event_history(tour, turn):
     """Enough matches in one event to fill more than a page."""
     admin, name = tour.admin, "Long league"
     _, (player, *others) = await _sign_up(tour, name, "league", 16)
-    preview = await outcome(await admin.slash("event start"))
-    await tour.click(admin, preview, "button.start", says="event.started")
+    await _start(tour)
     for other in others:
         await outcome(await player.slash("report", opponent=other, score="2-1"))
     history = await tour.slash(player, "history", event=name, note="(one event)")
@@ -92,12 +176,17 @@ async def event_history(tour, turn):
     await outcome(await admin.slash("event cancel"))
 
 
-async def _sign_up(tour, name, style, entrants):
-    post = await tour.slash(tour.admin, "event create", name=name, style=style)
+async def _sign_up(tour, name, style, entrants, **terms):
+    post = await tour.slash(tour.admin, "event create", name=name, style=style, **terms)
     players = [tour.newcomer() for _ in range(entrants)]
     for player in players:
         await tour.click(player, post, "button.join", says="event.joined")
     return post, players
+
+
+async def _start(tour):
+    preview = await outcome(await tour.admin.slash("event start"))
+    return await tour.click(tour.admin, preview, "button.start", says="event.started")
 
 
 # Each stop, and how many times it is made.
@@ -105,7 +194,12 @@ STOPS = {
     seed: 20,
     small_league: 6,
     corrected_bracket: 6,
+    late_night: 2,
+    tied_league: 2,
+    divisions: 2,
     look_back: 20,
     event_history: 1,
     largest_bracket: 1,
+    largest_swiss: 1,
+    largest_groups: 1,
 }

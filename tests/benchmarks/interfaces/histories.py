@@ -53,7 +53,7 @@ class History:
         with self.copied() as folder:
             async with Discord(_SERVERS) as discord, running(discord, folder) as bot:
                 await until(lambda: query(folder, "SELECT 1 FROM world_tables, forecasts"))
-                yield discord, bot
+                yield discord, bot, folder
 
 
 @asynccontextmanager
@@ -111,6 +111,7 @@ def as_csv(matches):
     writer = csv.writer(stream)
     writer.writerow(["date", "player1", "player2", "score1", "score2", "format"])
     writer.writerows(
-        (f"{at:%Y-%m-%d %H:%M:%S}", *result, f"ft{first_to}") for at, *result, first_to in matches
+        (f"{at:%Y-%m-%d %H:%M:%S}", one, two, score1, score2, f"ft{first_to}")
+        for at, one, two, score1, score2, first_to, *_ in matches
     )
     return stream.getvalue().encode()

@@ -9,6 +9,7 @@ from contextlib import asynccontextmanager, suppress
 import psutil
 
 from bot.text.i18n import catalogue
+from tests.loopback.waiting import until
 
 # The buttons that agree to a warning.
 _AGREEMENTS = ("button.go_ahead", "button.count_once")
@@ -36,6 +37,7 @@ class Stopwatch:
 
     async def click(self, member, message, label_key, *, says=None, note="", **values):
         label = catalogue("en")[label_key].format(**values)
+        assert label in message.buttons, f"No {label} among {[*message.buttons]} on {message.text}"
         custom_id = message.buttons[label]
         name = f"[{label}] {custom_id.partition(':')[0]} {note}".strip()
         return await self.time(name, member.press(message, custom_id), says)
@@ -65,6 +67,12 @@ async def outcome(exchange, says=None):
     answered = _says(reply, says) if says else reply.files or any(map(reply.payload.get, parts))
     assert answered, f"{exchange.payload['data']} was answered with {reply.text}"
     return reply
+
+
+async def posted(guild, label_key, seen=0):
+    """The first of the bot's posts, after those `seen`, that has this button."""
+    label = catalogue("en")[label_key]
+    return await until(lambda: next((it for it in guild.posts[seen:] if label in it.buttons), None))
 
 
 def _says(reply, keys):

@@ -1,7 +1,6 @@
 """The tour's second half: what staff do, much of it to the whole history."""
 
-from tests.benchmarks.interfaces.meters import outcome
-from tests.loopback.waiting import until
+from tests.benchmarks.interfaces.meters import outcome, posted
 
 ANY_ADVICE = "rules.too_little rules.keep rules.recommended"
 # A million matches do not fit in an attachment, which is found out only after the work.
@@ -93,6 +92,8 @@ async def publish(tour, turn):
     admin = tour.away.member("admin")
     question = await tour.slash(admin, "admin site")
     published = await tour.click(admin, question, "button.agree_to_publish")
+    invitation = await posted(tour.away, "button.show_my_name")
+    await tour.click(admin, invitation, "button.show_my_name", says="publishing.you_are.named")
     await tour.click(admin, published, "button.site_zip")
     await tour.click(admin, published, "button.site_off", says="publishing.off_unhosted")
 
@@ -116,7 +117,9 @@ async def import_claim_and_undo(tour, turn):
     done = await tour.click(admin, preview, "button.import_shown", says="import.done")
     claimant = tour.away.member("claimant")
     await tour.slash(claimant, "claim", name=tour.history.players[0], says="claim.asked")
-    await tour.click(admin, await _alert(tour.away), "button.approve", says="merge.done")
+    await tour.click(
+        admin, await posted(tour.away, "button.approve"), "button.approve", says="merge.done"
+    )
     question = await tour.click(admin, done, "button.undo_import")
     await tour.click(admin, question, "button.remove_matches", says="import.undone")
 
@@ -128,7 +131,9 @@ async def link(tour, turn):
     code = offer.content.split("`")[1].split()[-1]
     question = await tour.slash(guest, "admin link join", code=code)
     await tour.click(guest, question, "button.agree", says="link.applied")
-    await tour.click(host, await _alert(tour.home), "button.approve", says="link.approved")
+    await tour.click(
+        host, await posted(tour.home, "button.approve"), "button.approve", says="link.approved"
+    )
     if turn % 2:
         await tour.slash(guest, "admin link leave", says="link.left")
     else:
@@ -180,10 +185,6 @@ async def vouch(tour, turn):
         admin, "admin roles", role=home.role, threshold=5500, note="(asks first)"
     )
     await tour.click(admin, question, "button.vouch")
-
-
-async def _alert(guild):
-    return await until(lambda: next((p for p in guild.posts if "Approve" in p.buttons), None))
 
 
 # Each stop, and how many times it is made.

@@ -55,7 +55,7 @@ class Bystanders:
 
 
 async def measure(history):
-    async with history.served() as (discord, _):
+    async with history.served() as (discord, _, _):
         tour = Tour(discord, history)
         others = Bystanders(tour.spare)
         await others.report()

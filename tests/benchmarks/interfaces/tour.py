@@ -27,9 +27,9 @@ _FORM_HANDLERS = {
 
 
 class Tour(Stopwatch):
-    def __init__(self, discord, history):
+    def __init__(self, discord, history, folder):
         super().__init__()
-        self.history = history
+        self.history, self.folder = history, folder
         self.home, self.away, self.spare = discord.guilds
         self.admin = self.home.member("admin")
         self.busiest = self.home.member(history.players[0])
@@ -44,8 +44,8 @@ class Tour(Stopwatch):
 
 
 async def measure(history):
-    async with history.served() as (discord, bot):
-        tour, idle = Tour(discord, history), megabytes(bot.process.pid)
+    async with history.served() as (discord, bot, folder):
+        tour, idle = Tour(discord, history, folder), megabytes(bot.process.pid)
         print_heading("Interaction", "Runs", "Median ms", "p99 ms")
         await _take(tour, players.STOPS)
         async with watching_memory() as memory:
@@ -56,7 +56,7 @@ async def measure(history):
             f"\nThe bot's process: {idle:.0f} MB idle, {megabytes(bot.process.pid):.0f} MB after"
             f" the tour. Peak with its workers: {max(memory):.0f} MB."
         )
-    missed = await _offered(discord) - _used(discord)
+    missed = await _offered(discord) - _used(discord, tour.admin)
     assert not missed, f"The benchmark does not use {sorted(missed)}"
 
 
@@ -75,20 +75,25 @@ async def _offered(discord):
     return {*_paths(discord.rest.commands), *bot.components}
 
 
-def _used(discord):
+def _used(discord, admin):
     sent = [each.payload for each in discord.rest.exchanges.values()]
     commands = [each["data"] for each in sent if each["type"] == 2]
-    pressed = {int(it["id"]): it["data"].get("custom_id") or it["data"]["name"] for it in sent}
-    names = {_handler(pressed[int(it["id"])], pressed) for it in sent if "custom_id" in it["data"]}
+    by_id = {int(it["id"]): it for it in sent}
+    names = {_handler(it, by_id, admin) for it in sent if "custom_id" in it["data"]}
     return {*_paths(commands), *names}
 
 
-def _handler(custom_id, pressed):
-    name, _, arguments = custom_id.partition(":")
+def _handler(interaction, by_id, admin):
+    data = interaction["data"]
+    name, _, arguments = (data.get("custom_id") or data["name"]).partition(":")
     if name != "form":
         return name
     [opened_by] = json.loads(arguments)
-    return _FORM_HANDLERS[_handler(pressed[opened_by], pressed)]
+    opener = _handler(by_id[opened_by], by_id, admin)
+    # The admin plays in no event, so any score that they enter is for two others.
+    if opener == "fixture_form" and int(interaction["member"]["user"]["id"]) == admin.id:
+        return "fixture_entry"
+    return _FORM_HANDLERS[opener]
 
 
 def _paths(commands, prefix="/"):
