@@ -116,6 +116,21 @@ async def divisions(tour, turn):
     await outcome(await admin.slash("event cancel"))
 
 
+async def shared_fixture(tour, turn):
+    """A pair are due in two events, so staff are asked which one their result is for."""
+    admin, one, two = tour.admin, tour.newcomer(), tour.newcomer()
+    for name in ("East", "West"):
+        post = await outcome(await admin.slash("event create", name=name, style="single"))
+        for player in (one, two):
+            await tour.click(player, post, "button.join", says="event.joined")
+        await _start(tour)
+    entry = await admin.slash("mod report", player=one.name, opponent=two.name, score="2-1")
+    question = await entry.reply(lambda reply: reply.private)
+    fixture, _ = question.buttons
+    await tour.time("[a fixture] attach", admin.click(question, fixture), "event.attached")
+    await outcome(await admin.slash("event cancel"))
+
+
 async def look_back(tour, turn):
     player = tour.busiest
     await tour.click(player, await tour.slash(player, "event list"), "button.next")
@@ -197,6 +212,7 @@ STOPS = {
     late_night: 2,
     tied_league: 2,
     divisions: 2,
+    shared_fixture: 1,
     look_back: 20,
     event_history: 1,
     largest_bracket: 1,
