@@ -1,6 +1,7 @@
 """An event's phases and fixtures."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from bot.store.sqlite.db import Db, columns
@@ -51,6 +52,8 @@ async def remove(db: Db, event_id: int) -> None:
         await db.run(f"DELETE FROM {table} WHERE event_id = ?", event_id)
 
 
+# Every report reads its event's whole draw, whose rows seldom change.
+@lru_cache(maxsize=4096)
 def _read(*row: Any) -> Fixture:
     number, phase, section, in_round, rounds_left, *sources, format = row
     one, two = Source._make(sources[:3]), Source._make(sources[3:])
