@@ -7,7 +7,7 @@ from bot.charts import lettering
 from bot.charts.canvas import MARGIN, RIGHT, TEXT_SIZE, TITLE_HEIGHT, Area, Canvas, Point
 from bot.charts.palette import Colour
 from bot.charts.place_marks import MARK_WIDTH, draw_mark
-from ratings.events.progress import Mark
+from ratings.events.placings import Mark
 
 PLAYERS_DOWN = 9
 

@@ -2,7 +2,7 @@
 
 from bot.charts.canvas import Canvas, Point
 from bot.charts.palette import Colour
-from ratings.events.progress import Mark
+from ratings.events.placings import Mark
 
 MARK_WIDTH = 24
 

@@ -2,11 +2,14 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from ratings.events.draw import Phase
 from ratings.events.meetings import Meeting, Status
 from ratings.systems import shared_ranks
+
+# What a place in a table leads to: another division, or a cut.
+Mark = Literal["up", "down", "through"]
 
 
 class Placing(NamedTuple):

@@ -4,16 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
 
 from ratings.events import divisions
 from ratings.events.draw import Draw, Fixture, Section, Source
 from ratings.events.meetings import NOBODY, UNKNOWN, Meeting, Outcome, PhaseState, Status, meet
-from ratings.events.placings import Placing, overall
+from ratings.events.placings import Mark, Placing, overall
 from ratings.events.qualifying import Qualifiers, qualifiers
 from ratings.events.styles import STYLES
-
-Mark = Literal["up", "down", "through"]
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,7 @@ from bot.charts.cross_table import Cell, TableRow, opponents_across
 from bot.charts.swiss_table import SwissRow
 from bot.text.i18n import Words
 from ratings.events.meetings import Meeting, PhaseState
-from ratings.events.placings import Placing, Tally
-from ratings.events.progress import Mark
+from ratings.events.placings import Mark, Placing, Tally
 from ratings.events.styles import league
 
 

@@ -267,3 +267,13 @@ ALTER TABLE participants ADD COLUMN dropped_late FLAG INTEGER NOT NULL DEFAULT 0
 -- How a season's placings become points, and the events that give none.
 ALTER TABLE seasons ADD COLUMN points_rule SCORING TEXT NOT NULL DEFAULT '{}';
 ALTER TABLE events ADD COLUMN left_out FLAG INTEGER NOT NULL DEFAULT 0;
+
+-- start.gg asks to be credited wherever its data is shown.
+ALTER TABLE imports ADD COLUMN from_startgg INTEGER NOT NULL DEFAULT 0;
+
+-- A server's requests to Challonge in the last month (UTC, as 2027-01) in which it made any.
+CREATE TABLE challonge_requests (
+    server_id INTEGER PRIMARY KEY REFERENCES servers ON DELETE CASCADE,
+    month TEXT NOT NULL,
+    requests INTEGER NOT NULL
+);
