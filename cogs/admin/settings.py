@@ -21,6 +21,7 @@ from cogs.core.options import Text, ZoneOption
 from cogs.core.responder import Interaction
 from cogs.render import fields, text
 from cogs.render.reply import AMBER, GREEN, Reply, embed
+from ratings.systems import System
 
 Day = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 
@@ -41,7 +42,8 @@ async def configure(
     staff_role: discord.Role | None = None,
     log_channel: discord.TextChannel | None = None,
     idle_days: Range[int, 0, 3650] | None = None,
-    clear: Literal["channel", "staff_role", "log_channel"] | None = None,
+    rating: System | None = None,
+    clear: Literal["channel", "staff_role", "log_channel", "rating"] | None = None,
 ) -> None:
     call = Call.of(interaction)
     if staff_role and staff_role.is_default():
@@ -57,6 +59,7 @@ async def configure(
         "staff_role": staff_role and staff_role.id,
         "log_channel": log_channel and log_channel.id,
         "idle_days": idle_days,
+        "rating": rating,
     }
     changes: dict[str, object] = {}
     if clear:

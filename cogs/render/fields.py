@@ -25,6 +25,8 @@ def value(field: str, stored: Any, server: Server, words: Words) -> str:
             return words(f"choices.{DAYS[stored]}")
         case "language" | "confirmation" | "multiplier":
             return words(f"choices.{stored}")
+        case "rating":
+            return words(f"system.{stored}")
         case "winner_may_lose":
             return words("value.yes" if stored else "value.no")
         case "idle_days":

@@ -118,6 +118,24 @@ async def world_view(db: Db, ladder: Ladder, linked: bool = False) -> WorldView:
     return WorldView(pool_id=ladder.pool_id, hidden=hidden)
 
 
+async def idle_in_world(db: Db, server: Server, view: WorldView, now: datetime) -> frozenset[int]:
+    """Find who is left off a World board for having no match in the server's `idle_days`.
+
+    A match in any season counts and, on a linked board, a match on any of its ladders.
+    """
+    if not server.idle_days:
+        return frozenset()
+    since = now - timedelta(days=server.idle_days)
+    if view.pool_id:
+        return await pool_rows.idle(db, view.pool_id, since) - view.hidden
+    return await standings.idle_on_ladder(db, view.ladder_id, since) - view.hidden
+
+
+async def without_idle(db: Db, server: Server, view: WorldView, now: datetime) -> WorldView:
+    """Leave the idle off a World board. Their ranks go to those below, and no rating changes."""
+    return view._replace(hidden=view.hidden | await idle_in_world(db, server, view, now))
+
+
 async def linked_people(db: Db, view: WorldView, ids: list[int]) -> dict[int, Player]:
     """Fetch players of linked servers, with only the shared details and namesakes marked."""
     people = {

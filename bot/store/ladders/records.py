@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo
 
 from bot.notes import Note
 from ratings.park import Rules
+from ratings.systems import System
 
 FIRST_LADDER = "Main"
 
@@ -32,11 +33,17 @@ class Server:
     left_at: datetime | None
     commands_only_at: datetime | None
     guessed_language: str | None = None
+    rating: System | None = None
 
     @property
     def zone(self) -> ZoneInfo:
         """Load the server's time zone."""
         return ZoneInfo(self.timezone)
+
+    @property
+    def leading(self) -> System:
+        """Give the rating that a leaderboard or a card shows unless asked for another."""
+        return self.rating or "park"
 
     def day_of(self, moment: datetime) -> date:
         """Give the date of `moment` in the server's time zone."""

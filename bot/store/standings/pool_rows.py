@@ -1,6 +1,7 @@
 """Looking up players, aliases and shared names in the World Ranking of linked servers."""
 
 from collections.abc import Iterable, Mapping
+from datetime import datetime
 from typing import NamedTuple
 
 from bot.store.sqlite.db import Db
@@ -88,3 +89,18 @@ async def search(db: Db, view: WorldView, server_id: int, text: str, limit: int)
 async def beginning(db: Db, view: WorldView, key: str) -> list[int]:
     """List the players whose name is a prefix of `key`."""
     return await db.values(f"{_ROWS} AND instr(?3, p.name_key) = 1", view.pool_id, view.hidden, key)
+
+
+async def idle(db: Db, pool_id: int, since: datetime) -> frozenset[int]:
+    """Find those in a pool's World table with no match since `since` on any of its ladders."""
+    sql = f"""
+        WITH active AS MATERIALIZED (
+            SELECT player_id AS id FROM standings WHERE last_played >= ?2 AND season_id IN (
+                SELECT seasons.id FROM seasons JOIN links USING (ladder_id) WHERE pool_id = ?1))
+        SELECT player_id FROM world_rows WHERE table_id = {_TABLE}
+        EXCEPT SELECT id FROM active
+        EXCEPT SELECT listed_as FROM world_aliases WHERE table_id = {_TABLE} AND player_id IN active
+        EXCEPT SELECT id FROM players WHERE server_id IN {_SERVERS}
+            AND user_id IN (SELECT user_id FROM players WHERE id IN active)
+    """
+    return frozenset(await db.values(sql, pool_id, since))

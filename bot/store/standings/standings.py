@@ -130,3 +130,13 @@ async def last_played(db: Db, ladder_id: int, player_ids: set[int]) -> dict[int,
         GROUP BY player_id
     """
     return dict(await db.run(sql, ladder_id, player_ids))
+
+
+async def idle_on_ladder(db: Db, ladder_id: int | None, since: datetime) -> frozenset[int]:
+    """Find a ladder's players whose last match, in any season, was before `since`."""
+    sql = """
+        SELECT player_id FROM standings
+        WHERE season_id IN (SELECT id FROM seasons WHERE ladder_id = ?)
+        GROUP BY player_id HAVING max(last_played) < ?
+    """
+    return frozenset(await db.values(sql, ladder_id, since))
