@@ -63,7 +63,7 @@ async def digest_if_same_length(
 ) -> str | None:
     """Hash a ladder's matches, unless their number already shows that its forecast is behind."""
     learnt = await forecasts.find(db, ladder_id)
-    return _digest(matches) if learnt and learnt.matches == len(matches) else None
+    return digest_of(matches) if learnt and learnt.matches == len(matches) else None
 
 
 async def schedule(db: Db, ladder: Ladder, digest: str | None, now: datetime) -> None:
@@ -105,11 +105,11 @@ async def _learn(db: Db, ladder_id: int) -> tuple[Learnt | None, Learnt, list[Pa
     """Compute a forecast. Returns the stored summary, the new one, and any changed strengths."""
     matches = await timeline.results(db, ladder_id)
     before, rewrites = await forecasts.find(db, ladder_id), await ladders.rewrites(db, ladder_id)
-    digest = _digest(matches)
+    digest = digest_of(matches)
     if before and before.digest == digest:
         return before, before._replace(rewrites=rewrites), None
     fitted = matches[: _length_to_fit(len(matches))]
-    fitted_digest = _digest(fitted)
+    fitted_digest = digest_of(fitted)
     still_fits = before and before.fitted_digest == fitted_digest
     constants = before.constants if before and still_fits else fit_constants(fitted)
     latest = islice(learn_strengths(matches, constants).items(), _MOST_PLAYERS_KEPT)
@@ -123,7 +123,8 @@ def _length_to_fit(matches: int) -> int:
     return math.floor(_REFIT_AFTER_GROWING_BY**steps)
 
 
-def _digest(matches: Sequence[Match[int]]) -> str:
+def digest_of(matches: Sequence[Match[int]]) -> str:
+    """Hash some matches, to tell later whether they have changed."""
     digest = sha256()
     for played_at, *result in matches:
         digest.update(f"{played_at.timestamp()}{result}".encode())

@@ -1,14 +1,17 @@
 """Keeping World Ranking tables current: computed in the worker, swapped in whole."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, time, timedelta
+from operator import attrgetter
+from typing import NamedTuple
 
 from bot.league.standings import forecasting, pooling
 from bot.runtime.workers import Workers
 from bot.store.jobs import jobs
 from bot.store.jobs.records import Task
-from bot.store.ladders import ladders, links
-from bot.store.ladders.records import Ladder
+from bot.store.ladders import ladders, links, seasons
+from bot.store.ladders.records import Ladder, Season
 from bot.store.matches import timeline
 from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import Store
@@ -26,6 +29,12 @@ _WEEK = timedelta(days=7)
 _PAST_ROWS = 50_000
 # Or this many for each match beyond one a player: those who played once have no trend to chart.
 _PAST_ROWS_A_MATCH = 4
+
+
+class _SeasonTable(NamedTuple):
+    season: Season
+    rows: list[WorldRow]
+    digest: str | None
 
 
 async def mark_changed(db: Db, ladder: Ladder, since: datetime, now: datetime) -> None:
@@ -51,10 +60,11 @@ async def reset_pool(db: Db, pool_id: int, now: datetime) -> None:
 
 
 async def rebuild(store: Store, workers: Workers, ladder_id: int, now: datetime) -> datetime | None:
-    """Rebuild a ladder's table, and return when it is next due, as its matches age."""
-    rows, digest = await workers.read(_table_and_digest, ladder_id, now)
+    """Rebuild a ladder's table and its seasons', and return when next due, as its matches age."""
+    rows, by_season, digest = await workers.read(_tables_and_digest, ladder_id, now)
     async with store.write() as db:
-        await _swap(db, Owner(ladder_id), rows, now)
+        if await _swap(db, Owner(ladder_id), rows, now):
+            await _swap_seasons(db, ladder_id, by_season, now)
         ladder = await ladders.get(db, ladder_id)
         await jobs.schedule(db, Task.BACKFILL, ladder_id, ladder.server_id, now + REBUILD_DELAY)
         await forecasting.schedule(db, ladder, digest, now)
@@ -144,25 +154,43 @@ async def _pool_table(
     db: Db, pool_id: int, as_of: datetime
 ) -> tuple[list[links.PoolMember], list[WorldRow], dict[int, int]]:
     matches, aliases = await pooling.history(db, pool_id)
-    return await links.of_pool(db, pool_id), table(_none_later_than(as_of, matches), as_of), aliases
+    return await links.of_pool(db, pool_id), table_of_all(matches, as_of), aliases
 
 
 async def current_table(db: Db, ladder_id: int, now: datetime) -> list[WorldRow]:
     """Rank a ladder with all its matches. Run it in the worker."""
-    return table(_none_later_than(now, await timeline.results(db, ladder_id)), now)
+    return table_of_all(await timeline.results(db, ladder_id), now)
 
 
-async def _table_and_digest(
+async def _tables_and_digest(
     db: Db, ladder_id: int, now: datetime
-) -> tuple[list[WorldRow], str | None]:
+) -> tuple[list[WorldRow], list[_SeasonTable], str | None]:
     matches = await timeline.results(db, ladder_id)
     digest = await forecasting.digest_if_same_length(db, ladder_id, matches)
-    return table(_none_later_than(now, matches), now), digest
+    return table_of_all(matches, now), await _season_tables(db, ladder_id, matches, now), digest
 
 
-def _none_later_than(now: datetime, matches: list[Match[int]]) -> list[Match[int]]:
-    """Treat matches that a wrong clock dated in the future as played `now`."""
-    return [match if match.played_at <= now else match._replace(played_at=now) for match in matches]
+async def _season_tables(
+    db: Db, ladder_id: int, matches: list[Match[int]], now: datetime
+) -> list[_SeasonTable]:
+    """Rank the open season, and each closed one whose matches or close have changed."""
+    stored = await world_tables.season_digests(db, ladder_id)
+    tables = []
+    for season in await seasons.of_ladder(db, ladder_id):
+        if season.is_only:
+            continue
+        first = bisect_left(matches, season.started_at, key=attrgetter("played_at"))
+        end = bisect_left(matches, season.ended_at, key=attrgetter("played_at"))
+        own, as_of = matches[first:end], season.ranked_at(now)
+        digest = f"{as_of.timestamp()} {forecasting.digest_of(own)}" if season.closed else None
+        if not digest or digest != stored.get(season.id):
+            tables.append(_SeasonTable(season, table_of_all(own, as_of), digest))
+    return tables
+
+
+def table_of_all(matches: Sequence[Match[int]], now: datetime) -> list[WorldRow]:
+    """Rank some matches, treating any that a wrong clock dated in the future as played `now`."""
+    return table([it if it.played_at <= now else it._replace(played_at=now) for it in matches], now)
 
 
 def table(matches: Sequence[Match[int]], as_of: datetime) -> list[WorldRow]:
@@ -193,3 +221,18 @@ async def _swap(db: Db, owner: Owner, rows: list[WorldRow], as_of: datetime) -> 
     await world_tables.drop_current(db, owner)
     await world_tables.add(db, owner, as_of, rows, past=False)
     return True
+
+
+async def _swap_seasons(db: Db, ladder_id: int, tables: list[_SeasonTable], now: datetime) -> None:
+    """Store seasons' newly computed tables, except those of seasons removed meanwhile."""
+    known = await seasons.of_ladder(db, ladder_id)
+    if known[0].is_only:
+        await world_tables.drop_current(db, Owner(ladder_id, season_id=known[0].id))
+        return
+    ids = {season.id for season in known}
+    for season, rows, digest in tables:
+        if season.id in ids:
+            owner = Owner(ladder_id, season_id=season.id)
+            await world_tables.drop_current(db, owner)
+            as_of = season.ranked_at(now)
+            await world_tables.add(db, owner, as_of, rows, past=False, digest=digest)

@@ -127,6 +127,15 @@ class Season:
         """Tell whether a match played at `moment` belongs to this season."""
         return self.started_at <= moment < self.ended_at
 
+    def ranked_at(self, now: datetime) -> datetime:
+        """Give the instant that the season's boards stand at: its close, or else `now`."""
+        return min(now, self.ended_at)
+
+    @property
+    def is_only(self) -> bool:
+        """Tell whether this is the ladder's one season, which holds its whole history."""
+        return self.number == 1 and not self.closed
+
     @property
     def label(self) -> str | Note:
         """Name the season for a message, by its number if it has no name."""

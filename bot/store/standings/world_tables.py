@@ -8,12 +8,12 @@ from typing import NamedTuple
 from bot.store.sqlite.db import Db
 from bot.store.standings.records import WorldRow
 
-_OWNED = "ladder_id IS ?1 AND pool_id IS ?2"
+_OWNED = "ladder_id IS ?1 AND pool_id IS ?2 AND season_id IS ?3"
 # Each read finds the current table itself, so that none can fall between two tables.
 _CURRENT = f"table_id = (SELECT id FROM world_tables WHERE {_OWNED} AND past = 0)"
-_HIDDEN = "IN (SELECT value FROM json_each(?3))"
+_HIDDEN = "IN (SELECT value FROM json_each(?4))"
 _SHOWN = f"{_CURRENT} AND player_id NOT {_HIDDEN}"
-_IN_COUNTRY = "(?4 IS NULL OR (SELECT country FROM players WHERE id = player_id) = ?4)"
+_IN_COUNTRY = "(?5 IS NULL OR (SELECT country FROM players WHERE id = player_id) = ?5)"
 # Those who are hidden give their ranks up to the players below them.
 _RANK = f"""
     rank - (SELECT count(*) FROM world_rows above INDEXED BY world_rows_by_player
@@ -23,23 +23,25 @@ _SELECT = f"SELECT player_id, {_RANK}, lower, rating, upper, certainty, connecte
 
 
 class Owner(NamedTuple):
-    """The ladder or the pool that a World Ranking table belongs to."""
+    """The ladder, the season of a ladder, or the pool that a World Ranking table belongs to."""
 
     ladder_id: int | None = None
     pool_id: int | None = None
+    season_id: int | None = None
 
 
 class WorldView(NamedTuple):
-    """A ladder's or a pool's current table as one server sees it: without its `hidden` players."""
+    """An owner's current table as one server sees it: without its `hidden` players."""
 
     ladder_id: int | None = None
     pool_id: int | None = None
+    season_id: int | None = None
     hidden: frozenset[int] = frozenset()
 
     @property
     def owner(self) -> Owner:
-        """Give the ladder or pool whose table this is."""
-        return Owner(self.ladder_id, self.pool_id)
+        """Give the ladder, season or pool whose table this is."""
+        return Owner(self.ladder_id, self.pool_id, self.season_id)
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,15 +55,22 @@ class WorldPoint:
 
 
 async def add(
-    db: Db, owner: Owner, as_of: datetime, rows: Sequence[WorldRow], *, past: bool
+    db: Db,
+    owner: Owner,
+    as_of: datetime,
+    rows: Sequence[WorldRow],
+    *,
+    past: bool,
+    digest: str | None = None,
 ) -> None:
     """Store a finished table, as the current one or as a `past` one."""
     table_id = await db.value(
-        "INSERT INTO world_tables (ladder_id, pool_id, past, as_of) VALUES (?, ?, ?, ?)"
-        " RETURNING id",
+        "INSERT INTO world_tables (ladder_id, pool_id, season_id, past, as_of, digest)"
+        " VALUES (?, ?, ?, ?, ?, ?) RETURNING id",
         *owner,
         past,
         as_of,
+        digest,
     )
     await db.run_many(
         "INSERT INTO world_rows VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -70,7 +79,7 @@ async def add(
 
 
 async def drop_current(db: Db, owner: Owner) -> None:
-    """Delete a ladder's or a pool's current table."""
+    """Delete an owner's current table."""
     await _drop(db, f"{_OWNED} AND past = 0", *owner)
 
 
@@ -90,6 +99,18 @@ async def built_at(db: Db, owner: Owner) -> datetime | None:
     sql = f"SELECT as_of FROM world_tables WHERE {_OWNED} AND past = 0"
     as_of: datetime | None = await db.value(sql, *owner)
     return as_of
+
+
+async def season_digests(db: Db, ladder_id: int) -> dict[int, str | None]:
+    """Map each of a ladder's seasons that has a table to that table's digest, by id."""
+    sql = "SELECT season_id, digest FROM world_tables WHERE ladder_id = ? AND season_id IS NOT NULL"
+    return dict(await db.run(sql, ladder_id))
+
+
+async def idle_in_season(db: Db, season_id: int, since: datetime) -> frozenset[int]:
+    """Find the players whose last match of a season was before `since`."""
+    sql = "SELECT player_id FROM standings WHERE season_id = ? AND last_played < ?"
+    return frozenset(await db.values(sql, season_id, since))
 
 
 async def past_moments(db: Db, ladder_id: int) -> list[datetime]:
@@ -121,7 +142,7 @@ async def count_after(db: Db, moment: datetime) -> int:
 
 async def drop_after(db: Db, moment: datetime) -> list[Owner]:
     """Drop every table dated after `moment`, and return whose they were."""
-    sql = "DELETE FROM world_tables WHERE as_of > ? RETURNING ladder_id, pool_id"
+    sql = "DELETE FROM world_tables WHERE as_of > ? RETURNING ladder_id, pool_id, season_id"
     return await db.all(Owner, sql, moment)
 
 
@@ -129,7 +150,7 @@ async def page(
     db: Db, view: WorldView, limit: int = -1, offset: int = 0, country: str | None = None
 ) -> list[WorldRow]:
     """List a page of the current table, in its order; by default, all of it."""
-    sql = f"{_SELECT} WHERE {_SHOWN} AND {_IN_COUNTRY} ORDER BY position LIMIT ?5 OFFSET ?6"
+    sql = f"{_SELECT} WHERE {_SHOWN} AND {_IN_COUNTRY} ORDER BY position LIMIT ?6 OFFSET ?7"
     return await db.all(WorldRow, sql, *view, country, limit, offset)
 
 
@@ -150,7 +171,7 @@ async def count_before(db: Db, view: WorldView, player_id: int, country: str | N
     """Count the rows shown above a player's."""
     total: int = await db.value(
         f"SELECT count(*) FROM world_rows WHERE {_SHOWN} AND {_IN_COUNTRY} AND position <"
-        f" (SELECT position FROM world_rows WHERE {_CURRENT} AND player_id = ?5)",
+        f" (SELECT position FROM world_rows WHERE {_CURRENT} AND player_id = ?6)",
         *view,
         country,
         player_id,
@@ -160,7 +181,7 @@ async def count_before(db: Db, view: WorldView, player_id: int, country: str | N
 
 async def row(db: Db, view: WorldView, player_id: int) -> WorldRow | None:
     """Find a player's row in the current table, unless they are hidden."""
-    sql = f"{_SELECT} INDEXED BY world_rows_by_player WHERE {_SHOWN} AND player_id = ?4"
+    sql = f"{_SELECT} INDEXED BY world_rows_by_player WHERE {_SHOWN} AND player_id = ?5"
     return await db.one(WorldRow, sql, *view, player_id)
 
 
@@ -169,11 +190,11 @@ async def active_near(db: Db, view: WorldView, own: WorldRow, since: datetime) -
     return await db.all(
         WorldRow,
         f"""
-        {_SELECT} WHERE {_SHOWN} AND connected AND player_id != ?4 AND player_id IN (
-            SELECT player_id FROM standings WHERE last_played >= ?6
+        {_SELECT} WHERE {_SHOWN} AND connected AND player_id != ?5 AND player_id IN (
+            SELECT player_id FROM standings WHERE last_played >= ?7
                 AND season_id IN (SELECT id FROM seasons WHERE ladder_id = ?1))
             AND (SELECT name FROM players WHERE id = player_id) IS NOT NULL
-        ORDER BY max(rating / ?5, ?5 / rating) LIMIT 200
+        ORDER BY max(rating / ?6, ?6 / rating) LIMIT 200
         """,
         *view,
         own.player_id,
@@ -194,7 +215,8 @@ async def trail(db: Db, ladder_id: int, player_id: int) -> list[WorldPoint]:
         WorldPoint,
         "SELECT as_of, lower, rating, upper"
         " FROM world_tables CROSS JOIN world_rows INDEXED BY world_rows_by_player ON table_id = id"
-        " WHERE ladder_id = ? AND player_id = ? AND NOT outdated ORDER BY as_of",
+        " WHERE ladder_id = ? AND season_id IS NULL AND player_id = ? AND NOT outdated"
+        " ORDER BY as_of",
         ladder_id,
         player_id,
     )
