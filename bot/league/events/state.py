@@ -65,13 +65,13 @@ class EventState:
         """List every fixture. There are none before the start, or for an event from a file."""
         return self.progress.meetings
 
-    @property
+    @cached_property
     def playable(self) -> list[Meeting]:
-        if self.event.stage != "running":
-            return []
-        return [
-            it for it in self.meetings if it.status is Status.PLAYABLE and not self.is_ended(it)
-        ]
+        return list(filter(self.is_playable, self.meetings))
+
+    def is_playable(self, meeting: Meeting) -> bool:
+        is_due = meeting.status is Status.PLAYABLE and self.event.stage == "running"
+        return is_due and not self.is_ended(meeting)
 
     @property
     def placings(self) -> list[Placing]:

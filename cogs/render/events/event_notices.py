@@ -76,7 +76,7 @@ def call_to_play(view: EventView, pairings: Sequence[Sequence[int]], words: Word
             event_wording.where(view, meeting, words),
             text.match_format(played_in, words) if played_in else None,
         )
-        if meeting in view.state.playable:
+        if view.state.is_playable(meeting):
             due.append(number)
             accounts += filter(None, (view.player(seed).user_id for seed in seeds))
             fields.append((heading, _pairing(view, meeting, words)))
@@ -98,7 +98,7 @@ def call_to_play(view: EventView, pairings: Sequence[Sequence[int]], words: Word
 
 def _byes_before(view: EventView, numbers: list[int], words: Words) -> list[str]:
     """Name whoever sits a Swiss round out, in the call that has that round's last fixture."""
-    following = (it for it in view.state.meetings if it.fixture.number - 1 in numbers)
+    following = (it for number in numbers for it in view.state.meetings[number + 1 : number + 2])
     return [
         words("event.bye", name=event_wording.name(view, it.one, words))
         for it in following
