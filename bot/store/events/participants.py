@@ -18,13 +18,12 @@ _FINISHES = f"""
 
 async def of_event(db: Db, event_id: int) -> list[Participant]:
     """List an event's participants by seed; those with none come last, in the order of joining."""
-    sql = f"""
-        SELECT player_id, {root_of("player_id")}, seed, dropped, drop_cause, unrated,
-            checked_in, waiting,
-            (SELECT user_id IS NOT NULL FROM players WHERE id = {root_of("player_id")})
-                AS "has_account [FLAG]",
-            dropped_late
-        FROM participants WHERE event_id = ? ORDER BY seed NULLS LAST, id
+    sql = """
+        SELECT player_id, root.id, seed, dropped, drop_cause, unrated, checked_in, waiting,
+            root.user_id IS NOT NULL AS "has_account [FLAG]", dropped_late
+        FROM participants CROSS JOIN players entered ON entered.id = player_id
+        CROSS JOIN players root ON root.id = coalesce(entered.counts_as, entered.id)
+        WHERE event_id = ? ORDER BY seed NULLS LAST, participants.id
     """
     return await db.all(Participant, sql, event_id)
 
