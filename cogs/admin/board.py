@@ -42,7 +42,7 @@ async def board(
     if stop:
         await _stop(call, ladder, system)
     else:
-        await _start(call, ladder, system or "park")
+        await _start(call, ladder, system or call.server.leading)
 
 
 async def _stop(call: Call, ladder: Ladder, system: RankedBy | None) -> None:
@@ -62,7 +62,7 @@ async def _start(call: Call, ladder: Ladder, system: RankedBy) -> None:
     await channel_boards.require_room(call.store, call.request, ladder, system)
     words, channel_id = call.public, call.request.channel_id
     season = await seasons.current(call.store, ladder)
-    reply = _layout(ladder, season, system, words("live_board.coming"), words)
+    reply = _layout(call.server, ladder, season, system, words("live_board.coming"), words)
     sent = await channels.announce(call.bot, reply, f"b-{call.interaction.id}", channel_id)
     if not sent:
         raise UserError("live_board.refused")
@@ -125,15 +125,17 @@ async def _render(
     season = await seasons.current(bot.store, ladder)
     rows = await _rows(bot, server, ladder, season, system, words, now)
     empty = words("points.empty" if system == "points" else "live_board.empty")
-    return _layout(ladder, season, system, text.lines(rows) or empty, words)
+    return _layout(server, ladder, season, system, text.lines(rows) or empty, words)
 
 
-def _layout(ladder: Ladder, season: Season, system: RankedBy, body: str, words: Words) -> Reply:
+def _layout(
+    server: Server, ladder: Ladder, season: Season, system: RankedBy, body: str, words: Words
+) -> Reply:
     is_named = season.number > 1 and system != "world"
     name = text.plain(text.season_name(season, words)) if is_named else None
     title = text.titled(words(f"system.{system}"), ladder, words, name)
     card = embed(title, body, footer=words("live_board.note"))
-    whole = custom_id("board", WhichBoard(ladder.id, system, season.number), 0)
+    which = WhichBoard(ladder.id, system, season.number)
     closed = ladder.archived
     buttons = [
         Button(
@@ -141,7 +143,8 @@ def _layout(ladder: Ladder, season: Season, system: RankedBy, body: str, words: 
         ),
         Button(words("button.queue"), custom_id("queue", ladder.id), disabled=closed),
         Button(words("button.my_card"), custom_id("my_card", ladder.id)),
-        Button(words("button.whole_board"), whole),
+        Button(words("button.whole_board"), custom_id("board", which, 0)),
+        *board_view.other_ratings(which, server, words),
     ]
     return Reply(embed=card, buttons=buttons)
 
@@ -161,6 +164,10 @@ async def _rows(
     if system != "world":
         view = await boards.view(bot.store.reader, server, season, now, system)
         return board_view.place_lines((await boards.page(bot.store, view, 0)).places, system, words)
-    table = await boards.world_page(bot.store, await boards.world_view(bot.store.reader, ladder), 0)
+    db = bot.store.reader
+    if await boards.awaits_world(db, ladder):
+        return [words("live_board.world_pending")]
+    active = await boards.without_idle(db, server, await boards.world_view(db, ladder), now)
+    table = await boards.world_page(bot.store, active, 0)
     rows = [board_view.world_line(row, player, words) for row, player in table.places]
     return [words("board.world_key"), *rows] if rows else []

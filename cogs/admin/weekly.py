@@ -25,6 +25,7 @@ from cogs.core.responder import Interaction
 from cogs.flows import site_links
 from cogs.render import post
 from cogs.render.reply import Button, Reply, custom_id
+from ratings.systems import RUNNING
 
 _LOOK_AGAIN_AFTER = timedelta(hours=1)
 # Covers discord.py's retries, and a clock that differs from Discord's.
@@ -154,7 +155,7 @@ async def _render(
         view = await boards.world_view(db, digest.ladder, linked=True)
         linked |= await boards.linked_people(db, view, [it.row.player_id for it in digest.linked])
     reply = post.show(digest, linked, server, words)
-    if not (can_attach and digest.matches):
+    if not (can_attach and digest.matches) or server.rating in RUNNING:
         return reply
     places = [(each.row, digest.people[each.row.player_id]) for each in digest.world]
     return reply.with_chart(await pictures.range_chart(bot, places, words))

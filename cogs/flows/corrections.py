@@ -26,7 +26,7 @@ async def correct(call: Call, request: Request, change: correcting.Change) -> No
         return
     moved = text.moved(done.moved, words)
     if not isinstance(change, Enter):
-        headline = words(_what_was_done(change), number=change.number)
+        headline = words(_what_was_done(change, done), number=change.number)
         card = receipt_view.show(done.receipt, words).embed
         await call.browse(Reply(text.lines([headline, moved]), card))
         await ask_if_relied_on(call, done.receipt)
@@ -38,10 +38,12 @@ async def correct(call: Call, request: Request, change: correcting.Change) -> No
         await call.send(_entered(done, moved, words), private=True)
 
 
-def _what_was_done(change: correcting.Change) -> str:
+def _what_was_done(change: correcting.Change, done: Correction) -> str:
     match change:
-        case Edit() | Decide(score=str()):
+        case Edit():
             return "mod.edited"
+        case Decide(score=str()):
+            return "mod.edited" if done.score_changed else "mod.upheld"
         case Void() | Decide(stands=False):
             return "mod.voided"
     return "mod.restored"

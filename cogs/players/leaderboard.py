@@ -42,7 +42,7 @@ class Leaderboard(Cog):
     ) -> None:
         call = Call.of(interaction)
         linked = scope == "linked"
-        system = system or ("world" if linked else "park")
+        system = system or ("world" if linked else call.server.leading)
         if linked and system != "world":
             raise UserError("board.only_world_links")
         if season and system == "world":
@@ -89,6 +89,8 @@ class Leaderboard(Cog):
         )
         body = _rows(board, choice, viewer, words) or words(_why_empty(choice, season, board.idle))
         reply = _reply(_title(ladder, season, choice, words), body, idle, board.page, choice, words)
+        others = board_view.other_ratings(choice, call.server, words, season.closed)
+        reply.buttons = [*reply.buttons, *others]
         await site_links.to_ranking(call, reply, ladder, choice.system, season)
         return reply
 
@@ -113,6 +115,10 @@ class Leaderboard(Cog):
     ) -> Reply:
         words, viewer = call.spoken, await call.player(call.request.account)
         view = await boards.world_view(self.store.reader, ladder, choice.linked)
+        idle: frozenset[int] = frozenset()
+        if not choice.with_idle:
+            idle = await boards.idle_in_world(self.store.reader, call.server, view, call.now)
+            view = view._replace(hidden=view.hidden | idle)
         if page is None:
             page = await boards.own_world_page(self.store, view, choice.country, viewer)
         board = await boards.world_page(self.store, view, page, choice.country, viewer)
@@ -120,14 +126,17 @@ class Leaderboard(Cog):
             _marked(board_view.world_line(row, player, words), player.id == board.own_id)
             for row, player in board.places
         ]
-        empty = "board.none_from_country" if choice.country else "board.world_empty"
+        nobody = "board.none_active" if idle else "board.world_empty"
+        empty = "board.none_from_country" if choice.country else nobody
         if any(row.rank is None for row, _ in board.places):
             rows.append("\n" + words("board.provisional"))
         body = text.lines([words("board.world_key"), *rows]) if rows else words(empty)
         title = text.titled(
             words("system.linked" if choice.linked else "system.world"), ladder, words
         )
-        reply = _reply(title, body, None, board.page, choice, words)
+        note = words("board.idle", count=len(idle), days=call.server.idle_days) if idle else None
+        reply = _reply(title, body, note, board.page, choice, words)
+        reply.buttons = [*reply.buttons, *board_view.other_ratings(choice, call.server, words)]
         if reply.embed:
             reply.embed.timestamp = board.built_at
         if choice.linked:

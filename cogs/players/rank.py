@@ -12,7 +12,7 @@ from bot.app.client import Bot
 from bot.charts.history import rating_chart
 from bot.league.players import people
 from bot.league.players.people import Person
-from bot.league.standings import cards, linked_players
+from bot.league.standings import boards, cards, linked_players
 from bot.league.standings.cards import Card
 from bot.league.standings.careers import Careers
 from bot.league.standings.linked_players import LinkedCard
@@ -71,15 +71,23 @@ class Rank(Cog):
 
     async def _show(self, call: Call, ladder: Ladder, person: Person | LinkedCard) -> None:
         if isinstance(person, LinkedCard):
-            await call.send(card_view.show_linked(person, ladder, call.spoken))
-        elif reply := await self._card(call, ladder, await call.player(person), "park"):
+            await self._show_linked(call, ladder, person.player)
+        elif reply := await self._card(
+            call, ladder, await call.player(person), call.server.leading
+        ):
             await call.send(reply)
         elif linked := await linked_players.of_person(self.store, ladder, person):
-            await call.send(card_view.show_linked(linked, ladder, call.spoken))
+            await self._show_linked(call, ladder, linked.player)
         elif person == call.request.account:
             await call.say("card.you_have_none")
         else:
             await call.say("card.they_have_none", name=text.person_name(person, call.words))
+
+    async def _show_linked(self, call: Call, ladder: Ladder, player: Player) -> None:
+        db = self.store.reader
+        view = await boards.world_view(db, ladder, linked=True)
+        place = await cards.world_place(db, call.server, view, player, call.now)
+        await call.send(card_view.show_linked(player, place, ladder, call.spoken))
 
     @button("card")
     async def switch(self, call: Call, ladder_id: int, player_id: int, system: System) -> None:

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.league.standings.boards import BoardRow
+from bot.store.ladders.records import Server
 from bot.store.players.records import Player
 from bot.store.standings.records import RankedBy, WorldRow
 from bot.text.i18n import Words
 from cogs.render import text
-from ratings.systems import shown
+from cogs.render.reply import Button, custom_id
+from ratings.systems import RUNNING, SYSTEMS, shown
 
 
 class WhichBoard(NamedTuple):
@@ -20,6 +22,19 @@ class WhichBoard(NamedTuple):
     country: str | None = None
     with_idle: bool = False
     linked: bool = False
+
+
+def other_ratings(
+    board: WhichBoard, server: Server, words: Words, closed: bool = False
+) -> list[Button]:
+    """Make a button for each other rating's board, in a server that has chosen a main rating."""
+    if not server.rating or board.linked:
+        return []
+    return [
+        Button(words(f"choices.{system}"), custom_id("board", board._replace(system=system), 0))
+        for system in (RUNNING if closed else SYSTEMS)
+        if system != board.system
+    ]
 
 
 def place_lines(places: Sequence[BoardRow], system: RankedBy, words: Words) -> list[str]:
@@ -34,8 +49,10 @@ def _figure(system: RankedBy, rating: float) -> str:
 
 
 def world_line(row: WorldRow, player: Player, words: Words, movement: str | None = None) -> str:
-    """Write one line of a World Ranking, with the rating between its bounds."""
-    figures = f"**{row.lower:.2f}** / {row.rating:.2f} / {row.upper:.2f}"
+    """Write one line of a World Ranking, led by the lower bound. The provisional get no figures."""
+    figures = words("card.provisional")
+    if row.rank:
+        figures = f"**{row.lower:.2f}** / {row.rating:.2f} / {row.upper:.2f}"
     return text.join(
         " ", f"`{row.rank or '-':>2}`", figures, movement, text.flagged_name(player, words)
     )

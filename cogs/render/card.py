@@ -3,8 +3,8 @@
 from discord import ButtonStyle
 
 from bot.league.standings.cards import Card, PointsPlace, Record, WorldPlace
-from bot.league.standings.linked_players import LinkedCard
 from bot.store.ladders.records import Ladder, Server
+from bot.store.players.records import Player
 from bot.text.i18n import Words
 from cogs.render import profile, text
 from cogs.render.reply import Button, Reply, custom_id, embed
@@ -16,11 +16,15 @@ _TITLES_NAMED = 3
 def show(card: Card, system: System, server: Server, words: Words) -> Reply:
     """Lay out a card, with a button for each rating's chart and `system` highlighted."""
     season = text.plain(text.season_name(card.season, words)) if card.season.number > 1 else None
+    ratings = {
+        "park": _season_line(card, "park", words),
+        "world": None if card.hidden else _world_lines(card.world, words),
+        "linked": _world_lines(card.linked, words) if card.linked else None,
+        "elo": _season_line(card, "elo", words),
+    }
+    order = sorted(ratings, key=lambda each: each != server.leading)
     fields = [
-        (words("system.park"), _season_line(card, "park", words)),
-        (words("system.world"), None if card.hidden else _world_lines(card.world, words)),
-        (words("system.linked"), _world_lines(card.linked, words) if card.linked else None),
-        (words("system.elo"), _season_line(card, "elo", words)),
+        *((words(f"system.{each}"), ratings[each]) for each in order),
         (words("system.points"), _points_line(card.points, words)),
         (words("card.events"), _honours(card, words)),
         (words("card.record_title"), _record_lines(card, words)),
@@ -29,7 +33,7 @@ def show(card: Card, system: System, server: Server, words: Words) -> Reply:
             text.lines(text.listed_name(card.people[p], words) for p in card.suggested),
         ),
     ]
-    idle = card.place and card.place.park_rank is None
+    idle = (card.place and card.place.park_rank is None) or (card.world and card.world.idle)
     switches = [
         Button(
             words(f"choices.{each}"),
@@ -48,10 +52,10 @@ def show(card: Card, system: System, server: Server, words: Words) -> Reply:
     return Reply(embed=embed(title, about, fields, footer), buttons=switches)
 
 
-def show_linked(card: LinkedCard, ladder: Ladder, words: Words) -> Reply:
+def show_linked(player: Player, place: WorldPlace | None, ladder: Ladder, words: Words) -> Reply:
     """Lay out the card of someone who is known here only from the linked board."""
-    title = text.titled(text.flagged_name(card.player, words), ladder, words)
-    fields = [(words("system.linked"), _world_lines(card.place, words))]
+    title = text.titled(text.flagged_name(player, words), ladder, words)
+    fields = [(words("system.linked"), _world_lines(place, words))]
     return Reply(embed=embed(title, "", fields, words("linked.card_note")))
 
 
@@ -78,12 +82,13 @@ def _world_lines(place: WorldPlace | None, words: Words) -> str:
     if not place:
         return words("card.world_pending")
     row = place.row
-    bounds = words("card.bounds", lower=row.lower, upper=row.upper)
-    if row.rank:
-        position = words("card.position", rank=row.rank, players=place.players)
-        return f"**{row.rating:.2f}** · {position}\n{bounds}"
-    advice = words("card.needs_link" if place.players and not row.connected else "card.needs_games")
-    return f"**{row.rating:.2f}** · {words('card.provisional')}\n{bounds}\n{advice}"
+    if not row.rank:
+        advice = "card.needs_link" if place.players and not row.connected else "card.needs_games"
+        return f"{words('card.no_rank_yet')}\n{words(advice)}"
+    position = words("card.position", rank=row.rank, players=place.players)
+    standing = words("card.no_rank_while_idle") if place.idle else position
+    others = words("card.bounds", rating=row.rating, upper=row.upper)
+    return f"**{row.lower:.2f}** · {standing}\n{others}"
 
 
 def _record_lines(card: Card, words: Words) -> str:

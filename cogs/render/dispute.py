@@ -15,8 +15,10 @@ def show(case: DisputeCase, server: Server, words: Words) -> Reply:
     match = receipt.match
     one, two = text.name(receipt.one, words), text.name(receipt.two, words)
     title = text.titled(words("dispute.title", number=match.number), receipt.ladder, words)
+    first = words("dispute.first_reported", score=text.score(case.first_reported, words))
     facts = [
         f"**{one}** {text.score(match.result, words)} **{two}**",
+        first if case.first_reported != match.result else None,
         words("dispute.who", one=one, two=two, when=text.minute(match.played_at, server)),
         reason and words("mod.reason", reason=text.plain(reason)),
     ]

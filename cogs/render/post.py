@@ -9,8 +9,10 @@ from bot.text.i18n import Words
 from cogs.render import boards, text
 from cogs.render.limits import FIELD_LENGTH
 from cogs.render.reply import Reply, embed
+from ratings.systems import RUNNING
 
 _NEWCOMERS_NAMED = 10
+_FEW = 3
 
 
 def mark(card: discord.Embed) -> str:
@@ -23,7 +25,7 @@ def show(digest: Digest, linked_people: dict[int, Player], server: Server, words
     start, end = text.day(digest.start, server), text.day(digest.end, server)
     title = text.titled(words("weekly.title"), digest.ladder, words)
     footer = words("weekly.issue", start=start, end=end, number=digest.serial)
-    pooled = digest.linked if digest.matches else digest.linked[:3]
+    pooled = digest.linked if digest.matches else digest.linked[:_FEW]
     linked = (words("system.linked"), _leaders(pooled, linked_people, words))
     winners = (words("weekly.winners"), _winners(digest, words))
     points = (
@@ -32,27 +34,41 @@ def show(digest: Digest, linked_people: dict[int, Player], server: Server, words
     )
     if not digest.matches:
         lines = [words("weekly.quiet")]
-        if digest.world:
-            leader = digest.people[digest.world[0].row.player_id]
+        if leader := _first(digest, server):
             lines.append(words("weekly.still_first", name=text.listed_name(leader, words)))
         news = [linked, winners, points] if digest.titles else [linked]
         return Reply(embed=embed(title, text.lines(lines), news, footer))
     counts = words("weekly.played", count=digest.matches, players=digest.players)
-    heading = f"\n**{words('system.world')}**\n{words('board.world_key')}"
-    world = _leaders(digest.world, digest.people, words)
+    lead = server.rating or "world"
+    world = _leaders(digest.world[: None if lead == "world" else _FEW], digest.people, words)
+    tables = {
+        "world": world and text.lines([words("board.world_key"), world]),
+        "park": text.lines(boards.place_lines(digest.park, "park", words)),
+        "elo": text.lines(boards.place_lines(digest.elo, "elo", words)),
+    }
+    top = tables.pop(lead)
+    heading = f"\n**{words(f'system.{lead}')}**"
+    # Under an Elo table, these figures would pass for Elo's.
+    in_park = words("system.park") if lead == "elo" else None
     fields = [
+        (words("weekly.world"), tables.get("world")),
         linked,
         winners,
         points,
-        (
-            words("weekly.park"),
-            text.lines(boards.place_lines(digest.park, "park", words)),
-        ),
-        (words("weekly.climbers"), _climbers(digest, words)),
+        (words("weekly.park"), tables.get("park")),
+        (text.join(" · ", words("weekly.climbers"), in_park), _climbers(digest, words)),
         (words("weekly.newcomers"), _newcomers(digest, words)),
-        (words("weekly.upset"), _upset(digest, words)),
+        (text.join(" · ", words("weekly.upset"), in_park), _upset(digest, words)),
     ]
-    return Reply(embed=embed(title, text.lines([counts, world and heading, world]), fields, footer))
+    return Reply(embed=embed(title, text.lines([counts, top and heading, top]), fields, footer))
+
+
+def _first(digest: Digest, server: Server) -> Player | None:
+    """Find who is top of the board that leads the post."""
+    if server.rating in RUNNING:
+        places = digest.elo if server.rating == "elo" else digest.park
+        return places[0].player if places else None
+    return digest.people[digest.world[0].row.player_id] if digest.world else None
 
 
 def _leaders(leaders: list[Leader], people: dict[int, Player], words: Words) -> str:

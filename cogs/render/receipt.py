@@ -149,14 +149,12 @@ def _changes(receipt: Receipt, one: str, two: str, words: Words) -> list[tuple[s
         f"{text.elo_move(match.elo2, -shift)} {two}",
     )
     before = RatedName(one, match.park1 - points), RatedName(two, match.park2 + points)
-    return [
-        (words("system.park"), text.lines(park_lines)),
-        (words("system.elo"), text.lines(elo_lines)),
-        (
-            words("receipt.why"),
-            why_winner_lost(*before, match.result, receipt.season.rules, words),
-        ),
-    ]
+    in_park = words("system.park"), text.lines(park_lines)
+    in_elo = words("system.elo"), text.lines(elo_lines)
+    why = words("receipt.why"), why_winner_lost(*before, match.result, receipt.season.rules, words)
+    if receipt.rating == "elo":
+        return [in_elo]
+    return [in_park, why] if receipt.rating == "park" else [in_park, in_elo, why]
 
 
 def _told_apart(one: float, two: float) -> tuple[str, str]:

@@ -17,6 +17,7 @@ from bot.store.ladders.records import FIRST_LADDER, Server
 from bot.store.matches import matches
 from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import Store
+from bot.store.standings import live_boards
 
 # Discord says nothing when a server that has no bot user removes the commands.
 _GONE_AFTER = timedelta(days=365)
@@ -130,6 +131,7 @@ async def configure(store: Store, request: Request, changes: Mapping[str, object
         await audit.record(db, request, "setup", before=before, after=after)
         for ladder in await ladder_store.of_server(db, old.id):
             await weekly.reschedule(db, ladder, request.now)
+        await live_boards.mark_changed(db, old.id, request.now)
         return await servers.get(db, old.id)
 
 

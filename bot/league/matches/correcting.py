@@ -96,6 +96,7 @@ class Correction:
     receipt: Receipt
     moved: Moved
     openings: Sequence[Opening] = ()
+    score_changed: bool = False
 
 
 async def carry_out(store: Store, request: Request, change: Change) -> Correction:
@@ -107,6 +108,7 @@ async def carry_out(store: Store, request: Request, change: Change) -> Correctio
         if isinstance(change, Enter):
             return await _enter(db, request, change)
         match = await receipts.find(db, request.server_id, change.number)
+        before = match.result
         await imports.drop_previews(db, request.server_id)
         if isinstance(change, Decide):
             match, change = await _prepare_verdict(db, request, match, change)
@@ -118,7 +120,8 @@ async def carry_out(store: Store, request: Request, change: Change) -> Correctio
             action, moved = "restore", await _restore(db, request, match)
         changed = await record(db, request, action, match, match.number, change.reason)
         ladder = await ladder_store.get(db, changed.ladder_id)
-        return Correction(await receipts.make(db, ladder, changed.number), moved)
+        receipt = await receipts.make(db, ladder, changed.number)
+        return Correction(receipt, moved, score_changed=changed.result != before)
 
 
 async def record(

@@ -11,12 +11,13 @@ from bot.league.players import eligibility
 from bot.league.request import Request
 from bot.store.jobs import jobs
 from bot.store.jobs.records import Task
-from bot.store.matches import disputes, matches
+from bot.store.matches import disputes, editions, matches
 from bot.store.matches.disputes import Dispute, DisputeCount
 from bot.store.matches.records import State, StoredMatch
 from bot.store.players import bans, players
 from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import Store
+from ratings.score import Result
 
 REMIND_AFTER = timedelta(days=3)
 LATELY = timedelta(days=90)
@@ -34,6 +35,7 @@ class DisputeCase:
     dispute: Dispute
     earlier: DisputeCount
     alerts: dict[bool, Posted]
+    first_reported: Result
 
     @property
     def is_open(self) -> bool:
@@ -87,7 +89,8 @@ async def case(store: Store, match_id: int, now: datetime) -> DisputeCase | None
         return None
     receipt = await receipts.by_id(store, match_id)
     earlier = await disputes.tally(db, receipt.match.player2, now - LATELY, match_id)
-    return DisputeCase(receipt, dispute, earlier, await disputes.alerts(db, match_id))
+    first = await editions.first_result(db, match_id) or receipt.match.result
+    return DisputeCase(receipt, dispute, earlier, await disputes.alerts(db, match_id), first)
 
 
 async def waiting(store: Store, server_id: int) -> list[StoredMatch]:

@@ -10,7 +10,7 @@ from bot.notes import Note
 from bot.store.events.records import Event, Misfit
 from bot.store.jobs import jobs
 from bot.store.jobs.records import Task
-from bot.store.ladders import ladders, seasons
+from bot.store.ladders import ladders, seasons, servers
 from bot.store.ladders.records import Ladder, Season, Server
 from bot.store.matches import disputes, matches, pairings, receipts
 from bot.store.matches.receipts import Posted as Posted
@@ -19,6 +19,7 @@ from bot.store.players import players
 from bot.store.players.records import Player
 from bot.store.sqlite.db import Db
 from bot.store.sqlite.store import Store
+from ratings.systems import System
 
 LAST_NUMBER = 999_999_999
 # A report with a side above this waits for Confirm: a slip of the finger would move ratings far.
@@ -38,6 +39,8 @@ class Receipt:
     event: EventTag | None
     # The event whose fixture the match did not fill, and why.
     misfit: tuple[Event, Misfit] | None
+    # The server's main rating, if it has chosen one.
+    rating: System | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +71,7 @@ async def make(db: Db, ladder: Ladder, number: int) -> Receipt:
         season,
         await fixtures.tag_of(db, match),
         await fixtures.misfit_of(db, match),
+        (await servers.get(db, ladder.server_id)).rating,
     )
 
 

@@ -15,7 +15,7 @@ from bot.store.standings import posts
 
 
 class TopPlace(NamedTuple):
-    """One of the top places by Puyo Park or season points in an archived weekly post."""
+    """One of the top places by Puyo Park, Elo or season points in an archived weekly post."""
 
     rank: int
     player_id: int
@@ -45,6 +45,7 @@ class Week:
     upset: Side | None
     titles: list[Title]
     points: list[TopPlace] = field(default_factory=list)
+    elo: list[TopPlace] = field(default_factory=list)
 
 
 async def keep(store: Store, digest: Digest) -> None:
@@ -62,6 +63,7 @@ async def keep(store: Store, digest: Digest) -> None:
         digest.upset,
         [Title(title.event.id, title.finish.player_id) for title in digest.titles],
         [TopPlace(place.rank, place.player.id, place.rating) for place in digest.points],
+        [TopPlace(place.rank, place.player.id, place.rating) for place in digest.elo],
     )
     async with store.write() as db:
         content = TypeAdapter(Week).dump_json(week).decode()

@@ -136,6 +136,13 @@ async def without_idle(db: Db, server: Server, view: WorldView, now: datetime) -
     return view._replace(hidden=view.hidden | await idle_in_world(db, server, view, now))
 
 
+async def awaits_world(db: Db, ladder: Ladder) -> bool:
+    """Tell whether a ladder has its first matches, but no World table of them yet."""
+    if await world_tables.count(db, WorldView(ladder.id)):
+        return False
+    return await world_tables.count_matches(db, ladder.id) > 0
+
+
 async def linked_people(db: Db, view: WorldView, ids: list[int]) -> dict[int, Player]:
     """Fetch players of linked servers, with only the shared details and namesakes marked."""
     people = {

@@ -40,10 +40,14 @@ class SeasonPlace:
 
 @dataclass(frozen=True, slots=True)
 class WorldPlace:
-    """A player's row in a World Ranking, and how many players are ranked in it."""
+    """A player's row in a World Ranking, and how many players are ranked in it.
+
+    Someone `idle` is off the board, so their row's rank says only that they are not provisional.
+    """
 
     row: WorldRow
     players: int
+    idle: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,9 +104,10 @@ async def card(
     db = store.reader
     season = await seasons.current(db, ladder.id)
     local = await boards.world_view(db, ladder)
-    world, linked = await _world_place(db, local, player), None
+    world, linked = await world_place(db, server, local, player, now), None
     if ladder.pool_id:
-        linked = await _world_place(db, await boards.world_view(db, ladder, linked=True), player)
+        pooled = await boards.world_view(db, ladder, linked=True)
+        linked = await world_place(db, server, pooled, player, now)
     nearby = await _nearby(db, server, local, world.row, now) if world else []
     subject = Subject(ladder.id, player.id, season.started_at, frozenset(nearby))
     career = await careers.read(server.id, subject, now)
@@ -184,9 +189,15 @@ def _points_place(rows: list[PointsRow], player: Player) -> PointsPlace | None:
     return next((PointsPlace(row, len(rows)) for row in rows if row.player_id == player.id), None)
 
 
-async def _world_place(db: Db, view: WorldView, player: Player) -> WorldPlace | None:
-    row = await boards.world_row(db, view, player)
-    return WorldPlace(row, await world_tables.count_ranked(db, view)) if row else None
+async def world_place(
+    db: Db, server: Server, view: WorldView, player: Player, now: datetime
+) -> WorldPlace | None:
+    """Find a player's place among the active in a World Ranking. None if they are not in it."""
+    active = await boards.without_idle(db, server, view, now)
+    listed = await boards.world_row(db, active, player)
+    if not (row := listed or await boards.world_row(db, view, player)):
+        return None
+    return WorldPlace(row, await world_tables.count_ranked(db, active), idle=not listed)
 
 
 async def _nearby(

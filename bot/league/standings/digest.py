@@ -1,6 +1,6 @@
 """The contents of a weekly post."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from bot.league.standings import boards, honours, weekly, world
@@ -47,6 +47,8 @@ class Digest:
     world: list[Leader]
     linked: list[Leader]
     park: list[boards.BoardRow]
+    # Empty unless Elo is the server's main rating.
+    elo: list[boards.BoardRow]
     points: list[boards.BoardRow]
     climbers: list[sides.Climber]
     newcomers: list[int]
@@ -71,6 +73,9 @@ async def compile_digest(
     if ladder.pool_id:
         await world.rebuild_pool(store, workers, ladder.pool_id, now)
         tables["linked"] = await boards.world_view(db, ladder, linked=True)
+    tables = {
+        scope: await boards.without_idle(db, server, table, now) for scope, table in tables.items()
+    }
     post, before = await posts.get(db, ladder.id), await posts.posted_ranks(db, ladder.id)
     leaders = {
         scope: await _leaders(db, await world_tables.page(db, table, _TOP), before.get(scope))
@@ -88,6 +93,10 @@ async def compile_digest(
     titles = await honours.titles_between(db, ladder, start, now)
     titles = [title for title in titles if title.finish.player_id not in view.hidden]
     named += [title.finish.player_id for title in titles]
+    park = (await boards.page(store, view, 0)).places
+    elo = []
+    if server.rating == "elo":
+        elo = (await boards.page(store, replace(view, system="elo"), 0)).places
     return Digest(
         ladder,
         post.serial + 1,
@@ -96,7 +105,8 @@ async def compile_digest(
         *await sides.totals(db, ladder.id, start, now),
         world=leaders["local"],
         linked=leaders.get("linked", []),
-        park=(await boards.page(store, view, 0)).places[:_FEW],
+        park=park[: _TOP if server.rating == "park" else _FEW],
+        elo=elo[:_TOP],
         points=(await points.page(server.id, season)).places[:_FEW],
         climbers=climbers,
         newcomers=newcomers,

@@ -6,7 +6,6 @@ from bot.errors import UserError
 from bot.league.players import people
 from bot.league.players.people import Person
 from bot.league.standings import boards
-from bot.league.standings.cards import WorldPlace
 from bot.store.ladders import links
 from bot.store.ladders.records import Ladder
 from bot.store.players.records import Player
@@ -20,10 +19,9 @@ from bot.text.names import account_id, name_key
 
 @dataclass(frozen=True, slots=True)
 class LinkedCard:
-    """A player of a linked server, with their place in the shared World Ranking."""
+    """A player of a linked server who is in the shared World Ranking."""
 
     player: Player
-    place: WorldPlace
 
 
 def label(player: Player, words: Words) -> str:
@@ -84,8 +82,7 @@ def _keys(player: Player) -> set[str]:
 
 
 async def _card(db: Db, view: WorldView, player_id: int) -> LinkedCard | None:
-    if not (row := await world_tables.row(db, view, player_id)):
+    if not await world_tables.row(db, view, player_id):
         return None
     player = (await boards.linked_people(db, view, [player_id])).get(player_id)
-    place = WorldPlace(row, await world_tables.count_ranked(db, view))
-    return LinkedCard(player, place) if player else None
+    return LinkedCard(player) if player else None

@@ -117,3 +117,12 @@ async def bring_back(db: Db, match_id: int, import_id: int) -> bool:
     roots = f"player1 = {root_of('entered1')}, player2 = {root_of('entered2')}"
     await db.run(f"UPDATE matches SET {roots} WHERE id = ?", match_id)
     return later_id is None
+
+
+async def first_result(db: Db, match_id: int) -> Result | None:
+    """Find a match's result before any correction. None if it has never been corrected."""
+    sql = """
+        SELECT score1, score2, first_to, set_length, games1, games2 FROM editions
+        WHERE match_id = ? ORDER BY id LIMIT 1
+    """
+    return await db.one(Result, sql, match_id)

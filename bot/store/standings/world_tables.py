@@ -205,7 +205,10 @@ async def active_near(db: Db, view: WorldView, own: WorldRow, since: datetime) -
 
 async def ranks(db: Db, view: WorldView) -> dict[str, int]:
     """Map each ranked player's id, as a string for JSON, to their rank in the World table."""
-    sql = f"SELECT CAST(player_id AS TEXT), {_RANK} FROM world_rows w WHERE {_SHOWN} AND rank"
+    sql = f"""
+        SELECT CAST(player_id AS TEXT), rank() OVER (ORDER BY rank) FROM world_rows
+        WHERE {_SHOWN} AND rank
+    """
     return dict(await db.run(sql, *view))
 
 

@@ -46,6 +46,7 @@ async def fill(club, tmp_path):
     for number in range(11):
         await do("secretary", f"/report @alice 77-{number}")
         await do("alice", "click Dispute")
+    await do("admin", "/admin setup rating:elo", "/leaderboard", "click World")
     await do("admin", "/admin board", "/mod disputes", "click Edit")
     await do(
         "alice", "click Add a reason", "fill secret", "click Report", "menu @bob Report a match"
