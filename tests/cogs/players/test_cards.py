@@ -13,7 +13,7 @@ async def test_card_has_all_three_systems_and_the_record(club):
     await club.play("alice 30-10 bob", "carol 30-5 alice", "alice 30-20 carol", "alice 5-5 bob")
     await club.play("alice 10-0 bob", "alice 10-1 bob")
     shown = await club("alice", "/rank")
-    assert len(re.findall(r"#\d of 3", shown)) == 3 and "Likely range" in shown
+    assert len(re.findall(r"#\d of 3", shown)) == 3 and "The lower bound sets the rank" in shown
     assert "4W 1L 1D" in shown and "W L W D W W" in shown and "Streak: 2 wins" in shown
     assert "Best win: 30-20 against carol" in shown and "Rival: bob (3W 0L 1D)" in shown
 
