@@ -1,5 +1,8 @@
 """Where each page is, from the site's root. No address holds a name or a Discord id."""
 
+# A copy of the leading rating's page, which keeps its own address whichever rating leads.
+FRONT_PAGE = "index.html"
+
 
 def section(ladder_id: int, first_ladder_id: int, language: str) -> str:
     """Give the folder of a ladder's pages in one language. The oldest ladder's are at the root."""
@@ -7,11 +10,9 @@ def section(ladder_id: int, first_ladder_id: int, language: str) -> str:
     return ladder + ("" if language == "en" else f"{language}/")
 
 
-def ranking_page(board: str, closed_season_id: int | None = None) -> str:
-    """Name the page of a system's ranking, or of the `linked` one."""
-    if closed_season_id:
-        return f"seasons/{closed_season_id}-{board}.html"
-    return "index.html" if board == "world" else f"{board}.html"
+def ranking_page(board: str, season_id: int | None = None) -> str:
+    """Name the page of a system's ranking, or of the `linked` one: at present, or in a season."""
+    return f"seasons/{season_id}-{board}.html" if season_id else f"{board}.html"
 
 
 def player_page(key: int | str) -> str:

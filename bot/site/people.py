@@ -23,13 +23,14 @@ _NOBODY = Player(
 class PublicPlayer:
     """A player as a page shows them: a name in each language, a link and a flag.
 
-    An anonymous player has no page and no country.
+    An anonymous player has no page, country or in-game name.
     """
 
     names: dict[str, str]
     page: str | None = None
     country: str | None = None
     flag: str = ""
+    game_name: str | None = None
 
 
 def public_text(text: str) -> str:
@@ -96,4 +97,4 @@ def who(player: Player, page: str | None) -> PublicPlayer:
     """Make the `PublicPlayer` that the site's pages show, with a link to the player's `page`."""
     names = {language: player.listed_name(Words(language)) for language in LANGUAGES}
     flag = countries.flag(player.country) if player.country else ""
-    return PublicPlayer(names, page, player.country, flag)
+    return PublicPlayer(names, page, player.country, flag, player.game_name)

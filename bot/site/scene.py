@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from bot.league.events.state import EventState
 from bot.league.events.viewing import EventView
-from bot.league.standings import archive, boards
+from bot.league.standings import archive, boards, season_world
 from bot.league.standings.points import PointsRow, ranked
 from bot.site import addresses
 from bot.site.people import Anonymiser, PublicPlayer, public_text, who, without_hidden_namesakes
@@ -23,6 +23,7 @@ from bot.store.sqlite.db import DUSK, Db
 from bot.store.standings import points, pool_rows, publishing, world_tables
 from bot.store.standings.publishing import RatedMatch
 from bot.store.standings.records import WorldRow
+from bot.store.standings.world_tables import WorldView
 from bot.text.names import name_key
 
 
@@ -58,7 +59,10 @@ class Scene:
     seasons: list[Season]
     matches: list[RatedMatch]
     world: WorldHistory
+    # Each season's own World Ranking, by the season's id, once there are several.
+    season_worlds: dict[int, list[WorldRow]]
     linked: list[tuple[WorldRow, PublicPlayer]] | None
+    idle_in_linked: frozenset[int]
     events: list[EventView]
     event_links: dict[int, PageLink]
     # Each season's points board, by the season's id.
@@ -101,6 +105,16 @@ async def load(db: Db, server: Server, ladder: Ladder, now: datetime, origin: Si
     linked = await _linked(db, ladder, cast)
     pooled = await links.of_pool(db, ladder.pool_id) if linked else []
     shown_ladders = {ladder.id, *(link.ladder_id for link in pooled)}
+    idle_in_linked: frozenset[int] = frozenset()
+    if linked:
+        pool = WorldView(pool_id=ladder.pool_id)
+        idle_in_linked = await boards.idle_in_world(db, server, pool, now)
+    computing = origin.computing is not None
+    season_worlds = {
+        it.id: (await season_world.table(db, it, off_the_boards, now, computing=computing)).rows
+        for it in known_seasons
+        if not it.is_only
+    }
     return Scene(
         server=server,
         ladder=ladder,
@@ -108,7 +122,9 @@ async def load(db: Db, server: Server, ladder: Ladder, now: datetime, origin: Si
         seasons=known_seasons,
         matches=matches,
         world=await world_history(db, ladder, off_the_boards, now, origin.computing),
+        season_worlds=season_worlds,
         linked=linked,
+        idle_in_linked=idle_in_linked,
         events=held,
         event_links={
             view.event.id: PageLink(

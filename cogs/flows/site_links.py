@@ -22,8 +22,11 @@ async def to_player(call: Call, reply: Reply, ladder: Ladder, player: Player) ->
 async def to_ranking(
     call: Call, reply: Reply, ladder: Ladder, system: RankedBy, season: Season | None = None
 ) -> None:
-    """Link to a system's ranking, as of a season if that is closed."""
-    page = addresses.ranking_page(system, season.id if season and season.closed else None)
+    """Link to a system's ranking. The World Ranking is of all time unless `season` is given."""
+    season_id = None
+    if season and (season.closed or (system == "world" and not season.is_only)):
+        season_id = season.id
+    page = addresses.ranking_page(system, season_id)
     await _link(call.bot, reply, ladder, page, call.spoken)
 
 

@@ -1,7 +1,7 @@
 """The ranking under each system, the linked one, and those of past seasons."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
@@ -41,7 +41,8 @@ class Bounds(NamedTuple):
 class RankingRow(NamedTuple):
     """One player's row in a ranking table.
 
-    `climb` is the places gained, and None for someone who had no rank before.
+    `climb` is the places gained, and None for someone who had no rank before. `rested` is for
+    someone who has no World rank only because they are idle.
     """
 
     rank: int | None
@@ -53,6 +54,7 @@ class RankingRow(NamedTuple):
     record: SeasonRecord | None = None
     last_day: str = ""
     idle: bool = False
+    rested: bool = False
 
 
 class Rankings:
@@ -68,13 +70,19 @@ class Rankings:
             for system in RUNNING
         }
         self.points = {row.player_id: row for row in scene.points[self._season.id]}
-        self._boards = ["world", *RUNNING]
+        self._boards = sorted(["world", *RUNNING], key=lambda it: it != scene.server.rating)
         if any(scene.points.values()):
             self._boards.append("points")
         if scene.linked is not None:
             self._boards.append("linked")
-        self.world = {row.player_id: row for row in scene.world.current}
-        self._bounds = _bounds_on(scene.world.current)
+        idle = self._idle_in_world(self.careers, scene.now)
+        table = standings.idle_last(scene.world.current, idle)
+        rested = _rested(scene.world.current, idle)
+        self._world = {row.player_id: row for row in table}
+        # `world` has the ranked and the provisional; `rested`, those unranked only for being idle.
+        self.world = {row.player_id: row for row in table if row.player_id not in rested}
+        self.rested = {player_id: self._world[player_id] for player_id in rested}
+        self._bounds = _bounds_on(table)
         earlier = (moment for moment in scene.world.past if moment <= scene.now - _WEEK)
         self._compared_with = max(earlier, default=None)
 
@@ -88,35 +96,49 @@ class Rankings:
             held = standings.in_season(scene, season)
             for system in RUNNING:
                 yield from self._board(system, self._running_lines(system, season, held), season)
+        for season in scene.seasons:
+            if season.id in scene.season_worlds:
+                yield from self._board("world", self._season_world_lines(season), season)
         if "points" in self._boards:
             for season in scene.seasons:
                 yield from self._points_board(season)
         if scene.linked is not None:
-            bounds = _bounds_on([row for row, _ in scene.linked])
-            lines = [RankingRow(row.rank, player, 0, bounds(row)) for row, player in scene.linked]
-            yield from self._board("linked", lines)
+            yield from self._board("linked", _linked_lines(scene.linked, scene.idle_in_linked))
 
     def _board(
-        self, board: str, lines: list[RankingRow], closed: Season | None = None
+        self, board: str, lines: list[RankingRow], chosen: Season | None = None
     ) -> Iterator[SitePage]:
-        scene, since = self._scene, self._compared_with
-        has_movement = since and not closed and board != "linked"
-        return paged(
-            addresses.ranking_page(board, closed.id if closed else None),
-            "ranking.html",
-            lines,
-            _ROWS_A_PAGE,
-            board=board,
-            season=_described(closed or self._season),
-            seasons=list(map(_described, reversed(scene.seasons))),
-            boards=self._boards,
-            leaders=[line for line in lines[:3] if line.rank],
-            countries_listed=sorted({line.who.country for line in lines if line.who.country}),
-            players=len(lines),
-            matches=sum(map(closed.holds, self._moments())) if closed else len(scene.matches),
-            day=scene.server.day_of(closed.ended_at if closed else scene.now),
-            since=scene.server.day_of(since) if since and has_movement else None,
-        )
+        """Make a board's pages: the present board's, or those of a `chosen` season."""
+        scene, season = self._scene, chosen or self._season
+        is_seasonal = board in RUNNING or chosen is not None
+        since = None
+        if board in RUNNING:
+            since = self._compared_in(season)
+        elif board == "world" and not chosen:
+            since = self._compared_with
+        paths = [addresses.ranking_page(board, chosen.id if chosen else None)]
+        if not chosen and board == (scene.server.rating or "world"):
+            paths.append(addresses.FRONT_PAGE)
+        matches = sum(map(season.holds, self._moments())) if is_seasonal else len(scene.matches)
+        for path in paths:
+            yield from paged(
+                path,
+                "ranking.html",
+                lines,
+                _ROWS_A_PAGE,
+                board=board,
+                is_seasonal=is_seasonal,
+                season=_described(season),
+                seasons=list(map(_described, reversed(scene.seasons))),
+                boards=self._boards,
+                leaders=[line for line in lines[:3] if line.rank],
+                countries_listed=_countries(line.who for line in lines),
+                players=len(lines),
+                matches=matches,
+                day=scene.server.day_of(season.ranked_at(scene.now)),
+                since=scene.server.day_of(since) if since else None,
+                has_rested=any(line.rested for line in lines),
+            )
 
     def _points_board(self, season: Season) -> Iterator[SitePage]:
         scene = self._scene
@@ -127,37 +149,65 @@ class Rankings:
             lines,
             _ROWS_A_PAGE,
             board="points",
+            is_seasonal=True,
             boards=self._boards,
             season=_described(season),
             seasons=list(map(_described, reversed(scene.seasons))),
             leaders=lines[:3],
+            countries_listed=_countries(who for _, who in lines),
             players=len(lines),
             rule=season.points_rule.sentences,
-            day=scene.server.day_of(min(season.ended_at, scene.now)),
+            day=scene.server.day_of(season.ranked_at(scene.now)),
         )
+
+    def _compared_in(self, season: Season) -> datetime | None:
+        """Give the time that a season's movement is measured from, once it is old enough."""
+        since = self._compared_with
+        return since if since and not season.closed and since > season.started_at else None
 
     def _moments(self) -> Iterator[datetime]:
         return (match.played_at for match in self._scene.matches)
 
+    def _idle_in_world(self, careers: Mapping[int, SeasonRecord], at: datetime) -> frozenset[int]:
+        return standings.idle(careers, boards.active_since(self._scene.server, self._season, at))
+
     def _world_lines(self) -> list[RankingRow]:
-        since, before = self._compared_with, None
+        scene, since, before = self._scene, self._compared_with, None
         if since:
-            before = {row.player_id: row.rank for row in self._scene.world.past[since] if row.rank}
+            careers = standings.tallies(it for it in scene.matches if it.played_at < since)
+            table = standings.idle_last(
+                scene.world.past[since], self._idle_in_world(careers, since)
+            )
+            before = {row.player_id: row.rank for row in table if row.rank}
         return [
             self._line(
                 player_id, row.rank, before, self.careers[player_id], self._season, self.current
-            )
-            for player_id, row in self.world.items()
+            )._replace(rested=player_id in self.rested)
+            for player_id, row in self._world.items()
             if player_id in self.careers
+        ]
+
+    def _season_world_lines(self, season: Season) -> list[RankingRow]:
+        scene = self._scene
+        held, whole = standings.in_season(scene, season), scene.season_worlds[season.id]
+        idle = standings.idle(held, boards.active_since(scene.server, season, scene.now))
+        table, rested = standings.idle_last(whole, idle), _rested(whole, idle)
+        bounds = _bounds_on(table)
+        return [
+            self._line(row.player_id, row.rank, None, held[row.player_id], season, held)._replace(
+                world=bounds(row), rested=row.player_id in rested
+            )
+            for row in table
+            if row.player_id in held
         ]
 
     def _running_lines(
         self, system: Running, season: Season, held: Mapping[int, SeasonRecord]
     ) -> list[RankingRow]:
-        scene, since = self._scene, self._compared_with
+        scene, since = self._scene, self._compared_in(season)
         before = None
         ranks = standings.ranks(scene, season, held, system, scene.now)
-        if since and not season.closed:
+        if since:
             before = standings.ranks(
                 scene, season, standings.in_season(scene, season, since), system, since
             )
@@ -180,7 +230,7 @@ class Rankings:
         climb: int | None = 0
         if rank and ranks_before:
             climb = ranks_before[player_id] - rank if player_id in ranks_before else None
-        row = None if season.closed else self.world.get(player_id)
+        row = None if season.closed else self._world.get(player_id)
         rated = held.get(player_id)
         return RankingRow(
             rank=rank,
@@ -210,12 +260,34 @@ class SeasonName(NamedTuple):
 
     name: str | None
     number: int
+    id: int
     closed_id: int | None
 
 
 def _described(season: Season) -> SeasonName:
     name = season.name and public_text(season.name)
-    return SeasonName(name, season.number, season.id if season.closed else None)
+    return SeasonName(name, season.number, season.id, season.id if season.closed else None)
+
+
+def _rested(table: Iterable[WorldRow], idle: frozenset[int]) -> frozenset[int]:
+    return idle.intersection(row.player_id for row in table if row.rank)
+
+
+def _linked_lines(
+    linked: list[tuple[WorldRow, PublicPlayer]], idle: frozenset[int]
+) -> list[RankingRow]:
+    whole = [row for row, _ in linked]
+    cast = {row.player_id: who for row, who in linked}
+    table, rested = standings.idle_last(whole, idle), _rested(whole, idle)
+    bounds = _bounds_on(table)
+    return [
+        RankingRow(row.rank, cast[row.player_id], 0, bounds(row), rested=row.player_id in rested)
+        for row in table
+    ]
+
+
+def _countries(listed: Iterable[PublicPlayer]) -> list[str]:
+    return sorted({who.country for who in listed if who.country})
 
 
 def _bounds_on(table: Sequence[WorldRow]) -> Callable[[WorldRow], Bounds]:

@@ -1,17 +1,30 @@
-// Search, filters and sorting for a ranking. The table is complete without them.
+// Search, filters and sorting for a ranking, kept in the address. The table is complete without them.
 "use strict";
 
 const table = document.querySelector("table.ranking");
 const filters = document.querySelector("form.filters");
+// All of it is passed on to other boards, even a country or a column that this one lacks.
+const chosen = new URLSearchParams(location.search);
+// The consonants that a Japanese keyboard shows until their vowel is typed, as in とm.
+const HALF_TYPED = /(?<=[ァ-ー\p{Script=Han}])[b-df-hj-np-tv-z]{1,3}$/u;
 
-/** Put a name in one case, one width and one kind of kana. */
+// In the order of rank.
+let rows = table ? [...table.tBodies[0].rows] : [];
+let otherPages;
+
+/** Put a name in one case, one width and one kind of kana, without accents. */
 function folded(text) {
   const asKatakana = (kana) => String.fromCharCode(kana.charCodeAt(0) + 0x60);
-  return text.normalize("NFKC").toLowerCase().replace(/[ぁ-ゖ]/g, asKatakana).replace(/\s/g, "");
+  const plain = text.normalize("NFKD").toLowerCase().replace(/[\u0300-\u036f\s]/g, "");
+  return plain.normalize("NFC").replace(/[ぁ-ゖ]/g, asKatakana);
 }
 
 function nameOf(row) {
   return (row.foldedName ??= folded(row.querySelector("bdi").textContent));
+}
+
+function gameNameOf(row) {
+  return (row.foldedGameName ??= folded(row.querySelector("th").dataset.gameName ?? ""));
 }
 
 /** Read a cell's first figure, or its date. An empty cell has none. */
@@ -23,74 +36,149 @@ function figureOf(cell) {
 /** Fetch the rows of the pages at some addresses, which are set apart by spaces. */
 async function rowsAt(addresses) {
   const rowsOf = async (address) => {
-    const html = await (await fetch(address)).text();
-    return [...new DOMParser().parseFromString(html, "text/html").querySelectorAll("tbody tr")];
+    const response = await fetch(address);
+    if (!response.ok) throw new Error(`${address}: ${response.status}`);
+    const page = new DOMParser().parseFromString(await response.text(), "text/html");
+    return [...page.querySelectorAll("tbody tr")];
   };
   return (await Promise.all(addresses.split(" ").filter(Boolean).map(rowsOf))).flat();
 }
 
-let otherPages;
-
-/** Bring in a long ranking's other pages, once, so that a search covers everyone. */
+/** Bring in a long ranking's other pages, so that a search covers everyone. False if that fails. */
 function withOtherPages() {
   otherPages ??= Promise.all([rowsAt(table.dataset.preceding), rowsAt(table.dataset.further)]).then(
     ([preceding, further]) => {
-      table.tBodies[0].prepend(...preceding);
-      table.tBodies[0].append(...further);
+      rows = [...preceding, ...rows, ...further];
       document.querySelector(".pager")?.remove();
+      return true;
     },
-    () => {}, // A page that was opened from disk cannot fetch others.
+    () => {
+      otherPages = undefined;
+      return false;
+    },
   );
   return otherPages;
 }
 
-async function filter() {
-  await withOtherPages();
-  const chosen = new FormData(filters);
-  const [name, country] = [folded(chosen.get("name")), chosen.get("country")];
-  const rows = [...table.tBodies[0].rows];
+function filter() {
+  const form = new FormData(filters);
+  const [name, country] = [folded(form.get("name")).replace(HALF_TYPED, ""), form.get("country")];
   for (const row of rows) {
+    const byName = nameOf(row).includes(name);
+    const byGameName = !byName && gameNameOf(row).includes(name);
+    row.classList.toggle("by-game-name", byGameName);
     row.hidden =
-      !nameOf(row).includes(name) ||
+      !(byName || byGameName) ||
       Boolean(country && row.dataset.country !== country) ||
-      (chosen.has("active") && row.classList.contains("idle"));
+      (form.has("active") && row.classList.contains("idle"));
   }
-  document.getElementById("none").hidden = rows.some((row) => !row.hidden);
 }
 
-/** Sort by a column: its usual way, or with `mayReverse` the other way if it is sorted already. */
-async function sortBy(heading, mayReverse) {
-  await withOtherPages();
-  const before = mayReverse && heading.getAttribute("aria-sort");
-  const ascending = before ? before === "descending" : heading.dataset.sort !== "down";
+/** Find the heading of the column that the address sorts by, and the direction. */
+function sorting() {
+  const headings = [...table.querySelectorAll("[data-sort]")];
+  const asked = headings.find((it) => it.id === (chosen.get("order") ?? "rank"));
+  const heading = asked ?? headings[0];
+  const reversed = Boolean(asked) && chosen.has("reverse");
+  return { heading, reversed, ascending: (heading.dataset.sort === "down") === reversed };
+}
+
+function sort() {
+  const { heading, ascending } = sorting();
   const sign = ascending ? 1 : -1;
   const byName = heading.dataset.sort === "name";
-  const keyed = [...table.tBodies[0].rows].map((row) => ({
+  const keyed = rows.map((row) => ({
     row,
     key: byName ? nameOf(row) : figureOf(row.cells[heading.cellIndex]),
   }));
   // Those with no figure go last either way.
   const byFigure = (a, b) => isNaN(a.key) - isNaN(b.key) || sign * (a.key - b.key) || 0;
   keyed.sort(byName ? (a, b) => sign * a.key.localeCompare(b.key) : byFigure);
-  const sorted = document.createDocumentFragment();
-  keyed.forEach(({ row }) => sorted.append(row));
-  table.tBodies[0].append(sorted);
+  const present = [...table.tBodies[0].rows];
+  if (keyed.some(({ row }, place) => row !== present[place])) {
+    const sorted = document.createDocumentFragment();
+    keyed.forEach(({ row }) => sorted.append(row));
+    table.tBodies[0].append(sorted);
+  }
   table.querySelector("[aria-sort]")?.removeAttribute("aria-sort");
   heading.setAttribute("aria-sort", ascending ? "ascending" : "descending");
 }
 
-if (table) {
+async function show() {
+  const isWhole = await withOtherPages();
+  filter();
+  sort();
+  document.getElementById("partial").hidden = isWhole;
+  document.getElementById("none").hidden = !isWhole || rows.some((row) => !row.hidden);
+}
+
+/** Make the links to other boards, seasons, pages and languages keep what was chosen. */
+function passOn() {
+  for (const link of document.querySelectorAll(".boards a, .pager a, a.language")) {
+    link.search = chosen;
+  }
+}
+
+/** Put choices in the address, where an empty one is left out, and show what they select. */
+function choose(choices) {
+  for (const [key, value] of Object.entries(choices)) {
+    if (value) chosen.set(key, value);
+    else chosen.delete(key);
+  }
+  const address = new URL(location);
+  address.search = chosen;
+  history.replaceState(null, "", address);
+  passOn();
+  show();
+}
+
+function chooseOrder(column, reversed) {
+  choose({ order: column === "rank" ? "" : column, reverse: reversed ? "1" : "" });
+  selectIn(filters.elements.order, column);
+}
+
+/** Select an option of a menu, or its first if it has no such option. */
+function selectIn(menu, value) {
+  if (!menu) return;
+  menu.selectedIndex = Math.max(0, [...menu.options].findIndex((it) => it.value === value));
+}
+
+/** On a phone, move the search box to the top, so that the keyboard covers no first result. */
+function raiseSearch() {
+  if (!matchMedia("(max-width: 820px)").matches) return;
+  table.parentElement.classList.add("tall");
+  filters.scrollIntoView();
+}
+
+function onInput({ target }) {
+  if (target.name === "order") chooseOrder(target.value, false);
+  else if (target.name === "active") choose({ active: target.checked ? "1" : "" });
+  else choose({ [target.name]: target.value });
+  if (target.name === "name") raiseSearch();
+}
+
+function start() {
+  const { name, country, order, active } = filters.elements;
+  name.value = chosen.get("name") ?? "";
+  selectIn(country, chosen.get("country"));
+  selectIn(order, chosen.get("order"));
+  if (active) active.checked = chosen.has("active");
   filters.hidden = false;
-  filters.addEventListener("input", filter);
-  // A phone has no room for some columns, nor so for their headings.
-  filters.elements.order?.addEventListener("change", (event) =>
-    sortBy(document.getElementById(event.target.value), false),
-  );
+  filters.addEventListener("input", onInput);
   filters.addEventListener("submit", (event) => event.preventDefault());
+  document.querySelector("#partial button").addEventListener("click", show);
   for (const heading of table.querySelectorAll("[data-sort]")) {
     const button = document.createElement("button");
     button.append(...heading.childNodes);
-    button.addEventListener("click", () => sortBy(heading, true));
+    button.addEventListener("click", () => {
+      const before = sorting();
+      chooseOrder(heading.id, before.heading === heading && !before.reversed);
+    });
     heading.append(button);
   }
+  if (name.value) raiseSearch();
+  if (["name", "country", "active", "order", "reverse"].some((key) => chosen.has(key))) show();
 }
+
+passOn();
+if (table) start();

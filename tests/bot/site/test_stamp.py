@@ -13,6 +13,7 @@ from tests.club import A_WEDNESDAY, link, open_club
 # The tables too long for the stamp to read, each with what an admin types to change it.
 TOO_LONG = {
     "matches": ["/report @bob 2-0"],
+    "standings": ["/report @bob 2-0"],
     "world_rows": ["/report @bob 2-0"],
     "post_archive": ["/admin announce", "click Post now"],
 }

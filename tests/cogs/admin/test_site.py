@@ -206,7 +206,7 @@ async def test_replies_link_to_pages_that_exist(club, language, section):
     for line, page in {
         "/rank": site / section / "players" / page_of(club, site, "bob").name,
         "/leaderboard": site / section / "park.html",
-        "/leaderboard world": site / section / "index.html",
+        "/leaderboard world": site / section / "world.html",
         "/leaderboard elo season:1": site / section / "seasons" / f"{season}-elo.html",
         "/leaderboard ladder:Fever": site / "ladder-2" / section / "park.html",
         "/event show": site / section / "events" / "1.html",
