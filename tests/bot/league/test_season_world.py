@@ -1,0 +1,95 @@
+"""A season's World Ranking is of its own matches, and follows every change to them.
+
+Two players who have met only each other are rated the root of their score's ratio, and its inverse.
+"""
+
+from datetime import UTC, datetime
+
+import pytest
+
+from bot.league.standings import season_world
+from bot.store.ladders import seasons
+from bot.store.standings import world_tables
+from tests.club import A_WEDNESDAY
+
+NEW_YEAR = datetime(2026, 1, 1, tzinfo=UTC)
+
+
+@pytest.fixture
+async def two_seasons(club):
+    await club.load(club.file("2025-12-20,Aoi,Ren,40-10", "2026-01-01,Aoi,Ren,10-90"))
+    await club("admin", "/admin season add name:2026 start:2026-01-01", "click Add season")
+    await club.wait("5m")
+    return club
+
+
+async def table(club, number, **options):
+    db = club.sandbox.bot.store.reader
+    season = (await seasons.of_ladder(db, 1))[number - 1]
+    return await season_world.table(db, season, frozenset(), A_WEDNESDAY, **options)
+
+
+async def ratings(club, number, **options):
+    names = dict(club.sql("SELECT id, name FROM players"))
+    rows = (await table(club, number, **options)).rows
+    return {names[row.player_id]: round(row.rating, 2) for row in rows}
+
+
+def table_ids(club):
+    sql = "SELECT id FROM world_tables WHERE season_id ORDER BY as_of"
+    return [table_id for (table_id,) in club.sql(sql)]
+
+
+async def test_each_season_is_ranked_alone_and_a_closed_one_as_of_its_close(two_seasons):
+    assert await ratings(two_seasons, 1) == {"Aoi": 2.0, "Ren": 0.5}
+    assert await ratings(two_seasons, 2) == {"Ren": 3.0, "Aoi": 0.33}
+    closed = await table(two_seasons, 1)
+    assert closed.as_of == NEW_YEAR
+    certainty = (50 * 0.25 / (1 + (12 / 365.25) ** 2)) ** 0.5 / 10
+    assert closed.rows[0].lower == pytest.approx(2 / (1 + 0.6 / certainty**1.2), rel=0.002)
+
+
+async def test_only_a_changed_closed_season_is_ranked_again(two_seasons):
+    club = two_seasons
+    await club("admin", "/admin season start Next", "click Start season", "wait 5m")
+    first, second, _ = table_ids(club)
+    await club.play("alice 10-7 bob")
+    await club.sandbox.restart()
+    await club.wait("2d")
+    assert table_ids(club)[:2] == [first, second]
+    await club("admin", "/mod edit 1 score:10-40", "click Go ahead", "wait 5m")
+    assert await ratings(club, 1) == {"Ren": 2.0, "Aoi": 0.5}
+    assert table_ids(club)[1] == second
+
+
+async def test_imports_and_merges_are_followed(two_seasons):
+    club = two_seasons
+    await club.load(club.file("2025-12-20,Mio,Ren,50-0", name="more.csv"))
+    await club.wait("5m")
+    assert set(await ratings(club, 1)) == {"Aoi", "Mio", "Ren"}
+    await club("admin", "/mod merge Mio Aoi", "click Go ahead", "wait 5m")
+    assert await ratings(club, 1) == {"Aoi": 3.0, "Ren": 0.33}
+
+
+async def test_a_removed_season_leaves_its_matches_to_the_one_before(two_seasons):
+    club = two_seasons
+    await club("admin", "/admin season start Next", "click Start season", "wait 5m")
+    await club("admin", "/admin season remove 2026", "click Remove season", "wait 5m")
+    assert await ratings(club, 1) == pytest.approx({"Ren": 1.41, "Aoi": 0.71}, abs=0.05)
+    assert await ratings(club, 2) == {}
+    await club("admin", "/admin season remove Next", "click Remove season", "wait 5m")
+    assert await ratings(club, 1) == pytest.approx({"Ren": 1.41, "Aoi": 0.71}, abs=0.05)
+    assert not table_ids(club)
+
+
+async def test_a_table_not_yet_built_can_be_computed(club):
+    await club.load(club.file("2025-12-20,Aoi,Ren,40-10", "2026-01-01,Aoi,Ren,10-90"))
+    await club("admin", "/admin season add name:2026 start:2026-01-01", "click Add season")
+    assert await ratings(club, 1) == {}
+    assert await ratings(club, 1, computing=True) == {"Aoi": 2.0, "Ren": 0.5}
+
+
+async def test_a_players_chart_has_no_point_from_a_season(two_seasons):
+    db = two_seasons.sandbox.bot.store.reader
+    aoi = (await table(two_seasons, 1)).rows[0].player_id
+    assert min(point.rating for point in await world_tables.trail(db, 1, aoi)) > 0.5
