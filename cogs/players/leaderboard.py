@@ -8,7 +8,7 @@ from bot.app.client import Bot
 from bot.errors import UserError
 from bot.league.ladders import seasons
 from bot.league.paging import Page
-from bot.league.standings import boards, points
+from bot.league.standings import boards, points, season_world
 from bot.store.ladders.records import Ladder, Season
 from bot.store.players.records import Player
 from bot.store.standings.records import RankedBy
@@ -45,13 +45,13 @@ class Leaderboard(Cog):
         system = system or ("world" if linked else call.server.leading)
         if linked and system != "world":
             raise UserError("board.only_world_links")
-        if season and system == "world":
-            raise UserError("board.world_has_no_seasons")
+        if linked and season:
+            raise UserError("board.linked_has_no_seasons")
         ladder = ladder or await call.default_ladder()
         if system == "points":
             await points.require_events(self.store, ladder)
         number = (season or await seasons.current(self.store, ladder)).number
-        choice = WhichBoard(ladder.id, system, number, country, idle, linked)
+        choice = WhichBoard(ladder.id, system, number, country, idle, linked, season is not None)
         await call.send(await self._board(call, ladder, choice, 0))
 
     @button("board")
@@ -89,7 +89,8 @@ class Leaderboard(Cog):
         )
         body = _rows(board, choice, viewer, words) or words(_why_empty(choice, season, board.idle))
         reply = _reply(_title(ladder, season, choice, words), body, idle, board.page, choice, words)
-        others = board_view.other_ratings(choice, call.server, words, season.closed)
+        in_step = choice._replace(season_chosen=True) if season.closed else choice
+        others = board_view.other_ratings(in_step, call.server, words)
         reply.buttons = [*reply.buttons, *others]
         await site_links.to_ranking(call, reply, ladder, choice.system, season)
         return reply
@@ -114,11 +115,20 @@ class Leaderboard(Cog):
         self, call: Call, ladder: Ladder, choice: WhichBoard, page: int | None
     ) -> Reply:
         words, viewer = call.spoken, await call.player(call.request.account)
-        view = await boards.world_view(self.store.reader, ladder, choice.linked)
-        idle: frozenset[int] = frozenset()
-        if not choice.with_idle:
-            idle = await boards.idle_in_world(self.store.reader, call.server, view, call.now)
-            view = view._replace(hidden=view.hidden | idle)
+        db, season = self.store.reader, None
+        if choice.season_chosen:
+            season = await seasons.choose(self.store, ladder, f"#{choice.season_number}")
+            view = await season_world.view(db, call.server, season)
+        else:
+            view = await boards.world_view(db, ladder, choice.linked)
+        idle: frozenset[int]
+        if choice.with_idle:
+            idle = frozenset()
+        elif season:
+            idle = await season_world.idle(db, call.server, season, call.now) - view.hidden
+        else:
+            idle = await boards.idle_in_world(db, call.server, view, call.now)
+        view = view._replace(hidden=view.hidden | idle)
         if page is None:
             page = await boards.own_world_page(self.store, view, choice.country, viewer)
         board = await boards.world_page(self.store, view, page, choice.country, viewer)
@@ -126,15 +136,23 @@ class Leaderboard(Cog):
             _marked(board_view.world_line(row, player, words), player.id == board.own_id)
             for row, player in board.places
         ]
-        nobody = "board.none_active" if idle else "board.world_empty"
-        empty = "board.none_from_country" if choice.country else nobody
         if any(row.rank is None for row, _ in board.places):
             rows.append("\n" + words("board.provisional"))
-        body = text.lines([words("board.world_key"), *rows]) if rows else words(empty)
-        title = text.titled(
-            words("system.linked" if choice.linked else "system.world"), ladder, words
+        body = (
+            text.lines([words("board.world_key"), *rows])
+            if rows
+            else words(_why_no_world(choice, season, len(idle), board))
         )
-        note = words("board.idle", count=len(idle), days=call.server.idle_days) if idle else None
+        system = words("system.linked" if choice.linked else "system.world")
+        name = text.plain(text.season_name(season, words)) if season else None
+        days = boards.idle_days(call.server, season) if season else call.server.idle_days
+        note = text.lines(
+            [
+                words("board.world_of_season") if season else None,
+                words("board.idle", count=len(idle), days=days) if idle else None,
+            ]
+        )
+        title = text.titled(system, ladder, words, name)
         reply = _reply(title, body, note, board.page, choice, words)
         reply.buttons = [*reply.buttons, *board_view.other_ratings(choice, call.server, words)]
         if reply.embed:
@@ -142,7 +160,7 @@ class Leaderboard(Cog):
         if choice.linked:
             await site_links.to_linked_ranking(call, reply, ladder)
         else:
-            await site_links.to_ranking(call, reply, ladder, "world")
+            await site_links.to_ranking(call, reply, ladder, "world", season)
         if board.page.number == 0 and rows and await pictures.ready_to_draw(call):
             reply.with_chart(await pictures.range_chart(self.bot, board.places, words))
         return reply
@@ -168,6 +186,16 @@ def _why_empty(choice: WhichBoard, season: Season, idle: int) -> str:
     if idle:
         return "board.none_active_then" if season.closed else "board.none_active"
     return "board.empty_season" if season.closed else "board.empty"
+
+
+def _why_no_world(
+    choice: WhichBoard, season: Season | None, idle: int, board: boards.WorldBoard
+) -> str:
+    if season and season.closed:
+        return _why_empty(choice, season, idle) if board.built_at else "board.world_not_ready"
+    if choice.country:
+        return "board.none_from_country"
+    return "board.none_active" if idle else "board.world_empty"
 
 
 def _marked(line: str, is_own: bool) -> str:

@@ -10,7 +10,7 @@ from bot.store.standings.records import RankedBy, WorldRow
 from bot.text.i18n import Words
 from cogs.render import text
 from cogs.render.reply import Button, custom_id
-from ratings.systems import RUNNING, SYSTEMS, shown
+from ratings.systems import SYSTEMS, shown
 
 
 class WhichBoard(NamedTuple):
@@ -22,17 +22,17 @@ class WhichBoard(NamedTuple):
     country: str | None = None
     with_idle: bool = False
     linked: bool = False
+    # Whether the season was asked for. If not, a World board is of the whole history.
+    season_chosen: bool = False
 
 
-def other_ratings(
-    board: WhichBoard, server: Server, words: Words, closed: bool = False
-) -> list[Button]:
+def other_ratings(board: WhichBoard, server: Server, words: Words) -> list[Button]:
     """Make a button for each other rating's board, in a server that has chosen a main rating."""
     if not server.rating or board.linked:
         return []
     return [
         Button(words(f"choices.{system}"), custom_id("board", board._replace(system=system), 0))
-        for system in (RUNNING if closed else SYSTEMS)
+        for system in SYSTEMS
         if system != board.system
     ]
 

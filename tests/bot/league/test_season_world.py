@@ -11,6 +11,7 @@ from bot.league.standings import season_world
 from bot.store.ladders import seasons
 from bot.store.standings import world_tables
 from tests.club import A_WEDNESDAY
+from tests.replies import says
 
 NEW_YEAR = datetime(2026, 1, 1, tzinfo=UTC)
 
@@ -93,3 +94,37 @@ async def test_a_players_chart_has_no_point_from_a_season(two_seasons):
     db = two_seasons.sandbox.bot.store.reader
     aoi = (await table(two_seasons, 1)).rows[0].player_id
     assert min(point.rating for point in await world_tables.trail(db, 1, aoi)) > 0.5
+
+
+async def test_the_leaderboard_is_of_a_season_only_when_one_is_chosen(two_seasons):
+    club = two_seasons
+    closed = await club("bob", "/leaderboard world season:1")
+    assert "Season 1" in closed and "/ 2.00 /" in closed and says("board.world_of_season", closed)
+    assert says("board.none_active", await club("bob", "/leaderboard world season:2026"))
+    assert "/ 3.00 /" in await club("bob", "/leaderboard world season:2026 idle:True")
+    whole = await club("bob", "/leaderboard world idle:True")
+    assert "/ 1.4" in whole and not says("board.world_of_season", whole)
+    refused = await club("bob", "/leaderboard season:1 scope:linked")
+    assert says("board.linked_has_no_seasons", refused)
+
+
+async def test_a_ban_takes_a_player_off_a_closed_season_at_once(club):
+    await club("alice", "/report @bob 20-5")
+    await club("admin", "/admin season start Next", "click Start season", "wait 5m")
+    await club("admin", "/mod ban @alice")
+    shown = await club("bob", "/leaderboard world season:1")
+    assert "alice" not in shown and "/ 0.50 /" in shown
+
+
+async def test_buttons_keep_the_season(two_seasons):
+    club = two_seasons
+    await club("admin", "/admin setup rating:world")
+    await club("bob", "/leaderboard elo season:1")
+    assert "/ 2.00 /" in await club("bob", "click World")
+
+
+async def test_a_season_just_closed_is_not_called_empty(club):
+    await club("alice", "/report @bob 20-5")
+    await club("admin", "/admin season start Next", "click Start season")
+    assert says("board.world_not_ready", await club("bob", "/leaderboard world season:1"))
+    assert "/ 2.00 /" in await club("bob", "wait 5m", "/leaderboard world season:1")
