@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from tests.club import VECTORS, open_club
+from tests.club import VECTORS, link, open_club
 from tests.replies import says
 
 
@@ -90,3 +90,15 @@ async def test_a_verdict_says_whether_the_score_changed_and_from_what(club, scor
     changed = score != "3-1"
     assert ("is corrected" in shown) == ("First reported as 3-1" in shown) == changed
     assert ("score unchanged" in shown) != changed
+
+
+async def test_a_match_in_any_linked_server_keeps_a_player_on_the_linked_board(club):
+    other = await club.neighbour("Other club")
+    await club.play("alice 30-20 local")
+    await link(club, other)
+    await club.sandbox.restart(downtime=timedelta(days=91))
+    await other.play("alice 30-25 remote")
+    await club.wait("2m")
+    board = await club("alice", "/leaderboard scope:linked")
+    assert "alice" in board and "remote" in board and "local" not in board
+    assert "local" in await club("alice", "/leaderboard scope:linked idle:True")
