@@ -1,13 +1,15 @@
 """Turning a typed line into a slash command, as Discord's client would."""
 
+import os
 import re
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from discord import AppCommandOptionType as Kind
 from discord import AppCommandType
-from simcord import Env, interactions
+from simcord import Env, MemberActor, interactions
 
 from bot.demo.sandbox import Guild
 from bot.errors import UserError
@@ -15,7 +17,8 @@ from bot.errors import UserError
 Spec = dict[str, Any]
 
 _VALUE = re.compile(r"""\s*(?:"(?P<double>[^"]*)"(?!\S)|'(?P<single>[^']*)'(?!\S)|(?P<bare>\S+))""")
-_NAME = re.compile(r"\s*(?P<name>\w+):")
+_NAME = re.compile(r"\s*(?P<name>\w+)[:：]")
+_AT = re.compile("^[@＠]")
 _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 
 
@@ -38,6 +41,23 @@ class Invocation:
                 raise UserError("demo.missing_option", name=name)
 
 
+def half_width(text: str) -> str:
+    """Read the full-width letters, signs and spaces of a Japanese keyboard as plain ones."""
+    return unicodedata.normalize("NFKC", text)
+
+
+def split(text: str, words: int = 1) -> tuple[str, str]:
+    """Part the first `words` of a text, singly spaced, from the rest, which stays as typed."""
+    parts = text.split(maxsplit=words)
+    return " ".join(parts[:words]), "".join(parts[words:]).rstrip()
+
+
+def first_word(line: str) -> tuple[str, str]:
+    """Part a line's verb, in half width, from the rest."""
+    verb, rest = split(line)
+    return half_width(verb), rest
+
+
 def parse(line: str, env: Env) -> Invocation:
     """Find the command that a line names, and the text typed for each option."""
     commands = {
@@ -46,10 +66,11 @@ def parse(line: str, env: Env) -> Invocation:
         for path, spec in interactions.command_leaves(root)
     }
     for path, command in commands.items():
-        if found := re.match(rf"/{path.replace(' ', ' +')}(?!\S)", line):
+        name, rest = split(line, len(path.split()))
+        if half_width(name) == f"/{path}":
             specs = {option["name"]: option for option in command.get("options") or []}
-            return Invocation(path, specs, _assign(line[found.end() :].rstrip(), list(specs)))
-    near = [path for path in commands if f"/{path} ".startswith(f"{line.split()[0]} ")]
+            return Invocation(path, specs, _assign(rest, list(specs)))
+    near = [path for path in commands if f"/{path} ".startswith(f"{first_word(line)[0]} ")]
     known = near or dict.fromkeys(path.split()[0] for path in commands)
     raise UserError("demo.unknown_command", line=line, known=", ".join(f"/{p}" for p in known))
 
@@ -68,9 +89,14 @@ def member_menu(env: Env) -> dict[str, str]:
     }
 
 
+def member_named(text: str, guild: Guild) -> MemberActor:
+    """Find a member by name, with or without the @."""
+    return guild.member(_AT.sub("", text))
+
+
 def channel_named(text: str, guild: Guild) -> Any:
     """Find a channel by its name, with or without the #."""
-    if channel := guild.channels.get(text.removeprefix("#")):
+    if channel := guild.channels.get(half_width(text).removeprefix("#")):
         return channel
     raise UserError("demo.no_channel", name=text, known=", ".join(f"#{c}" for c in guild.channels))
 
@@ -101,13 +127,14 @@ def _convert(text: str, spec: Spec, guild: Guild) -> object:
     try:
         match Kind(spec["type"]):
             case Kind.user:
-                return guild.member(text.removeprefix("@"))
+                return member_named(text, guild)
             case Kind.role:
-                return guild.role(text.removeprefix("@"))
+                return guild.role(_AT.sub("", text))
             case Kind.channel:
                 return channel_named(text, guild)
             case Kind.attachment:
-                return _attachment(Path(text).expanduser())
+                # Path.expanduser would raise for ~results.csv, as there is no such user.
+                return _attachment(Path(os.path.expanduser(text)))  # noqa: PTH111
             case Kind.integer:
                 return int(text.removeprefix("#"))
             case Kind.number:
@@ -117,8 +144,9 @@ def _convert(text: str, spec: Spec, guild: Guild) -> object:
     except (ValueError, KeyError):
         raise UserError("demo.bad_value", text=text, name=spec["name"]) from None
     # A client sends this as the text that it is. Any name is a member here, so make sure of that.
-    if spec.get("autocomplete") and text.startswith("@") and len(text) > 1:
-        guild.member(text[1:])
+    if spec.get("autocomplete") and _AT.match(text) and len(text) > 1:
+        member_named(text, guild)
+        return f"@{text[1:]}"
     return text
 
 

@@ -1,5 +1,6 @@
 """The demo's lines: slash commands, and the few verbs that stand in for a mouse and a clock."""
 
+import logging
 import re
 from datetime import timedelta
 from pathlib import Path
@@ -12,6 +13,8 @@ from bot.demo.sandbox import Guild, Sandbox
 from bot.demo.screen import Screen, buttons, menus
 from bot.errors import UserError
 from bot.text.i18n import Words
+
+log = logging.getLogger(__name__)
 
 _UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days"}
 _LONGEST_WAIT = timedelta(days=1000)
@@ -41,8 +44,15 @@ class Console:
         except (simcord.SetupError, BackendError) as refusal:
             raise UserError("demo.refused", cause=refusal) from None
 
+    def explain(self, error: Exception) -> str:
+        """Say why a line failed, so that the demo can go on to the next."""
+        if isinstance(error, UserError):
+            return self._words(error.key, **error.values)
+        log.error("A line typed in the demo failed", exc_info=error)
+        return self._words("demo.failed", cause=repr(error))
+
     async def _dispatch(self, line: str) -> str | None:
-        verb, _, rest = line.partition(" ")
+        verb, rest = commands.first_word(line)
         verbs = {
             "as": self._become,
             "in": self._move,
@@ -56,7 +66,7 @@ class Console:
         if verb.startswith("/"):
             return await self._slash(line)
         if verb in verbs and rest:
-            return await verbs[verb](rest.strip())
+            return await verbs[verb](rest)
         if verb == "restart":
             await self.sandbox.restart()
             return self._words("demo.restarted")
@@ -87,7 +97,7 @@ class Console:
         return "\n".join(f"{offer['name']}  →  {offer['value']}" for offer in offers)
 
     async def _become(self, name: str) -> str | None:
-        self.member = self.guild.member(name.strip("\"'").removeprefix("@"))
+        self.member = commands.member_named(name.strip("\"'"), self.guild)
         return None
 
     async def _move(self, name: str) -> str | None:
@@ -121,11 +131,11 @@ class Console:
         raise UserError("demo.no_option", name=self.member.name, label=label)
 
     async def _member_menu(self, text: str) -> str | None:
-        name, _, label = text.partition(" ")
+        name, label = commands.split(text)
         entries = commands.member_menu(self.sandbox.env)
-        if not (entry := entries.get(label.strip().casefold())):
+        if not (entry := entries.get(label.casefold())):
             raise UserError("demo.bad_choice", name="menu", known=", ".join(entries))
-        target = self.guild.member(name.removeprefix("@"))
+        target = commands.member_named(name, self.guild)
         await self.sandbox.env.settle()
         self.last = await self.member.context_menu(self.channel, entry, target)
         return self._opened_form()
@@ -143,13 +153,14 @@ class Console:
         *pickers, field = (part["component"]["custom_id"] for part in form["components"])
         answers: dict[str, object] = {}
         for picker in pickers:
-            name, _, text = text.partition(" ")
-            answers[picker] = [self.guild.member(name.removeprefix("@"))]
+            name, text = commands.split(text)
+            answers[picker] = [commands.member_named(name, self.guild)]
         await self.sandbox.env.settle()
         self.last = await self.member.submit_modal(self.last, answers | {field: text})
         return None
 
     async def _wait(self, text: str) -> str | None:
+        text = commands.half_width(text)
         found = re.fullmatch(r"(?P<amount>[0-9]{1,7}(?:\.[0-9]+)?) ?(?P<unit>[smhd])", text)
         span = timedelta(**{_UNITS[found["unit"]]: float(found["amount"])}) if found else None
         if span is None or span > _LONGEST_WAIT:

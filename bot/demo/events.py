@@ -1,4 +1,4 @@
-"""The made-up league's events: a finished round robin, and a bracket and a Swiss under way."""
+"""The made-up league's events, finished and under way."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -23,6 +23,8 @@ _LEAGUE = ("alice", "bob", "carol", "ゆうた", "Zoé")
 # Without bob, so that the README's first report stays a casual match.
 _BRACKET = ("alice", "carol", "あおい", "れんさ王", "ゆうた", "민준", "Zoé", "Mateo")
 _SWISS = ("carol", "あおい", "れんさ王", "ゆうた", "민준", "Zoé")
+# In no other event, so that their matches leave alice's and bob's ratings as they are.
+_FINISHED_BRACKET = ("dave", "みどり", "Jürgen", "GTR_fan", "pipo")
 _FIRST_ROUND = len(_BRACKET) // 2
 
 
@@ -41,6 +43,7 @@ class Organiser:
     language: str
 
     async def hold_events(self) -> None:
+        """Finish a round robin, and leave a Swiss and a bracket under way."""
         words = Words(self.language)
         usual = Terms(f"ft{_FIRST_TO}")
         await self._hold(words("demo.league_name"), "league", usual, _LEAGUE, timedelta(days=10))
@@ -49,6 +52,11 @@ class Organiser:
         await self._hold(
             words("demo.cup_name"), "double", bracket, _BRACKET, timedelta(hours=2), _FIRST_ROUND
         )
+
+    async def finish_a_bracket(self) -> None:
+        """Play a small bracket to its end."""
+        title, terms = Words(self.language)("demo.finished_cup_name"), Terms(f"ft{_FIRST_TO}")
+        await self._hold(title, "double", terms, _FINISHED_BRACKET, timedelta(hours=5))
 
     async def _hold(
         self,

@@ -13,8 +13,11 @@ from bot.league.ladders import ladders, servers, sites
 from bot.league.moderation import consent
 from bot.league.players import people
 from bot.league.request import Request
+from bot.league.standings import archive, weekly
+from bot.league.standings.digest import compile_digest
 from bot.league.transfer import result_files
 from bot.store.ladders import servers as server_store
+from bot.store.ladders.records import Ladder, Server
 from bot.store.players.records import Account
 from bot.text.names import name_key
 
@@ -45,8 +48,13 @@ _DAYS = 150
 _FORMATS = (2, 2, 5, 10, 10, 30)
 
 
-async def populate(sandbox: Sandbox, guild: Guild, language: str) -> None:
-    """Fill a server with made-up players, matches, events and settings."""
+async def populate(
+    sandbox: Sandbox, guild: Guild, language: str, with_archive: bool = False
+) -> None:
+    """Fill a server with made-up players, matches, events and settings.
+
+    `with_archive` adds what only a site shows at once: a finished bracket and a past weekly post.
+    """
     store, now = sandbox.bot.store, sandbox.env.now()
     entrants = [Entrant(name, name_key(name), guild.member(name).id) for name in _PLAYERS]
 
@@ -69,8 +77,13 @@ async def populate(sandbox: Sandbox, guild: Guild, language: str) -> None:
     await sandbox.wait(timedelta(minutes=2))
     server = await server_store.get(store.reader, admin.server_id)
     race = partial(_race, random.Random(3))
-    await Organiser(store, server, ladder, request_by, race, language).hold_events()
+    organiser = Organiser(store, server, ladder, request_by, race, language)
+    await organiser.hold_events()
+    if with_archive:
+        await organiser.finish_a_bracket()
     await sandbox.wait(timedelta(minutes=2))
+    if with_archive:
+        await _archive_last_post(sandbox, server, ladder, post_channel.id)
     # The events' posts would bury the answer to the first line typed.
     general = sandbox.bot.get_partial_messageable(admin.channel_id)
     for post in [post async for post in general.history()]:
@@ -83,6 +96,21 @@ async def publish(sandbox: Sandbox, guild: Guild) -> None:
     request = Request(guild.handle.id, guild.channels["general"].id, admin, sandbox.env.now())
     await sites.switch_on(sandbox.bot.store, request)
     await sandbox.wait(timedelta(seconds=1))
+
+
+async def _archive_last_post(
+    sandbox: Sandbox, server: Server, ladder: Ladder, channel_id: int
+) -> None:
+    """Record the weekly post that was last due as sent, so that the next is within a week."""
+    bot, now = sandbox.bot, sandbox.env.now()
+    week = weekly.week_of(server, now)
+    due = weekly.slot(server, week)
+    if due > now:
+        due = weekly.slot(server, week - weekly.WEEK)
+    digest = await compile_digest(bot.store, bot.workers, bot.points, server, ladder, due)
+    await archive.keep(bot.store, digest)
+    await weekly.begin(bot.store, ladder, channel_id, "", digest.ranks, due)
+    await weekly.complete(bot.store, server, ladder)
 
 
 def _matches(entrants: list[Entrant], now: datetime) -> Iterator[Entry]:

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
-from simcord.preview import _commands, _dependencies, _markdown
+from simcord.preview import _commands, _dependencies, _markdown, _server
 
 from bot.demo.commands import Spec
 
@@ -51,4 +52,12 @@ def picker_in(locale: str) -> Iterator[None]:
         return entry
 
     with patch.object(_commands, "entry_for_leaf", entry_for_leaf):
+        yield
+
+
+@contextmanager
+def enter_and_scrolling() -> Iterator[None]:
+    """Serve `page.js` as the page's script. It loads simcord's own under another name."""
+    scripts = {"/app.js": str(Path(__file__).with_name("page.js")), "/simcord.js": "app.js"}
+    with patch.dict(_server.PreviewServer._STATIC_FILES, scripts):
         yield

@@ -6,16 +6,17 @@ import tempfile
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, contextmanager, suppress
 from datetime import UTC, datetime
+from io import TextIOWrapper
 from pathlib import Path
+from typing import cast
 
 import click
 
 from bot.app.config import Hosting
-from bot.demo import web
+from bot.demo import commands, web
 from bot.demo.console import Console
 from bot.demo.league import populate, publish
 from bot.demo.sandbox import CHANNELS, open_sandbox
-from bot.errors import UserError
 from bot.site.serving import serve
 from bot.text.i18n import Words
 
@@ -31,8 +32,8 @@ def in_terminal(words: Words, empty: bool, site: bool) -> None:
             for line in _lines(console):
                 try:
                     shown = runner.run(console.run(line))
-                except UserError as error:
-                    shown = words(error.key, **error.values)
+                except Exception as error:
+                    shown = console.explain(error)
                 if shown:
                     click.echo(f"{shown}\n")
         finally:
@@ -68,7 +69,7 @@ async def open_demo(
         ) as sandbox:
             guild = await sandbox.add_guild("Simulated server", channels)
             if not empty:
-                await populate(sandbox, guild, words.language)
+                await populate(sandbox, guild, words.language, with_archive=site)
             if site:
                 await publish(sandbox, guild)
                 url = await sandbox.bot.publisher.address(guild.handle.id)
@@ -85,13 +86,15 @@ def _host(folder: Path) -> Iterator[Hosting]:
 
 def _lines(console: Console) -> Iterator[str]:
     typed = sys.stdin.isatty()
+    # Bytes in another encoding spoil their own line, and no more.
+    cast(TextIOWrapper, sys.stdin).reconfigure(errors="replace")
     with suppress(ImportError):
         import readline  # noqa: F401 (gives input() a history, where the platform has it)
     with suppress(EOFError):
         while True:
             prompt = f"{console.member.name}> "
             line = input(prompt if typed else "").strip()
-            if line in ("quit", "exit"):
+            if commands.half_width(line) in ("quit", "exit"):
                 return
             if line and not line.startswith("#"):
                 if not typed:

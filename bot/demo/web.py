@@ -12,9 +12,8 @@ import simcord
 from simcord.backend.models import Message
 from simcord.preview import Preview
 
-from bot.demo import preview_fixes
+from bot.demo import commands, preview_fixes
 from bot.demo.console import Console
-from bot.errors import UserError
 from bot.text.i18n import Words
 
 # The page shows one channel.
@@ -37,6 +36,7 @@ async def serving(console: Console, words: Words, speed: float = 1) -> AsyncIter
     with (
         patch.object(page, "_action", host.take_action),
         preview_fixes.mentions_in_embeds(),
+        preview_fixes.enter_and_scrolling(),
         preview_fixes.picker_in(sandbox.locale),
     ):
         async with page, asyncio.TaskGroup() as tasks:
@@ -80,7 +80,8 @@ class _Host:
         """Run a line that was typed whole, and so reached the channel as a chat message."""
         console, env = self._console, self._console.sandbox.env
         author = env.backend.users[message.author_id].name
-        if author not in _VIEWERS or not _MEANT_FOR_THE_DEMO.match(message.content):
+        line = " ".join(commands.half_width(message.content).split())
+        if author not in _VIEWERS or not _MEANT_FOR_THE_DEMO.match(line):
             return
         console.member = console.guild.member(author)
         await console.member.delete(simcord.ResponseMessage(env, message))
@@ -88,14 +89,15 @@ class _Host:
             await _say(console, note[:2000])
 
     async def _answer(self, line: str) -> str | None:
-        if line == "help":
+        verb, _ = commands.first_word(line)
+        if verb == "help":
             return self._words("demo.web_welcome")
-        if line.startswith("as "):
+        if verb == "as":
             return self._words("demo.web_become")
         try:
             return await self._console.obey(line)
-        except UserError as error:
-            return self._words(error.key, **error.values)
+        except Exception as error:
+            return self._console.explain(error)
 
 
 async def _say(console: Console, text: str) -> None:

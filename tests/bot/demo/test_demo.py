@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from bot.demo.commands import parse
 from bot.demo.league import populate
 from bot.errors import UserError
 from bot.league.events import choosing
@@ -97,3 +98,48 @@ async def test_the_made_up_events_have_japanese_names_in_japanese(club):
     await populate(club.sandbox, club.guild, "ja")
     events = await choosing.every(club.sandbox.bot.store, club.guild.handle.id)
     assert [event.name for event in events] == ["連鎖杯", "秋のスイス式", "新人リーグ"]
+
+
+async def test_a_file_whose_name_begins_with_a_tilde_is_read(club, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(UserError, match="no_file"):
+        await club("admin", "/admin import ~results.csv")
+    (tmp_path / "~results.csv").write_text(
+        "date,player1,player2,score1,score2\n2020-01-05,ann,ben,2,1\n"
+    )
+    assert "[Import" in await club("admin", "/admin import ~results.csv")
+
+
+async def test_full_width_lines_are_understood_and_quoted_text_is_kept(club):
+    assert "alice 2-1 bob" in await club("alice", "／ｒｅｐｏｒｔ　＠bob　score：2-1　ft2")
+    assert "It is now" in await club("alice", "ｗａｉｔ　５ｍ")
+    assert "bob" in await club("alice", "menu　＠bob　Player card")
+    assert "Nobody" not in await club("admin", "／admin　board　park")
+    invocation = parse('／profile　name:"Ａ　Ｂ"', club.sandbox.env)
+    assert invocation.typed == {"name": "Ａ　Ｂ"}
+
+
+@pytest.mark.slow
+def test_no_line_ends_the_demo(tmp_path):
+    lines = [
+        b"as admin",
+        b"/admin import ~results.csv",
+        b"/admin import .",
+        b"/admin import a\0b",
+        "/report @あおい 2-1".encode("shift_jis"),
+        b"/simulate rating1:nan",
+        b"/history page:" + b"9" * 5000,
+        b"as @",
+        b"menu @",
+        b"suggest /rank",
+        b"wait 1m",
+    ]
+    done = subprocess.run(
+        [*DEMO, "--empty"],
+        input=b"\n".join(lines),
+        capture_output=True,
+        env=environment(tmp_path) | {"PYTHONIOENCODING": "utf-8:strict"},
+        check=True,
+    )
+    assert b"Can't read ~results.csv" in done.stdout and b"It is now" in done.stdout
+    assert b"Traceback" not in done.stderr
