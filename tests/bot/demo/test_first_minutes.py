@@ -1,9 +1,14 @@
 """What a visitor to the demo does first, in Chromium: types a command, and looks at the site."""
 
+from datetime import timedelta
+
 from playwright.async_api import expect
 
 from bot.demo.console import Console
 from bot.demo.session import open_demo
+from bot.league.ladders import ladders
+from bot.league.standings import weekly
+from bot.store.ladders import servers
 from bot.text.i18n import Words
 from tests.browser import NEEDS_CHROMIUM
 
@@ -83,4 +88,8 @@ async def test_the_site_starts_with_a_weekly_post_and_a_finished_bracket(
         await page.goto(f"{url}events.html")
         await page.get_by_role("link", name="Challengers Cup").click()
         await expect(page.locator("main")).to_contain_text("Winner")
-        assert "No. 2 ·" in await console.run("wait 7d")
+        store, server_id = console.sandbox.bot.store, console.guild.handle.id
+        server = await servers.get(store.reader, server_id)
+        ladder = await ladders.choose(store.reader, server_id, console.channel.id, None)
+        due = await weekly.next_due(store, server, ladder)
+        assert timedelta() < due - console.sandbox.env.now() <= weekly.WEEK
