@@ -27,6 +27,8 @@ class Seat(NamedTuple):
     seed: int
     score: str
     won: bool
+    entrant: int | None = None
+    """Their place in the event's field, by which a page links to them."""
 
 
 class Vacancy(NamedTuple):

@@ -28,7 +28,10 @@ def rating_chart(
     bounds: Sequence[tuple[float, float]] | None = None,
     key: Key | None = None,
 ) -> str:
-    """Draw a rating over time as SVG. With `bounds`, add their band and use a logarithmic axis."""
+    """Draw a rating over time as SVG. With `bounds`, add their band and use a logarithmic axis.
+
+    An empty `title` takes no room, for a page that captions the chart itself.
+    """
     kept = _outline(ratings)
     clock = [times[index].replace(tzinfo=None) for index in kept]
     levels = [ratings[index] for index in kept]
@@ -39,7 +42,8 @@ def rating_chart(
     canvas = Canvas(title)
     widest = max(lettering.width(label, TEXT_SIZE) for label in scale.marks().values())
     left = MARGIN + widest + _LABEL_GAP
-    plot = Area(left, draw_key(canvas, key) + _LABEL_GAP, RIGHT - left, _PLOT_HEIGHT)
+    top = draw_key(canvas, key) if title or key else MARGIN
+    plot = Area(left, top + _LABEL_GAP, RIGHT - left, _PLOT_HEIGHT)
     _draw_levels(canvas, plot, scale)
     places = _draw_dates(canvas, plot, clock)
 

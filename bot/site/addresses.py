@@ -2,6 +2,7 @@
 
 # A copy of the leading rating's page, which keeps its own address whichever rating leads.
 FRONT_PAGE = "index.html"
+MISSING_PAGE = "404.html"
 
 
 def section(ladder_id: int, first_ladder_id: int, language: str) -> str:

@@ -11,13 +11,14 @@ from pathlib import Path
 
 from bot.files import export
 from bot.files.collector import uncollected
+from bot.league.standings import boards
 from bot.site import addresses, download, folder, scene
 from bot.site.folder import SiteFile
 from bot.site.pages import event_pages, player_pages, week_pages
 from bot.site.pages.page import SitePage
 from bot.site.pages.ranking_pages import Rankings
 from bot.site.people import public_text
-from bot.site.rendering import STATIC, Renderer, design
+from bot.site.rendering import STATIC, Renderer, design, missing_page
 from bot.site.scene import Scene, SiteOrigin
 from bot.store.ladders import ladders, servers
 from bot.store.ladders.records import Ladder
@@ -44,6 +45,8 @@ async def files(
     server = await servers.get(db, server_id)
     every = sorted(await ladders.of_server(db, server_id), key=lambda ladder: ladder.id)
     found = [SiteFile(path.name, design(), path.read_bytes) for path in STATIC]
+    missing = missing_page(public_text(server.name))
+    found.append(SiteFile(addresses.MISSING_PAGE, _stamp(missing), lambda: missing, gives_way=True))
     with uncollected():
         for ladder in every:
             found += _ladder_files(await scene.load(db, server, ladder, now, origin), every)
@@ -69,7 +72,9 @@ def _ladder_files(shown: Scene, every: list[Ladder]) -> Iterator[SiteFile]:
     sites = {language: site(Words(language)) for language in LANGUAGES}
     renderers = [Renderer(language, own, sites[language]) for language in LANGUAGES]
     rankings = Rankings(shown)
-    about = SitePage("about.html", "about.html", {"rules": asdict(shown.seasons[-1].rules)})
+    season = shown.seasons[-1]
+    settings = {"rules": asdict(season.rules), "idle_days": boards.idle_days(shown.server, season)}
+    about = SitePage("about.html", "about.html", settings)
     pages = rankings.pages(), player_pages.pages(shown, rankings), event_pages.pages(shown)
     for page in chain(*pages, week_pages.pages(shown), [about]):
         stamp = _stamp(pickle.dumps((design(), sites, page.facts)))

@@ -23,12 +23,14 @@ _OUR_SUFFIXES = (".html", ".csv", ".css", ".js", ".svg")
 class SiteFile(NamedTuple):
     """One file of a site, with a function that makes its content.
 
-    `make` gives the same bytes for as long as `stamp` is the same.
+    `make` gives the same bytes for as long as `stamp` is the same. With `gives_way`, someone
+    else's file at its path is kept in its place, and is no error.
     """
 
     path: str
     stamp: str
     make: Callable[[], bytes]
+    gives_way: bool = False
 
 
 _Tracked = Callable[[Sequence[SiteFile]], Iterable[SiteFile]]
@@ -56,12 +58,13 @@ def update(
         made = _hosted_files(folder) if hosted else _manifest(folder)
         new = (file.path for file in files if file.path not in made)
         obstacles = {path: found for path in new if (found := _obstacle(folder, path))}
+        refused = [obstacles[it.path] for it in files if it.path in obstacles and not it.gives_way]
         written = 0
-        if made or not obstacles:
+        if made or not refused:
             free = [file for file in files if file.path not in obstacles]
             written = _bring_up_to_date(folder, made, free, tracked)
-    if obstacles:
-        raise UserError("site.in_the_way", path=min(obstacles.values()))
+    if refused:
+        raise UserError("site.in_the_way", path=min(refused))
     return written
 
 

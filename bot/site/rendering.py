@@ -71,6 +71,17 @@ class Renderer:
         return self._words(key, w=record.wins, l=record.losses, d=record.draws)
 
 
+def missing_page(title: str) -> bytes:
+    """Write the page for an address that leads nowhere, in every language.
+
+    A host shows it at that address, where no relative link holds, so it carries its own styles.
+    """
+    homes = [(Words(it), addresses.section(0, 0, it) + addresses.FRONT_PAGE) for it in LANGUAGES]
+    styles = (_HERE / "static" / "site.css").read_text("utf-8")
+    template = _environment().get_template("missing.html")
+    return template.render(title=title, homes=homes, styles=styles).encode()
+
+
 @cache
 def _environment() -> Environment:
     environment = Environment(

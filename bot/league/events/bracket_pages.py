@@ -144,7 +144,7 @@ class _BlockWriter:
             score = str(meeting.outcome.score_of(seed))
         elif meeting.status is Status.FORFEITED:
             score = _WON_BY_FORFEIT if won else self._words("event.forfeit_mark")
-        return Seat(self._names[seed], self._shown_seed(seed), score, won)
+        return Seat(self._names[seed], self._shown_seed(seed), score, won, seed)
 
     def _shown_seed(self, seed: int) -> int:
         return self._cut_seeds.get(seed, seed) + 1

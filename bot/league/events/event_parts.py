@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from bot.charts.brackets import bracket_chart
+from bot.charts.brackets import BracketBlock, bracket_chart
 from bot.charts.cross_table import cross_table_chart
 from bot.charts.swiss_table import swiss_table_chart
 from bot.league.events import bracket_pages, table_pages
@@ -25,6 +25,9 @@ class Part:
     """It has a bracket's last rounds, or the top of a table."""
     rows: Sequence[int] = ()
     """The seeds that have a row, if it is of a table."""
+    title: str = ""
+    blocks: Sequence[BracketBlock] = ()
+    """The rounds under `title`, if it is of a bracket."""
 
 
 def parts(view: EventView, words: Words) -> list[Part]:
@@ -72,7 +75,9 @@ def _bracket_parts(view: EventView, state: PhaseState, words: Words) -> Iterator
     pages = bracket_pages.pages(state, phases, names, words, is_running=is_running)
     for page in pages:
         chart = partial(bracket_chart, title, page.blocks, list(names.values()))
-        yield Part(chart, page.meetings, is_running, shows_leaders=page is pages[-1])
+        yield Part(
+            chart, page.meetings, is_running, page is pages[-1], title=title, blocks=page.blocks
+        )
 
 
 def _league_parts(view: EventView, state: PhaseState, words: Words) -> Iterator[Part]:

@@ -45,9 +45,9 @@ class Pictures:
 
     view: EventView
 
-    def svgs(self, words: Words) -> list[str]:
-        """Draw each part as an SVG picture."""
-        return [part.chart() for part in event_parts.parts(self.view, words)]
+    def parts(self, words: Words) -> list[event_parts.Part]:
+        """List the parts, with their headings in one language."""
+        return event_parts.parts(self.view, words)
 
 
 def pages(scene: Scene) -> Iterator[SitePage]:
@@ -78,6 +78,7 @@ def pages(scene: Scene) -> Iterator[SitePage]:
             _ROWS_A_PAGE,
             event=summary,
             pictures=Pictures(own),
+            field=[cast[player_id] for player_id in entrants],
             entrants=[] if view.finishes else [cast[player_id] for player_id in entrants],
             placings=[(finish, cast[finish.player_id]) for finish in view.finishes],
         )

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 
+from bot.league.standings.archive import Week
 from bot.site import addresses
 from bot.site.pages.page import SitePage
 from bot.site.people import PublicPlayer
 from bot.site.scene import Scene
 from bot.store.matches.records import Side
+from ratings.systems import System
 
 
 def pages(scene: Scene) -> Iterator[SitePage]:
@@ -34,8 +36,10 @@ def pages(scene: Scene) -> Iterator[SitePage]:
         }
         facts = {
             "week": heading,
+            "leading": _leading(scene, week),
             "world": [(it, who) for it in week.world if (who := known(it.row.player_id))],
             "park": [(it, who) for it in week.park if (who := known(it.player_id))],
+            "elo": [(it, who) for it in week.elo if (who := known(it.player_id))],
             "points": [(it, who) for it in week.points if (who := known(it.player_id))],
             "climbers": [(it, who) for it in week.climbers if (who := known(it.player_id))],
             "newcomers": list(filter(None, map(known, week.newcomers))),
@@ -49,3 +53,9 @@ def pages(scene: Scene) -> Iterator[SitePage]:
         listed.append(heading)
         yield SitePage(addresses.post_page(week.serial), "week.html", facts)
     yield SitePage("weeks.html", "weeks.html", {"weeks": listed})
+
+
+def _leading(scene: Scene, week: Week) -> System:
+    """Choose the table that leads a post: the server's rating, if the post has a table of it."""
+    chosen = scene.server.rating
+    return chosen if chosen and getattr(week, chosen) else "world"

@@ -32,5 +32,5 @@ async def test_an_events_page_has_its_style_and_every_phase(club, terms, summary
     page = shown["events/1.html"]
     assert summary in page and summary in shown["events.html"]
     assert page.count("<figure>") == len(phases)
-    assert all(f"<title>{phase}Cup</title>" in page for phase in phases)
+    assert all(f">{phase}Cup</" in page for phase in phases)
     assert broken_links(site) == []

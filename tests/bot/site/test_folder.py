@@ -88,3 +88,13 @@ def test_a_file_put_where_an_interrupted_build_never_wrote_is_kept(
         folder.update(tmp_path, site)
     folder.update(tmp_path, [])
     assert contents(tmp_path) == {f"{unwritten}.html": "mine"}
+
+
+def test_a_file_that_gives_way_leaves_someone_elses_in_its_place(tmp_path):
+    (tmp_path / "404.html").write_text("theirs")
+    files = [
+        SiteFile("index.html", "1", lambda: b"ours"),
+        SiteFile("404.html", "1", lambda: b"ours", gives_way=True),
+    ]
+    assert [folder.update(tmp_path, files) for _ in range(2)] == [1, 0]
+    assert (tmp_path / "404.html").read_text() == "theirs"

@@ -59,7 +59,7 @@ async def test_events_posts_seasons_and_ladders_have_their_pages(club, site):
     await club("admin", "/admin ladder add Tetris", "/mod report @carol @dave 5-0 ladder:Tetris")
     await build(club)
     shown = pages(site)
-    assert "won by bobby" in shown["events/1.html"] and "<svg" in shown["events/1.html"]
+    assert "won by bobby" in shown["events/1.html"] and 'class="bracket' in shown["events/1.html"]
     assert "2 matches by 3 players" in shown["weeks/1.html"]
     assert [row[1] for row in table(shown["seasons/1-park.html"])] == ["bobby", "alice", "carol"]
     assert table(shown["park.html"]) == []
@@ -100,7 +100,11 @@ async def test_users_text_stays_text_and_holds_no_discord_id(club, site):
         assert not re.search(r"\d{17}", text), path
         if path.endswith(".html"):
             loaded = [it.get("src", "") for tag, it in Tags(text).found if tag in ("script", "img")]
-            assert all(re.search(r"(site\.js\?\w+|icon\.svg)$", source) for source in loaded), path
+            if path == "404.html":
+                loaded.remove("")  # Its own one script, which is inline.
+            assert all(
+                re.search(r"((site|rivals)\.js\?\w+|icon\.svg)$", source) for source in loaded
+            ), path
     assert nasty in [row[1] for row in table(pages(site)["park.html"])]
     download = read_sheet((site / "results.csv").read_bytes(), now=club.sandbox.env.now())
     assert [entry.player1.name for entry in download.entries] == [nasty, "=1+1", "alice"]
