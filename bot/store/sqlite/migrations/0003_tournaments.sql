@@ -277,3 +277,11 @@ CREATE TABLE challonge_requests (
     month TEXT NOT NULL,
     requests INTEGER NOT NULL
 );
+
+-- The rating that a server has chosen to lead its boards, cards and posts, if any.
+ALTER TABLE servers ADD COLUMN rating TEXT CHECK (rating IN ('park', 'world', 'elo'));
+
+-- A World table of one season's matches. A closed season's has a digest of what it was made from.
+ALTER TABLE world_tables ADD COLUMN season_id INTEGER REFERENCES seasons ON DELETE CASCADE;
+ALTER TABLE world_tables ADD COLUMN digest TEXT;
+CREATE INDEX world_tables_by_season ON world_tables (season_id) WHERE season_id IS NOT NULL;
