@@ -77,11 +77,8 @@ class Rankings:
             self._boards.append("linked")
         idle = self._idle_in_world(self.careers, scene.now)
         table = standings.idle_last(scene.world.current, idle)
-        rested = _rested(scene.world.current, idle)
-        self._world = {row.player_id: row for row in table}
-        # `world` has the ranked and the provisional; `rested`, those unranked only for being idle.
-        self.world = {row.player_id: row for row in table if row.player_id not in rested}
-        self.rested = {player_id: self._world[player_id] for player_id in rested}
+        self._rested = _rested(scene.world.current, idle)
+        self.world = {row.player_id: row for row in table}
         self._bounds = _bounds_on(table)
         earlier = (moment for moment in scene.world.past if moment <= scene.now - _WEEK)
         self._compared_with = max(earlier, default=None)
@@ -182,8 +179,8 @@ class Rankings:
         return [
             self._line(
                 player_id, row.rank, before, self.careers[player_id], self._season, self.current
-            )._replace(rested=player_id in self.rested)
-            for player_id, row in self._world.items()
+            )._replace(rested=player_id in self._rested)
+            for player_id, row in self.world.items()
             if player_id in self.careers
         ]
 
@@ -230,7 +227,7 @@ class Rankings:
         climb: int | None = 0
         if rank and ranks_before:
             climb = ranks_before[player_id] - rank if player_id in ranks_before else None
-        row = None if season.closed else self._world.get(player_id)
+        row = None if season.closed else self.world.get(player_id)
         rated = held.get(player_id)
         return RankingRow(
             rank=rank,

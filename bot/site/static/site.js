@@ -5,19 +5,10 @@ const table = document.querySelector("table.ranking");
 const filters = document.querySelector("form.filters");
 // All of it is passed on to other boards, even a country or a column that this one lacks.
 const chosen = new URLSearchParams(location.search);
-// The consonants that a Japanese keyboard shows until their vowel is typed, as in とm.
-const HALF_TYPED = /(?<=[ァ-ー\p{Script=Han}])[b-df-hj-np-tv-z]{1,3}$/u;
 
 // In the order of rank.
 let rows = table ? [...table.tBodies[0].rows] : [];
 let otherPages;
-
-/** Put a name in one case, one width and one kind of kana, without accents. */
-function folded(text) {
-  const asKatakana = (kana) => String.fromCharCode(kana.charCodeAt(0) + 0x60);
-  const plain = text.normalize("NFKD").toLowerCase().replace(/[\u0300-\u036f\s]/g, "");
-  return plain.normalize("NFC").replace(/[ぁ-ゖ]/g, asKatakana);
-}
 
 function nameOf(row) {
   return (row.foldedName ??= folded(row.querySelector("bdi").textContent));
@@ -62,7 +53,7 @@ function withOtherPages() {
 
 function filter() {
   const form = new FormData(filters);
-  const [name, country] = [folded(form.get("name")).replace(HALF_TYPED, ""), form.get("country")];
+  const [name, country] = [sought(form.get("name")), form.get("country")];
   for (const row of rows) {
     const byName = nameOf(row).includes(name);
     const byGameName = !byName && gameNameOf(row).includes(name);

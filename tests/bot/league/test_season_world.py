@@ -128,3 +128,28 @@ async def test_a_season_just_closed_is_not_called_empty(club):
     await club("admin", "/admin season start Next", "click Start season")
     assert says("board.world_not_ready", await club("bob", "/leaderboard world season:1"))
     assert "/ 2.00 /" in await club("bob", "wait 5m", "/leaderboard world season:1")
+
+
+async def test_a_deleted_player_loses_their_name_on_a_closed_season(club):
+    await club("alice", "/report @bob 20-5")
+    await club("admin", "/admin season start Next", "click Start season", "wait 5m")
+    await club("alice", "/privacy delete", "click Delete")
+    shown = await club("bob", "/leaderboard world season:1")
+    assert "alice" not in shown and "/ 0.50 /" in shown
+
+
+async def test_an_undone_import_leaves_a_closed_season(two_seasons):
+    club = two_seasons
+    await club.load(club.file("2025-12-20,Mio,Ren,50-0", name="more.csv"))
+    await club.wait("5m")
+    await club("admin", "click Undo import", "click Remove matches", "wait 5m")
+    assert await ratings(club, 1) == {"Aoi": 2.0, "Ren": 0.5}
+
+
+async def test_the_next_page_is_of_the_same_season(club):
+    await club.load(club.file(*(f"2025-12-20,Aoi,Guest {it},40-{it + 10}" for it in range(30))))
+    await club("admin", "/admin season add name:2026 start:2026-01-01", "click Add season")
+    first = await club("bob", "wait 5m", "/leaderboard world season:1")
+    second = await club("bob", "click Next")
+    assert "Season 1" in second and says("board.world_of_season", second)
+    assert "Guest 29" in first and "Guest 29" not in second

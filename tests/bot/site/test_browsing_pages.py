@@ -102,11 +102,13 @@ async def test_every_opponent_is_found_and_older_matches_lead_to_newer(club, vis
     monkeypatch.setattr(player_pages, "_FEWEST_LATEST", 10)
     names = ["Zoé", "トマト", *(f"Guest {number}" for number in range(103))]
     await club.load(club.file(*(f"2026-11-01,Aoi,{name},2-1" for name in names)))
+    club.sql("UPDATE players SET game_name = 'Chainer' WHERE name = 'Guest 7'")
     page = await visit(page_of(club, "Aoi"))
     own, listed = page.url, page.locator("#rivals li:visible .name")
     await page.get_by_text("and 97 more").click()
     await expect(listed).to_have_count(105)
-    for typed, found in ("zoe", ["Zoé"]), ("とm", ["トマト"]), ("nobody", []):
+    searches = {"zoe": ["Zoé"], "とm": ["トマト"], "chain": ["Guest 7"], "nobody": []}
+    for typed, found in searches.items():
         await page.get_by_role("searchbox").fill(typed)
         await expect(listed).to_have_text(found)
     await expect(page.get_by_role("status")).to_be_visible()

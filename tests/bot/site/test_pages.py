@@ -102,9 +102,8 @@ async def test_users_text_stays_text_and_holds_no_discord_id(club, site):
             loaded = [it.get("src", "") for tag, it in Tags(text).found if tag in ("script", "img")]
             if path == "404.html":
                 loaded.remove("")  # Its own one script, which is inline.
-            assert all(
-                re.search(r"((site|rivals)\.js\?\w+|icon\.svg)$", source) for source in loaded
-            ), path
+            own = r"((site|search|rivals)\.js\?\w+|icon\.svg)$"
+            assert all(re.search(own, source) for source in loaded), path
     assert nasty in [row[1] for row in table(pages(site)["park.html"])]
     download = read_sheet((site / "results.csv").read_bytes(), now=club.sandbox.env.now())
     assert [entry.player1.name for entry in download.entries] == [nasty, "=1+1", "alice"]
