@@ -13,8 +13,8 @@ from typing import Literal, NamedTuple
 from bot.charts.history import rating_chart
 from bot.site import addresses
 from bot.site.pages.page import SitePage
-from bot.site.pages.ranking_pages import Rankings
-from bot.site.people import PublicPlayer, public_text
+from bot.site.pages.ranking_pages import Rankings, SeasonName, name_season
+from bot.site.people import PublicPlayer
 from bot.site.scene import PageLink, Scene
 from bot.site.standings import SeasonRecord
 from bot.store.standings.records import RankedBy, WorldRow
@@ -24,14 +24,6 @@ from ratings.systems import RUNNING, System, shown
 
 _MATCHES_A_PAGE = 250
 _FEWEST_LATEST = 126
-
-
-class SeasonName(NamedTuple):
-    """A season as a player's page names it. `closed_id` is None for the current one."""
-
-    number: int
-    name: str
-    closed_id: int | None
 
 
 class MatchRow(NamedTuple):
@@ -92,7 +84,7 @@ class Chart:
 def pages(scene: Scene, rankings: Rankings) -> Iterator[SitePage]:
     """Make each named player's pages, and a redirect for each player who was merged into them."""
     careers, trails, placings = _careers(scene), _world_trails(scene), _placings(scene)
-    has_seasons, current = len(scene.seasons) > 1, _season_names(scene)[-1]
+    has_seasons, current = len(scene.seasons) > 1, name_season(scene.seasons[-1])
     rated = {row.player_id: row for row in scene.world.current}
     order = [scene.server.rating or "world", "world", *RUNNING, "points"]
     for player_id, player in scene.cast.items():
@@ -158,16 +150,9 @@ def _placings(scene: Scene) -> dict[int, list[PlacingRow]]:
     return placings
 
 
-def _season_names(scene: Scene) -> list[SeasonName]:
-    return [
-        SeasonName(it.number, public_text(it.name or ""), it.id if it.closed else None)
-        for it in scene.seasons
-    ]
-
-
 def _careers(scene: Scene) -> dict[int, list[MatchRow]]:
     careers = defaultdict(list)
-    zone, seasons = scene.server.zone, _season_names(scene)
+    zone, seasons = scene.server.zone, [name_season(it) for it in scene.seasons]
     starts = [it.started_at for it in scene.seasons[1:]]
     for match, day in zip(scene.matches, scene.days, strict=True):
         played_at = match.played_at.astimezone(zone).replace(tzinfo=None)

@@ -125,8 +125,8 @@ class Rankings:
                 _ROWS_A_PAGE,
                 board=board,
                 is_seasonal=is_seasonal,
-                season=_described(season),
-                seasons=list(map(_described, reversed(scene.seasons))),
+                season=name_season(season),
+                seasons=list(map(name_season, reversed(scene.seasons))),
                 boards=self._boards,
                 leaders=[line for line in lines[:3] if line.rank],
                 countries_listed=_countries(line.who for line in lines),
@@ -148,8 +148,8 @@ class Rankings:
             board="points",
             is_seasonal=True,
             boards=self._boards,
-            season=_described(season),
-            seasons=list(map(_described, reversed(scene.seasons))),
+            season=name_season(season),
+            seasons=list(map(name_season, reversed(scene.seasons))),
             leaders=lines[:3],
             countries_listed=_countries(who for _, who in lines),
             players=len(lines),
@@ -261,7 +261,8 @@ class SeasonName(NamedTuple):
     closed_id: int | None
 
 
-def _described(season: Season) -> SeasonName:
+def name_season(season: Season) -> SeasonName:
+    """Describe a season for the public."""
     name = season.name and public_text(season.name)
     return SeasonName(name, season.number, season.id, season.id if season.closed else None)
 

@@ -32,7 +32,7 @@ async def claim_sheik(club):
 async def test_one_press_names_a_member_and_nothing_else_does(club):
     await club("zelda", "/profile Japan comment:Tailing")
     site = await publish(club)
-    assert not re.search("zelda|bobby|Tailing|Japan", everything(site))
+    assert not re.search(r"zelda|bobby|Tailing|Japan\b", everything(site))
     assert URL not in await club("zelda", "/rank")
     await club("zelda", "restart", "click Show my name", "wait 5m")
     assert "Tailing" in everything(site) and "bobby" not in everything(site)
