@@ -194,7 +194,7 @@ async def test_the_real_matches_give_the_boards_that_rank_gives(club):
     file = SHARED / "data" / "puyo-matches.csv"
     assert "Imported 13,931 matches" in await club.load(file)
     as_of = club.sandbox.env.now().isoformat()
-    world = await club("admin", "/leaderboard world")
+    world = await club("admin", f"/leaderboard world {EVERYONE}")
     for system in ("park", "elo", "world"):
         ranked = CliRunner().invoke(
             main, ["rank", str(file), f"--system={system}", "--format=csv", f"--as-of={as_of}"]
