@@ -130,10 +130,11 @@ def test_what_the_user_must_know_goes_to_stderr(name, language, told):
     assert told in run(SAMPLES / name, "--system", "park", language=language).stderr
 
 
-def test_park_needs_no_numerical_library():
+@pytest.mark.parametrize(("system", "loaded"), [("park", set()), ("world", {b"numpy"})])
+def test_a_small_file_loads_no_library_that_it_can_do_without(system, loaded):
     code = "import sys, bot.cli; bot.cli.main(standalone_mode=False); print(*sys.modules)"
-    command = [sys.executable, "-c", code, "rank", SAMPLES / "clean.csv", "--system", "park"]
-    assert not {b"numba", b"numpy"} & set(subprocess.check_output(command).split())
+    command = [sys.executable, "-c", code, "rank", SAMPLES / "clean.csv", "--system", system]
+    assert {b"numba", b"numpy"} & set(subprocess.check_output(command).split()) == loaded
 
 
 def test_names_that_are_nearly_alike_are_pointed_out(results, tmp_path):
