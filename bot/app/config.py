@@ -10,9 +10,16 @@ from bot.errors import UserError
 from bot.files.services.keys import Keys
 from bot.league.quotas import DEFAULT_QUOTAS, Quotas
 from bot.processes.limits import DEFAULT_LIMITS, Limits
+from bot.processes.memory import total_megabytes
 
 _LONGEST_SITE_URL = 400
 _WEEK_SECONDS = 7 * 24 * 3600
+_LEAST_JOB_MEGABYTES = 64
+
+
+def _default_job_megabytes() -> int:
+    """Allow a job half the memory, which leaves the rest to the bot and its other workers."""
+    return max(_LEAST_JOB_MEGABYTES, min(total_megabytes() // 2, DEFAULT_LIMITS.megabytes))
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +54,9 @@ class Settings(BaseSettings):
     puyorank_draw_seconds: float = Field(
         default=DEFAULT_LIMITS.draw_seconds, ge=1, le=_WEEK_SECONDS
     )
-    puyorank_job_megabytes: int = Field(default=DEFAULT_LIMITS.megabytes, ge=64)
+    puyorank_job_megabytes: int = Field(
+        default_factory=_default_job_megabytes, ge=_LEAST_JOB_MEGABYTES
+    )
     puyorank_idle_seconds: float = Field(
         default=DEFAULT_LIMITS.idle_seconds, ge=1, le=_WEEK_SECONDS
     )
