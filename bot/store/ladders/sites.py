@@ -17,8 +17,8 @@ _EVENTS = f"SELECT id FROM events WHERE ladder_id IN ({_LADDERS})"
 _POOL_TABLES = f"SELECT id FROM world_tables WHERE ladder_id IS NULL AND pool_id IN ({_POOLS})"
 _FROM_STARTGG = "SELECT ladder_id FROM imports WHERE from_startgg AND state = 'applied'"
 # All that a site is built from; tests/bot/site/test_stamp.py fails on a column that is missing.
-# Three tables are too long to read each time: a change to `matches` or `world_rows` leads to a new
-# row of `world_tables`, and one to `post_archive` raises the serial in `posts`.
+# Four tables are too long to read each time: a change to `matches`, `standings` or `world_rows`
+# leads to a new row of `world_tables`, and one to `post_archive` raises the serial in `posts`.
 _WATCHED = (
     "SELECT * FROM servers WHERE id = ?1",
     "SELECT max(id) FROM audit WHERE server_id = ?1",
