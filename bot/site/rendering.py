@@ -13,7 +13,6 @@ from bot.notes import Note
 from bot.site import addresses
 from bot.site.pages.page import SitePage
 from bot.site.people import PublicPlayer
-from bot.site.standings import SeasonRecord
 from bot.text import countries
 from bot.text.i18n import LANGUAGES, Words, catalogue
 from ratings.systems import shown
@@ -37,7 +36,10 @@ class Renderer:
     def __init__(self, language: str, sections: dict[str, str], site: dict[str, Any]) -> None:
         self._words, self.section = Words(language), sections[language]
         self._shared = {"site": site, "sections": sections, "language": language}
-        self._links: dict[tuple[PublicPlayer, str], Markup] = {}
+        # Thousands of pages repeat the same few of these.
+        self._link = cache(self._write_link)
+        self._record = cache(self._write_record)
+        self._format_name = cache(lambda it: Note.of_format(it).worded(self._words))
 
     def render(self, page: SitePage) -> bytes:
         """Write a page as HTML, with links relative to its own place."""
@@ -52,23 +54,22 @@ class Renderer:
                 base=base,
                 root=base + "../" * self.section.count("/"),
                 words=self._words,
-                format_name=cache(lambda it: Note.of_format(it).worded(self._words)),
-                link=lambda player: self._links.get((player, base)) or self._link(player, base),
-                tally=self._tally,
+                format_name=self._format_name,
+                link=lambda player: self._link(player, base),
+                tally=lambda it: self._record(it.wins, it.losses, it.draws),
             )
         )
         return html.encode()
 
-    def _link(self, player: PublicPlayer, base: str) -> Markup:
+    def _write_link(self, player: PublicPlayer, base: str) -> Markup:
         name = Markup("<bdi>{}</bdi>").format(player.names[self._words.language])
         if player.page:
             name = Markup('<a href="{}">{}</a>').format(base + player.page, name)
-        self._links[player, base] = name
         return name
 
-    def _tally(self, record: SeasonRecord) -> str:
-        key = "record.with_draws" if record.draws else "record.plain"
-        return self._words(key, w=record.wins, l=record.losses, d=record.draws)
+    def _write_record(self, wins: int, losses: int, draws: int) -> str:
+        key = "record.with_draws" if draws else "record.plain"
+        return self._words(key, w=wins, l=losses, d=draws)
 
 
 def missing_page(title: str) -> bytes:
