@@ -71,6 +71,14 @@ def ancient(matches=600, players=40, seed=0):
     return league(matches, players, seed, formats=(3,), days=36_500)
 
 
+def uneven(matches=100, players=30, seed=0, *, long_share=0.5, days=36_500):
+    """A century of 999-998 results among single games, so tight clusters hang by threads."""
+    rng = np.random.default_rng(seed)
+    pairs = _pairs(rng, matches, players)
+    scores = [(999, 998) if long else (1, 0) for long in rng.random(matches) < long_share]
+    return _dated(rng, [(*p, *s) for p, s in zip(pairs, scores, strict=True)], days, END)
+
+
 def pecking_order(matches=150, players=21, seed=0):
     """Everyone only ever beats the next player down, which leaves the path very unstable."""
     ages = np.random.default_rng(seed).uniform(0, 30, matches).tolist()

@@ -39,6 +39,12 @@ _UNDERESTIMATE = 4
 _SHARE_OF_PEAK_KEPT = 1 / 30
 _HOPELESS_IN_TOLERANCES = 300
 
+# The pull of a fresh match of 200 points, which a race to 100 stays under.
+_STIFF_PULL = 0.2
+# The heaviest pair against the lightest. 150 years of football reach about half of this.
+_STIFF_RATIO = 300_000
+_STIFF_LEEWAY = 0.005
+
 # No run takes fewer.
 _FEWEST_CORRECTIONS = 40
 
@@ -55,7 +61,8 @@ def fast_ratings(matches: Schedule, pairs: Pairs, body: Indices) -> Floats | Non
     """
     if (budget := _affordable_corrections(len(matches.one))) < _FEWEST_CORRECTIONS:
         return None
-    problem = PassSystem(matches, pairs, (body, 1 / np.bincount(body)[body]))
+    leeway = _STIFF_LEEWAY if _is_stiff(matches, pairs) else 1.0
+    problem = PassSystem(matches, pairs, (body, 1 / np.bincount(body)[body]), leeway)
     run = partial(_run, problem, _opening(problem), iter(range(budget)))
     with np.errstate(all="ignore"):  # A step that overflows is simply not accepted.
         first = run(_LONGEST_STRIDE, np.full(len(body), _TOLERANCE))
@@ -67,7 +74,8 @@ def _checked(first: _Run, run: Callable[[Floats], _Run | None], pairs: Pairs) ->
     """Return the fast solver's log ratings, solving doubtful ones again more finely; or None.
 
     A group is settled when two runs agree, or its own error estimate is very small and the two
-    estimates together can account for the gap.
+    estimates together can account for the gap. One that was not in doubt stays so only while
+    further runs agree with it.
     """
     if first.errors.max() < _TRUSTED_ERROR:
         return first.logs
@@ -79,6 +87,8 @@ def _checked(first: _Run, run: Callable[[Floats], _Run | None], pairs: Pairs) ->
         gap = np.abs(again.logs - logs)
         unsettled &= (gap > _AGREEMENT) & (again.errors > _SUSPECT_ERROR)
         unsettled |= refined & (gap > _AGREEMENT + _UNDERESTIMATE * (errors + again.errors))
+        # An estimate follows one direction of error, and can miss a group that slides in another.
+        unsettled |= ~refined & (gap > _AGREEMENT)
         logs, errors = np.where(refined, again.logs, logs), np.where(refined, again.errors, errors)
         if not unsettled.any():
             return logs
@@ -90,6 +100,17 @@ def _with_opponents(groups: NDArray[np.bool_], pairs: Pairs) -> NDArray[np.bool_
     met, wider = groups[pairs.low] | groups[pairs.high], groups.copy()
     wider[pairs.low[met]] = wider[pairs.high[met]] = True
     return wider
+
+
+def _is_stiff(matches: Schedule, pairs: Pairs) -> bool:
+    """Tell whether a ladder has ties so strong that its linear systems must be solved closely.
+
+    Groups tied together by heavy pairs, and to the rest by light ones, drift as one. That drift
+    hardly shows in a residual, so a rough solve misses it in both the ratings and their errors.
+    """
+    weights = pairs.low_score + pairs.high_score
+    heaviest_match = (matches.pull1 + matches.pull2).max()
+    return bool(heaviest_match > _STIFF_PULL or weights.max() > _STIFF_RATIO * weights.min())
 
 
 def _affordable_corrections(matches: int) -> int:

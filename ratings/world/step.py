@@ -26,12 +26,14 @@ _ERROR_SHARE = 0.1
 class PassSystem(NamedTuple):
     """A ladder's matches in the forms that the World Ranking's fast solver needs.
 
-    `bodies` labels each group's connected set, and gives its share of that set.
+    `bodies` labels each group's connected set, and gives its share of that set. `leeway` scales
+    the residual that a linear solve may leave.
     """
 
     matches: Schedule
     pairs: Pairs
     bodies: tuple[Indices, Floats]
+    leeway: float
 
 
 class Trail(NamedTuple):
@@ -100,7 +102,8 @@ class Step:
         """Return the solver's history with this step's log ratings and their estimated errors."""
         before, bodies = self._trail.errors[-1], self._problem.bodies
         right = _new_error(logs, self.prediction, before, *bodies) * self._lead - self._past_errors
-        errors = laplacian.solve(self._system, right * self._damping, 0.3, guess=before)
+        accuracy = 0.3 * self._problem.leeway
+        errors = laplacian.solve(self._system, right * self._damping, accuracy, guess=before)
         return self._trail.extended(self._time, logs, _centred(errors, *bodies))
 
     def _corrected(self, logs: Floats, accuracy: Floats) -> tuple[Floats, float]:
@@ -108,7 +111,7 @@ class Step:
         ratings = np.exp(logs)
         make_passes(*self._problem.matches, ratings, 1)
         residual = _residual(ratings, logs, self._past, self._lead, self._damping)
-        smooth = laplacian.solve(self._system, residual, 0.2)
+        smooth = laplacian.solve(self._system, residual, 0.2 * self._problem.leeway)
         return _moved(logs, smooth, residual, self._damping, accuracy, *self._problem.bodies)
 
 

@@ -30,9 +30,17 @@ def test_ladders_on_which_a_single_run_goes_astray(shape, seed):
     assert worst_error(shape(seed=seed)) < 1e-3
 
 
-@pytest.mark.parametrize("seed", [7, 37, 64, 127])
+@pytest.mark.parametrize("seed", [7, 37, 64, 127, 134])
 def test_ladders_on_which_further_runs_go_astray_with_small_estimates(seed):
     assert worst_error(leagues.pecking_order(seed=seed)) < 1e-3
+
+
+@pytest.mark.parametrize(
+    ("matches", "players", "long_share", "seed"),
+    [(100, 30, 0.5, 1041), (300, 60, 0.2, 20), (60, 30, 0.9, 1053), (60, 30, 1, 1089)],
+)
+def test_clusters_whose_drift_a_rough_linear_solve_misses(matches, players, long_share, seed):
+    assert worst_error(leagues.uneven(matches, players, seed, long_share=long_share)) < 1e-3
 
 
 @pytest.mark.parametrize("formats", [(2,), (10, 30), (30,) * 50 + (999,)])
