@@ -1,22 +1,27 @@
 """Scoring forecasts on a history: each of its later days is predicted from the days before."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Generic, NamedTuple
 
 from ratings import elo, park
-from ratings.forecast import Constants, Strength, fit_constants, forecast, race
+from ratings.forecast import UNKNOWN, Constants, Strength, fit_constants, forecast, race
 from ratings.forecast.learning import Learner, can_predict, one_thread, race_of
 from ratings.loss import LATER_SHARE, log_loss
 from ratings.match import Match, Player, by_day
-from ratings.replay import Rating, play
+from ratings.replay import NEWCOMER, Rating, play
 
 
 class Known(NamedTuple):
-    """A player's strength and ratings, from the days before the match to be predicted."""
+    """A player's strength, ratings and number of matches, from the days before a question."""
 
     strength: Strength
     rating: Rating
+    matches: int
+
+
+_DEBUTANT = Known(UNKNOWN, NEWCOMER, 0)
 
 
 class Question(NamedTuple, Generic[Player]):
@@ -63,13 +68,16 @@ def first_later_day(days: Sequence[Sequence[Match[Player]]]) -> int:
 
 
 def questions(
-    days: Sequence[Sequence[Match[Player]]], progress: Progress = iter
+    days: Sequence[Sequence[Match[Player]]], progress: Progress = iter, *, debuts: bool = False
 ) -> list[Question[Player]]:
-    """List the last 30% of matches to predict, with constants fitted to the days before."""
-    if not _has_a_question(days):
+    """List the last 30% of matches to predict, with constants fitted to the days before.
+
+    With `debuts`, that includes the matches of a player's first day.
+    """
+    if not debuts and not _has_a_question(days):
         return []
     with one_thread():
-        return list(_questions(days, progress))
+        return list(_questions(days, progress, debuts))
 
 
 def _has_a_question(days: Sequence[Sequence[Match[Player]]]) -> bool:
@@ -83,21 +91,28 @@ def _has_a_question(days: Sequence[Sequence[Match[Player]]]) -> bool:
 
 
 def _questions(
-    days: Sequence[Sequence[Match[Player]]], progress: Progress
+    days: Sequence[Sequence[Match[Player]]], progress: Progress, debuts: bool
 ) -> Iterator[Question[Player]]:
     start = first_later_day(days)
     constants = fit_constants(match for day in days[:start] for match in day)
     learner = Learner(constants, [match for day in days for match in day])
     ratings: dict[Player, tuple[int, float]] = {}
+    played: Counter[Player] = Counter()
     for position in progress(range(len(days))):
         day = days[position]
         for match in day:
-            if position >= start and can_predict(match, ratings):
-                pair = match.player1, match.player2
-                strengths = learner.strengths(pair, match.played_at)
-                one, two = map(Known, strengths, (Rating(*ratings[player]) for player in pair))
+            pair = match.player1, match.player2
+            if position >= start and can_predict(match, pair if debuts else ratings):
+                seen = [player for player in pair if player in ratings]
+                strengths = learner.strengths(seen, match.played_at) if seen else []
+                known = {
+                    player: Known(strength, Rating(*ratings[player]), played[player])
+                    for player, strength in zip(seen, strengths, strict=True)
+                }
+                one, two = (known.get(player, _DEBUTANT) for player in pair)
                 yield Question(match, one, two, constants)
         learner.learn(day)
+        played.update(player for match in day for player in (match.player1, match.player2))
         for _ in play(day, ratings):
             pass
 

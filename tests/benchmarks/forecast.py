@@ -12,6 +12,7 @@ from openskill.models import PlackettLuce
 from whr import WHR
 
 from ratings import backtest, park, tuning
+from ratings.loss import log_loss
 from ratings.match import by_day
 from tests.leagues import league
 from tests.ratings.files import (
@@ -19,6 +20,7 @@ from tests.ratings.files import (
     PUYO,
     TABLE_TENNIS_LEAGUE,
     TABLE_TENNIS_WOMEN,
+    TENNIS,
     read_matches,
 )
 
@@ -29,7 +31,11 @@ HISTORIES = {
     "football": lambda: read_matches(FOOTBALL),
     "tt-league": lambda: read_matches(TABLE_TENNIS_LEAGUE),
     "tt-women": lambda: read_matches(TABLE_TENNIS_WOMEN),
+    "tennis": lambda: read_matches(TENNIS),
 }
+# Newcomers by their earlier matches. Each is scored against players who have more than any of them.
+NEWCOMERS = {"debut": range(1), "1 to 3": range(1, 4), "4 to 10": range(4, 11)}
+FEWEST_OF_A_REGULAR = 11
 # Beyond this, refitting it daily takes hours.
 MOST_FOR_WHR = 15_000
 GLICKO_SCALE = 400 / math.log(10)
@@ -98,8 +104,9 @@ def whole_history(days, asked, w2):
 
 def compare(matches, with_whr):
     days, started = by_day(matches), time.process_time()
-    asked = backtest.questions(days)
+    with_debuts = backtest.questions(days, debuts=True)
     seconds = time.process_time() - started
+    asked = [question for question in with_debuts if question.one.matches and question.two.matches]
     rivals = {"glicko2": as_model(Glicko(), days), "openskill": as_model(OpenSkill(), days)}
     if with_whr and len(matches) <= MOST_FOR_WHR:
         rivals |= {f"whr {w2}": whole_history(days, asked, w2) for w2 in (14, 100)}
@@ -108,6 +115,25 @@ def compare(matches, with_whr):
         score = backtest.score(name, model, asked)
         print(f"  {name:10} log loss {score.log_loss:.4f}  winner right {score.accuracy:.1%}")
     print_calibration(asked)
+    print_newcomers(with_debuts)
+
+
+def print_newcomers(asked):
+    for name, earlier in NEWCOMERS.items():
+        calls = [call for question in asked for call in newcomers_calls(question, earlier)]
+        if calls:
+            said, won = map(fmean, zip(*calls, strict=True))
+            loss = fmean(log_loss(chance if did_win else 1 - chance) for chance, did_win in calls)
+            print(f"  {name:10} said {said:.1%}, won {won:.1%} of {len(calls)}, loss {loss:.4f}")
+
+
+def newcomers_calls(question, earlier):
+    """The chance given to a newcomer against a regular, and whether they won."""
+    match, one, two, _ = question
+    if one.matches in earlier and two.matches >= FEWEST_OF_A_REGULAR:
+        yield backtest.MODELS["forecast"](question), match.score1 > match.score2
+    if two.matches in earlier and one.matches >= FEWEST_OF_A_REGULAR:
+        yield 1 - backtest.MODELS["forecast"](question), match.score2 > match.score1
 
 
 def print_calibration(asked):

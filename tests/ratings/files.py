@@ -11,6 +11,7 @@ from tests.shared_data import SHARED
 VECTORS = Path(__file__).parents[1] / "vectors"
 PUYO = SHARED / "data" / "puyo-matches.csv"
 FOOTBALL = SHARED / "data" / "football.csv"
+TENNIS = SHARED / "data" / "tennis.csv"
 TABLE_TENNIS_LEAGUE = SHARED / "data" / "table-tennis-league.csv"
 TABLE_TENNIS_WOMEN = SHARED / "data" / "table-tennis-women.csv"
 

@@ -139,3 +139,14 @@ def test_a_days_own_results_play_no_part_in_its_forecasts():
             for each in (days, days[:position] + upset[position:])
         )
         assert known and known == unknown
+
+
+def test_debuts_are_asked_on_request_and_change_no_other_question():
+    days = by_day(league(200, 80, seed=3, days=30))
+    asked = questions(days, debuts=True)
+    assert [q for q in asked if q.one.matches and q.two.matches] == questions(days)
+    assert any(not q.one.matches for q in asked)
+    for match, one, _, _ in asked:
+        earlier = [m for day in days for m in day if m.played_at.date() < match.played_at.date()]
+        assert one.matches == sum(match.player1 in (m.player1, m.player2) for m in earlier)
+        assert (one.strength.certainty == 0) == (one.matches == 0)
