@@ -1,6 +1,4 @@
 # From the root of a clone that has a .env: docker compose -f docs/deploy/compose.yaml up -d --build
-name: puyorank
-
 services:
   bot:
     build:
@@ -16,3 +14,4 @@ services:
 
 volumes:
   data:
+    name: puyorank-data
