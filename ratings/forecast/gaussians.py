@@ -27,7 +27,15 @@ class Gaussians:
         self._settled[:, slot] = self._settled[:, :, slot] = self._pending[:, :, slot] = 0
         self._mean[:, slot], self._settled[:, slot, slot] = mean, variance
 
-    def widen(self, slot: int, variance: Floats) -> None:
+    def branch(self, slot: int, source: int, variance: Floats) -> None:
+        """Start one variable afresh as another plus independent noise of this variance."""
+        self._mean[:, slot] = self._mean[:, source]
+        self._pending[:, :, slot] = self._pending[:, :, source]
+        self._settled[:, slot] = self._settled[:, source]
+        self._settled[:, :, slot] = self._settled[:, :, source]
+        self.widen(slot, variance)
+
+    def widen(self, slot: int, variance: Floats | float) -> None:
         """Make one variable less certain, as when a player's skill may have drifted."""
         self._settled[:, slot, slot] += variance
 

@@ -19,17 +19,25 @@ from tests.leagues import END, league
 
 
 def by_the_book(matches, constants):
-    """One dense Gaussian, whose first entry is what experience is worth."""
-    slot = {p: n for n, p in enumerate({p: 0 for m in matches for p in m[1:3]}, 1)}
-    mean, covariance = np.zeros(len(slot) + 1), np.diag([0.05] + [constants.newcomer] * len(slot))
+    """One dense Gaussian: the worths of experience and returning, the entry level, then players."""
+    slot = {p: n for n, p in enumerate({p: 0 for m in matches for p in m[1:3]}, 3)}
+    mean, covariance = np.zeros(len(slot) + 3), np.diag([0.05, 0.08, 0] + [0] * len(slot))
     played, last = dict.fromkeys(slot, 0), {}
     for at, one, two, won, lost, first_to, *_ in matches:
+        passed = (at - max(last.values(), default=at)) / timedelta(days=365.25)
+        covariance[[0, 2], [0, 2]] += 0.001 * passed, 0.002 * passed
         gap = np.zeros(len(mean))
         for player, sign in ((one, 1), (two, -1)):
+            own, count = slot[player], played[player]
+            if not count:
+                enter = np.eye(len(mean))
+                enter[own, 2] = 1
+                mean, covariance = enter @ mean, enter @ covariance @ enter.T
+                covariance[own, own] += constants.newcomer
             years = (at - last.get(player, at)) / timedelta(days=365.25)
-            covariance[slot[player], slot[player]] += constants.drift * years
-            gap[[slot[player], 0]] += sign, sign * math.log(1 + played[player] / 5)
-            played[player], last[player] = played[player] + 1, at
+            covariance[own, own] += constants.drift * years
+            gap[[own, 0, 1]] += sign * np.array([1, math.log(1 + count / 5), count / (count + 1)])
+            played[player], last[player] = count + 1, at
         before, variance = gap @ mean, gap @ covariance @ gap + constants.form
         odds = before + math.sqrt(variance) * np.linspace(-8, 8, 4001)
         chance = 1 / (1 + np.exp(-odds))
@@ -42,7 +50,7 @@ def by_the_book(matches, constants):
         covariance -= np.outer(gain, gain) * (variance - np.cov(odds, aweights=weights, ddof=0))
     skills = {player: np.eye(len(mean))[at] for player, at in slot.items()}
     for player, skill in skills.items():
-        skill[0] = math.log(1 + played[player] / 5)
+        skill[:3] = math.log(1 + played[player] / 5), played[player] / (played[player] + 1), -1
     return skills, mean, covariance
 
 
