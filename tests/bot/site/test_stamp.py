@@ -1,6 +1,7 @@
 """A hosted site is rebuilt when its stamp changes, so the stamp must cover all that it reads."""
 
 import sqlite3
+from unittest.mock import patch
 
 import pytest
 
@@ -29,9 +30,15 @@ async def columns_read(club, read):
             found.add((table, column))
         return sqlite3.SQLITE_OK
 
-    async with snapshot(club.database) as db:
-        await db.connection.set_authorizer(note)
-        await read(db, club.guild.handle.id, A_WEDNESDAY)
+    # The oldest aiosqlite that we support cannot set an authorizer on its connection.
+    def watched(*args, connect=sqlite3.connect, **options):
+        connection = connect(*args, **options)
+        connection.set_authorizer(note)
+        return connection
+
+    with patch("sqlite3.connect", watched):
+        async with snapshot(club.database) as db:
+            await read(db, club.guild.handle.id, A_WEDNESDAY)
     return found
 
 
