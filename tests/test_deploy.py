@@ -3,17 +3,25 @@
 import asyncio
 import configparser
 import os
+import re
+import shlex
 import shutil
 import socket
 import subprocess
 import sys
 from pathlib import Path
+from stat import filemode
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 import aiohttp
 import pytest
 
-from tests.loopback.launcher import COMMAND
+from bot.app import client
+from bot.app.config import Settings
+from tests import compose
+from tests.loopback.launcher import COMMAND, DATABASE, PRELUDE, loopback_settings, query, started
+from tests.loopback.server import TOKEN, Discord
 from tests.loopback.waiting import until
 
 ROOT = Path(__file__).parents[1]
@@ -40,6 +48,37 @@ def service():
     return unit["Service"]
 
 
+@needs("docker-compose")
+def test_compose_gives_the_container_the_settings_of_a_bare_run(tmp_path):
+    folder = compose.clone(tmp_path / "clone")
+    environment = compose.resolve(folder)["services"]["bot"]["environment"]
+    with patch.dict(os.environ, clear=True):
+        bare = Settings(_env_file=folder / ".env")
+        os.environ.update(environment)
+        contained = Settings(_env_file=None)
+
+    assert contained == bare
+    assert contained.discord_token.get_secret_value() == TOKEN
+    assert contained.keys.challonge == "made$up #key"
+    assert (contained.puyorank_backups_kept, contained.hosting) == (7, None)
+
+
+@needs("docker-compose")
+def test_compose_keeps_the_data_and_lets_replies_finish(tmp_path):
+    project = compose.resolve(compose.clone(tmp_path / "clone"))
+    bot = project["services"]["bot"]
+    [mount] = bot["volumes"]
+
+    assert (mount["type"], mount["target"]) == ("volume", "/data")
+    # Under another name, every host's next start would be with no data.
+    assert project["volumes"][mount["source"]] == {"name": "puyorank-data"}
+    assert compose.stop_seconds(bot) > client._SECONDS_TO_FINISH_REPLIES
+    assert (bot["init"], bot["restart"]) == (True, "unless-stopped")
+    # The image's test acts on no other setting, such as a user or a command.
+    known = {"build", "environment", "volumes", "stop_grace_period", "init", "restart", "networks"}
+    assert set(bot) <= known
+
+
 @needs("systemd-analyze")
 def test_systemd_accepts_the_unit(tmp_path):
     copy = tmp_path / UNIT.name
@@ -47,6 +86,56 @@ def test_systemd_accepts_the_unit(tmp_path):
     # A misspelt setting is only a warning, which names the file.
     assert UNIT.name not in output("systemd-analyze", "verify", copy)
     assert service()["OOMPolicy"] == "continue"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
+async def test_the_units_command_runs_the_bot(tmp_path):
+    """Without systemd: this does what the unit says, with `tmp_path` as the root folder."""
+    unit = service()
+
+    def rooted(text):
+        return re.sub(r"(^|[ =])/", rf"\1{tmp_path}/", text)
+
+    installed = tmp_path / "opt/puyorank/bin/puyorank"
+    installed.parent.mkdir(parents=True)
+    installed.write_text(f'#!/bin/sh\nexec {shlex.join([sys.executable, "-c", PRELUDE])} "$@"\n')
+    installed.chmod(0o755)
+    state, sites = tmp_path / "var/lib" / unit["StateDirectory"], tmp_path / "sites"
+    state.mkdir(parents=True)
+    (state / ".env").write_text(
+        f"DISCORD_TOKEN={TOKEN}\nPUYORANK_SITE_DIR={sites}\nPUYORANK_SITE_URL=https://example.org/"
+    )
+    environment = dict(each.split("=", 1) for each in shlex.split(rooted(unit["Environment"])))
+    command = shlex.split(rooted(unit["ExecStart"]))
+    # Any other puyorank would not be confined to loopback.
+    assert command[0] == str(installed)
+
+    async with (
+        Discord() as discord,
+        started(
+            *command,
+            cwd=rooted(unit["WorkingDirectory"]),
+            env=environment | loopback_settings(discord),
+            umask=int(unit["UMask"], 8),
+        ) as bot,
+    ):
+        await bot.ready()
+        admin, alice, bob = map(discord.guilds[0].member, ("admin", "alice", "bob"))
+        await (await alice.slash("report", opponent=bob, score="2-1")).reply()
+        terms = await (await admin.slash("admin site")).reply()
+        await (await admin.click(terms, "Agree and publish")).reply()
+        await until(lambda: list(sites.glob("*/index.html")))
+
+        # That mode sends SIGTERM to the main process alone.
+        assert unit["KillMode"] == "mixed" and bot.workers()
+        assert await bot.stop() == 0
+        assert bot.log.endswith("Stopped\n")
+        bot.check_log()
+
+    assert query(state, "SELECT score1, score2 FROM matches") == [(2, 1)]
+    assert filemode((state / DATABASE).stat().st_mode) == "-rw-------"
+    modes = {filemode(path.stat().st_mode) for path in sites.rglob("*")}
+    assert modes == {"drwxr-x---", "-rw-r-----"}
 
 
 @pytest.fixture

@@ -6,7 +6,9 @@ services:
       dockerfile: docs/deploy/Dockerfile
     env_file: ../../.env
     volumes:
-      - data:/data
+      - type: volume
+        source: data
+        target: /data
     init: true
     # Replies in progress finish first.
     stop_grace_period: 90s

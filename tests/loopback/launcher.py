@@ -17,7 +17,7 @@ from tests.loopback.waiting import until
 
 DATABASE = "puyorank.db"
 COMMAND = Path(sys.executable).with_name("puyorank")
-_PRELUDE = Path(__file__).with_name("prelude.py").read_text(encoding="utf-8")
+PRELUDE = Path(__file__).with_name("prelude.py").read_text(encoding="utf-8")
 
 
 class BotProcess:
@@ -33,6 +33,9 @@ class BotProcess:
     async def ready(self):
         """Commands work earlier, but the scheduler starts only now."""
         await self.logged("Ready in")
+
+    def check_log(self):
+        assert " ERROR " not in self.log and "Traceback" not in self.log
 
     def workers(self):
         return psutil.Process(self.process.pid).children(recursive=True)
@@ -56,25 +59,32 @@ class BotProcess:
             self.log += line.decode()
 
 
+def loopback_settings(discord):
+    """The variables that the prelude reads."""
+    return {
+        "LOOPBACK_PORT": str(discord.port),
+        "LOOPBACK_SECONDS_AHEAD": str(discord.ahead.total_seconds()),
+    }
+
+
+def launched(discord, folder, *, token=TOKEN, python=sys.executable):
+    environment = _environment(
+        DISCORD_TOKEN=token,
+        CHALLONGE_API_KEY=CHALLONGE_KEY,
+        STARTGG_TOKEN=STARTGG_TOKEN,
+        # The benchmark repeats each command as one member. The counting is still done.
+        PUYORANK_PICTURES_A_MINUTE="1000000",
+        PUYORANK_TASKS_A_MINUTE="1000000",
+        **loopback_settings(discord),
+    )
+    return started(python, "-c", PRELUDE, "run", cwd=folder, env=environment)
+
+
 @asynccontextmanager
-async def launched(discord, folder, *, token=TOKEN, python=sys.executable):
+async def started(*command, **options):
+    """A bot from any command that runs the prelude."""
     process = await asyncio.create_subprocess_exec(
-        *(python, "-c", _PRELUDE, "run"),
-        cwd=folder,
-        env=_environment(
-            DISCORD_TOKEN=token,
-            CHALLONGE_API_KEY=CHALLONGE_KEY,
-            STARTGG_TOKEN=STARTGG_TOKEN,
-            # The benchmark repeats each command as one member. The counting is still done.
-            PUYORANK_PICTURES_A_MINUTE="1000000",
-            PUYORANK_TASKS_A_MINUTE="1000000",
-            LOOPBACK_PORT=str(discord.port),
-            LOOPBACK_SECONDS_AHEAD=str(discord.ahead.total_seconds()),
-        ),
-        stdin=DEVNULL,
-        stdout=PIPE,
-        stderr=STDOUT,
-        start_new_session=True,
+        *command, stdin=DEVNULL, stdout=PIPE, stderr=STDOUT, start_new_session=True, **options
     )
     bot = BotProcess(process)
     try:
@@ -92,7 +102,7 @@ async def running(discord, folder, **options):
     async with launched(discord, folder, **options) as bot:
         await bot.logged("has connected to Gateway")
         yield bot
-        assert " ERROR " not in bot.log and "Traceback" not in bot.log
+        bot.check_log()
 
 
 async def puyorank(folder, *arguments, command=COMMAND, typed=""):
