@@ -2,12 +2,12 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from typing import Generic, NamedTuple
 
 from ratings import elo, park
 from ratings.forecast import UNKNOWN, Constants, Strength, fit_constants, forecast, race
-from ratings.forecast.learning import Learner, can_predict, one_thread, race_of
+from ratings.forecast.learning import Learner, one_thread, race_of
 from ratings.loss import LATER_SHARE, log_loss
 from ratings.match import Match, Player, by_day
 from ratings.replay import NEWCOMER, Rating, play
@@ -80,11 +80,15 @@ def questions(
         return list(_questions(days, progress, debuts))
 
 
+def _can_predict(match: Match[Player], known: Container[Player]) -> bool:
+    return match.score1 != match.score2 and match.player1 in known and match.player2 in known
+
+
 def _has_a_question(days: Sequence[Sequence[Match[Player]]]) -> bool:
     start = first_later_day(days)
     known: set[Player] = set()
     for position, day in enumerate(days):
-        if position >= start and any(can_predict(match, known) for match in day):
+        if position >= start and any(_can_predict(match, known) for match in day):
             return True
         known.update(player for match in day for player in (match.player1, match.player2))
     return False
@@ -102,7 +106,7 @@ def _questions(
         day = days[position]
         for match in day:
             pair = match.player1, match.player2
-            if position >= start and can_predict(match, pair if debuts else ratings):
+            if position >= start and _can_predict(match, pair if debuts else ratings):
                 seen = [player for player in pair if player in ratings]
                 strengths = learner.strengths(seen, match.played_at) if seen else []
                 known = {

@@ -22,27 +22,23 @@ class Gaussians:
         self._pending = np.zeros((count, _MOST_PENDING, slots), np.float32)
         self._updates = 0
 
-    def replace(self, slot: int, mean: Floats | float, variance: Floats | float) -> None:
-        """Start one variable, such as a player's skill, afresh and uncorrelated with the others."""
-        self._settled[:, slot] = self._settled[:, :, slot] = self._pending[:, :, slot] = 0
-        self._mean[:, slot], self._settled[:, slot, slot] = mean, variance
+    def branch(
+        self, slot: int, sources: list[int], weights: Floats, mean: Floats | float, variance: Floats
+    ) -> None:
+        """Start one variable afresh, as a weighted sum of others plus independent normal noise.
 
-    def branch(self, slot: int, source: int, variance: Floats) -> None:
-        """Start one variable afresh as another plus independent noise of this variance."""
-        self._mean[:, slot] = self._mean[:, source]
-        self._pending[:, :, slot] = self._pending[:, :, source]
-        self._settled[:, slot] = self._settled[:, source]
-        self._settled[:, :, slot] = self._settled[:, :, source]
-        self.widen(slot, variance)
+        `weights` has a row for each distribution, or one for all.
+        """
+        chosen, by = np.array(sources), weights.astype(np.float32)
+        with_each = (by[..., None, :] @ self._settled.take(chosen, axis=1))[:, 0]
+        with_each[:, slot] = (with_each.take(chosen, axis=1) * by).sum(axis=1) + variance
+        self._settled[:, slot] = self._settled[:, :, slot] = with_each
+        self._pending[:, :, slot] = (self._pending.take(chosen, axis=2) @ by[..., None])[..., 0]
+        self._mean[:, slot] = (self._mean.take(chosen, axis=1) * by).sum(axis=1) + mean
 
     def widen(self, slot: int, variance: Floats | float) -> None:
         """Make one variable less certain, as when a player's skill may have drifted."""
         self._settled[:, slot, slot] += variance
-
-    def marginal(self, slot: int) -> tuple[Floats, Floats]:
-        """Give the mean and variance of one variable, such as a player's skill."""
-        taken = np.square(self._pending[:, : self._updates, slot]).sum(axis=1)
-        return self._mean[:, slot].copy(), self._settled[:, slot, slot] - taken
 
     def joint(self, slots: Sequence[int]) -> tuple[Floats, Floats]:
         """Give the means and covariance of several variables, such as players' skills."""

@@ -2,10 +2,10 @@
 
 import math
 from array import array
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from datetime import datetime
-from itertools import groupby, product
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 
 from ratings.forecast.races import chances_to_win
 from ratings.forecast.skills import Skills
-from ratings.forecast.strength import DEFAULT_CONSTANTS, Constants, Strength
+from ratings.forecast.strength import DEFAULT_CONSTANTS, Constants, Strength, among_peers
 from ratings.match import Match, Player, by_day
 from ratings.weights import Floats
 
@@ -26,14 +26,15 @@ _MOST_TO_TRY_ON = 15_000
 _FEWEST_TO_TRY_ON = 50
 _PREDICTED_AT_ONCE = 32
 
-_CHOICES = [
-    Constants(*choice)
-    for choice in product((0.4, 1.6, 6, 25), (0.004, 0.015, 0.06, 0.25), (0.03, 0.2, 1.2))
-]
+# Each round of the search tries the log of each constant this much higher and lower.
+_STEPS = 1.2, 0.8, 0.5
+_MOST_STEPS_A_ROUND = 2
 # Early predictions say more about a cold start than about the ladder.
 _RUN_IN = 0.3
-# Matches of one day are not independent, so each counts as this much of one.
-_WEIGHT_OF_A_MATCH = 0.5
+# Matches of one day are not independent, so each winner counts as this much of one.
+_WEIGHT_OF_A_WINNER = 0.5
+# Scores tell far more of how players differ, but winners are what the forecast is asked for.
+_WEIGHT_OF_A_SCORE = 0.25
 # How far the log of each constant is expected to lie from the default's.
 _SPREAD_OF_LADDERS = 1.5
 
@@ -45,16 +46,15 @@ def one_thread() -> AbstractContextManager[object]:
 
 
 def fit_constants(matches: Iterable[Match[Player]]) -> Constants:
-    """Tune the forecast to a ladder, blending trial settings by how well each predicts winners."""
+    """Tune the forecast to a ladder, by how well trial settings predict its winners and scores."""
     history = [match for day in by_day(matches) for match in day][-_MOST_TO_TRY_ON:]
     if len(history) < _FEWEST_TO_TRY_ON:
         return DEFAULT_CONSTANTS
-    logs = np.log(_CHOICES)
-    prior_cost = np.square((logs - np.log(DEFAULT_CONSTANTS)) / _SPREAD_OF_LADDERS).sum(axis=1) / 2
+    logs = np.log(DEFAULT_CONSTANTS)
     with one_thread():
-        cost = prior_cost + _WEIGHT_OF_A_MATCH * _total_losses(history)
-    blend = np.average(logs, axis=0, weights=np.exp(cost.min() - cost))
-    return Constants(*np.exp(blend).tolist())
+        for step in _STEPS:
+            logs = _improved(logs, step, history)
+    return Constants(*np.exp(logs).tolist())
 
 
 def learn_strengths(
@@ -89,7 +89,7 @@ class Learner(Generic[Player]):
             Strength(
                 math.exp(means[slot]),
                 1 / float(covariance[slot, slot]),
-                self._skills.careers[player].idle_years(now) if now else 0.0,
+                self._skills.idle_years(player, now) if now else 0.0,
                 slot,
                 array("f", covariance[slot, :slot].tobytes()),
             )
@@ -107,27 +107,38 @@ class Learner(Generic[Player]):
         return found
 
 
-def _total_losses(history: Sequence[Match[Player]]) -> Floats:
-    """Total the log loss of each trial setting of the forecast, predicting a history day by day."""
-    skills: Skills[Player] = Skills(_CHOICES, _room_for(history, _ROOM_IN_A_TRIAL))
-    total, seen = np.zeros(len(_CHOICES)), 0
+def _improved(logs: Floats, step: float, history: Sequence[Match[Player]]) -> Floats:
+    """Move the log of each constant to the lowest point of a parabola through three trials."""
+    moves = step * np.eye(len(logs))
+    tried = np.vstack([logs, logs + moves, logs - moves])
+    prior_cost = np.square((tried - np.log(DEFAULT_CONSTANTS)) / _SPREAD_OF_LADDERS).sum(axis=1) / 2
+    cost = prior_cost + _costs([Constants(*choice) for choice in np.exp(tried)], history)
+    higher, lower = np.split(cost[1:] - cost[0], 2)
+    # The prior alone bends this much, and a parabola that bends the other way has no lowest point.
+    bend = np.maximum(higher + lower, (step / _SPREAD_OF_LADDERS) ** 2)
+    steps = np.clip((lower - higher) / (2 * bend), -_MOST_STEPS_A_ROUND, _MOST_STEPS_A_ROUND)
+    improved: Floats = logs + step * steps
+    return improved
+
+
+def _costs(choices: Sequence[Constants], history: Sequence[Match[Player]]) -> Floats:
+    """Total each choice's log loss on winners, from the day before, and on scores as they come."""
+    skills: Skills[Player] = Skills(choices, _room_for(history, _ROOM_IN_A_TRIAL))
+    leads: defaultdict[tuple[int, int], list[Floats]] = defaultdict(list)
+    total, seen = np.zeros(len(choices)), 0
     for day in by_day(history):
         if seen >= _RUN_IN * len(history):
-            asked = [match for match in day if can_predict(match, skills.careers)]
-            for (first_to, set_length), alike in groupby(sorted(asked, key=race_of), race_of):
-                for some in _batches(list(alike)):
-                    chances = chances_to_win(*_winners_gaps(skills, some), first_to, set_length)
-                    total -= np.log(np.maximum(chances, 1e-6)).sum(axis=1)
+            for some in _batches([match for match in day if match.score1 != match.score2]):
+                for match, lead in zip(some, _winners_leads(skills, choices, some), strict=True):
+                    leads[race_of(match)].append(lead)
         seen += len(day)
-        if seen < len(history):  # Nothing is predicted from the last day, which may be huge.
-            for match in day:
-                skills.learn(match)
+        total += _WEIGHT_OF_A_SCORE * sum(map(skills.learn, day))
+    for race, alike in leads.items():
+        for batch in _batches(alike):
+            mean, variance = np.stack(batch, axis=2)
+            chances = chances_to_win(mean, variance, *race)
+            total -= _WEIGHT_OF_A_WINNER * np.log(np.maximum(chances, 1e-6)).sum(axis=1)
     return total
-
-
-def can_predict(match: Match[Player], known: Container[Player]) -> bool:
-    """Tell whether a match has a winner, and two players who have played before."""
-    return match.score1 != match.score2 and match.player1 in known and match.player2 in known
 
 
 def race_of(match: Match[Player]) -> tuple[int, int]:
@@ -135,18 +146,26 @@ def race_of(match: Match[Player]) -> tuple[int, int]:
     return max(match.score1, match.score2), match.format.games_per_set
 
 
-def _winners_gaps(skills: Skills[Player], matches: list[Match[Player]]) -> tuple[Floats, Floats]:
-    """Give the mean and variance of each winner's lead, for each set of constants being tried."""
+def _winners_leads(
+    skills: Skills[Player], choices: Sequence[Constants], matches: list[Match[Player]]
+) -> Floats:
+    """Give, for each match, the mean and variance of its winner's lead under each choice."""
     players = [player for match in matches for player in (match.player1, match.player2)]
     mean, covariance = skills.joint(players)
     one = np.arange(0, len(players), 2)
     two = one + 1
-    idle = np.array([skills.careers[player].idle_years(matches[0].played_at) for player in players])
-    _, drift, form = np.transpose(_CHOICES)[:, :, None]
+    idle = np.array([skills.idle_years(player, matches[0].played_at) for player in players])
+    is_new = np.array([player not in skills.careers for player in players])
+    newcomer, drift, form, peers = np.transpose(choices)[:, :, None]
     uncertainty = covariance[:, one, one] + covariance[:, two, two] - 2 * covariance[:, one, two]
     side = np.sign([match.score1 - match.score2 for match in matches])
-    variance = np.maximum(uncertainty, 0) + drift * (idle[one] + idle[two]) + form
-    return side * (mean[:, one] - mean[:, two]), variance
+    lead, variance = among_peers(
+        side * (mean[:, one] - mean[:, two]),
+        np.maximum(uncertainty, 0) + drift * (idle[one] + idle[two]),
+        newcomer,
+        peers * (is_new[one] | is_new[two]),
+    )
+    return np.moveaxis(np.array([lead, variance + form]), 2, 0)
 
 
 def _room_for(matches: Sequence[Match[Player]], most: int) -> int:

@@ -1,8 +1,8 @@
 """A Kalman filter over all players' skills at once, run for one or many choices of constants.
 
 A skill is a log rating: the player's own part, plus what their experience and their having come
-back are worth on this ladder. A debutant's own part starts at the entry level. The two worths and
-that level each have a slot, and are learnt with the rest.
+back are worth on this ladder. A debutant starts between the entry level and their first opponent.
+The two worths and that level each have a slot, and are learnt with the rest.
 """
 
 import math
@@ -21,11 +21,12 @@ from ratings.match import Match, Player
 from ratings.weights import SECONDS_A_YEAR, Floats
 
 _SHARED = _WORTH_OF_EXPERIENCE, _WORTH_OF_RETURNING, _ENTRY_LEVEL = range(3)
+_WORTHS = [_WORTH_OF_EXPERIENCE, _WORTH_OF_RETURNING]
 _VARIANCE_OF_WORTH = 0.05
 _VARIANCE_OF_RETURNING = 0.08
-# The variances that these gain in a year, so that what held for a ladder's first players fades.
-_DRIFT_OF_ENTRY_LEVEL = 0.002
-_DRIFT_OF_WORTH = 0.001
+# The variances that these gain, so that what held for a ladder's first players fades.
+_DRIFT_OF_ENTRY_LEVEL_A_DEBUT = 0.001
+_DRIFT_OF_WORTH_A_YEAR = 0.001
 _EXPERIENCE_SCALE_IN_MATCHES = 5
 
 _LOG_ODDS = np.linspace(-16, 16, 321)
@@ -50,9 +51,6 @@ class Career(NamedTuple):
         """Rises from 0 towards 1 within a few matches, far sooner than `experience` levels off."""
         return self.matches / (self.matches + 1)
 
-    def idle_years(self, now: datetime) -> float:
-        return (now - self.last_played).total_seconds() / SECONDS_A_YEAR
-
 
 class Skills(Generic[Player]):
     """The Kalman filter that estimates every player's skill from their matches.
@@ -66,76 +64,121 @@ class Skills(Generic[Player]):
         self.tracked: OrderedDict[Player, int] = OrderedDict()
         self._set_aside: dict[Player, tuple[Floats, Floats]] = {}
         self._room = room
-        self._newcomer, self._drift, form = np.transpose(choices)
+        self._newcomer, self._drift, form, self._peers = np.transpose(choices)
         self._form = np.maximum(form, _LEAST_FORM)
         self._beliefs = Gaussians(len(choices), len(_SHARED) + room)
-        self._beliefs.replace(_WORTH_OF_EXPERIENCE, 0, _VARIANCE_OF_WORTH)
-        self._beliefs.replace(_WORTH_OF_RETURNING, 0, _VARIANCE_OF_RETURNING)
+        self._beliefs.widen(_WORTH_OF_EXPERIENCE, _VARIANCE_OF_WORTH)
+        self._beliefs.widen(_WORTH_OF_RETURNING, _VARIANCE_OF_RETURNING)
         self._latest: datetime | None = None
 
-    def learn(self, match: Match[Player]) -> None:
-        """Update the estimated skills with the score of the next match."""
+    def learn(self, match: Match[Player]) -> Floats:
+        """Update the estimated skills with the score of the next match.
+
+        Returns how surprising that was: -ln of its chance, less a term that all choices share.
+        """
         now, one, two = match.played_at, match.player1, match.player2
         self._age_ladder(now)
-        if two in self.tracked:  # Or else making room for `one` might set `two` aside.
-            self.tracked.move_to_end(two)
-        (slot1, career1), (slot2, career2) = self._enter(one, now), self._enter(two, now)
+        self._enter(one, two, now)
+        career1, career2 = self.careers[one], self.careers[two]
         mean, variance, with_each = self._beliefs.weighted_sum(
-            [slot1, slot2, _WORTH_OF_EXPERIENCE, _WORTH_OF_RETURNING],
+            [self.tracked[one], self.tracked[two], *_WORTHS],
             [1, -1, career1.experience - career2.experience, career1.returning - career2.returning],
         )
         evidence = _log_likelihood(*match.evidence)
-        self._beliefs.update(with_each, *_belief_change(mean, variance + self._form, evidence))
+        shift, shrink, surprise = _belief_change(mean, variance + self._form, evidence)
+        self._beliefs.update(with_each, shift, shrink)
+        self.careers[one] = Career(career1.matches + 1, now)
+        self.careers[two] = Career(career2.matches + 1, now)
+        return surprise
 
     def joint(self, players: Sequence[Player]) -> tuple[Floats, Floats]:
-        """Give the means and covariance of some known players' skills, as of their last matches.
+        """Give the means and covariance of some players' skills, as of their last matches.
 
         They are measured from the entry level, so a debutant's mean is always 0.
         """
         slots = [self.tracked.get(player, _WORTH_OF_EXPERIENCE) for player in players]
         mean, covariance = self._beliefs.joint([*slots, *_SHARED])
+        count = len(players)
+        shares = np.zeros((count, len(_SHARED)), np.float32)
         for at, player in enumerate(players):
-            if player not in self.tracked:
-                covariance[:, at] = covariance[:, :, at] = 0
+            if player in self.tracked:
+                shares[at] = self.careers[player].experience, self.careers[player].returning, -1
+                continue
+            covariance[:, at] = covariance[:, :, at] = 0
+            if player in self._set_aside:
+                shares[at, _ENTRY_LEVEL] = -1
                 mean[:, at], covariance[:, at, at] = self._set_aside[player]
-        careers, count = [self.careers[player] for player in players], len(players)
-        shares = np.array([(it.experience, it.returning, -1) for it in careers], np.float32)
-        shares = shares.reshape(count, len(_SHARED))
+            else:
+                mean[:, at], covariance[:, at, at] = 0, self._newcomer + self._peers
         rows = covariance[:, :count] + shares @ covariance[:, count:]
         return (
             mean[:, :count] + mean[:, count:] @ shares.T,
             rows[:, :, :count] + rows[:, :, count:] @ shares.T,
         )
 
+    def idle_years(self, player: Player, now: datetime) -> float:
+        """Give the time since a player's last match, which is none for a debutant."""
+        return _years(self.careers[player].last_played, now) if player in self.careers else 0.0
+
     def _age_ladder(self, now: datetime) -> None:
         if self._latest and now > self._latest:
-            years = (now - self._latest).total_seconds() / SECONDS_A_YEAR
-            self._beliefs.widen(_ENTRY_LEVEL, _DRIFT_OF_ENTRY_LEVEL * years)
-            self._beliefs.widen(_WORTH_OF_EXPERIENCE, _DRIFT_OF_WORTH * years)
+            years = _years(self._latest, now)
+            self._beliefs.widen(_WORTH_OF_EXPERIENCE, _DRIFT_OF_WORTH_A_YEAR * years)
         self._latest = now
 
-    def _enter(self, player: Player, now: datetime) -> tuple[int, Career]:
-        """Age a player's skill to a match's time. Returns its index, and their career so far."""
-        if player not in self.tracked:
-            slot = self._free_slot()
-            if player in self._set_aside:
-                self._beliefs.replace(slot, *self._set_aside.pop(player))
-            else:
-                self._beliefs.branch(slot, _ENTRY_LEVEL, self._newcomer)
-            self.tracked[player] = slot
-        self.tracked.move_to_end(player)
-        career = self.careers.get(player) or Career(0, now)
-        if now > career.last_played:
-            self._beliefs.widen(self.tracked[player], self._drift * career.idle_years(now))
-        self.careers[player] = Career(career.matches + 1, now)
-        return self.tracked[player], career
+    def _enter(self, one: Player, two: Player, now: datetime) -> None:
+        """Have both players of a match tracked, with their skills as of its time."""
+        if two in self.tracked:  # Or else making room for `one` might set `two` aside.
+            self.tracked.move_to_end(two)
+        debuts = [pair for pair in ((one, two), (two, one)) if pair[0] not in self.careers]
+        for player in one, two:
+            if player in self.careers:
+                self._resume(player, now)
+        if debuts:
+            self._beliefs.widen(_ENTRY_LEVEL, _DRIFT_OF_ENTRY_LEVEL_A_DEBUT * len(debuts))
+        for player, opponent in debuts:
+            self._debut(player, opponent)
+            self.careers[player] = Career(0, now)
 
-    def _free_slot(self) -> int:
-        if len(self.tracked) < self._room:
-            return len(_SHARED) + len(self.tracked)
-        idlest, slot = self.tracked.popitem(last=False)
-        self._set_aside[idlest] = self._beliefs.marginal(slot)
+    def _resume(self, player: Player, now: datetime) -> None:
+        career = self.careers[player]
+        if player in self._set_aside:
+            # Their slot is for their own part, which is their skill less the two worths.
+            less = -np.array([career.experience, career.returning])
+            self._beliefs.branch(self._track(player), _WORTHS, less, *self._set_aside.pop(player))
+        self.tracked.move_to_end(player)
+        if now > career.last_played:
+            self._beliefs.widen(self.tracked[player], self._drift * self.idle_years(player, now))
+
+    def _debut(self, player: Player, opponent: Player) -> None:
+        """Start a skill from the entry level and, if they have a skill yet, from the opponent's."""
+        slot, variance = self._track(player), self._newcomer + self._peers
+        if opponent not in self.careers:
+            self._beliefs.branch(slot, [_ENTRY_LEVEL], np.ones(1), 0, variance)
+            return
+        likeness = self._peers / variance
+        parts, shares = self._skill(opponent)
+        weights = np.column_stack([1 - likeness, np.outer(likeness, shares)])
+        self._beliefs.branch(slot, [_ENTRY_LEVEL, *parts], weights, 0, variance * (1 - likeness**2))
+
+    def _track(self, player: Player) -> int:
+        """Give a player a slot. If there is no room, the idlest player is set aside."""
+        slot = len(_SHARED) + len(self.tracked)
+        if len(self.tracked) == self._room:
+            idlest = next(iter(self.tracked))
+            self._set_aside[idlest] = self._beliefs.weighted_sum(*self._skill(idlest))[:2]
+            slot = self.tracked.pop(idlest)
+        self.tracked[player] = slot
         return slot
+
+    def _skill(self, player: Player) -> tuple[list[int], list[float]]:
+        """Give a tracked player's skill as slots, and the weight of each."""
+        career = self.careers[player]
+        return [self.tracked[player], *_WORTHS], [1, career.experience, career.returning]
+
+
+def _years(since: datetime, until: datetime) -> float:
+    return (until - since).total_seconds() / SECONDS_A_YEAR
 
 
 @lru_cache(maxsize=4096)
@@ -143,15 +186,21 @@ def _log_likelihood(won: int, lost: int, set_length: int) -> Floats:
     return won * log_chance(_LOG_ODDS, set_length) + lost * log_chance(-_LOG_ODDS, set_length)
 
 
-def _belief_change(mean: Floats, variance: Floats, evidence: Floats) -> tuple[Floats, Floats]:
+def _belief_change(
+    mean: Floats, variance: Floats, evidence: Floats
+) -> tuple[Floats, Floats, Floats]:
     """Work out how a score moves the belief in its log odds, by summing over them.
 
-    Returns the change of mean over the variance, and the loss of variance over its square.
+    Returns the change of mean over the variance, the loss of variance over its square, and how
+    surprising the score was.
     """
     mean, precision = np.minimum(np.maximum(mean, -_WIDEST_GAP), _WIDEST_GAP), 1 / variance
-    log_density = np.array((mean * precision, precision * -0.5)).T @ _POWERS[1:] + evidence
-    log_density -= log_density.max(axis=1, keepdims=True)
+    slope = mean * precision
+    log_density = np.array((slope, precision * -0.5)).T @ _POWERS[1:] + evidence
+    peak = log_density.max(axis=1)
+    log_density -= peak[:, None]
     total, first, second = _POWERS @ np.exp(log_density, out=log_density).T
     new_mean = first / total
     lost = np.maximum(variance - (second / total - new_mean**2), 0)
-    return (new_mean - mean) * precision, lost * precision**2
+    surprise = (mean * slope + np.log(variance / total**2)) / 2 - peak
+    return (new_mean - mean) * precision, lost * precision**2, surprise

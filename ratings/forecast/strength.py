@@ -13,17 +13,19 @@ _VAGUEST = 1e-3
 
 
 class Constants(NamedTuple):
-    """The three variances that tune a ladder's forecast, all of a game's log odds."""
+    """The four variances that tune a ladder's forecast, all of a game's log odds."""
 
-    # Of a newcomer's skill.
+    # Of a newcomer's skill, apart from what it shares with their first opponent's.
     newcomer: float
     # That each skill gains in a year.
     drift: float
     # Of the form that two players bring to one match.
     form: float
+    # That a newcomer's skill shares with their first opponent's, as players meet their like.
+    peers: float = 0.0
 
 
-DEFAULT_CONSTANTS = Constants(newcomer=2.0, drift=0.04, form=0.12)
+DEFAULT_CONSTANTS = Constants(newcomer=0.5, drift=0.04, form=0.12, peers=0.5)
 
 
 class Strength(NamedTuple):
@@ -53,19 +55,23 @@ def forecast(
     set_length: int = 2,
 ) -> Forecast:
     """Predict one race to `first_to` games or, with `in_sets`, to so many sets of `set_length`."""
-    uncertainty = _variance(one, constants) + _variance(two, constants) - 2 * _covariance(one, two)
-    log_odds = math.log(one.rating / two.rating)
-    return race(log_odds, max(uncertainty, 0) + constants.form, first_to, in_sets, set_length)
+    log_odds, variance = (each[0, 1] for each in log_odds_between([one, two], constants))
+    return race(log_odds, variance, first_to, in_sets, set_length)
 
 
 def likeliest_score(
-    one: Strength, two: Strength, first_to: int, set_length: int = 1
+    one: Strength,
+    two: Strength,
+    first_to: int,
+    set_length: int = 1,
+    constants: Constants = DEFAULT_CONSTANTS,
 ) -> tuple[int, int]:
     """Find the likeliest score if both players are as strong as we think.
 
     Uncertainty is left out, as it would make that a shut-out for any two newcomers.
     """
-    scores = race(math.log(one.rating / two.rating), 0, first_to, True, set_length).scores
+    log_odds, _ = log_odds_between([one, two], constants)
+    scores = race(log_odds[0, 1], 0, first_to, True, set_length).scores
     # A race's two closest endings can be exactly as likely as the next.
     return max(scores, key=lambda score: (round(scores[score], 12), min(score)))
 
@@ -83,7 +89,21 @@ def log_odds_between(players: Sequence[Strength], constants: Constants) -> tuple
     for row, one in enumerate(players):
         shared[row, :row] = shared[:row, row] = [_covariance(one, two) for two in players[:row]]
     uncertainty = np.maximum(variances[:, None] + variances - 2 * shared, 0)
-    return skills[:, None] - skills, uncertainty + constants.form
+    is_new = np.array([not player.certainty for player in players], bool)
+    peers = constants.peers * (is_new[:, None] | is_new)
+    mean, variance = among_peers(skills[:, None] - skills, uncertainty, constants.newcomer, peers)
+    return mean, variance + constants.form
+
+
+def among_peers(
+    gap: Floats, variance: Floats, newcomer: Floats | float, peers: Floats
+) -> tuple[Floats, Floats]:
+    """Narrow the gaps between skills, and their variances, as debutants tend to meet their like.
+
+    `peers` is 0 for a match that is no debut, which leaves it as it is.
+    """
+    kept = newcomer / (newcomer + peers)
+    return kept * gap, kept**2 * variance + 2 * kept * peers
 
 
 def seeding_scores(players: Sequence[Strength], constants: Constants) -> list[float]:
@@ -100,7 +120,8 @@ def seeding_scores(players: Sequence[Strength], constants: Constants) -> list[fl
 
 
 def _variance(player: Strength, constants: Constants) -> float:
-    then = 1 / max(player.certainty, _VAGUEST) if player.certainty else constants.newcomer
+    at_a_debut = constants.newcomer + constants.peers
+    then = 1 / max(player.certainty, _VAGUEST) if player.certainty else at_a_debut
     return then + constants.drift * player.idle_years
 
 

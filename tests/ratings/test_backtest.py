@@ -18,6 +18,7 @@ from tests.ratings.files import (
     PUYO,
     TABLE_TENNIS_LEAGUE,
     TABLE_TENNIS_WOMEN,
+    TENNIS,
     read_matches,
 )
 from tests.shared_data import needs_shared_data
@@ -75,7 +76,13 @@ def test_short_sets_are_called_as_often_as_they_are_won():
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("file", "target"),
-    [(PUYO, 0.43), (TABLE_TENNIS_LEAGUE, 0.592), (TABLE_TENNIS_WOMEN, 0.482), (FOOTBALL, 0.472)],
+    [
+        (PUYO, 0.427),
+        (TABLE_TENNIS_LEAGUE, 0.585),
+        (TABLE_TENNIS_WOMEN, 0.48),
+        (FOOTBALL, 0.467),
+        (TENNIS, 0.622),
+    ],
 )
 def test_targets_on_real_histories(file, target):
     ours, *others = backtest(read_matches(file))

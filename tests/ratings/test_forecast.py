@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from ratings.forecast import (
     DEFAULT_CONSTANTS,
     UNKNOWN,
+    Constants,
     Strength,
     forecast,
     helpful_opponents,
@@ -50,7 +51,7 @@ def test_with_no_variance_games_are_independent():
 
 @pytest.mark.parametrize("first_to", [1, 3, 50])
 def test_the_table_of_chances_agrees_with_each_forecast(first_to):
-    players = list(learn_strengths(league(80, 8), DEFAULT_CONSTANTS).values())
+    players = [*learn_strengths(league(80, 8), DEFAULT_CONSTANTS).values(), UNKNOWN]
     each = [[forecast(a, b, first_to).win_chance for b in players] for a in players]
     assert win_chances(players, first_to, DEFAULT_CONSTANTS) == pytest.approx(
         np.array(each), abs=2e-3
@@ -60,6 +61,16 @@ def test_the_table_of_chances_agrees_with_each_forecast(first_to):
 def test_newcomers_are_even():
     assert forecast(UNKNOWN, UNKNOWN, 30).win_chance == 0.5
     assert min(likeliest_score(UNKNOWN, UNKNOWN, 30)) >= 25
+
+
+def test_a_debutant_is_taken_to_be_partly_like_their_opponent():
+    """Skills have a variance of 4 and a correlation of 3/4, so a quarter of the gap is left."""
+    constants, regular = Constants(newcomer=1, drift=0, form=0.1, peers=3), Strength(16, 2)
+    expected = race(math.log(2), 4 * (1 - 0.75**2) + 0.25**2 / 2 + 0.1, 30)
+    assert forecast(regular, UNKNOWN, 30, constants).scores == pytest.approx(expected.scores)
+    assert likeliest_score(regular, UNKNOWN, 30, constants=constants) == likeliest_score(
+        Strength(2, 2), Strength(1, 2), 30
+    )
 
 
 def test_a_longer_race_favours_the_stronger_but_is_never_certain():

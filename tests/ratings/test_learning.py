@@ -9,12 +9,15 @@ import pytest
 from ratings import Match
 from ratings.forecast import (
     DEFAULT_CONSTANTS,
+    UNKNOWN,
     Constants,
     fit_constants,
     forecast,
     learn_strengths,
     learning,
+    race,
 )
+from ratings.forecast.skills import Skills
 from tests.leagues import END, league
 
 
@@ -22,22 +25,30 @@ def by_the_book(matches, constants):
     """One dense Gaussian: the worths of experience and returning, the entry level, then players."""
     slot = {p: n for n, p in enumerate({p: 0 for m in matches for p in m[1:3]}, 3)}
     mean, covariance = np.zeros(len(slot) + 3), np.diag([0.05, 0.08, 0] + [0] * len(slot))
-    played, last = dict.fromkeys(slot, 0), {}
+    played, last, spread = dict.fromkeys(slot, 0), {}, constants.newcomer + constants.peers
+
+    def skill(player):
+        weights, count = np.zeros(len(mean)), played[player]
+        weights[[slot[player], 0, 1]] = 1, math.log(1 + count / 5), count / (count + 1)
+        return weights
+
     for at, one, two, won, lost, first_to, *_ in matches:
         passed = (at - max(last.values(), default=at)) / timedelta(days=365.25)
-        covariance[[0, 2], [0, 2]] += 0.001 * passed, 0.002 * passed
-        gap = np.zeros(len(mean))
-        for player, sign in ((one, 1), (two, -1)):
-            own, count = slot[player], played[player]
-            if not count:
+        covariance[0, 0] += 0.001 * passed
+        covariance[2, 2] += 0.001 * [played[one], played[two]].count(0)
+        for player, other in sorted([(one, two), (two, one)], key=lambda pair: -played[pair[0]]):
+            own = slot[player]
+            if not played[player]:
+                likeness = constants.peers / spread if other in last else 0
                 enter = np.eye(len(mean))
-                enter[own, 2] = 1
+                enter[own] = likeness * skill(other) + (1 - likeness) * enter[2]
                 mean, covariance = enter @ mean, enter @ covariance @ enter.T
-                covariance[own, own] += constants.newcomer
+                covariance[own, own] += spread * (1 - likeness**2)
             years = (at - last.get(player, at)) / timedelta(days=365.25)
             covariance[own, own] += constants.drift * years
-            gap[[own, 0, 1]] += sign * np.array([1, math.log(1 + count / 5), count / (count + 1)])
-            played[player], last[player] = count + 1, at
+            last[player] = at
+        gap = skill(one) - skill(two)
+        played[one], played[two] = played[one] + 1, played[two] + 1
         before, variance = gap @ mean, gap @ covariance @ gap + constants.form
         odds = before + math.sqrt(variance) * np.linspace(-8, 8, 4001)
         chance = 1 / (1 + np.exp(-odds))
@@ -48,10 +59,7 @@ def by_the_book(matches, constants):
         gain = covariance @ gap / variance
         mean += gain * (np.average(odds, weights=weights) - before)
         covariance -= np.outer(gain, gain) * (variance - np.cov(odds, aweights=weights, ddof=0))
-    skills = {player: np.eye(len(mean))[at] for player, at in slot.items()}
-    for player, skill in skills.items():
-        skill[:3] = math.log(1 + played[player] / 5), played[player] / (played[player] + 1), -1
-    return skills, mean, covariance
+    return {player: skill(player) - np.eye(len(mean))[2] for player in slot}, mean, covariance
 
 
 def test_strengths_are_those_of_a_plain_kalman_filter():
@@ -99,6 +107,58 @@ def test_players_beyond_the_room_are_still_known(monkeypatch):
     assert np.corrcoef(logs)[0, 1] > 0.95
 
 
+def test_being_set_aside_does_not_move_a_skill():
+    """Others go on to show that experience is worth much, but `a` has gained no more of it."""
+    skills = Skills([DEFAULT_CONSTANTS], room=2)
+    for one, two in ["ab"] * 20 + ["cd"]:
+        skills.learn(Match(END, one, two, 30, 30))
+    [[before]], _ = skills.joint(["a"])
+    for number in range(40):
+        skills.learn(Match(END, "c", number, 30, 30 - number // 2))
+    [[idle, debutant]], _ = skills.joint(["a", "new"])
+    assert debutant == 0 and idle == pytest.approx(before, abs=0.1)
+
+
+def test_a_scores_surprise_compares_choices_as_their_forecasts_do():
+    choices = [Constants(0.2, 0, 0.05, 1), Constants(3, 0, 0.5, 0.1)]
+    surprises = Skills(choices, room=2).learn(Match(END, "a", "b", 10, 3))
+    narrow, wide = (race(0, 2 * it.newcomer + it.form, 10).scores[10, 3] for it in choices)
+    assert surprises[0] - surprises[1] == pytest.approx(math.log(wide / narrow), abs=0.01)
+
+
+def open_ladder(meet_their_like, seed=2):
+    """Each day has a debut and three other matches. Debutants average 1 below the founders."""
+    rng = np.random.default_rng(seed)
+    skills, matches = rng.normal(0, 1, 30).tolist(), []
+    for day in range(300):
+        skills.append(rng.normal(-1, 1))
+        new = len(skills) - 1
+        rivals = sorted(rng.permutation(new)[:8], key=lambda it: abs(skills[it] - skills[new]))
+        first = rivals[0] if meet_their_like else rng.integers(new)
+        for one, two in (new, int(first)), *rng.permutation(new)[:6].reshape(3, 2).tolist():
+            won = int(rng.binomial(19, 1 / (1 + math.exp(skills[two] - skills[one]))))
+            matches.append(Match(END + timedelta(day), one, two, won, 19 - won))
+    return matches
+
+
+def test_a_ladder_learns_whether_debutants_meet_their_like():
+    matched, drawn = (fit_constants(open_ladder(alike)) for alike in (True, False))
+    assert matched.peers > 2 * matched.newcomer and drawn.peers < drawn.newcomer / 3
+    assert drawn.newcomer + drawn.peers == pytest.approx(1, rel=0.4)
+
+
+def test_a_debutant_is_expected_to_do_as_earlier_ones_did():
+    """The founders play on evenly, and each of 60 debutants takes a third of the games from one."""
+    matches = []
+    for day in range(60):
+        one, two = (f"founder {(day + n) % 5}" for n in (0, 1))
+        matches.append(Match(END + timedelta(day), one, two, 15, 15))
+        matches.append(Match(END + timedelta(day), one, day, 20, 10))
+    constants = fit_constants(matches)
+    founder = learn_strengths(matches, constants)["founder 0"]
+    assert forecast(UNKNOWN, founder, 1, constants).win_chance == pytest.approx(1 / 3, abs=0.05)
+
+
 def scene(constants, seed):
     """Races to 10 among 60 players over six years, drawn from the model itself."""
     rng = np.random.default_rng(seed)
@@ -141,8 +201,10 @@ def test_a_ladder_with_no_form_learns_the_share_of_games(constants):
     assert found["a"].rating / found["b"].rating == pytest.approx(300 / 200, rel=0.01)
 
 
-def test_a_trial_does_not_learn_its_last_day(monkeypatch):
-    """Nothing is predicted from it, and a file with no dates is all one day."""
-    monkeypatch.setattr(learning.Skills, "learn", None)
-    found = fit_constants([Match(END, "a", "b", 2, 1)] * 100)
-    assert found == pytest.approx(DEFAULT_CONSTANTS, rel=0.2)
+def test_a_file_with_no_dates_is_tuned_by_its_scores():
+    """It is all one day, so no winner can be predicted from the day before."""
+    steady, streaky = (
+        fit_constants([m._replace(played_at=END) for m in scene(Constants(1, 0, form), 1)[:600]])
+        for form in (0.02, 1)
+    )
+    assert steady.form < 0.1 and streaky.form == pytest.approx(1, rel=0.4)

@@ -110,7 +110,8 @@ async def _learn(db: Db, ladder_id: int) -> tuple[Learnt | None, Learnt, list[Pa
         return before, before._replace(rewrites=rewrites), None
     fitted = matches[: _length_to_fit(len(matches))]
     fitted_digest = digest_of(fitted)
-    still_fits = before and before.fitted_digest == fitted_digest
+    # Constants that an earlier release chose have no `peers`.
+    still_fits = before and before.fitted_digest == fitted_digest and before.constants.peers
     constants = before.constants if before and still_fits else fit_constants(fitted)
     latest = islice(learn_strengths(matches, constants).items(), _MOST_PLAYERS_KEPT)
     learnt = Learnt(constants, len(matches), rewrites, digest, fitted_digest)

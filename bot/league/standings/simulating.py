@@ -57,7 +57,7 @@ async def outlook(
         chance * park.change_for(*matchup.ratings, _as_reported(score, played_in), matchup.rules)
         for score, chance in race.scores.items()
     )
-    likeliest = likeliest_score(one, two, first_to, set_length)
+    likeliest = likeliest_score(one, two, first_to, set_length, known.constants)
     return Outlook(race.win_chance, likeliest, expected, is_rough=UNKNOWN in (one, two))
 
 

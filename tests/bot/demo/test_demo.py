@@ -94,6 +94,15 @@ async def test_the_made_up_league_has_a_finished_and_a_running_event(club):
     assert "Chain Cup" not in await club("alice", "/report @bob 2-1 ft2")
 
 
+@pytest.mark.parametrize("score", ["2-0 ft2", "30-10"])
+async def test_two_wins_over_unrated_players_leave_a_newcomer_well_below_the_best(club, score):
+    await populate(club.sandbox, club.guild, "en")
+    await club("erin", f"/report @guest1 {score}", f"/report @guest2 {score}", "wait 30m")
+    shown = [await club("erin", f"/simulate @{name} format:ft10") for name in ("あおい", "carol")]
+    best, middling = (int(re.search(r"chance to win: (\d+)%", it)[1]) for it in shown)
+    assert best < 40 and middling > 60
+
+
 async def test_the_made_up_events_have_japanese_names_in_japanese(club):
     await populate(club.sandbox, club.guild, "ja")
     events = await choosing.every(club.sandbox.bot.store, club.guild.handle.id)

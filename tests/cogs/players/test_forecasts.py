@@ -6,7 +6,8 @@ import pytest
 
 from bot.league.standings import forecasting
 from bot.store.matches import timeline
-from ratings.forecast import fit_constants, forecast, learn_strengths
+from bot.store.standings import forecasts
+from ratings.forecast import DEFAULT_CONSTANTS, fit_constants, forecast, learn_strengths
 from tests.cogs.core.test_quotas import limit
 from tests.leagues import league
 
@@ -74,6 +75,17 @@ async def test_an_unchanged_log_is_not_learnt_again(club, monkeypatch):
     monkeypatch.setattr(forecasting, "learn_strengths", None)
     await club.wait("3d")
     assert await chance(club) == pytest.approx(before, abs=1)
+
+
+async def test_an_earlier_releases_constants_serve_until_the_next_match(club):
+    """The constants of 7 matches and of 8 are both fitted to the first 1.25^9 = 7."""
+    await club.load(club.file(*(f"2020-05-0{day},ann,ben,30-20" for day in range(1, 8))))
+    await club("admin", "wait 2m")
+    club.sql("UPDATE forecasts SET constants = '[25.0, 0.06, 0.03]'")
+    assert await chance(club, "ben format:ft10 player:ann") > 60
+    await club.play("alice 30-10 bob")
+    stored = await forecasts.find(club.sandbox.bot.store.reader, 1)
+    assert (stored.matches, stored.constants) == (8, DEFAULT_CONSTANTS)
 
 
 async def test_a_large_ladders_seeds_use_the_forecast_that_stands(club, monkeypatch):
