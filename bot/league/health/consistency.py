@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
+from operator import ne
 
 from bot.errors import UserError
 from bot.league.health import event_check, wrong_clock
-from bot.league.standings.replay import rate, replay
+from bot.league.standings.replay import replay
 from bot.store.ladders import ladders, seasons, servers
 from bot.store.ladders.records import Season
 from bot.store.matches import timeline
@@ -14,6 +15,7 @@ from bot.store.sqlite import integrity
 from bot.store.sqlite.db import DAWN, Db
 from bot.store.sqlite.store import Store
 from bot.store.standings import standings
+from ratings.replay import play
 
 
 @dataclass(slots=True)
@@ -61,9 +63,10 @@ async def _check_season(db: Db, season: Season) -> tuple[int, int, int]:
     """Count a season's matches, and the matches and players that differ from a fresh replay."""
     fresh: dict[int, tuple[int, float]] = {}
     played = differing = 0
-    async for batch in timeline.batches(db, season.ladder_id, season.started_at, season.ended_at):
+    batches = timeline.with_numbers(db, season.ladder_id, season.started_at, season.ended_at)
+    async for batch, numbers in batches:
         played += len(batch)
-        differing += len(rate(batch, fresh, season))
+        differing += sum(map(ne, numbers, play(batch, fresh, season.rules)))
     rows = await standings.page(db, standings.View(season.id))
     stored = {row.player_id: (row.park, row.elo) for row in rows}
     return played, differing, len({player for player, _ in stored.items() ^ fresh.items()})

@@ -56,24 +56,15 @@ def earliest_of(changed: Iterable[StoredMatch]) -> dict[int, datetime]:
     return earliest
 
 
-def rate(
-    batch: list[timeline.ReplayRow], ratings: dict[int, tuple[int, float]], season: Season
-) -> list[timeline.Renumbered]:
-    """Rate a batch of matches in Park and Elo, updating `ratings`. Returns the changed figures."""
-    rated = zip(batch, play(batch, ratings, season.rules), strict=True)
-    return [(row[0], *numbers) for row, numbers in rated if numbers != row[9:]]
-
-
 async def _rate_matches(db: Db, season: Season, start: datetime) -> tuple[int, set[int]]:
     ratings: dict[int, tuple[int, float]] = {}
     changed = done = total = 0
     async for batch in timeline.batches(db, season.ladder_id, start, season.ended_at):
-        unseen = {player for row in batch for player in row[1:3] if player not in ratings}
-        for standing in await standings.before(db, season, unseen, start):
-            ratings[standing.player_id] = standing.park, standing.elo
-        updates = rate(batch, ratings, season)
-        await timeline.save_numbers(db, updates)
-        changed += len(updates)
+        playing = {row[1] for row in batch} | {row[2] for row in batch}
+        if unseen := playing.difference(ratings):
+            for standing in await standings.before(db, season, unseen, start):
+                ratings[standing.player_id] = standing.park, standing.elo
+        changed += await timeline.save_numbers(db, batch, play(batch, ratings, season.rules))
         done += len(batch)
         if done >= BATCH:  # So that a report pays for no count.
             total = total or await timeline.count(db, season.ladder_id, start, season.ended_at)

@@ -1,22 +1,19 @@
 """A ladder's counted matches in played order, in bulk."""
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Iterable
 from datetime import datetime
 from typing import Any, NamedTuple
 
 from bot.store.sqlite.db import BATCH, DAWN, DUSK, Db, from_micros, to_micros
 from ratings import Match
+from ratings.replay import MatchRatings
 
 _RESULT = "player1, player2, score1, score2, first_to, set_length, games1, games2"
 # Both players' Puyo Park ratings after a match and player 1's change; then the same for Elo.
 _NUMBERS = "park1, park2, park_change, elo1, elo2, elo_change"
 
-# A match's id and its numbers.
-Renumbered = tuple[int, int, int, int, float, float, float]
-
-# A match's id, players and result, then its numbers. It stays a bare row, because the
-# replay's inner loop is most of what a correction costs.
-ReplayRow = tuple[int, int, int, int, int, int, int, int, int, int, int, int, float, float, float]
+# A match's id, players and result. It stays a bare row, because a correction may read a million.
+ReplayRow = tuple[int, int, int, int, int, int, int, int, int]
 
 
 class Span(NamedTuple):
@@ -29,14 +26,11 @@ class Span(NamedTuple):
 async def batches(
     db: Db, ladder_id: int, start: datetime, end: datetime
 ) -> AsyncIterator[list[ReplayRow]]:
-    """Read the matches from `start` up to `end`, with the numbers that the last replay left.
+    """Read the matches from `start` up to `end`, for a replay.
 
     No cursor stays open, so it gives way between batches.
     """
-    select = f"""
-        SELECT id, {_RESULT}, {_NUMBERS} FROM matches
-        WHERE ladder_id = ?1 AND counted = 1
-    """
+    select = f"SELECT id, {_RESULT} FROM matches WHERE ladder_id = ?1 AND counted = 1"
     moment, after_id = to_micros(start), 0
     while moment < to_micros(end):
         # Two queries, since SQLite would scan all the matches of one moment for each batch.
@@ -72,6 +66,14 @@ async def results(
     return found
 
 
+async def with_numbers(
+    db: Db, ladder_id: int, start: datetime, end: datetime
+) -> AsyncIterator[tuple[list[ReplayRow], list[MatchRatings]]]:
+    """Read batches of matches, each beside the numbers that the last replay left in them."""
+    async for rows in _walk(db, ladder_id, start, end, f"id, {_RESULT}, {_NUMBERS}"):
+        yield [row[:-6] for row in rows], [row[-6:] for row in rows]
+
+
 def _walk(
     db: Db, ladder_id: int, start: datetime, end: datetime, fields: str
 ) -> AsyncIterator[list[Any]]:
@@ -83,13 +85,19 @@ def _walk(
     return db.batches(sql, ladder_id, start, end)
 
 
-async def save_numbers(db: Db, changed: Sequence[Renumbered]) -> None:
-    """Store the ratings that a replay worked out for a batch of matches."""
+async def save_numbers(db: Db, batch: list[ReplayRow], numbers: Iterable[MatchRatings]) -> int:
+    """Store the ratings that a replay worked out for a batch, and count the matches changed."""
+    if not batch:
+        return 0
     await db.run_with(
-        changed,
+        [row[:1] + rated for row, rated in zip(batch, numbers, strict=True)],
         "match_id, a, b, c, d, e, f",
-        f"UPDATE matches SET ({_NUMBERS}) = (a, b, c, d, e, f) FROM given WHERE id = match_id",
+        f"""
+        UPDATE matches SET ({_NUMBERS}) = (a, b, c, d, e, f) FROM given
+        WHERE id = match_id AND ({_NUMBERS}) != (a, b, c, d, e, f)
+        """,
     )
+    return int(await db.value("SELECT changes()"))
 
 
 async def last_played(db: Db, ladder_id: int, until: datetime) -> datetime:

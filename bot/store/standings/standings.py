@@ -54,16 +54,18 @@ async def played_since(db: Db, season_id: int, moment: datetime) -> list[int]:
 
 
 async def replace(db: Db, season_id: int, player_ids: set[int], new: list[Standing]) -> None:
-    """Delete these players' standings in a season, and store `new` in their place."""
+    """Delete up to a batch of players' standings in a season, and store `new` in their place."""
     await db.run(
         "DELETE FROM standings WHERE season_id = ?"
         " AND player_id IN (SELECT value FROM json_each(?))",
         season_id,
         player_ids,
     )
-    await db.run_many(
-        "INSERT INTO standings VALUES (?, ?, ?, ?, ?)",
-        [(season_id, s.player_id, s.park, s.elo, s.last_played) for s in new],
+    await db.run_with(
+        [(s.player_id, s.park, s.elo, s.last_played) for s in new],
+        columns(Standing),
+        "INSERT INTO standings SELECT ?, * FROM given",
+        season_id,
     )
 
 
