@@ -7,10 +7,9 @@ from dataclasses import astuple, dataclass
 from datetime import datetime
 from itertools import chain, islice
 from operator import attrgetter
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from bot.files.entries import Entrant, Entry, Sheet
-from bot.files.records import quick_maker
 from bot.league.ladders import season_dates
 from bot.league.transfer import carried_statuses
 from bot.league.transfer.import_findings import Finding, findings
@@ -26,7 +25,6 @@ from bot.notes import Note
 from bot.store.ladders import seasons, servers
 from bot.store.ladders.records import Ladder, Season, Server
 from bot.store.matches import imports
-from bot.store.matches.matches import NewMatch
 from bot.store.sqlite.db import BATCH, Db, to_micros
 
 # How staff take the rows that resemble stored matches: as the preview shows them, or otherwise.
@@ -47,20 +45,13 @@ REPLACING: dict[Reading, set[RowVerdict]] = {
     "new": set(),
     "corrections": {RowVerdict.CORRECTION, RowVerdict.REMATCH, RowVerdict.OUTDATED},
 }
+_WRITTEN = ADDED["shown"] | REPLACING["shown"]
 
 
-class StagedRow(NamedTuple):
-    """A file's row, stored until staff press Import.
-
-    Its players and event are positions in the plan's lists. `resembles` is a stored match's id.
-    """
-
-    verdict: int
-    resembles: int | None
-    match: NewMatch
-
-
-_make_staged, _make_match = quick_maker(StagedRow), quick_maker(NewMatch)
+# A file's row, stored until staff press Import: its verdict, the id of any stored match that it
+# resembles, and the fields of a `NewMatch`, whose players and event are positions in the plan's
+# lists. It is a bare tuple, because there may be a million.
+StagedRow = tuple[int, int | None, tuple[int | None, ...]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -144,7 +135,7 @@ async def plan(db: Db, ladder: Ladder, sheet: Sheet, now: datetime) -> Plan:
     _place_untimed(rows, known_seasons, server)
     rows.sort(key=lambda row: row.entry.played_at)
     staged = {entrant: index for index, entrant in enumerate(_entrants(r.entry for r in rows))}
-    written = [row.entry for row in rows if row.verdict in _AS_SHOWN | REPLACING["shown"]]
+    written = [row.entry for row in rows if row.verdict in _WRITTEN]
     needed = _entrants(written)
     newcomers = [entrant for entrant in needed if not people.counts_as(entrant)]
     named = dict.fromkeys(row.entry.event for row in rows if row.entry.event)
@@ -228,9 +219,10 @@ def _staged(row: ImportRow, index: dict[Entrant, int], events: dict[str, int]) -
         entry.games1,
         entry.games2,
     )
-    return _make_staged((row.verdict, row.match.id if row.match else None, _make_match(fields)))
+    return row.verdict, row.match.id if row.match else None, fields
 
 
 def _batches(items: Iterable[object]) -> list[str]:
     remaining = iter(items)
-    return [json.dumps(batch) for batch in iter(lambda: list(islice(remaining, BATCH)), [])]
+    batches = iter(lambda: list(islice(remaining, BATCH)), [])
+    return [json.dumps(batch, check_circular=False, separators=(",", ":")) for batch in batches]

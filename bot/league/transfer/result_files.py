@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo
 
 from bot.errors import UserError
 from bot.files import export
+from bot.files.collector import uncollected
 from bot.files.entries import LeftOut, Sheet
 from bot.files.limits import excerpt
 from bot.files.opening import Workbooks, read_header
@@ -67,6 +68,14 @@ async def preview(
     if isinstance(upload, KeptUpload):
         # Loaded here, in the worker, so that the files never pass through the bot's own process.
         upload = await uploading.load(db, upload)
+    # The rows are freed by the time that this ends, so the collector never looks at them.
+    with uncollected():
+        return await _preview(db, ladder, upload, zone, words, now)
+
+
+async def _preview(
+    db: Db, ladder: Ladder, upload: Upload, zone: ZoneInfo, words: Words, now: datetime
+) -> ImportPreview | Refusal:
     contents = [file.data for file in upload.files]
     loaded: Workbooks = {}
     header = read_header(*contents, encoding=upload.options.encoding, loaded=loaded)

@@ -8,7 +8,7 @@ from bot.league.matches import correcting, receipts
 from bot.league.request import Request
 from bot.league.standings.replay import replay_each
 from bot.league.transfer import account_ties, carried_statuses, exact_copies
-from bot.league.transfer.import_plan import ADDED, REPLACING, Reading, StagedRow
+from bot.league.transfer.import_plan import ADDED, REPLACING, Reading
 from bot.league.transfer.imported_events import ImportedEvents
 from bot.league.transfer.lookalikes import PlayerLookup, SameDayIndex
 from bot.store.events import events, participants
@@ -22,6 +22,8 @@ from bot.store.matches.records import State, StoredMatch
 from bot.store.players import players
 from bot.store.players.records import Enrolled
 from bot.store.sqlite.db import DUSK, Db, from_micros
+
+_make_match = quick_maker(NewMatch)
 
 
 class RowWriter:
@@ -54,14 +56,13 @@ class RowWriter:
         async for batch in imports.staged(db, staged.id, "events"):
             self._event_names += batch
         async for batch in imports.staged(db, staged.id, "matches"):
-            rows = [StagedRow(verdict, alike, NewMatch(*match)) for verdict, alike, match in batch]
-            added = [row.match for row in rows if row.verdict in ADDED[reading]]
+            added = [_make_match(match) for verdict, _, match in batch if verdict in ADDED[reading]]
             if late and any(self._is_duplicate(match, late) for match in added):
                 raise UserError("import.expired")
             await self._add(added)
-            for row in rows:
-                if row.resembles and row.verdict in REPLACING[reading]:
-                    await self._correct(row.resembles, row.match)
+            for verdict, resembles, match in batch:
+                if resembles and verdict in REPLACING[reading]:
+                    await self._correct(resembles, _make_match(match))
             progress.report(self.added, max(self.added, staged.matches))
         await self._add_placings()
         self.refusals = await carried_statuses.apply(db, self._request, staged.id, known_before)
@@ -140,9 +141,8 @@ class RowWriter:
         for position in sorted({it.event_id for it in staged if it.event_id is not None}):
             event_ids[position] = await self._events.id_of(self._event_names[position])
             await self._db.give_way()
-        make = quick_maker(NewMatch)
         return [
-            make(
+            _make_match(
                 (
                     at,
                     written,
