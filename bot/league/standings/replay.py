@@ -6,6 +6,7 @@ from datetime import datetime
 
 from bot import progress
 from bot.league.standings import roles, world
+from bot.league.standings.head_start import HeadStart
 from bot.store.ladders import ladders, seasons
 from bot.store.ladders.records import Ladder, Season
 from bot.store.matches import timeline
@@ -23,14 +24,23 @@ class Moved:
     players: int = 0
 
 
-async def replay(db: Db, ladder: Ladder, since: datetime, now: datetime) -> Moved:
-    """Rate again every match played at or after `since`, and schedule all that follows from it."""
+async def replay(
+    db: Db, ladder: Ladder, since: datetime, now: datetime, head_start: HeadStart | None = None
+) -> Moved:
+    """Rate again every match played at or after `since`, and schedule all that follows from it.
+
+    Those that a `head_start` has rated are taken as they are.
+    """
     matches = 0
     players: set[int] = set()
     for season in await seasons.of_ladder(db, ladder.id):
         if since < season.ended_at:
             start = max(since, season.started_at)
-            changed, seen = await _rate_matches(db, season, start)
+            unrated = max(start, head_start.until) if head_start else start
+            changed, seen = await _rate_matches(db, season, unrated)
+            if head_start:
+                changed += await timeline.count(db, ladder.id, start, min(unrated, season.ended_at))
+                seen.update(head_start.players(season))
             matches += changed
             players |= await _update_standings(db, season, start, seen)
     await world.mark_changed(db, ladder, since, now)

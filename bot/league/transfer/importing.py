@@ -10,6 +10,7 @@ from bot.league.ladders import capacity, ladders, season_dates
 from bot.league.matches import duplicate_matches
 from bot.league.request import Request
 from bot.league.standings import world
+from bot.league.standings.head_start import HeadStart
 from bot.league.standings.replay import Moved, replay
 from bot.league.transfer import account_ties, carried_statuses, season_setup
 from bot.league.transfer.import_plan import Plan, Reading
@@ -101,9 +102,9 @@ async def apply(store: Store, request: Request, import_id: int, reading: Reading
         ladders.require_active(ladder)
         async with capacity.within_quotas(db, request):
             rules_before = await season_setup.adopt_seasons(db, ladder, staged)
-            writer = RowWriter(
-                db, request, ladder, staged, await ImportedEvents.load(db, ladder, request.now)
-            )
+            events_held = await ImportedEvents.load(db, ladder, request.now)
+            head_start = await HeadStart.load(db, ladder)
+            writer = RowWriter(db, request, ladder, staged, events_held, head_start)
             await writer.write(reading)
             await season_setup.adopt_left_out(db, ladder, staged)
         record = replace(
@@ -115,7 +116,7 @@ async def apply(store: Store, request: Request, import_id: int, reading: Reading
             number=await imports.next_number(db, request.server_id),
         )
         await imports.mark_applied(db, record)
-        done = await _conclude(db, request, "import", ladder, record, writer.since)
+        done = await _conclude(db, request, "import", ladder, record, writer.since, head_start)
         bans = await carried_statuses.count_bans(db, request.server_id, record.id)
         return replace(done, bans=bans, refusals=writer.refusals)
 
@@ -181,11 +182,17 @@ async def _previewed(db: Db, server_id: int, import_id: int) -> Import:
 
 
 async def _conclude(
-    db: Db, request: Request, action: str, ladder: Ladder, record: Import, since: datetime
+    db: Db,
+    request: Request,
+    action: str,
+    ladder: Ladder,
+    record: Import,
+    since: datetime,
+    head_start: HeadStart | None = None,
 ) -> Done:
     # Any other preview was worked out against a history that has just changed.
     await imports.drop_previews(db, request.server_id)
-    moved = await replay(db, ladder, since, request.now)
+    moved = await replay(db, ladder, since, request.now, head_start)
     await world.schedule(db, ladder, request.now)
     after = {"matches": record.matches}
     if record.corrected:

@@ -1,11 +1,14 @@
 """Turning a preview's rows into matches."""
 
+from datetime import datetime
+
 from bot import progress
 from bot.errors import UserError
 from bot.files.entries import Entrant
 from bot.files.records import quick_maker
 from bot.league.matches import correcting, receipts
 from bot.league.request import Request
+from bot.league.standings.head_start import HeadStart
 from bot.league.standings.replay import replay_each
 from bot.league.transfer import account_ties, carried_statuses, exact_copies
 from bot.league.transfer.import_plan import ADDED, REPLACING, Reading
@@ -33,14 +36,21 @@ class RowWriter:
     """
 
     def __init__(
-        self, db: Db, request: Request, ladder: Ladder, staged: Import, events_held: ImportedEvents
+        self,
+        db: Db,
+        request: Request,
+        ladder: Ladder,
+        staged: Import,
+        events_held: ImportedEvents,
+        head_start: HeadStart,
     ) -> None:
         self._db, self._request, self._ladder, self._staged = db, request, ladder, staged
         self._known: dict[int | str, Enrolled] = {}
+        self._roots: dict[int, int] = {}
         self._entrants: list[Entrant] = []
         self._id_of_entrant: dict[int, int] = {}
         self._event_names: list[str] = []
-        self._events = events_held
+        self._events, self._head_start = events_held, head_start
         self.added = self.corrected = self.refusals = 0
         self.since = DUSK
 
@@ -70,7 +80,7 @@ class RowWriter:
         if tied:
             earliest = await tied.settle()
             # The import replays its own ladder.
-            self.since = min(self.since, earliest.pop(self._ladder.id, DUSK))
+            self._changed_at(earliest.pop(self._ladder.id, DUSK))
             await replay_each(db, earliest, self._request.now)
 
     async def _add_placings(self) -> None:
@@ -118,7 +128,17 @@ class RowWriter:
         if staged:
             new = await self._with_player_ids(staged)
             now, import_id = self._request.now, self._staged.id
-            await matches.add(self._db, self._ladder, new, State.SETTLED, now, import_id=import_id)
+            ratings = self._head_start.rate(new, self._roots)
+            await matches.add(
+                self._db,
+                self._ladder,
+                new,
+                State.SETTLED,
+                now,
+                import_id=import_id,
+                ratings=ratings,
+            )
+            self.since = min(self.since, from_micros(new[0].played_at))
             self.added += len(new)
 
     async def _correct(self, match_id: int, staged: NewMatch) -> None:
@@ -126,12 +146,16 @@ class RowWriter:
         [new] = await self._with_player_ids([staged])
         await matches.replace(self._db, match_id, new, self._staged.id)
         await note_change(self._db, self._request, "import_edit", before)
-        self.since = min(self.since, before.played_at)
+        self._changed_at(min(before.played_at, from_micros(new.played_at)))
         self.corrected += 1
         await self._db.give_way()
 
+    def _changed_at(self, moment: datetime) -> None:
+        """Note a change to the matches that the ladder already had."""
+        self.since = min(self.since, moment)
+        self._head_start.end_by(moment)
+
     async def _with_player_ids(self, staged: list[NewMatch]) -> list[NewMatch]:
-        self.since = min(self.since, from_micros(min(match.played_at for match in staged)))
         ids = self._id_of_entrant
         named = {position for match in staged for position in (match.player1, match.player2)}
         unmet = sorted(named - ids.keys())
@@ -171,7 +195,9 @@ class RowWriter:
             added = await players.add_many(self._db, self._ladder.server_id, list(new.values()))
             for identity, player_id in zip(new, added, strict=True):
                 self._known[identity] = Enrolled(player_id, player_id)
-        return [self._known[identity].id for identity in identities]
+        enrolled = [self._known[identity] for identity in identities]
+        self._roots.update((player.id, player.root) for player in enrolled)
+        return [player.id for player in enrolled]
 
 
 async def note_change(db: Db, request: Request, action: str, before: StoredMatch) -> None:

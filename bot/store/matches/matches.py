@@ -1,16 +1,22 @@
 """The match log: adding to it, correcting it and finding single matches."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
+from itertools import repeat
 from typing import NamedTuple
 
 from bot.store.ladders import servers
 from bot.store.ladders.records import Ladder
 from bot.store.matches import editions
 from bot.store.matches.records import State, StoredMatch
+from bot.store.matches.timeline import NUMBERS
 from bot.store.players.players import root_of
 from bot.store.sqlite.db import BATCH, Db, columns, from_micros, to_micros
+from ratings.replay import MatchRatings
 from ratings.score import Result
+
+# What a match holds until it is rated.
+UNRATED: MatchRatings = (0, 0, 0, 0.0, 0.0, 0.0)
 
 _SELECT = f"SELECT {columns(StoredMatch)} FROM matches"
 # Spelled as in the partial index, so that SQLite uses it.
@@ -63,16 +69,18 @@ async def add(
     request_id: int | None = None,
     import_id: int | None = None,
     by_staff: bool = False,
+    ratings: Iterable[MatchRatings] = repeat(UNRATED),
 ) -> int:
     """Store up to a batch of matches under consecutive numbers, and return the first number."""
     first = await servers.take_match_numbers(db, ladder.server_id, len(new))
+    numbered = zip(range(first, first + len(new)), new, ratings, strict=False)
     await db.run_with(
-        [(number, *match) for number, match in enumerate(new, first)],
-        f"number, {columns(NewMatch)}",
+        [(number, *match, *rated) for number, match, rated in numbered],
+        f"number, {columns(NewMatch)}, {NUMBERS}",
         f"""
-        INSERT INTO matches ({_ENTERED},
+        INSERT INTO matches ({_ENTERED}, {NUMBERS},
             number, server_id, ladder_id, state, reported_at, request_id, import_id, by_staff)
-        SELECT {_AS_ENTERED}, given.event_id, number, ?, ?, ?, ?, ?, ?, ? FROM given
+        SELECT {_AS_ENTERED}, given.event_id, {NUMBERS}, number, ?, ?, ?, ?, ?, ?, ? FROM given
         """,
         ladder.server_id,
         ladder.id,

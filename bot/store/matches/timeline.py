@@ -9,8 +9,8 @@ from ratings import Match
 from ratings.replay import MatchRatings
 
 _RESULT = "player1, player2, score1, score2, first_to, set_length, games1, games2"
-# Both players' Puyo Park ratings after a match and player 1's change; then the same for Elo.
-_NUMBERS = "park1, park2, park_change, elo1, elo2, elo_change"
+# The columns that hold a match's `MatchRatings`.
+NUMBERS = "park1, park2, park_change, elo1, elo2, elo_change"
 
 # A match's id, players and result. It stays a bare row, because a correction may read a million.
 ReplayRow = tuple[int, int, int, int, int, int, int, int, int]
@@ -70,7 +70,7 @@ async def with_numbers(
     db: Db, ladder_id: int, start: datetime, end: datetime
 ) -> AsyncIterator[tuple[list[ReplayRow], list[MatchRatings]]]:
     """Read batches of matches, each beside the numbers that the last replay left in them."""
-    async for rows in _walk(db, ladder_id, start, end, f"id, {_RESULT}, {_NUMBERS}"):
+    async for rows in _walk(db, ladder_id, start, end, f"id, {_RESULT}, {NUMBERS}"):
         yield [row[:-6] for row in rows], [row[-6:] for row in rows]
 
 
@@ -93,8 +93,8 @@ async def save_numbers(db: Db, batch: list[ReplayRow], numbers: Iterable[MatchRa
         [row[:1] + rated for row, rated in zip(batch, numbers, strict=True)],
         "match_id, a, b, c, d, e, f",
         f"""
-        UPDATE matches SET ({_NUMBERS}) = (a, b, c, d, e, f) FROM given
-        WHERE id = match_id AND ({_NUMBERS}) != (a, b, c, d, e, f)
+        UPDATE matches SET ({NUMBERS}) = (a, b, c, d, e, f) FROM given
+        WHERE id = match_id AND ({NUMBERS}) != (a, b, c, d, e, f)
         """,
     )
     return int(await db.value("SELECT changes()"))

@@ -1,12 +1,19 @@
-"""One row for each promise about sharing a bot and fitting a small host."""
+"""One row for each promise about long work, sharing a bot and fitting a small host."""
 
 from typing import NamedTuple
 
-from tests.benchmarks.interfaces import bracket_addresses, footprint, neighbours, rate_limits
+from tests.benchmarks.interfaces import (
+    bracket_addresses,
+    footprint,
+    neighbours,
+    rate_limits,
+    whole_history,
+)
 from tests.benchmarks.interfaces.meters import print_heading
 
 ROWS = {
     "writer": neighbours.writer,
+    "bulk": whole_history.import_and_void,
     "address": bracket_addresses.large_event,
     "export": neighbours.export,
     "career": neighbours.career,
