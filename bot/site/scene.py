@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from bot.league.events.state import EventState
 from bot.league.events.viewing import EventView
-from bot.league.standings import archive, boards, season_world
+from bot.league.standings import archive, boards, season_world, world
 from bot.league.standings.points import PointsRow, ranked
 from bot.site import addresses
 from bot.site.people import Anonymiser, PublicPlayer, public_text, who, without_hidden_namesakes
@@ -32,6 +32,23 @@ class PageLink(NamedTuple):
 
     name: str
     page: str
+
+
+class WorldTable(NamedTuple):
+    """A World Ranking as a board lists it, with the idle last and their ranks given to those below.
+
+    The `rested` have no rank only because they are idle.
+    """
+
+    rows: list[WorldRow]
+    rested: frozenset[int]
+
+    @classmethod
+    def of(cls, rows: list[WorldRow], idle: frozenset[int]) -> "WorldTable":
+        """Arrange a stored table."""
+        unranked = (row._replace(rank=None) for row in rows if row.player_id in idle)
+        rested = idle.intersection(row.player_id for row in rows if row.rank)
+        return cls([*world.without(idle, rows), *unranked], rested)
 
 
 @dataclass(frozen=True)
@@ -59,10 +76,14 @@ class Scene:
     seasons: list[Season]
     matches: list[RatedMatch]
     world: WorldHistory
+    world_board: WorldTable
+    # The time that movement is measured from, and the World ranks as they stood then.
+    compared_with: datetime | None
+    world_ranks_before: dict[int, int]
     # Each season's own World Ranking, by the season's id, once there are several.
-    season_worlds: dict[int, list[WorldRow]]
-    linked: list[tuple[WorldRow, PublicPlayer]] | None
-    idle_in_linked: frozenset[int]
+    season_worlds: dict[int, WorldTable]
+    linked: WorldTable | None
+    linked_cast: dict[int, PublicPlayer]
     events: list[EventView]
     event_links: dict[int, PageLink]
     # Each season's points board, by the season's id.
@@ -105,13 +126,20 @@ async def load(db: Db, server: Server, ladder: Ladder, now: datetime, origin: Si
     linked = await _linked(db, ladder, cast)
     pooled = await links.of_pool(db, ladder.pool_id) if linked else []
     shown_ladders = {ladder.id, *(link.ladder_id for link in pooled)}
-    idle_in_linked: frozenset[int] = frozenset()
-    if linked:
-        pool = WorldView(pool_id=ladder.pool_id)
-        idle_in_linked = await boards.idle_in_world(db, server, pool, now)
+
+    async def board(rows: list[WorldRow], view: WorldView, at: datetime) -> WorldTable:
+        return WorldTable.of(rows, await boards.idle_in_world(db, server, view, at))
+
+    own, pool = WorldView(ladder.id), WorldView(pool_id=ladder.pool_id)
+    history = await world_history(db, ladder, off_the_boards, now, origin.computing)
+    since = history.compared_with(now)
+    before = (await board(history.past[since], own, since)).rows if since else []
     computing = origin.computing is not None
     season_worlds = {
-        it.id: (await season_world.table(db, it, off_the_boards, now, computing=computing)).rows
+        it.id: WorldTable.of(
+            (await season_world.table(db, it, off_the_boards, now, computing=computing)).rows,
+            await season_world.idle(db, server, it, now),
+        )
         for it in known_seasons
         if not it.is_only
     }
@@ -121,10 +149,13 @@ async def load(db: Db, server: Server, ladder: Ladder, now: datetime, origin: Si
         now=now,
         seasons=known_seasons,
         matches=matches,
-        world=await world_history(db, ladder, off_the_boards, now, origin.computing),
+        world=history,
+        world_board=await board(history.current, own, now),
+        compared_with=since,
+        world_ranks_before={row.player_id: row.rank for row in before if row.rank},
         season_worlds=season_worlds,
-        linked=linked,
-        idle_in_linked=idle_in_linked,
+        linked=None if linked is None else await board([row for row, _ in linked], pool, now),
+        linked_cast={row.player_id: player for row, player in linked or []},
         events=held,
         event_links={
             view.event.id: PageLink(

@@ -5,12 +5,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
-from bot.league.standings import boards, world
+from bot.league.standings import boards
 from bot.site.scene import Scene
 from bot.store.ladders.records import Season
 from bot.store.sqlite.db import DAWN
 from bot.store.standings.publishing import RatedMatch
-from bot.store.standings.records import WorldRow
 from ratings.systems import Running, board_ranks
 
 
@@ -63,14 +62,3 @@ def ranks(
         if tally.last_played >= since and player_id not in scene.off_the_boards
     }
     return board_ranks(ratings)
-
-
-def idle(held: Mapping[int, SeasonRecord], since: datetime) -> frozenset[int]:
-    """Find the players with no match since a time."""
-    return frozenset(player_id for player_id, it in held.items() if it.last_played < since)
-
-
-def idle_last(rows: list[WorldRow], idle: frozenset[int]) -> list[WorldRow]:
-    """Move the idle to the end of a World table, giving their ranks to those below."""
-    unranked = (row._replace(rank=None) for row in rows if row.player_id in idle)
-    return [*world.without(idle, rows), *unranked]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from bot.league.standings import world
 from bot.store.jobs import jobs
@@ -17,6 +17,8 @@ from bot.store.standings.world_tables import WorldView
 # Passes on the instants that need a table, and may show the progress through them.
 Work = Callable[[Sequence[datetime]], Iterable[datetime]]
 
+_WEEK = timedelta(weeks=1)
+
 
 @dataclass(frozen=True, slots=True)
 class WorldHistory:
@@ -28,6 +30,10 @@ class WorldHistory:
     as_of: datetime
     current: list[WorldRow]
     past: dict[datetime, list[WorldRow]]
+
+    def compared_with(self, now: datetime) -> datetime | None:
+        """Give the time of the table that movement is measured from: the latest of a week's age."""
+        return max((moment for moment in self.past if moment <= now - _WEEK), default=None)
 
 
 async def world_history(

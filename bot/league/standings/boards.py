@@ -121,14 +121,15 @@ async def world_view(db: Db, ladder: Ladder, linked: bool = False) -> WorldView:
 async def idle_in_world(db: Db, server: Server, view: WorldView, now: datetime) -> frozenset[int]:
     """Find who is left off a World board for having no match in the server's `idle_days`.
 
-    A match in any season counts and, on a linked board, a match on any of its ladders.
+    A match in any season counts and, on a linked board, a match on any of its ladders. For a
+    ladder's own board, `now` may be a time in the past.
     """
     if not server.idle_days:
         return frozenset()
     since = now - timedelta(days=server.idle_days)
     if view.pool_id:
         return await pool_rows.idle(db, view.pool_id, since) - view.hidden
-    return await standings.idle_on_ladder(db, view.ladder_id, since) - view.hidden
+    return await standings.idle_on_ladder(db, view.ladder_id, since, now) - view.hidden
 
 
 async def without_idle(db: Db, server: Server, view: WorldView, now: datetime) -> WorldView:

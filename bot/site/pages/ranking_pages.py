@@ -9,7 +9,7 @@ from bot.league.standings import boards
 from bot.site import addresses, standings
 from bot.site.pages.page import SitePage, paged
 from bot.site.people import PublicPlayer, public_text
-from bot.site.scene import Scene
+from bot.site.scene import Scene, WorldTable
 from bot.site.standings import SeasonRecord
 from bot.store.ladders.records import Season
 from bot.store.standings.records import WorldRow
@@ -17,7 +17,6 @@ from ratings.systems import RUNNING, Running, shown
 
 # Keeps a page under 150 KB compressed.
 _ROWS_A_PAGE = 2000
-_WEEK = timedelta(weeks=1)
 _USUAL_IDLE_DAYS = 90
 
 
@@ -75,13 +74,8 @@ class Rankings:
             self._boards.append("points")
         if scene.linked is not None:
             self._boards.append("linked")
-        idle = self._idle_in_world(self.careers, scene.now)
-        table = standings.idle_last(scene.world.current, idle)
-        self._rested = _rested(scene.world.current, idle)
-        self.world = {row.player_id: row for row in table}
-        self._bounds = _bounds_on(table)
-        earlier = (moment for moment in scene.world.past if moment <= scene.now - _WEEK)
-        self._compared_with = max(earlier, default=None)
+        self.world = {row.player_id: row for row in scene.world_board.rows}
+        self._bounds = _bounds_on(scene.world_board.rows)
 
     def pages(self) -> Iterator[SitePage]:
         """Make the pages of each board, present and past."""
@@ -100,7 +94,7 @@ class Rankings:
             for season in scene.seasons:
                 yield from self._points_board(season)
         if scene.linked is not None:
-            yield from self._board("linked", _linked_lines(scene.linked, scene.idle_in_linked))
+            yield from self._board("linked", _linked_lines(scene.linked, scene.linked_cast))
 
     def _board(
         self, board: str, lines: list[RankingRow], chosen: Season | None = None
@@ -112,7 +106,7 @@ class Rankings:
         if board in RUNNING:
             since = self._compared_in(season)
         elif board == "world" and not chosen:
-            since = self._compared_with
+            since = scene.compared_with
         paths = [addresses.ranking_page(board, chosen.id if chosen else None)]
         if not chosen and board == (scene.server.rating or "world"):
             paths.append(addresses.FRONT_PAGE)
@@ -159,36 +153,25 @@ class Rankings:
 
     def _compared_in(self, season: Season) -> datetime | None:
         """Give the time that a season's movement is measured from, once it is old enough."""
-        since = self._compared_with
+        since = self._scene.compared_with
         return since if since and not season.closed and since > season.started_at else None
 
     def _moments(self) -> Iterator[datetime]:
         return (match.played_at for match in self._scene.matches)
 
-    def _idle_in_world(self, careers: Mapping[int, SeasonRecord], at: datetime) -> frozenset[int]:
-        return standings.idle(careers, boards.active_since(self._scene.server, self._season, at))
-
     def _world_lines(self) -> list[RankingRow]:
-        scene, since, before = self._scene, self._compared_with, None
-        if since:
-            careers = standings.tallies(it for it in scene.matches if it.played_at < since)
-            table = standings.idle_last(
-                scene.world.past[since], self._idle_in_world(careers, since)
-            )
-            before = {row.player_id: row.rank for row in table if row.rank}
+        before, rested = self._scene.world_ranks_before, self._scene.world_board.rested
         return [
             self._line(
                 player_id, row.rank, before, self.careers[player_id], self._season, self.current
-            )._replace(rested=player_id in self._rested)
+            )._replace(rested=player_id in rested)
             for player_id, row in self.world.items()
             if player_id in self.careers
         ]
 
     def _season_world_lines(self, season: Season) -> list[RankingRow]:
-        scene = self._scene
-        held, whole = standings.in_season(scene, season), scene.season_worlds[season.id]
-        idle = standings.idle(held, boards.active_since(scene.server, season, scene.now))
-        table, rested = standings.idle_last(whole, idle), _rested(whole, idle)
+        held = standings.in_season(self._scene, season)
+        table, rested = self._scene.season_worlds[season.id]
         bounds = _bounds_on(table)
         return [
             self._line(row.player_id, row.rank, None, held[row.player_id], season, held)._replace(
@@ -267,16 +250,8 @@ def name_season(season: Season) -> SeasonName:
     return SeasonName(name, season.number, season.id, season.id if season.closed else None)
 
 
-def _rested(table: Iterable[WorldRow], idle: frozenset[int]) -> frozenset[int]:
-    return idle.intersection(row.player_id for row in table if row.rank)
-
-
-def _linked_lines(
-    linked: list[tuple[WorldRow, PublicPlayer]], idle: frozenset[int]
-) -> list[RankingRow]:
-    whole = [row for row, _ in linked]
-    cast = {row.player_id: who for row, who in linked}
-    table, rested = standings.idle_last(whole, idle), _rested(whole, idle)
+def _linked_lines(linked: WorldTable, cast: Mapping[int, PublicPlayer]) -> list[RankingRow]:
+    table, rested = linked
     bounds = _bounds_on(table)
     return [
         RankingRow(row.rank, cast[row.player_id], 0, bounds(row), rested=row.player_id in rested)

@@ -134,11 +134,16 @@ async def last_played(db: Db, ladder_id: int, player_ids: set[int]) -> dict[int,
     return dict(await db.run(sql, ladder_id, player_ids))
 
 
-async def idle_on_ladder(db: Db, ladder_id: int | None, since: datetime) -> frozenset[int]:
-    """Find a ladder's players whose last match, in any season, was before `since`."""
-    sql = """
+async def idle_on_ladder(
+    db: Db, ladder_id: int | None, since: datetime, until: datetime
+) -> frozenset[int]:
+    """Find a ladder's players who had no match, in any season, from `since` to `until`."""
+    # The matches are read only if someone has played after `until`.
+    between = "matches WHERE ladder_id = ?1 AND counted = 1 AND played_at BETWEEN ?2 AND ?3"
+    sql = f"""
         SELECT player_id FROM standings
-        WHERE season_id IN (SELECT id FROM seasons WHERE ladder_id = ?)
-        GROUP BY player_id HAVING max(last_played) < ?
+        WHERE season_id IN (SELECT id FROM seasons WHERE ladder_id = ?1)
+        GROUP BY player_id HAVING max(last_played) < ?2 OR max(last_played) > ?3
+            AND player_id NOT IN (SELECT player1 FROM {between} UNION SELECT player2 FROM {between})
     """
-    return frozenset(await db.values(sql, ladder_id, since))
+    return frozenset(await db.values(sql, ladder_id, since, until))

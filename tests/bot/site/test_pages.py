@@ -9,6 +9,7 @@ from bot.league.standings import boards
 from bot.site import addresses
 from bot.site.people import public_text
 from bot.store.ladders import ladders, seasons, servers
+from bot.text.i18n import Words
 from bot.text.names import name_key
 from tests.bot.site.sites import Tags, broken_links, build, pages, table
 from tests.club import link
@@ -261,3 +262,23 @@ async def test_a_linked_name_is_not_marked_for_a_hidden_namesake(club, site):
     await build(club)
     listed = {row[1] for row in table(pages(site)["linked.html"])}
     assert listed == {"shy", "Ren", "alice", "Anonymous 1"}
+
+
+async def test_movement_goes_by_who_was_idle_a_week_ago(club, site):
+    """Aoi, the best, is back after half a year. The others played on, and did so again since."""
+    others = ["Kai,Mio,30-20", "Mio,Ren,30-20", "Kai,Ren,30-10"]
+    rows = [f"2026-05-01,Aoi,{name},60-10" for name in ("Kai", "Mio", "Ren")]
+    rows += [f"{day},{match}" for day in ("2026-11-01", "2026-12-01") for match in others]
+    await club.load(club.file(*rows, "2026-12-01,Aoi,Kai,60-10"))
+    await club.wait("1h")
+    await build(club)
+    shown = pages(site)["world.html"]
+    assert [row[1] for row in table(shown)] == ["Aoi", "Kai", "Mio", "Ren"]
+    moves = re.findall(r'<small class="(?:up|down)">(.*?)<', shown)
+    assert moves == [Words("en")("weekly.new"), "▼1", "▼1", "▼1"]
+
+
+async def test_a_seasons_name_is_plain_text_in_a_title(club, site):
+    await club("admin", '/admin season start "<b> & Co"', "click Start season")
+    await build(club)
+    assert "<title>Puyo Park · &lt;b&gt; &amp; Co · Puyo club</title>" in pages(site)["park.html"]
