@@ -18,6 +18,8 @@ from bot.files.services.fetcher import Fetcher
 from bot.league.quotas import Quotas
 from bot.processes.executor import ProcessExecutor
 from bot.runtime.workers import Workers
+from bot.store.jobs import jobs
+from bot.store.jobs.records import Task
 from bot.store.sqlite.store import open_store
 
 CHANNELS = ("general", "ranking")
@@ -25,6 +27,8 @@ CHANNELS = ("general", "ranking")
 # The first ranking compiles its code, and a long wait runs many jobs.
 _SETTLE_SECONDS = 900
 _MOMENT = 0.001
+# The bot checks a hosted site 720 times a day. In a long wait, only these last checks can be seen.
+_SITES_WATCHED = timedelta(minutes=10)
 # The simulated clock stands still between commands, so a member's minute would never end.
 _NO_COOLDOWNS = Quotas(pictures_a_minute=10**9, tasks_a_minute=10**9)
 
@@ -103,6 +107,9 @@ class Sandbox:
 
     async def wait(self, span: timedelta) -> None:
         """Advance the simulated clock, running the jobs that fall due."""
+        if self.hosting and span > _SITES_WATCHED:
+            async with self.bot.store.write() as db:
+                await jobs.put_off(db, Task.REFRESH_SITE, self.env.now() + span - _SITES_WATCHED)
         # A moment more, so that what is due at the very end is not lost to rounding.
         await self.env.advance_time(span.total_seconds() + 2 * _MOMENT)
 

@@ -101,6 +101,12 @@ async def bring_forward(db: Db, task: Task, after: datetime, due: datetime) -> N
     await db.run(sql, due, task.lane, after, task)
 
 
+async def put_off(db: Db, task: Task, until: datetime) -> None:
+    """Keep every job of a task from running before `until`, except one that is being retried."""
+    sql = "UPDATE jobs SET due_at = max(due_at, ?) WHERE task = ? AND attempts = 0"
+    await db.run(sql, until, task)
+
+
 async def is_due_by(db: Db, task: Task, subject: int, moment: datetime) -> bool:
     """Tell whether a task is to run for `subject` by `moment`."""
     sql = "SELECT count(*) FROM jobs WHERE task = ? AND subject = ? AND due_at <= ?"

@@ -12,6 +12,7 @@ from click.testing import CliRunner
 from bot.app.config import Hosting, load_settings
 from bot.cli import main
 from bot.errors import UserError
+from bot.league.ladders import sites
 from bot.site import building
 from tests.club import agree, link, open_club
 from tests.replies import says
@@ -58,6 +59,14 @@ async def test_nothing_is_published_or_scheduled_before_an_admin_agrees(club, tm
     await club.send_click("bob", "site_on:[]")
     assert URL not in await club("bob", "/rank", "/leaderboard", "restart", "wait 10m")
     assert not (tmp_path / "sites").exists() and not site_jobs(club)
+
+
+async def test_a_long_simulated_wait_checks_the_site_only_near_its_end(club, monkeypatch):
+    site, checks, stamp = await publish(club), [], sites.stamp
+    monkeypatch.setattr(sites, "stamp", lambda *args: checks.append(args) or stamp(*args))
+    await club("dave", "/report @bob 2-0", "wait 2d")
+    assert len(checks) <= 6 and page_of(club, site, "dave").exists()
+    assert "2026-12-04" in (site / "index.html").read_text("utf-8")
 
 
 async def test_a_site_follows_changes_and_rests_between_them(club, monkeypatch):
