@@ -1,6 +1,7 @@
 """The card that every chart is drawn on. All SVG is written here, so all text is escaped here."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 from html import escape
 from typing import Literal, NamedTuple
 
@@ -136,6 +137,7 @@ def _family(typeface: Typeface) -> str:
     return f"font-family=\"'{typeface.value}', sans-serif\""
 
 
+@cache
 def _fill(colour: Colour) -> str:
     return f'class="fill-{colour.name.lower()}" fill="{colour.value}"'
 

@@ -1,9 +1,11 @@
 """The results as a file from which anyone can work the ratings out again."""
 
-from itertools import count
+import csv
+import io
+from itertools import chain, count
 
-from bot.files import export
 from bot.files.format_cells import format_cell
+from bot.files.guard import guard
 from bot.site.scene import Scene
 from bot.text.names import name_key
 
@@ -12,11 +14,11 @@ _HEADER = ("date", "player1", "player2", "score1", "score2", "format", "event")
 
 def results_csv(scene: Scene) -> bytes:
     """Write every counted match as CSV, under public names. Players who share one are numbered."""
-    names, zone = _distinct_names(scene), scene.server.zone
-    events = {event_id: link.name for event_id, link in scene.event_links.items()}
+    names = {player_id: guard(name) for player_id, name in _distinct_names(scene).items()}
+    events = {event_id: guard(link.name) for event_id, link in scene.event_links.items()}
     rows = (
         (
-            it.played_at.astimezone(zone),
+            played_at,
             names[it.player1],
             names[it.player2],
             it.score1,
@@ -24,9 +26,11 @@ def results_csv(scene: Scene) -> bytes:
             format_cell(it.first_to, it.set_length, it.games1, it.games2),
             events.get(it.event_id or 0),
         )
-        for it in scene.matches
+        for it, played_at in zip(scene.matches, scene.local_times, strict=True)
     )
-    return export.table_csv(_HEADER, rows)
+    text = io.StringIO()
+    csv.writer(text).writerows(chain([_HEADER], rows))
+    return text.getvalue().encode("utf-8-sig")
 
 
 def _distinct_names(scene: Scene) -> dict[int, str]:

@@ -4,8 +4,10 @@ import json
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from hashlib import sha256
+from itertools import cycle
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,7 +16,9 @@ from bot.errors import UserError
 # Lists the files that we made, each with the stamp of what it was made from, as one line of JSON.
 # While a build is unfinished, a line follows for each new file: its path and its digest.
 MANIFEST = ".puyorank-site.json"
-_UNFINISHED = ".puyorank-site.tmp"
+# A file is written as a draft and moved into place, so that no reader meets half of it. There are
+# several drafts, as a disk may take milliseconds to free a replaced file, but frees many at once.
+_DRAFTS = (".puyorank-site.tmp", *(f".puyorank-site.{number}.tmp" for number in range(1, 8)))
 _OUR_PATH = re.compile(r"(?:[\w-]+/)*[\w-]+\.\w+", re.ASCII)
 # In a hosted folder, which the bot made for itself, every such file is ours, listed or not.
 _OUR_SUFFIXES = (".html", ".csv", ".css", ".js", ".svg")
@@ -23,7 +27,8 @@ _OUR_SUFFIXES = (".html", ".csv", ".css", ".js", ".svg")
 class SiteFile(NamedTuple):
     """One file of a site, with a function that makes its content.
 
-    `make` gives the same bytes for as long as `stamp` is the same. With `gives_way`, someone
+    `make` gives the same bytes for as long as `stamp` is the same. `remake` gives them more
+    cheaply, from the stamp and the bytes of the file that it replaces. With `gives_way`, someone
     else's file at its path is kept in its place, and is no error.
     """
 
@@ -31,6 +36,7 @@ class SiteFile(NamedTuple):
     stamp: str
     make: Callable[[], bytes]
     gives_way: bool = False
+    remake: Callable[[str, bytes], bytes] | None = None
 
 
 _Tracked = Callable[[Sequence[SiteFile]], Iterable[SiteFile]]
@@ -72,26 +78,36 @@ def _bring_up_to_date(
     folder: Path, made: dict[str, str], files: Sequence[SiteFile], tracked: _Tracked
 ) -> int:
     wanted = {file.path: file.stamp for file in files}
-    due = [it for it in files if made.get(it.path) != it.stamp or not (folder / it.path).exists()]
+    present = {path for path in made if os.access(f"{folder}/{path}", os.F_OK)}
+    due = [it for it in files if it.path not in present or made[it.path] != it.stamp]
     if not due and made == wanted and is_site(folder):
         return 0
     # What must no longer be public goes first.
-    _delete(folder, made.keys() - wanted.keys())
-    outdated = {it.path for it in due if it.path in made and (folder / it.path).exists()}
+    _delete(folder, [*made.keys() - wanted.keys(), *_DRAFTS])
+    outdated = {file.path for file in due} & present
     current = {path: wanted[path] for path in wanted.keys() - {file.path for file in due}}
-    written = 0
+
+    def changes() -> Iterator[tuple[str, bytes]]:
+        for file in tracked(due):
+            old = (folder / file.path).read_bytes() if file.path in outdated else None
+            data = file.remake(made[file.path], old) if old and file.remake else file.make()
+            if old is None:
+                _claim(folder, file.path, data)
+            if data == old:
+                note_current(file.path)
+            else:
+                yield file.path, data
+
+    def note_current(path: str) -> None:
+        current[path] = wanted[path]
+        outdated.discard(path)
+
     try:
         _save_manifest(folder, current | dict.fromkeys(outdated, ""))
-        for file in tracked(due):
-            data = file.make()
-            if file.path not in outdated:
-                _claim(folder, file.path, data)
-            written += _write(folder, file.path, data)
-            current[file.path] = file.stamp
-            outdated.discard(file.path)
+        written = _write_all(folder, changes(), note_current)
     except Exception:
         with suppress(OSError):
-            _delete(folder, [*outdated, _UNFINISHED])
+            _delete(folder, [*outdated, *_DRAFTS])
             _save_manifest(folder, current)
         raise
     _save_manifest(folder, wanted)
@@ -101,7 +117,7 @@ def _bring_up_to_date(
 def remove(folder: Path) -> None:
     """Delete a hosted site's files, and its folder too if nothing else is in it."""
     with _explained(folder):
-        _delete(folder, [*_hosted_files(folder), _UNFINISHED, MANIFEST])
+        _delete(folder, [*_hosted_files(folder), *_DRAFTS, MANIFEST])
     with suppress(OSError):
         folder.rmdir()
 
@@ -138,8 +154,8 @@ def _hosted_files(folder: Path) -> dict[str, str]:
 
 def _found_in(folder: Path) -> Iterator[str]:
     for parent, _, names in os.walk(folder):
-        within = Path(parent).relative_to(folder)
-        paths = ((within / name).as_posix() for name in names if name.endswith(_OUR_SUFFIXES))
+        within = "".join(f"{part}/" for part in Path(parent).relative_to(folder).parts)
+        paths = (within + name for name in names if name.endswith(_OUR_SUFFIXES))
         yield from filter(_OUR_PATH.fullmatch, paths)
 
 
@@ -166,18 +182,37 @@ def _obstacle(folder: Path, path: str) -> Path | None:
 
 
 def _save_manifest(folder: Path, stamps: dict[str, str]) -> None:
-    _write(folder, MANIFEST, json.dumps(stamps).encode())
+    _write_all(folder, [(MANIFEST, json.dumps(stamps).encode())])
 
 
-def _write(folder: Path, path: str, data: bytes) -> bool:
-    """Replace a file in one step, so that no reader meets half of it. False if it is the same."""
-    target, unfinished = folder / path, folder / _UNFINISHED
-    if target.is_file() and target.read_bytes() == data:
-        return False
+def _write_all(
+    folder: Path,
+    files: Iterable[tuple[str, bytes]],
+    on_written: Callable[[str], None] = lambda path: None,
+) -> int:
+    """Write files, moving a few into place while the next are being made, and count them."""
+
+    def move(draft: Path, path: str) -> None:
+        draft.replace(folder / path)
+        on_written(path)
+
+    moves: list[Future[None]] = []
+    at_once = len(_DRAFTS)
+    with ThreadPoolExecutor(at_once) as pool:
+        for (path, data), draft in zip(files, cycle([folder / name for name in _DRAFTS])):
+            if len(moves) >= at_once:
+                moves[-at_once].result()  # It had the same draft.
+            _write_draft(draft, folder / path, data)
+            moves.append(pool.submit(move, draft, path))
+    for each in moves[-at_once:]:
+        each.result()
+    return len(moves)
+
+
+def _write_draft(draft: Path, target: Path, data: bytes) -> None:
+    """Write a file under another name, ready to be moved to `target`."""
     target.parent.mkdir(parents=True, exist_ok=True)
-    unfinished.write_bytes(data)
-    unfinished.replace(target)
-    return True
+    draft.write_bytes(data)
 
 
 def _delete(folder: Path, paths: Iterable[str]) -> None:

@@ -1,17 +1,22 @@
-"""Turning pages into HTML. Jinja escapes every value; only our own SVG is marked safe."""
+"""Turning pages into HTML.
 
-from functools import cache
+Jinja escapes every value but our own SVG. In the rows of long tables, it escapes only the text.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from functools import cache, lru_cache
 from hashlib import blake2b
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from bot.notes import Note
 from bot.site import addresses
-from bot.site.pages.page import SitePage
+from bot.site.pages.page import Part, SitePage
 from bot.site.people import PublicPlayer
 from bot.text import countries
 from bot.text.i18n import LANGUAGES, Words, catalogue
@@ -31,45 +36,83 @@ def design() -> str:
 
 
 class Renderer:
-    """Renders one ladder's pages in one language. `site` holds what every page's header shows."""
+    """Renders one ladder's pages in one language.
 
-    def __init__(self, language: str, sections: dict[str, str], site: dict[str, Any]) -> None:
+    `site` holds what every page's header shows, and `facts_of` gives a part's facts.
+    """
+
+    def __init__(
+        self,
+        language: str,
+        sections: dict[str, str],
+        site: dict[str, Any],
+        facts_of: Callable[[Part], dict[str, Any]],
+    ) -> None:
         self._words, self.section = Words(language), sections[language]
-        self._shared = {"site": site, "sections": sections, "language": language}
+        # The front page repeats the parts of the pages just before it.
+        self._part = lru_cache(16)(
+            lambda part, base: self._html(part.template, base, facts_of(part))
+        )
         # Thousands of pages repeat the same few of these.
         self._link = cache(self._write_link)
-        self._record = cache(self._write_record)
-        self._format_name = cache(lambda it: Note.of_format(it).worded(self._words))
+        record = cache(self._write_record)
+        self._shared = {
+            "site": site,
+            "sections": sections,
+            "language": language,
+            "words": self._words,
+            "format_name": cache(lambda it: Note.of_format(it).worded(self._words)),
+            "tally": lambda it: record(it.wins, it.losses, it.draws),
+        }
 
-    def render(self, page: SitePage) -> bytes:
-        """Write a page as HTML, with links relative to its own place."""
+    def render(self, page: SitePage, kept: Mapping[str, bytes]) -> bytes:
+        """Write a page as HTML, with links relative to its own place, reusing the `kept` parts."""
         base = "../" * page.path.count("/")
+        places = {name: Markup(b"".join(_marks(name)).decode()) for name in page.parts}
+        html = self._html(page.template, base, {**page.facts, "path": page.path, "parts": places})
+        for name, part in page.parts.items():
+            start, end = _marks(name)
+            inside = kept.get(name) or self._part(part, base)
+            html = html.replace(start + end, start + inside + end, 1)
+        return html
+
+    def _html(self, template: str, base: str, facts: dict[str, Any]) -> bytes:
         html = (
             _environment()
-            .get_template(page.template)
+            .get_template(template)
             .render(
-                **page.facts,
-                **self._shared,
-                path=page.path,
+                self._shared | facts,
                 base=base,
                 root=base + "../" * self.section.count("/"),
-                words=self._words,
-                format_name=self._format_name,
                 link=lambda player: self._link(player, base),
-                tally=lambda it: self._record(it.wins, it.losses, it.draws),
             )
         )
         return html.encode()
 
     def _write_link(self, player: PublicPlayer, base: str) -> Markup:
-        name = Markup("<bdi>{}</bdi>").format(player.names[self._words.language])
-        if player.page:
-            name = Markup('<a href="{}">{}</a>').format(base + player.page, name)
-        return name
+        name = f"<bdi>{escape(player.names[self._words.language])}</bdi>"
+        return Markup(f'<a href="{base}{player.page}">{name}</a>' if player.page else name)
 
-    def _write_record(self, wins: int, losses: int, draws: int) -> str:
+    def _write_record(self, wins: int, losses: int, draws: int) -> Markup:
         key = "record.with_draws" if draws else "record.plain"
-        return self._words(key, w=wins, l=losses, d=draws)
+        return escape(self._words(key, w=wins, l=losses, d=draws))
+
+
+def parts_in(html: bytes, names: Iterable[str]) -> dict[str, bytes]:
+    """Find these parts in a rendered page."""
+    found = {}
+    for name in names:
+        start, end = _marks(name)
+        with suppress(ValueError):  # Someone has edited the file.
+            first = html.index(start) + len(start)
+            found[name] = html[first : html.index(end, first)]
+    return found
+
+
+@cache
+def _marks(name: str) -> tuple[bytes, bytes]:
+    """Give the comments that enclose a part. Users' text is escaped, so it cannot pass for one."""
+    return f"<!--{name}-->".encode(), f"<!--/{name}-->".encode()
 
 
 def missing_page(title: str) -> bytes:
@@ -93,6 +136,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
+    environment.globals.clear()  # Jinja's own are unused, and each slows every rendering.
     environment.globals.update(
         shown=shown, ranking_page=addresses.ranking_page, countries=countries, design=design()
     )

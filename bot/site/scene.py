@@ -96,10 +96,14 @@ class Scene:
     has_startgg_data: bool
 
     @cached_property
-    def days(self) -> list[str]:
-        """List each match's day in the server's zone."""
+    def local_times(self) -> list[str]:
+        """Write each match's time in the server's zone, as in `2026-11-01 21:30:00+09:00`."""
         zone = self.server.zone
-        return [match.played_at.astimezone(zone).date().isoformat() for match in self.matches]
+        return [match.played_at.astimezone(zone).isoformat(" ") for match in self.matches]
+
+    def day_of_match(self, place: int) -> str:
+        """Give the day, in the server's zone, of the match at a place in played order."""
+        return self.local_times[place].partition(" ")[0]
 
 
 async def load(db: Db, server: Server, ladder: Ladder, now: datetime, origin: SiteOrigin) -> Scene:

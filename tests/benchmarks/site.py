@@ -31,10 +31,11 @@ def made_up_rows(matches, players, chance):
 
 
 async def timed_refresh(club, folder, label):
-    start = time.perf_counter()
+    start, cpu = time.perf_counter(), time.process_time()
     async with snapshot(club.database) as db:
         written = await building.refresh(db, club.guild.handle.id, folder, club.sandbox.env.now())
-    print(f"{label}: {time.perf_counter() - start:.1f} s, {written:,} files written")
+    took, cpu = time.perf_counter() - start, time.process_time() - cpu
+    print(f"{label}: {took:.1f} s, {cpu:.1f} s of CPU, {written:,} files written")
 
 
 async def measure(scratch, file, reporting):
@@ -45,6 +46,8 @@ async def measure(scratch, file, reporting):
         await timed_refresh(club, scratch / "site", "Build")
         await club("admin", f"/mod report {reporting} 5-4", "wait 2m")
         await timed_refresh(club, scratch / "site", "Refresh after one report")
+        await club("admin", "wait 1d", f"/mod report {reporting} 5-4", "wait 2m")
+        await timed_refresh(club, scratch / "site", "The same on a new day")
     front = gzip.compress((scratch / "site" / "index.html").read_bytes())
     print(f"Front page: {len(front) / 1000:.0f} KB compressed")
     command = [Path(sys.executable).with_name("puyorank"), "site", scratch / "own", "--file", file]

@@ -87,8 +87,9 @@ def pages(scene: Scene) -> Iterator[SitePage]:
 
 def _results(scene: Scene) -> dict[int, list[ResultRow]]:
     found, cast = defaultdict(list), scene.cast
-    for it, day in zip(scene.matches, scene.days, strict=True):
+    for place, it in enumerate(scene.matches):
         if it.event_id:
+            day = scene.day_of_match(place)
             result = ResultRow(day, cast[it.player1], it.score1, it.score2, cast[it.player2])
             found[it.event_id].append(result)
     return found

@@ -1,46 +1,30 @@
-"""A page for each player: ratings, charts, titles, head-to-head records and matches."""
+"""A page for each player: ratings, charts, titles, head-to-head records and matches.
 
-from bisect import bisect_right
-from collections import Counter, defaultdict
+One report can move thousands of ranks, so all below a page's figures is in parts that hold none.
+"""
+
+from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
-from datetime import datetime, time
-from functools import cached_property
-from itertools import groupby
-from operator import attrgetter
-from typing import Literal, NamedTuple
+from datetime import datetime
+from typing import Any, Literal, NamedTuple
 
 from bot.charts.history import rating_chart
 from bot.site import addresses
-from bot.site.pages.page import SitePage
-from bot.site.pages.ranking_pages import Rankings, SeasonName, name_season
+from bot.site.pages.careers import Career, MatchLog
+from bot.site.pages.page import Part, SitePage
+from bot.site.pages.ranking_pages import Rankings, name_season
 from bot.site.people import PublicPlayer
 from bot.site.scene import PageLink, Scene
 from bot.site.standings import SeasonRecord
 from bot.store.standings.records import RankedBy, WorldRow
-from ratings.formats import PLAIN, Format
 from ratings.replay import NEWCOMER
-from ratings.systems import RUNNING, System, shown
+from ratings.systems import RUNNING, Running, shown
 
 _MATCHES_A_PAGE = 250
 _FEWEST_LATEST = 126
 
-
-class MatchRow(NamedTuple):
-    """A match from one player's side, with their ratings after it."""
-
-    played_at: datetime
-    day: str
-    season: SeasonName
-    opponent: PublicPlayer
-    own: int
-    other: int
-    format: Format | None
-    event: PageLink | None
-    park: int
-    park_change: int
-    elo: float
-    elo_change: float
+# A day's ordinal, with a World rating's lower bound, the rating and its upper bound.
+_Point = tuple[int, float, float, float]
 
 
 class RatingSummary(NamedTuple):
@@ -65,55 +49,35 @@ class PlacingRow(NamedTuple):
     losses: int
 
 
-@dataclass(frozen=True)
-class Chart:
-    """A chart of a player's rating over time. It has no words, so each language shares it."""
-
-    system: System
-    season: SeasonName | None
-    times: list[datetime]
-    ratings: list[float]
-    bounds: list[tuple[float, float]] | None = None
-
-    @cached_property
-    def svg(self) -> str:
-        """Draw the chart."""
-        return rating_chart("", self.times, self.ratings, self.bounds)
-
-
 def pages(scene: Scene, rankings: Rankings) -> Iterator[SitePage]:
     """Make each named player's pages, and a redirect for each player who was merged into them."""
-    careers, trails, placings = _careers(scene), _world_trails(scene), _placings(scene)
+    log, trails, placings = MatchLog(scene), _world_trails(scene), _placings(scene)
     has_seasons, current = len(scene.seasons) > 1, name_season(scene.seasons[-1])
     rated = {row.player_id: row for row in scene.world.current}
     order = [scene.server.rating or "world", "world", *RUNNING, "points"]
     for player_id, player in scene.cast.items():
         if not player.page:
             continue
-        career, stored = careers.pop(player_id, []), scene.people[player_id]
+        career, stored = log.career(player_id), scene.people[player_id]
         older = list(_older_pages(player, player.page, career, has_seasons))
         yield from older
-        charts = [*_world_chart(trails.get(player_id, [])), *_running_charts(career)]
+        charts = {"world": _world_chart(trails[player_id])} if player_id in trails else {}
+        if career:
+            charts |= {it: _running_chart(it, career, has_seasons) for it in RUNNING}
         world = rated.get(player_id)
-        figures = list(_figures(scene, rankings, player_id, world))
-        for listed in charts, figures:
-            listed.sort(key=lambda it: order.index(it.system))
+        figures = _figures(scene, rankings, player_id, world)
         facts = {
             "who": player,
             "profile": {key: getattr(stored, key) for key in ("game_name", "x_handle", "comment")},
-            "figures": figures,
+            "figures": sorted(figures, key=lambda it: order.index(it.system)),
             "advice": _advice(scene, world) if world and not world.rank else None,
             "has_seasons": has_seasons,
             "season": current,
-            "seasons": list(_season_results(career))[::-1] if has_seasons else [],
             "record": rankings.careers.get(player_id, SeasonRecord()),
-            "charts": charts,
-            "placings": placings.get(player_id, []),
-            "rivals": _rivals(career),
-            "rows": career[len(older) * _MATCHES_A_PAGE :][::-1],
-            "earlier": older[-1].path if older else None,
+            "charts": sorted(charts, key=order.index),
         }
-        yield SitePage(player.page, "player.html", facts)
+        lists = _lists(career, older, placings.get(player_id, []), has_seasons)
+        yield SitePage(player.page, "player.html", facts, {**charts, "lists": lists})
     for player_id, root in scene.roots.items():
         if player_id != root and scene.cast[root].page:
             yield SitePage(
@@ -121,24 +85,52 @@ def pages(scene: Scene, rankings: Rankings) -> Iterator[SitePage]:
             )
 
 
+def _lists(
+    career: Career, older: list[SitePage], placings: list[PlacingRow], has_seasons: bool
+) -> Part:
+    """Make the part that lists a player's latest matches, seasons, placings and opponents."""
+    skipped, earlier = len(older) * _MATCHES_A_PAGE, older[-1].path if older else None
+
+    def facts() -> dict[str, Any]:
+        return {
+            "has_seasons": has_seasons,
+            "rows": career.rows[skipped:][::-1],
+            "earlier": earlier,
+            "seasons": list(career.seasons())[::-1] if has_seasons else [],
+            "placings": placings,
+            "rivals": career.rivals(),
+        }
+
+    return Part("player_lists.html", (career.stamp, skipped, earlier, placings, has_seasons), facts)
+
+
 def _older_pages(
-    player: PublicPlayer, page: str, career: list[MatchRow], has_seasons: bool
+    player: PublicPlayer, page: str, career: Career, has_seasons: bool
 ) -> Iterator[SitePage]:
     """Split a player's older matches into pages, oldest first, so that a new match changes none."""
     count = (len(career) - _FEWEST_LATEST) // _MATCHES_A_PAGE
     earlier = None
     for number in range(count):
         path = addresses.continued(page, number + 1)
-        rows = career[number * _MATCHES_A_PAGE : (number + 1) * _MATCHES_A_PAGE][::-1]
+        stretch = career[number * _MATCHES_A_PAGE : (number + 1) * _MATCHES_A_PAGE]
         facts = {
             "who": player,
-            "rows": rows,
-            "has_seasons": has_seasons,
-            "earlier": earlier,
+            "first": stretch[:1].rows[0].day,
+            "last": stretch[-1:].rows[0].day,
+            "count": len(stretch),
             "later": addresses.continued(page, number + 2) if number + 1 < count else page,
         }
-        yield SitePage(path, "older_matches.html", facts)
+        matches = _matches(stretch, earlier, has_seasons)
+        yield SitePage(path, "older_matches.html", facts, {"matches": matches})
         earlier = path
+
+
+def _matches(stretch: Career, earlier: str | None, has_seasons: bool) -> Part:
+    return Part(
+        "matches.html",
+        (stretch.stamp, earlier, has_seasons),
+        lambda: {"rows": stretch.rows[::-1], "earlier": earlier, "has_seasons": has_seasons},
+    )
 
 
 def _placings(scene: Scene) -> dict[int, list[PlacingRow]]:
@@ -150,80 +142,48 @@ def _placings(scene: Scene) -> dict[int, list[PlacingRow]]:
     return placings
 
 
-def _careers(scene: Scene) -> dict[int, list[MatchRow]]:
-    careers = defaultdict(list)
-    zone, seasons = scene.server.zone, [name_season(it) for it in scene.seasons]
-    starts = [it.started_at for it in scene.seasons[1:]]
-    for match, day in zip(scene.matches, scene.days, strict=True):
-        played_at = match.played_at.astimezone(zone).replace(tzinfo=None)
-        season = seasons[bisect_right(starts, match.played_at)]
-        event = scene.event_links.get(match.event_id or 0)
-        played_in = Format(match.first_to, match.set_length)
-        for side in (match, match.turned()):
-            played = MatchRow(
-                played_at=played_at,
-                day=day,
-                season=season,
-                opponent=scene.cast[side.player2],
-                own=side.score1,
-                other=side.score2,
-                format=None if played_in == PLAIN else played_in,
-                event=event,
-                park=side.park1,
-                park_change=side.park_change,
-                elo=side.elo1,
-                elo_change=side.elo_change,
-            )
-            careers[side.player1].append(played)
-    return careers
-
-
-class _Point(NamedTuple):
-    day: datetime
-    lower: float
-    rating: float
-    upper: float
-
-
 def _world_trails(scene: Scene) -> dict[int, list[_Point]]:
     """Collect each player's World ratings over time, for their chart.
 
-    They are rounded to the day and to three figures, or every report would change every page.
+    The latest is rounded to the day and to three figures, or every report would change every chart.
     """
-    trails = defaultdict(list)
-    for moment, table in (scene.world.past | {scene.world.as_of: scene.world.current}).items():
-        day = datetime.combine(scene.server.day_of(moment), time())
+    trails, world = defaultdict(list), scene.world
+    latest = [
+        row._replace(lower=_rough(row.lower), rating=_rough(row.rating), upper=_rough(row.upper))
+        for row in world.current
+    ]
+    for moment, table in (world.past | {world.as_of: latest}).items():
+        day = scene.server.day_of(moment).toordinal()
         for row in table:
-            figures = (float(f"{figure:.3g}") for figure in (row.lower, row.rating, row.upper))
-            trails[row.player_id].append(_Point(day, *figures))
+            trails[row.player_id].append((day, row.lower, row.rating, row.upper))
     return trails
 
 
-def _world_chart(trail: list[_Point]) -> Iterator[Chart]:
-    if trail:
-        days, ratings = [it.day for it in trail], [it.rating for it in trail]
-        yield Chart("world", None, days, ratings, [(it.lower, it.upper) for it in trail])
+def _rough(figure: float) -> float:
+    return float(f"{figure:.3g}")
 
 
-def _running_charts(career: list[MatchRow]) -> Iterator[Chart]:
-    """Chart a player's Puyo Park and Elo ratings in the last season in which they played."""
-    if not career:
-        return
-    season = career[-1].season
-    played = [match for match in career if match.season == season]
-    times = [match.played_at for match in (played[0], *played)]
-    for system in RUNNING:
-        yield Chart(system, season, times, [getattr(each, system) for each in (NEWCOMER, *played)])
+def _world_chart(trail: list[_Point]) -> Part:
+    def facts() -> dict[str, Any]:
+        days = [datetime.fromordinal(day) for day, *_ in trail]
+        ratings = [_rough(rating) for _, _, rating, _ in trail]
+        bounds = [(_rough(lower), _rough(upper)) for _, lower, _, upper in trail]
+        return {"system": "world", "season": None, "svg": rating_chart("", days, ratings, bounds)}
+
+    return Part("chart.html", trail, facts)
 
 
-def _season_results(career: list[MatchRow]) -> Iterator[tuple[SeasonName, SeasonRecord]]:
-    """Give a player's record and last ratings in each season that they played, oldest first."""
-    for season, matches in groupby(career, attrgetter("season")):
-        record = SeasonRecord()
-        for match in matches:
-            record.count(match.own, match.other)
-            record.park, record.elo = match.park, match.elo
-        yield season, record
+def _running_chart(system: Running, career: Career, has_seasons: bool) -> Part:
+    """Chart a player's Puyo Park or Elo rating in the last season in which they played."""
+
+    def facts() -> dict[str, Any]:
+        season = career.rows[-1].season
+        played = [match for match in career.rows if match.season == season]
+        times = [match.played_at for match in (played[0], *played)]
+        svg = rating_chart("", times, [getattr(each, system) for each in (NEWCOMER, *played)])
+        return {"system": system, "season": season if has_seasons else None, "svg": svg}
+
+    return Part("chart.html", (career.stamp, has_seasons), facts)
 
 
 def _figures(
@@ -259,12 +219,3 @@ def _advice(scene: Scene, row: WorldRow) -> str:
     """Choose the message that says what would earn a provisional player a World rank."""
     needs_link = not row.connected and any(it.rank for it in scene.world.current)
     return "card.needs_link" if needs_link else "card.needs_games"
-
-
-def _rivals(career: list[MatchRow]) -> list[tuple[PublicPlayer, SeasonRecord]]:
-    """List a player's head-to-head records against every opponent, the most frequent first."""
-    records: defaultdict[PublicPlayer, SeasonRecord] = defaultdict(SeasonRecord)
-    for match in reversed(career):
-        records[match.opponent].count(match.own, match.other)
-    meetings = Counter(match.opponent for match in reversed(career))
-    return [(opponent, records[opponent]) for opponent, _ in meetings.most_common()]

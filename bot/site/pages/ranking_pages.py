@@ -3,14 +3,15 @@
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
+from functools import cache
 from typing import NamedTuple
 
 from bot.league.standings import boards
 from bot.site import addresses, standings
-from bot.site.pages.page import SitePage, paged
+from bot.site.pages.page import Part, SitePage, paged, stamp
 from bot.site.people import PublicPlayer, public_text
 from bot.site.scene import Scene, WorldTable
-from bot.site.standings import SeasonRecord
+from bot.site.standings import SeasonRecord, Tallies
 from bot.store.ladders.records import Season
 from bot.store.standings.records import WorldRow
 from ratings.systems import RUNNING, Running, shown
@@ -61,9 +62,9 @@ class Rankings:
 
     def __init__(self, scene: Scene) -> None:
         self._scene, self._season = scene, scene.seasons[-1]
-        self.careers = standings.tallies(scene.matches)
-        is_first = len(scene.seasons) == 1
-        self.current = self.careers if is_first else standings.in_season(scene, self._season)
+        self._tallies = Tallies(scene.matches)
+        self.careers = self._tallies.of_all_time()
+        self.current = self._tallies.in_season(self._season)
         self.ranks = {
             system: standings.ranks(scene, self._season, self.current, system, scene.now)
             for system in RUNNING
@@ -75,7 +76,7 @@ class Rankings:
         if scene.linked is not None:
             self._boards.append("linked")
         self.world = {row.player_id: row for row in scene.world_board.rows}
-        self._bounds = _bounds_on(scene.world_board.rows)
+        self._bounds = cache(_bounds_on(scene.world_board.rows))
 
     def pages(self) -> Iterator[SitePage]:
         """Make the pages of each board, present and past."""
@@ -84,7 +85,7 @@ class Rankings:
         for system in RUNNING:
             yield from self._board(system, self._running_lines(system, self._season, self.current))
         for season in scene.seasons[:-1]:
-            held = standings.in_season(scene, season)
+            held = self._tallies.in_season(season)
             for system in RUNNING:
                 yield from self._board(system, self._running_lines(system, season, held), season)
         for season in scene.seasons:
@@ -110,14 +111,22 @@ class Rankings:
         paths = [addresses.ranking_page(board, chosen.id if chosen else None)]
         if not chosen and board == (scene.server.rating or "world"):
             paths.append(addresses.FRONT_PAGE)
-        matches = sum(map(season.holds, self._moments())) if is_seasonal else len(scene.matches)
+        matches = self._tallies.count_matches(season) if is_seasonal else len(scene.matches)
+        by_world = board not in RUNNING
+        columns = {"board": board, "by_world": by_world, "has_world": by_world or not season.closed}
+
+        @cache  # The front page shares its board's.
+        def rows(places: range) -> Part:
+            facts = {**columns, "rows": lines[places.start : places.stop]}
+            return Part("ranking_rows.html", stamp(facts), lambda: facts)
+
         for path in paths:
-            yield from paged(
+            pages = paged(
                 path,
                 "ranking.html",
-                lines,
+                range(len(lines)),
                 _ROWS_A_PAGE,
-                board=board,
+                **columns,
                 is_seasonal=is_seasonal,
                 season=name_season(season),
                 seasons=list(map(name_season, reversed(scene.seasons))),
@@ -130,6 +139,7 @@ class Rankings:
                 since=scene.server.day_of(since) if since else None,
                 has_rested=any(line.rested for line in lines),
             )
+            yield from (it._replace(parts={"rows": rows(it.facts["rows"])}) for it in pages)
 
     def _points_board(self, season: Season) -> Iterator[SitePage]:
         scene = self._scene
@@ -156,9 +166,6 @@ class Rankings:
         since = self._scene.compared_with
         return since if since and not season.closed and since > season.started_at else None
 
-    def _moments(self) -> Iterator[datetime]:
-        return (match.played_at for match in self._scene.matches)
-
     def _world_lines(self) -> list[RankingRow]:
         before, rested = self._scene.world_ranks_before, self._scene.world_board.rested
         return [
@@ -170,7 +177,7 @@ class Rankings:
         ]
 
     def _season_world_lines(self, season: Season) -> list[RankingRow]:
-        held = standings.in_season(self._scene, season)
+        held = self._tallies.in_season(season)
         table, rested = self._scene.season_worlds[season.id]
         bounds = _bounds_on(table)
         return [
@@ -189,7 +196,7 @@ class Rankings:
         ranks = standings.ranks(scene, season, held, system, scene.now)
         if since:
             before = standings.ranks(
-                scene, season, standings.in_season(scene, season, since), system, since
+                scene, season, self._tallies.in_season(season, since), system, since
             )
         idle = [each for each in held if each not in ranks and each not in scene.off_the_boards]
         idle.sort(key=lambda player_id: -getattr(held[player_id], system))

@@ -96,9 +96,11 @@ async def test_users_text_stays_text_and_holds_no_discord_id(club, site):
     rows = [f'2026-11-01,"{quoted}",../../up,2-0,"<img src=x>"', "2026-11-02,=1+1,../../up,2-0,"]
     await club.load(club.file(*rows, header="date,p1,p2,score,event"))
     await club("alice", f"/profile comment:<@{club.guild.member('bob').id}>", "/report @bob 2-0")
+    club.sql("UPDATE players SET game_name = ?", '"><img src=x><!--/lists--><!--/rows-->')
     await build(club)
     for path, text in pages(site).items():
         assert not re.search(r"\d{17}", text), path
+        assert text.count("<!--/lists-->") + text.count("<!--/rows-->") <= 1, path
         if path.endswith(".html"):
             loaded = [it.get("src", "") for tag, it in Tags(text).found if tag in ("script", "img")]
             if path == "404.html":
