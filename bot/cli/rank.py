@@ -4,7 +4,6 @@ import codecs
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import nullcontext
 from datetime import UTC, datetime
 from itertools import count
 from operator import attrgetter
@@ -21,9 +20,6 @@ from bot.text.dates import parse_moment
 from bot.text.i18n import Words
 from ratings import Match
 from ratings.systems import DECIMALS_SHOWN, System, shared_ranks, shown
-
-# Up to this many matches, plain Python ranks sooner than numba loads.
-_MOST_UNCOMPILED = 500
 
 
 class _Place(NamedTuple):
@@ -96,8 +92,7 @@ def _world(entries: list[Entry], as_of: datetime, exact: bool) -> Iterator[_Plac
 
     fields = map(attrgetter(*Match._fields), entries)
     matches: list[Match[Entrant]] = list(map(quick_maker(Match), fields))
-    is_light = len(matches) <= _MOST_UNCOMPILED and not exact
-    with sparing_memory() if is_light else nullcontext():
+    with sparing_memory():  # Plain Python ranks a small file sooner than numba loads.
         rows = world_ranking(matches, as_of, exact)
     for row in rows:
         yield _Place(row.rank, row.player.name, (row.lower, row.rating, row.upper), row.matches)

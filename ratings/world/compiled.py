@@ -1,10 +1,13 @@
 """The one place that touches numba, which is loaded only when a kernel needs it."""
 
+import inspect
 import time
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache, wraps
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -17,7 +20,7 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 # Python is some hundred times slower: it gets short arrays, and little of the processor's time.
-_LONGEST_INTERPRETED = 2000
+_LONGEST_INTERPRETED = 4000
 _BURST_SECONDS = 3.0
 _SHARE_OF_TIME = 0.05
 
@@ -54,6 +57,11 @@ def sparing_memory() -> Iterator[None]:
         _sparing.reset(token)
 
 
+def stop_sparing() -> None:
+    """Compile from now on, because work is coming that would use up the allowance anyway."""
+    _allowance.seconds = 0
+
+
 def kernel(function: _Function) -> _Function:
     """Have numba compile a function on first use, caching it on disk where that is possible.
 
@@ -70,9 +78,23 @@ def kernel(function: _Function) -> _Function:
 
 
 def subroutine(function: _Function) -> _Function:
-    """Mark a function as callable from kernels in its own file; numba's cache watches no other."""
+    """Mark a function as one that kernels may call."""
     _unregistered.append(function)
     return function
+
+
+def loop(function: _Function) -> _Function:
+    """Mark a subroutine that takes its arrays one element at a time.
+
+    As plain Python it is given memory views, whose elements are several times quicker to work with
+    than numpy's.
+    """
+
+    @wraps(function)
+    def run(*arguments: Any) -> Any:
+        return function(*[it.data if isinstance(it, np.ndarray) else it for it in arguments])
+
+    return cast(_Function, subroutine(run))
 
 
 def _interpret(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
@@ -88,12 +110,24 @@ def _compiled(function: Callable[..., Any]) -> Any:
     import numba.extending
 
     # The memory is spent now, so there is no more to spare.
-    _allowance.seconds = 0
+    stop_sparing()
     library: Any = numba
     for each in _unregistered:
-        library.extending.register_jitable(**_OPTIONS)(each)
+        library.extending.overload(each, _OPTIONS, strict=False)(_implementation(each))
     _unregistered.clear()
+    plain = inspect.unwrap(function)
+    # numba names its cache after the function, and would miss a change to a subroutine's file.
+    plain.__qualname__ = f"{plain.__name__}_{_sources_checksum():x}"
     try:
-        return library.njit(cache=True, **_OPTIONS)(function)
+        return library.njit(cache=True, **_OPTIONS)(plain)
     except RuntimeError:
-        return library.njit(**_OPTIONS)(function)
+        return library.njit(**_OPTIONS)(plain)
+
+
+def _implementation(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Give numba the same code for a subroutine, whatever the types of its arguments."""
+    return lambda *_: inspect.unwrap(function)
+
+
+def _sources_checksum() -> int:
+    return zlib.crc32(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py")))))

@@ -4,20 +4,16 @@ Conjugate gradients, preconditioned by a Gauss-Seidel sweep in each direction. E
 rearrangement then makes the preconditioning free of charge.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ratings.weights import Floats
-from ratings.world.compiled import Indices, kernel, subroutine
+from ratings.world.compiled import Indices, kernel, loop, subroutine
 
 _MOST_ITERATIONS = 500
-_NO_GUESS = np.empty(0)
-
-
-class Unsolvable(ArithmeticError):
-    """A linear system was not solved: it is not positive definite, or the iteration stalled."""
 
 
 class System(NamedTuple):
@@ -37,57 +33,92 @@ def sweep_order(low: Indices, high: Indices, size: int) -> NDArray[np.intp]:
     They come sorted by `low`, and are reordered so that the processor can overlap them.
     Each node's edges from below still come before its edges upward, as a sweep needs.
     """
-    return np.argsort(_turns(low, high, np.zeros(size, np.uint32), low.copy()), kind="stable")
+    turns = np.empty_like(low)
+    _take_turns(low, high, np.zeros(size, np.uint32), turns)
+    return np.argsort(turns, kind="stable")
 
 
+@subroutine
 def factor(low: Indices, high: Indices, weights: Floats, shift: float, size: int) -> System:
     """Prepare for `solve` the linear system of who has played whom, from edges in `sweep_order`.
 
     The weights may be negative, and are overwritten.
     """
-    return System(low, high, weights, *_factor(low, high, weights, shift, size))
-
-
-def solve(system: System, right: Floats, accuracy: float, guess: Floats = _NO_GUESS) -> Floats:
-    """Return an approximate x for `system * x = right`, as the World Ranking's solver needs.
-
-    It stops when the residual of `guess` (or of zero) has shrunk by `accuracy`.
-    """
-    low, high, links, diagonal, scale, _ = system
-    solved, solution = _solve(low, high, links, diagonal, scale, right, accuracy, guess)
-    if not solved:
-        raise Unsolvable
-    return solution
-
-
-@kernel
-def _turns(low: Indices, high: Indices, ready: Indices, turns: Indices) -> Indices:
-    for edge in range(len(low)):
-        turns[edge] = ready[low[edge]] = ready[low[edge]] + 1
-        ready[high[edge]] = max(ready[high[edge]], turns[edge])
-    return turns
-
-
-@kernel
-def _factor(
-    low: Indices, high: Indices, links: Floats, shift: float, size: int
-) -> tuple[Floats, Floats, Floats]:
-    degree = np.zeros(size)
-    for edge in range(len(low)):
-        degree[low[edge]] += links[edge]
-        degree[high[edge]] += links[edge]
-    scale = 1 / np.sqrt(shift + np.maximum(degree, 0))
-    for edge in range(len(low)):
-        links[edge] *= scale[low[edge]] * scale[high[edge]]
-    return (degree + shift) * scale * scale, scale, degree
+    diagonal, scale, degree = np.zeros(size), np.zeros(size), np.zeros(size)
+    _scale(low, high, weights, diagonal, scale, degree, shift)
+    return System(low, high, weights, diagonal, scale, degree)
 
 
 @subroutine
-def _subtract_product(
-    low: Indices, high: Indices, links: Floats, diagonal: Floats, vector: Floats, total: Floats
+def solve(system: System, right: Floats, accuracy: float) -> Floats:
+    """Return an x for which `system * x - right` is `accuracy` times as large as `right`.
+
+    It is all NaN if the system is not positive definite, or the iteration stalls.
+    """
+    low, high, links, diagonal, scale, _ = system
+    size = len(right)
+    solution, work = np.zeros(size), (np.zeros(size), np.zeros(size), np.zeros(size))
+    solved = _conjugate_gradients(
+        low, high, links, diagonal, right * scale, accuracy, solution, *work
+    )
+    return solution * scale * (1.0 if solved else np.nan)
+
+
+@subroutine
+def shifted(system: System, shift: float) -> System:
+    """Return the system with another shift, of about the same size."""
+    low, high, links, _, scale, degree = system
+    return System(low, high, links, (degree + shift) * scale * scale, scale, degree)
+
+
+@subroutine
+def apply(system: System, vector: Floats) -> Floats:
+    """Multiply a vector by the Laplacian alone, without the shift."""
+    low, high, links, _, scale, degree = system
+    neighbours = np.zeros(len(vector))
+    _add_links(low, high, links, vector / scale, neighbours)
+    return degree * vector - neighbours / scale
+
+
+@subroutine
+def dot(left: Floats, right: Floats) -> float:
+    """Multiply two vectors. numba's own product would need SciPy."""
+    total = 0.0
+    for node in range(len(left)):
+        total += left[node] * right[node]
+    return total
+
+
+@kernel
+@loop
+def _take_turns(low: Indices, high: Indices, ready: Indices, turns: Indices) -> None:
+    for edge in range(len(low)):
+        turns[edge] = ready[low[edge]] = ready[low[edge]] + 1
+        ready[high[edge]] = max(ready[high[edge]], turns[edge])
+
+
+@loop
+def _scale(
+    low: Indices,
+    high: Indices,
+    links: Floats,
+    diagonal: Floats,
+    scale: Floats,
+    degree: Floats,
+    shift: float,
 ) -> None:
-    for node in range(len(total)):
-        total[node] -= diagonal[node] * vector[node]
+    for edge in range(len(low)):
+        degree[low[edge]] += links[edge]
+        degree[high[edge]] += links[edge]
+    for node in range(len(degree)):
+        scale[node] = 1 / math.sqrt(shift + degree[node] if degree[node] > 0 else shift)
+        diagonal[node] = (degree[node] + shift) * scale[node] * scale[node]
+    for edge in range(len(low)):
+        links[edge] *= scale[low[edge]] * scale[high[edge]]
+
+
+@loop
+def _add_links(low: Indices, high: Indices, links: Floats, vector: Floats, total: Floats) -> None:
     for edge in range(len(low)):
         a, b, link = low[edge], high[edge], links[edge]
         total[a] += link * vector[b]
@@ -102,39 +133,11 @@ def _sweep_up(low: Indices, high: Indices, links: Floats, vector: Floats) -> Non
 
 @subroutine
 def _sweep_down(low: Indices, high: Indices, links: Floats, vector: Floats) -> None:
-    for back in range(len(low)):
-        edge = np.uint64(len(low) - 1 - back)
+    for edge in range(len(low) - 1, -1, -1):
         vector[low[edge]] += links[edge] * vector[high[edge]]
 
 
-@subroutine
-def _dot(left: Floats, right: Floats) -> float:
-    total = 0.0
-    for node in range(len(left)):
-        total += left[node] * right[node]
-    return total
-
-
-@kernel
-def _solve(
-    low: Indices,
-    high: Indices,
-    links: Floats,
-    diagonal: Floats,
-    scale: Floats,
-    right: Floats,
-    accuracy: float,
-    guess: Floats,
-) -> tuple[bool, Floats]:
-    residual, solution = right * scale, np.zeros(len(right))
-    if len(guess):
-        solution = guess / scale
-        _subtract_product(low, high, links, diagonal, solution, residual)
-    solved = _conjugate_gradients(low, high, links, diagonal, residual, accuracy, solution)
-    return solved, solution * scale
-
-
-@subroutine
+@loop
 def _conjugate_gradients(
     low: Indices,
     high: Indices,
@@ -143,25 +146,28 @@ def _conjugate_gradients(
     residual: Floats,
     accuracy: float,
     solution: Floats,
+    direction: Floats,
+    lifted: Floats,
+    product: Floats,
 ) -> bool:
-    work = np.zeros((3, len(residual)))
-    direction, lifted, product = work[0], work[1], work[2]
     _sweep_up(low, high, links, residual)
-    first = previous = norm = _dot(residual, residual)
+    first = previous = norm = dot(residual, residual)
     for _ in range(_MOST_ITERATIONS):
         if norm <= first * accuracy * accuracy:
             return True
+        kept = norm / previous
         for node in range(len(residual)):
-            direction[node] = lifted[node] = residual[node] + norm / previous * direction[node]
+            direction[node] = lifted[node] = residual[node] + kept * direction[node]
         _sweep_down(low, high, links, lifted)
         for node in range(len(residual)):
             product[node] = direction[node] + (diagonal[node] - 2) * lifted[node]
         _sweep_up(low, high, links, product)
-        curvature = _dot(direction, product) + _dot(direction, lifted)
+        curvature = dot(direction, product) + dot(direction, lifted)
         if not curvature > 0:
             return False
+        length = norm / curvature
         for node in range(len(residual)):
-            solution[node] += norm / curvature * lifted[node]
-            residual[node] -= norm / curvature * (product[node] + lifted[node])
-        previous, norm = norm, _dot(residual, residual)
+            solution[node] += length * lifted[node]
+            residual[node] -= length * (product[node] + lifted[node])
+        previous, norm = norm, dot(residual, residual)
     return False

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ratings.weights import Floats
-from ratings.world.compiled import Indices
+from ratings.world.compiled import Indices, loop, subroutine
 from ratings.world.groups import Groups
 from ratings.world.laplacian import sweep_order
 
@@ -35,3 +35,30 @@ def sum_by_pair(groups: Groups, score1: Floats, score2: Floats) -> Pairs:
     )
     order = sweep_order(by_low.low, by_low.high, groups.size)
     return Pairs._make(column[order] for column in by_low)
+
+
+@subroutine
+def slopes(pairs: Pairs, logs: Floats) -> Floats:
+    """Compute how fast a pass's rating change between two opponents falls as their gap widens."""
+    low, high, low_score, high_score = pairs
+    root, found = np.exp(logs / 2), np.empty(len(low))
+    _fill_slopes(low, high, low_score, high_score, root, 1 / root, found)
+    return found
+
+
+@loop
+def _fill_slopes(
+    low: Indices,
+    high: Indices,
+    low_score: Floats,
+    high_score: Floats,
+    root: Floats,
+    inverse: Floats,
+    found: Floats,
+) -> None:
+    for pair in range(len(low)):
+        up, down = root[low[pair]] * inverse[high[pair]], root[high[pair]] * inverse[low[pair]]
+        root_level, underdog, favourite = up, low_score[pair], high_score[pair]
+        if not up < down:
+            root_level, underdog, favourite = down, favourite, underdog
+        found[pair] = root_level * (3 * root_level * root_level * favourite - underdog) * 0.0005

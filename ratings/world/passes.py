@@ -7,7 +7,7 @@ import numpy as np
 
 from ratings.match import Player
 from ratings.weights import Floats
-from ratings.world.compiled import Indices, kernel
+from ratings.world.compiled import Indices, kernel, loop, stop_sparing
 from ratings.world.groups import Groups
 from ratings.world.history import History
 
@@ -15,6 +15,8 @@ from ratings.world.history import History
 PASSES = 50_000
 # A divisor of that. Between batches Ctrl-C is heard, and ratings that have settled are noticed.
 _BATCH = 100
+# Plain Python makes every pass over this many matches in the time that numba takes to load.
+_MOST_INTERPRETED = 80
 
 
 class Schedule(NamedTuple):
@@ -50,26 +52,31 @@ def _rounds(one: Indices, two: Indices, latest: Indices, rounds: Indices) -> Ind
     return rounds
 
 
-@kernel
-def make_passes(
+@loop
+def pass_over(
     one: Indices, two: Indices, pull1: Floats, pull2: Floats, ratings: Floats, passes: int
 ) -> None:
     """Nudge the World `ratings` in place towards each match's score, `passes` times over."""
     for _ in range(passes):
         for match in range(len(one)):
-            a, b = ratings[one[match]], ratings[two[match]]
-            # Hiku's delta is `pull / scale`, and both his cases multiply A by `above / below`.
-            higher = max(a, b)
-            scale = higher * higher
+            first, second = one[match], two[match]
+            a, b = ratings[first], ratings[second]
+            # Hiku's delta is `pull / higher**2`, and both his cases multiply A by `above / below`.
+            higher = a if a > b else b  # As plain Python, a call of `max` doubles the time.
             pull = math.sqrt(a * b) * (b * pull1[match] - a * pull2[match])
-            above = scale + max(pull, 0.0)
+            above = higher * higher + (pull if pull > 0 else 0.0)
             below = above - pull
-            ratings[one[match]] = a * above / below
-            ratings[two[match]] = b * below / above
+            ratings[first] = a * above / below
+            ratings[second] = b * below / above
+
+
+make_passes = kernel(pass_over)
 
 
 def literal_ratings(matches: Schedule, size: int) -> Floats:
     """Compute World ratings the slow, exact way: from 1.0, by 50,000 passes over the matches."""
+    if len(matches.one) > _MOST_INTERPRETED:
+        stop_sparing()
     ratings = np.ones(size)
     for _ in range(PASSES // _BATCH):
         before = ratings.tobytes()

@@ -2,8 +2,12 @@ import numba
 import numpy as np
 import pytest
 
-from ratings.world import compiled, laplacian, passes, solver, step, table, world_ranking
+from ratings.world import compiled, laplacian, passes, solver, table, world_ranking
+from ratings.world.groups import split
+from ratings.world.history import read_history
+from ratings.world.pairs import sum_by_pair
 from ratings.world.passes import make_passes
+from ratings.world.step import take_step
 from tests import leagues
 from tests.leagues import END
 
@@ -43,19 +47,50 @@ def test_clusters_whose_drift_a_rough_linear_solve_misses(matches, players, long
     assert worst_error(leagues.uneven(matches, players, seed, long_share=long_share)) < 1e-3
 
 
-@pytest.mark.parametrize("formats", [(2,), (10, 30), (30,) * 50 + (999,)])
-def test_an_ordinary_league_needs_few_passes(monkeypatch, formats):
-    made = []
+@pytest.mark.parametrize("seed", [80, 611, 1504, 2005, 3166, 3842])
+def test_clubs_in_which_a_player_breaks_loose_from_their_opponents(seed):
+    assert worst_error(leagues.league(120, 30, seed, formats=(1,), days=200)) < 1e-3
 
-    def counted(*arguments):
-        made.append(arguments[-1])
-        make_passes(*arguments)
 
-    for module in (solver, step):
-        monkeypatch.setattr(module, "make_passes", counted)
+@pytest.mark.parametrize(
+    ("shape", "seed"),
+    [(leagues.shut_outs, 10006), (leagues.shut_outs, 10080), (leagues.wild, 10135)],
+)
+def test_clusters_that_drift_only_in_a_finer_run(shape, seed):
+    assert worst_error(shape(seed=seed)) < 1e-3
+
+
+@pytest.fixture
+def steps(monkeypatch):
+    """The steps that the solver has taken."""
+    taken = []
+
+    def recorded(*arguments):
+        taken.append(take_step(*arguments))
+        return taken[-1]
+
+    monkeypatch.setattr(solver, "take_step", recorded)
+    return taken
+
+
+@pytest.mark.parametrize("formats", [(1,), (2,), (10, 30), (30,) * 50 + (999,)])
+def test_an_ordinary_league_needs_few_passes(monkeypatch, steps, formats):
     monkeypatch.setattr(table, "literal_ratings", lambda *_: pytest.fail("made every pass"))
     world_ranking(leagues.league(3000, 60, formats=formats), END)
-    assert 0 < sum(made) < 500
+    assert 0 < sum(step.passes for step in steps) < 500
+
+
+def test_taking_off_the_estimated_errors_removes_most_of_the_true_ones(steps):
+    shares = []
+    for seed in range(15):
+        history = read_history(leagues.league(300, 60, seed, formats=(1,)), END)
+        groups = split(history)
+        matches = passes.schedule(history, groups)
+        scores = history.score1 * history.time, history.score2 * history.time
+        solver.fast_ratings(matches, sum_by_pair(groups, *scores), groups.body)
+        errors = steps[-1].logs - np.log(passes.literal_ratings(matches, groups.size))
+        shares.append(np.abs(errors - steps[-1].errors.whole).max() / np.abs(errors).max())
+    assert np.median(shares) < 0.5
 
 
 @pytest.mark.slow
@@ -64,37 +99,33 @@ def test_a_player_who_hangs_between_two_opponents_late_in_a_large_ladder():
     assert worst_error(matches, as_of=matches[-1].played_at) < 1e-3
 
 
-def test_a_long_chain_is_given_up_on_early(monkeypatch):
-    made = []
-    monkeypatch.setattr(step, "make_passes", lambda *it: made.append(make_passes(*it)))
+def test_a_long_chain_is_given_up_on_early(steps):
     assert worst_error(leagues.chain(600)) == 0
-    assert 0 < len(made) < 500
+    assert 0 < sum(step.passes for step in steps) < 2000
 
 
 def test_every_pass_is_made_when_steps_fail(monkeypatch):
-    def stall(*_):
-        raise laplacian.Unsolvable
-
-    monkeypatch.setattr(laplacian, "solve", stall)
+    monkeypatch.setattr(solver, "take_step", lambda *it: take_step(*it)._replace(miss=np.nan))
     assert worst_error(leagues.league()) == 0
 
 
-@pytest.mark.parametrize("guess", [np.empty(0), np.ones(30)])
-def test_laplacian_solution(guess):
+def test_laplacian_product_and_solution():
     rng = np.random.default_rng(0)
     links = np.triu(rng.random((30, 30)) * (rng.random((30, 30)) < 0.2), 1)
     low, high = (side.astype(np.uint32) for side in links.nonzero())
     order = laplacian.sweep_order(low, high, 30)
     low, high = low[order], high[order]
-    matrix = np.diag(0.01 + (links + links.T).sum(0)) - links - links.T
+    matrix = np.diag((links + links.T).sum(0)) - links - links.T
     system, right = laplacian.factor(low, high, links[low, high], 0.01, 30), rng.normal(size=30)
-    assert matrix @ laplacian.solve(system, right, 1e-10, guess) == pytest.approx(right)
+    assert laplacian.apply(system, right) == pytest.approx(matrix @ right)
+    for shift, shifted in [(0.01, system), (0.004, laplacian.shifted(system, 0.004))]:
+        solution = laplacian.solve(shifted, right, 1e-10)
+        assert matrix @ solution + shift * solution == pytest.approx(right)
 
 
 def test_an_unstable_system_is_refused():
     system = laplacian.factor(*np.array([[0], [1]], np.uint32), np.array([-1.0]), 0.1, 2)
-    with pytest.raises(laplacian.Unsolvable):
-        laplacian.solve(system, np.array([1.0, -1.0]), 0.1)
+    assert np.isnan(laplacian.solve(system, np.array([1.0, -1.0]), 0.1)).all()
 
 
 def test_kernels_compile_with_nowhere_to_cache():
