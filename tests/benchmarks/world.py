@@ -15,6 +15,7 @@ from statistics import median
 
 import numpy as np
 
+from ratings.match import in_played_order
 from ratings.world import world_ranking
 from tests import leagues
 from tests.ratings.files import (
@@ -22,6 +23,7 @@ from tests.ratings.files import (
     PUYO,
     TABLE_TENNIS_LEAGUE,
     TABLE_TENNIS_WOMEN,
+    TENNIS,
     read_matches,
 )
 from tests.ratings.literal import grouped
@@ -41,12 +43,15 @@ void passes(int count, const int *one, const int *two, const double *a, const do
         }
 }
 """
+SHAPES = (*leagues.HARD_SHAPES, leagues.uneven, leagues.pecking_order)
 HISTORIES = {
     "puyo": lambda seed: read_matches(PUYO),
     "football": lambda seed: read_matches(FOOTBALL),
     "tt-league": lambda seed: read_matches(TABLE_TENNIS_LEAGUE),
     "tt-women": lambda seed: read_matches(TABLE_TENNIS_WOMEN),
+    "tennis": lambda seed: read_matches(TENNIS),
     "club": lambda seed: leagues.league(1000, 60, seed, formats=(1,)),
+    "loose": lambda seed: leagues.league(120, 30, seed, formats=(1,), days=200),
     "300": lambda seed: leagues.league(300, 20, seed),
     "14k": lambda seed: leagues.league(14_000, 1500, seed),
     "100k": lambda seed: leagues.league(100_000, 5000, seed),
@@ -55,9 +60,9 @@ HISTORIES = {
     "names": lambda seed: leagues.league(30_000, 40_000, seed, formats=(1,)),
     "long-chain": lambda seed: leagues.chain(2000, seed),
     "1m": lambda seed: leagues.league(1_000_000, 5000, seed),
-    **{shape.__name__: lambda seed, shape=shape: shape(seed=seed) for shape in leagues.HARD_SHAPES},
+    **{shape.__name__: lambda seed, shape=shape: shape(seed=seed) for shape in SHAPES},
 }
-SMALL = ("300", "club", *(shape.__name__ for shape in leagues.HARD_SHAPES))
+SMALL = ("300", "club", "loose", *(shape.__name__ for shape in SHAPES))
 # Beyond this the literal passes take many minutes, so only the default is timed.
 MOST_FOR_LITERAL = 200_000
 
@@ -112,18 +117,23 @@ def worst_error(rows, ratings):
     return max(abs(row.rating / ratings[row.player] - 1) for row in rows)
 
 
-def sweep(first_seed, count, loop):
-    """The worst error and the worst time against the literal loop, on many small ladders."""
-    for name in SMALL:
-        errors, ratios = [], []
-        for seed in range(first_seed, first_seed + count):
-            matches = HISTORIES[name](seed)
-            rows, seconds = timed(world_ranking, matches, leagues.END)
-            ratings, slow = literally(loop, matches, leagues.END)
-            errors.append(worst_error(rows, ratings))
-            ratios.append(slow / seconds)
-        speeds = f"median {median(ratios):.1f}x, slowest {min(ratios):.2f}x"
-        print(f"{name}: worst error {max(errors):.4%} | {speeds}", flush=True)
+def summarise(name, ladders, loop):
+    """Print the worst error, and the times against the literal loop, over many ladders."""
+    errors, ratios = [], []
+    for matches in ladders:
+        as_of = max(match.played_at for match in matches)
+        rows, seconds = timed(world_ranking, matches, as_of)
+        ratings, slow = literally(loop, matches, as_of)
+        errors.append(worst_error(rows, ratings))
+        ratios.append(slow / seconds)
+    speeds = f"median {median(ratios):.1f}x, slowest {min(ratios):.2f}x"
+    print(f"{name}: {len(errors)} ladders | worst error {max(errors):.4%} | {speeds}", flush=True)
+
+
+def stretches(matches, length):
+    """Cut a history into ladders of one length, as if each were all that a scene had played."""
+    ordered = in_played_order(matches)
+    return (ordered[end - length : end] for end in range(len(ordered), length - 1, -length))
 
 
 def main():
@@ -131,19 +141,25 @@ def main():
     parser.add_argument("histories", nargs="*", help=f"of {', '.join(HISTORIES)} (default: all)")
     parser.add_argument("--seed", type=int, default=datetime.now(UTC).microsecond)
     parser.add_argument("--sweep", type=int, metavar="SEEDS", help="try small ladders instead")
+    parser.add_argument("--stretches", type=int, metavar="MATCHES", help="cut each history up")
     options = parser.parse_args()
     print(f"seed {options.seed}")
     with tempfile.TemporaryDirectory() as folder:
         loop = compile_loop(folder)
+        world_ranking(leagues.league(), leagues.END)  # Loads the compiled code.
         if options.sweep:
-            world_ranking(leagues.league(), leagues.END)
-            sweep(options.seed, options.sweep, loop)
+            seeds = range(options.seed, options.seed + options.sweep)
+            for name in options.histories or SMALL:
+                summarise(name, map(HISTORIES[name], seeds), loop)
             return
         for name in options.histories or HISTORIES:
             try:
                 matches = HISTORIES[name](options.seed)
             except FileNotFoundError as error:
                 print(f"{name}: skipped, as there is no {error.filename}")
+                continue
+            if options.stretches:
+                summarise(name, stretches(matches, options.stretches), loop)
                 continue
             as_of = max(match.played_at for match in matches)
             print(f"{name}:", " | ".join(measure(matches, as_of, loop)), flush=True)
