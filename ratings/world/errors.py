@@ -19,9 +19,9 @@ class Errors(NamedTuple):
 
 
 @subroutine
-def carried(errors: Errors, slopes: laplacian.System, passes: float, accuracy: float) -> Errors:
+def carried(errors: Errors, system: laplacian.System, passes: float, accuracy: float) -> Errors:
     """Return what some passes make of the errors, by one step of the backward Euler method."""
     rough, whole = errors
-    residual = (whole - rough) / passes - laplacian.apply(slopes, rough)
-    rough = rough + laplacian.solve(laplacian.shifted(slopes, 1 / passes), residual, accuracy)
-    return Errors(rough, whole - passes * laplacian.apply(slopes, rough))
+    residual = (whole - rough) / passes - laplacian.apply(system, rough)
+    rough = rough + laplacian.solve(laplacian.shifted(system, 1 / passes), residual, accuracy)
+    return Errors(rough, whole - passes * laplacian.apply(system, rough))

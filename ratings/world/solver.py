@@ -21,8 +21,9 @@ from ratings.world.trail import Trail
 _OPENING = (28, 32, 37, 42, 48)
 _FIRST_STRIDE, _SHORTEST_STRIDE, _LONGEST_STRIDE = 0.14, 1e-5, 0.4
 
-# Errors and tolerances are in log ratings, so 6e-4 is 0.06%.
+# Errors and tolerances are in log ratings, so 6e-4 is 0.06%. This one is for a single pair.
 _TOLERANCE = 2e-5
+_MOST_TOLERANCES = 3
 # Taking an estimate off leaves about a third of the error.
 _TRUSTED_ERROR = 6e-4
 # If a run is not trusted, every group over this is refined, since an estimate can be low.
@@ -83,7 +84,7 @@ def fast_ratings(matches: Schedule, pairs: Pairs, body: Indices) -> Floats | Non
 
 def _is_trusted(run: _Run, earlier: _Run | None) -> bool:
     """Tell whether a run's errors are small, and its way of estimating them seems to be sound."""
-    if run.doubts.max() > _TRUSTED_ERROR:
+    if not run.doubts.max() < _TRUSTED_ERROR:
         return False
     if not earlier:
         return not run.stuck.any()
@@ -118,26 +119,26 @@ def _opening(problem: PassSystem) -> Trail:
 def _run(problem: PassSystem, trail: Trail, tolerances: Floats, budget: int) -> _Run | None:
     """Step to pass 50,000. None if the steps stall, go astray or use up their budget of passes."""
     stride, passes = _FIRST_STRIDE, 0
-    peaks, (slid, stuck) = np.zeros(len(tolerances)), np.zeros((2, len(tolerances)), bool)
-    errors = Errors(peaks, peaks)
+    peaks, rough, whole = np.zeros((3, len(tolerances)))
+    slid, stuck = np.zeros((2, len(tolerances)), bool)
     while stride > _SHORTEST_STRIDE and passes < budget:
         now = float(trail.times[-1])
         steps_left = math.ceil((END - now) / min(stride, _LONGEST_STRIDE))
         stride = (END - now) / steps_left
         end = END if steps_left == 1 else now + stride
-        step = take_step(tolerances, problem, trail, errors, end)
+        step = take_step(tolerances, problem, trail, Errors(rough, whole), end)
         passes += step.passes
-        rough, whole = step.errors
         if math.isnan(step.miss):
             stuck |= np.isnan(step.logs)
-        elif step.miss < 3:
+        elif step.miss < _MOST_TOLERANCES:
+            rough, whole = step.errors
             peaks = np.maximum(peaks, np.abs(rough))
             slid |= np.abs(step.logs - trail.logs[-1]) > _SLIDING_SPEED * stride
             if not peaks.max() < _HOPELESS_ERROR:
                 break
             if end == END:
                 return _Run(step.logs - whole, _doubts(whole, peaks, slid), stuck, passes)
-            trail, errors = trail.extended(end, step.logs), Errors(rough, whole + step.slip)
+            trail, whole = trail.extended(end, step.logs), whole + step.slip
         stride = _next_stride(stride, step.miss)
     return None
 

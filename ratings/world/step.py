@@ -62,10 +62,8 @@ def take_step(
     lead = share_of_miss(trail, end, a_pass_after(end)) - 1
     # P's Jacobian is close to (1 - L/2) / (1 + L/2), which is where this factor comes from.
     damping = 1 / (1 + lead / 2)
-    pairs, size = problem.pairs, len(prediction)
-    system = laplacian.factor(
-        pairs.low, pairs.high, slopes(pairs, prediction), lead * damping, size
-    )
+    pairs, weights = problem.pairs, slopes(problem.pairs, prediction)
+    system = laplacian.factor(pairs.low, pairs.high, weights, lead * damping, len(prediction))
 
     # Errors fade: the earlier they are made, and the more firmly their group is held, the more.
     made = math.exp(end)
@@ -74,6 +72,7 @@ def take_step(
     allowed = tolerances * np.minimum(slack, 1 + fading)
     misses, passes = _solve(problem, trail, end, system, damping, tolerances * (slack / 30))
 
+    # The last solve is close, to bring out what the rough ones have overlooked.
     accuracy = 0.001 if end == END else 0.3 * problem.leeway
     errors = carried(errors, system, made - math.exp(trail.times[-1]), accuracy)
     slip = _slip(problem.matches, trail, end, misses)
@@ -147,11 +146,10 @@ def _slip(matches: Schedule, trail: Trail, end: float, misses: Floats) -> Floats
     """
     start = trail.times[-1]
     middle = (start + end) / 2
-    at_start = misses * share_of_miss(trail, end, a_pass_after(start))
-    at_middle = _defect(matches, trail, end, misses, middle)
-    slip: Floats = (
-        (end - start) / 6 * (math.exp(start) * at_start + 4 * math.exp(middle) * at_middle)
-    )
+    # A defect is for one pass, and a unit of time holds as many passes as have been made.
+    at_start = math.exp(start) * share_of_miss(trail, end, a_pass_after(start)) * misses
+    at_middle = math.exp(middle) * _defect(matches, trail, end, misses, middle)
+    slip: Floats = (end - start) / 6 * (at_start + 4 * at_middle)
     return slip
 
 
