@@ -16,7 +16,7 @@ import numpy as np
 
 from ratings.forecast.gaussians import Gaussians
 from ratings.forecast.races import log_chance
-from ratings.forecast.strength import Constants
+from ratings.forecast.strength import Constants, likeness
 from ratings.match import Match, Player
 from ratings.weights import SECONDS_A_YEAR, Floats
 
@@ -65,6 +65,7 @@ class Skills(Generic[Player]):
         self._set_aside: dict[Player, tuple[Floats, Floats]] = {}
         self._room = room
         self._newcomer, self._drift, form, self._peers = np.transpose(choices)
+        self._likeness = likeness(self._newcomer, self._peers)
         self._form = np.maximum(form, _LEAST_FORM)
         self._beliefs = Gaussians(len(choices), len(_SHARED) + room)
         self._beliefs.widen(_WORTH_OF_EXPERIENCE, _VARIANCE_OF_WORTH)
@@ -156,10 +157,10 @@ class Skills(Generic[Player]):
         if opponent not in self.careers:
             self._beliefs.branch(slot, [_ENTRY_LEVEL], np.ones(1), 0, variance)
             return
-        likeness = self._peers / variance
+        alike = self._likeness
         parts, shares = self._skill(opponent)
-        weights = np.column_stack([1 - likeness, np.outer(likeness, shares)])
-        self._beliefs.branch(slot, [_ENTRY_LEVEL, *parts], weights, 0, variance * (1 - likeness**2))
+        weights = np.column_stack([1 - alike, np.outer(alike, shares)])
+        self._beliefs.branch(slot, [_ENTRY_LEVEL, *parts], weights, 0, variance * (1 - alike**2))
 
     def _track(self, player: Player) -> int:
         """Give a player a slot. If there is no room, the idlest player is set aside."""

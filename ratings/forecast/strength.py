@@ -102,8 +102,13 @@ def among_peers(
 
     `peers` is 0 for a match that is no debut, which leaves it as it is.
     """
-    kept = newcomer / (newcomer + peers)
+    kept = 1 - likeness(newcomer, peers)
     return kept * gap, kept**2 * variance + 2 * kept * peers
+
+
+def likeness(newcomer: Floats | float, peers: Floats) -> Floats:
+    """Give the correlation of a debutant's skill with their opponent's, or 0 with no `peers`."""
+    return peers / np.where(peers, newcomer + peers, 1)
 
 
 def seeding_scores(players: Sequence[Strength], constants: Constants) -> list[float]:

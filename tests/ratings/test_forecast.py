@@ -73,6 +73,14 @@ def test_a_debutant_is_taken_to_be_partly_like_their_opponent():
     )
 
 
+def test_a_ladder_whose_newcomers_do_not_differ_has_forecasts():
+    constants = Constants(newcomer=0, drift=0.04, form=0.1)
+    found = forecast(Strength(2, 5), Strength(1, 5), 10, constants)
+    assert found.scores == pytest.approx(race(math.log(2), 1 / 5 + 1 / 5 + 0.1, 10).scores)
+    learnt = learn_strengths(league(80, 8), constants)
+    assert all(math.isfinite(strength.rating) for strength in learnt.values())
+
+
 def test_a_longer_race_favours_the_stronger_but_is_never_certain():
     chances = [forecast(Strength(1.3, 50), Strength(1, 50), n).win_chance for n in (1, 2, 30, 999)]
     assert 0.5 < chances[0] < chances[1] < chances[2] < chances[3] < 0.95
