@@ -22,20 +22,21 @@ _OPENING = (28, 32, 37, 42, 48)
 _FIRST_STRIDE, _SHORTEST_STRIDE, _LONGEST_STRIDE = 0.14, 1e-5, 0.4
 
 # Errors and tolerances are in log ratings, so 6e-4 is 0.06%. This one is for a single pair.
-_TOLERANCE = 2e-5
+_TOLERANCE = 8.5e-6
 _MOST_TOLERANCES = 3
 # Taking an estimate off leaves about a third of the error.
 _TRUSTED_ERROR = 6e-4
 # If a run is not trusted, every group over this is refined, since an estimate can be low.
 _SUSPECT_ERROR = 2e-4
-_HOPELESS_ERROR = 0.15
-_MOST_RUNS = 3
+_HOPELESS_MEAN_ERROR = 0.01
 # A large error may have changed the path, however well it then fades.
 _SHARE_OF_PEAK_KEPT = 1 / 30
 # A group slides when its rating changes faster than this power of the number of passes.
 _SLIDING_SPEED = 3
 # Where more than this share of the groups slide, their errors can cancel in the estimate by chance.
 _MANY_SLIDES, _MARGIN_FOR_SLIDES = 0.1, 5
+# Each takes short steps of its own, so there the passes are quicker than following this many.
+_MOST_SLIDES = 100
 
 # The pull of a fresh match of 200 points, which a race to 100 stays under.
 _STIFF_PULL = 0.2
@@ -70,26 +71,22 @@ def fast_ratings(matches: Schedule, pairs: Pairs, body: Indices) -> Floats | Non
     problem = PassSystem(matches, pairs, body, 1 / np.bincount(body)[body], leeway)
     opening, budget = _opening(problem), _affordable_passes(len(matches.one))
     # Among many pairs, some kink in `level` keeps nearly every step short, and the errors small.
-    tolerances = np.full(len(body), _TOLERANCE * len(pairs.low) ** 0.25)
+    tolerances = np.full(len(body), _TOLERANCE * len(pairs.low) ** (1 / 3))
     earlier = None
-    for _ in range(_MOST_RUNS):
-        if not (run := _run(problem, opening, tolerances, budget)):
-            break
-        if _is_trusted(run, earlier):
+    while run := _run(problem, opening, tolerances, budget):
+        unexplained = _unexplained(run, earlier)
+        if run.doubts.max() < _TRUSTED_ERROR and not unexplained.any():
             return np.exp(run.logs)
-        tolerances[_with_opponents((run.doubts > _SUSPECT_ERROR) | run.stuck, pairs)] /= 10
+        tolerances[_with_opponents(unexplained | (run.doubts > _SUSPECT_ERROR), pairs)] /= 10
         budget, earlier = budget - run.passes, run
     return None
 
 
-def _is_trusted(run: _Run, earlier: _Run | None) -> bool:
-    """Tell whether a run's errors are small, and its way of estimating them seems to be sound."""
-    if not run.doubts.max() < _TRUSTED_ERROR:
-        return False
+def _unexplained(run: _Run, earlier: _Run | None) -> NDArray[np.bool_]:
+    """Mark the groups whose errors may have escaped the estimate."""
     if not earlier:
-        return not run.stuck.any()
-    gap = np.abs(run.logs - earlier.logs).max()
-    return bool(gap < max(earlier.doubts.max(), _TRUSTED_ERROR))
+        return run.stuck
+    return np.abs(run.logs - earlier.logs) > max(earlier.doubts.max(), _TRUSTED_ERROR)
 
 
 def _with_opponents(groups: NDArray[np.bool_], pairs: Pairs) -> NDArray[np.bool_]:
@@ -121,6 +118,8 @@ def _run(problem: PassSystem, trail: Trail, tolerances: Floats, budget: int) -> 
     stride, passes = _FIRST_STRIDE, 0
     peaks, rough, whole = np.zeros((3, len(tolerances)))
     slid, stuck = np.zeros((2, len(tolerances)), bool)
+    hopeless = _HOPELESS_MEAN_ERROR * len(peaks)
+    most_slides = max(_MANY_SLIDES * len(slid), _MOST_SLIDES)
     while stride > _SHORTEST_STRIDE and passes < budget:
         now = float(trail.times[-1])
         steps_left = math.ceil((END - now) / min(stride, _LONGEST_STRIDE))
@@ -134,7 +133,7 @@ def _run(problem: PassSystem, trail: Trail, tolerances: Floats, budget: int) -> 
             rough, whole = step.errors
             peaks = np.maximum(peaks, np.abs(rough))
             slid |= np.abs(step.logs - trail.logs[-1]) > _SLIDING_SPEED * stride
-            if not peaks.max() < _HOPELESS_ERROR:
+            if peaks.sum() > hopeless or np.count_nonzero(slid) > most_slides:
                 break
             if end == END:
                 return _Run(step.logs - whole, _doubts(whole, peaks, slid), stuck, passes)

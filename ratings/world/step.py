@@ -22,6 +22,8 @@ END = math.log(PASSES)
 _MOST_CORRECTIONS = 12
 # An iteration that goes further from its prediction is lost, and would soon overflow.
 _WILDEST_MISS = 10
+# A step in which errors grow by more than this is too long to say how much they really do.
+_MOST_GROWTH = 2
 
 
 class PassSystem(NamedTuple):
@@ -42,7 +44,7 @@ class Step(NamedTuple):
     """Where a step of the fast solver ended, as log ratings, and how far off that may be.
 
     `errors` is what has become of earlier steps' errors, and `slip` is this step's own. `miss` is
-    the worst gap between prediction and solution, in tolerances; it is NaN if there is no solution.
+    the worst gap between prediction and solution, in tolerances; it is NaN if the step has failed.
     """
 
     logs: Floats
@@ -74,9 +76,10 @@ def take_step(
 
     # The last solve is close, to bring out what the rough ones have overlooked.
     accuracy = 0.001 if end == END else 0.3 * problem.leeway
+    most = _MOST_GROWTH * np.abs(errors.whole).max()
     errors = carried(errors, system, made - math.exp(trail.times[-1]), accuracy)
     slip = _slip(problem.matches, trail, end, misses)
-    miss = np.nan if np.isnan(errors.rough[0]) else (np.abs(misses) / allowed).max()
+    miss = (np.abs(misses) / allowed).max() if np.abs(errors.rough).max() <= most else np.nan
     return Step(prediction + misses, errors, slip, miss, passes + 1)
 
 
