@@ -33,10 +33,10 @@ _HOPELESS_MEAN_ERROR = 0.01
 _SHARE_OF_PEAK_KEPT = 1 / 30
 # A group slides when its rating changes faster than this power of the number of passes.
 _SLIDING_SPEED = 3
-# Where more than this share of the groups slide, their errors can cancel in the estimate by chance.
-_MANY_SLIDES, _MARGIN_FOR_SLIDES = 0.1, 5
-# Each takes short steps of its own, so there the passes are quicker than following this many.
-_MOST_SLIDES = 100
+# The more groups slide, the likelier it is that their errors cancel in the estimate by chance.
+_MARGIN_IF_ALL_SLIDE = 40
+# Each slide takes short steps of its own, so the passes are quicker than following very many.
+_MOST_SLIDES, _MOST_SHARE_OF_SLIDES = 100, 0.1
 
 # The pull of a fresh match of 200 points, which a race to 100 stays under.
 _STIFF_PULL = 0.2
@@ -102,7 +102,7 @@ def _affordable_passes(matches: int) -> int:
     A small ladder gets more, since as plain Python it is the passes that are dear.
     """
     literal_passes_for_each = 3.5 + 3000 / matches
-    return max(int(PASSES / literal_passes_for_each / 3), 1200)
+    return max(int(PASSES / literal_passes_for_each / 3), 1600)
 
 
 def _opening(problem: PassSystem) -> Trail:
@@ -119,7 +119,7 @@ def _run(problem: PassSystem, trail: Trail, tolerances: Floats, budget: int) -> 
     peaks, rough, whole = np.zeros((3, len(tolerances)))
     slid, stuck = np.zeros((2, len(tolerances)), bool)
     hopeless = _HOPELESS_MEAN_ERROR * len(peaks)
-    most_slides = max(_MANY_SLIDES * len(slid), _MOST_SLIDES)
+    most_slides = max(_MOST_SLIDES, _MOST_SHARE_OF_SLIDES * len(slid))
     while stride > _SHORTEST_STRIDE and passes < budget:
         now = float(trail.times[-1])
         steps_left = math.ceil((END - now) / min(stride, _LONGEST_STRIDE))
@@ -143,7 +143,7 @@ def _run(problem: PassSystem, trail: Trail, tolerances: Floats, budget: int) -> 
 
 
 def _doubts(errors: Floats, peaks: Floats, slid: NDArray[np.bool_]) -> Floats:
-    margin = _MARGIN_FOR_SLIDES if slid.mean() > _MANY_SLIDES else 1
+    margin = 1 + _MARGIN_IF_ALL_SLIDE * slid.mean()
     doubts: Floats = np.maximum(np.abs(errors) * margin, peaks * _SHARE_OF_PEAK_KEPT)
     return doubts
 
