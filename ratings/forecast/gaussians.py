@@ -36,6 +36,10 @@ class Gaussians:
         self._pending[:, :, slot] = (self._pending.take(chosen, axis=2) @ by[..., None])[..., 0]
         self._mean[:, slot] = (self._mean.take(chosen, axis=1) * by).sum(axis=1) + mean
 
+    def move(self, slot: int, change: Floats) -> None:
+        """Add a known amount to one variable."""
+        self._mean[:, slot] += change
+
     def widen(self, slot: int, variance: Floats | float) -> None:
         """Make one variable less certain, as when a player's skill may have drifted."""
         self._settled[:, slot, slot] += variance

@@ -1,8 +1,9 @@
 """A Kalman filter over all players' skills at once, run for one or many choices of constants.
 
 A skill is a log rating: the player's own part, plus what their experience and their having come
-back are worth on this ladder. A debutant starts between the entry level and their first opponent.
-The two worths and that level each have a slot, and are learnt with the rest.
+back are worth on this ladder. A debutant starts between the entry level and their first opponent,
+and each later opponent pulls a skill a little towards their own. The two worths and that level each
+have a slot, and are learnt with the rest.
 """
 
 import math
@@ -28,6 +29,8 @@ _VARIANCE_OF_RETURNING = 0.08
 _DRIFT_OF_ENTRY_LEVEL_A_DEBUT = 0.001
 _DRIFT_OF_WORTH_A_YEAR = 0.001
 _EXPERIENCE_SCALE_IN_MATCHES = 5
+# Players go on meeting their like, so who they play says a little of how strong they are.
+_PULL_OF_AN_OPPONENT = 0.2
 
 _LOG_ODDS = np.linspace(-16, 16, 321)
 _POWERS = np.array([np.ones_like(_LOG_ODDS), _LOG_ODDS, _LOG_ODDS**2])
@@ -50,6 +53,13 @@ class Career(NamedTuple):
     def returning(self) -> float:
         """Rises from 0 towards 1 within a few matches, far sooner than `experience` levels off."""
         return self.matches / (self.matches + 1)
+
+    @property
+    def pull(self) -> float:
+        """How far the next opponent moves this skill, as a share of how far the first one did."""
+        if not self.matches:
+            return 0.0
+        return _PULL_OF_AN_OPPONENT / (self.matches + _EXPERIENCE_SCALE_IN_MATCHES)
 
 
 class Skills(Generic[Player]):
@@ -88,6 +98,9 @@ class Skills(Generic[Player]):
         evidence = _log_likelihood(*match.evidence)
         shift, shrink, surprise = _belief_change(mean, variance + self._form, evidence)
         self._beliefs.update(with_each, shift, shrink)
+        towards_one = self._likeness * mean
+        self._beliefs.move(self.tracked[one], -career1.pull * towards_one)
+        self._beliefs.move(self.tracked[two], career2.pull * towards_one)
         self.careers[one] = Career(career1.matches + 1, now)
         self.careers[two] = Career(career2.matches + 1, now)
         return surprise

@@ -59,6 +59,9 @@ def by_the_book(matches, constants):
         gain = covariance @ gap / variance
         mean += gain * (np.average(odds, weights=weights) - before)
         covariance -= np.outer(gain, gain) * (variance - np.cov(odds, aweights=weights, ddof=0))
+        for player, lead in (one, before), (two, -before):
+            if earlier := played[player] - 1:
+                mean[slot[player]] -= lead * constants.peers / spread * 0.2 / (earlier + 5)
     return {player: skill(player) - np.eye(len(mean))[2] for player in slot}, mean, covariance
 
 
@@ -145,6 +148,17 @@ def test_a_ladder_learns_whether_debutants_meet_their_like():
     matched, drawn = (fit_constants(open_ladder(alike)) for alike in (True, False))
     assert matched.peers > 2 * matched.newcomer and drawn.peers < drawn.newcomer / 3
     assert drawn.newcomer + drawn.peers == pytest.approx(1, rel=0.4)
+
+
+@pytest.mark.parametrize(("peers", "share"), [(0, 0), (3, 3 / 4 * 0.2 / 6)])
+def test_a_second_opponent_pulls_a_skill_only_where_players_meet_their_like(peers, share):
+    """0-0 is no evidence, and both have as much experience, so only the pull moves their gap."""
+    skills, gaps = Skills([Constants(1, 0, 0.1, peers)], room=2), []
+    for score in (30, 5), (0, 0):
+        skills.learn(Match(END, "a", "b", *score))
+        [[one, two]], _ = skills.joint(["a", "b"])
+        gaps.append(one - two)
+    assert gaps[1] / gaps[0] == pytest.approx(1 - 2 * share, abs=1e-4)
 
 
 def test_a_debutant_is_expected_to_do_as_earlier_ones_did():
