@@ -47,13 +47,19 @@ class HeadStart:
         numbers: list[MatchRatings] = []
         for season in self._seasons:
             end = to_micros(min(season.ended_at, self.until))
-            of_season = new[len(numbers) : bisect_left(new, end, key=attrgetter("played_at"))]
-            rows = [
-                (at, roots[one], roots[two], own, other, first_to, length, games1, games2)
-                for at, _, one, two, own, other, first_to, _, length, games1, games2 in of_season
-            ]
-            # A merge can leave one player on both sides of a match, which then does not count.
-            counted = [row for row in rows if row[1] != row[2]]
-            rated = play(counted, self._ratings[season.id], season.rules)
-            numbers += [next(rated) if row[1] != row[2] else UNRATED for row in rows]
+            first, stop = len(numbers), bisect_left(new, end, key=attrgetter("played_at"))
+            numbers += self._rate_in(season, new[first:stop], roots)
         return numbers + [UNRATED] * (len(new) - len(numbers))
+
+    def _rate_in(
+        self, season: Season, new: Sequence[NewMatch], roots: Mapping[int, int]
+    ) -> list[MatchRatings]:
+        # Shaped as `ReplayRow`s, with the time in place of the id that they do not have yet.
+        rows = [
+            (at, roots[one], roots[two], own, other, first_to, length, games1, games2)
+            for at, _, one, two, own, other, first_to, _, length, games1, games2 in new
+        ]
+        # A merge can leave one player on both sides of a match, which then does not count.
+        counted = [row for row in rows if row[1] != row[2]]
+        rated = play(counted, self._ratings[season.id], season.rules)
+        return [next(rated) if row[1] != row[2] else UNRATED for row in rows]

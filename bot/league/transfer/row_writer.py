@@ -69,10 +69,11 @@ class RowWriter:
             added = [_make_match(match) for verdict, _, match in batch if verdict in ADDED[reading]]
             if late and any(self._is_duplicate(match, late) for match in added):
                 raise UserError("import.expired")
-            await self._add(added)
+            # Corrections go first, since one that is backdated ends the head start.
             for verdict, resembles, match in batch:
                 if resembles and verdict in REPLACING[reading]:
                     await self._correct(resembles, _make_match(match))
+            await self._add(added)
             progress.report(self.added, max(self.added, staged.matches))
         await self._add_placings()
         self.refusals = await carried_statuses.apply(db, self._request, staged.id, known_before)

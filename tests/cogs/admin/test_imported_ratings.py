@@ -61,3 +61,25 @@ async def test_a_later_edition_that_moves_a_match_in_among_its_older_rows(club):
     done = await club.load(club.file(*older, f"{day(10)},p0,p1,9-0", *held[1:]))
     assert says("import.done_corrections", done, count=1)
     assert not await faults(club)
+
+
+async def test_new_rows_that_a_backdated_correction_does_not_touch_are_counted(club):
+    held = [f"{day(30 + n)},p0,p1,9-{n}" for n in range(6)]
+    await club.load(club.file(*held))
+    others = [f"{day(n)},x,y,9-{n}" for n in range(1, 5)]
+    done = await club.load(club.file(f"{day(0)},p0,p1,9-0", *others, *held[1:]))
+    # The corrected match is still the pair's first, so only the new ones get new ratings.
+    assert says("import.done_corrections", done, count=1)
+    assert says("mod.recalculated", done, matches=len(others))
+    assert not await faults(club)
+
+
+async def test_a_report_between_the_preview_and_the_import_is_rated_after_the_history(club):
+    await club.load(club.file(f"{day(DAYS)},p0,p1,9-0", name="first.csv"))
+    await club("admin", "/mod void 1")
+    await club("admin", f'/admin import "{club.file(*history(days=5))}"')
+    await club("admin", "/mod report p0 p1 9-0")
+    preview = next(it for it in club.messages if "'Import'" in str(it.components))
+    await club.press("admin", preview, "Import")
+    assert len(club.results()) == 5 * ROWS_A_DAY + 1
+    assert not await faults(club)
