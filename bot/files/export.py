@@ -1,5 +1,6 @@
 """Matches and standings as CSV that opens properly in Excel."""
 
+import codecs
 import csv
 import io
 import zipfile
@@ -43,7 +44,7 @@ def matches_csv(
     entries: Iterable[Entry], zone: tzinfo, setup: str | None, statuses: Statuses | None = None
 ) -> bytes:
     """Export a ladder's matches, players and settings as CSV that can be imported again."""
-    return _csv(_MATCH_HEADER, _match_rows(entries, zone, setup, statuses or {}))
+    return guarded_csv(_MATCH_HEADER, _match_rows(entries, zone, setup, statuses or {}))
 
 
 def placings_csv(placings: Iterable[Placed], statuses: Statuses) -> bytes:
@@ -60,14 +61,27 @@ def placings_csv(placings: Iterable[Placed], statuses: Statuses) -> bytes:
         )
         for event, place, player, wins, losses, _ in placings
     )
-    return _csv(_PLACING_HEADER, rows)
+    return guarded_csv(_PLACING_HEADER, rows)
 
 
 def table_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
     """Write any table as CSV. Strings stay text in a spreadsheet, so pass numbers as numbers."""
     guarded = cache(guard)
     safe = ([guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
-    return _csv(header, safe)
+    return guarded_csv(header, safe)
+
+
+def guarded_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
+    """Write rows as they are. Any text of users' in them must have been through `guard`."""
+    data = io.BytesIO()
+    # Without the byte-order mark, Excel takes UTF-8 for the computer's legacy encoding.
+    data.write(codecs.BOM_UTF8)
+    text = io.TextIOWrapper(io.BufferedWriter(data), encoding="utf-8", newline="")
+    writer = csv.writer(text)
+    writer.writerow(header)
+    writer.writerows(rows)
+    text.flush()
+    return data.getvalue()
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:
@@ -122,14 +136,3 @@ def _status_cells(player: Entrant, statuses: Statuses) -> tuple[str, str]:
     if status.private:
         return "no", banned
     return status.agreed_at.astimezone(UTC).isoformat() if status.agreed_at else "", banned
-
-
-def _csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
-    data = io.BytesIO()
-    # Without the byte-order mark, Excel takes UTF-8 for the computer's legacy encoding.
-    text = io.TextIOWrapper(data, encoding="utf-8-sig", newline="")
-    writer = csv.writer(text)
-    writer.writerow(header)
-    writer.writerows(rows)
-    text.flush()
-    return data.getvalue()

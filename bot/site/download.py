@@ -1,9 +1,8 @@
 """The results as a file from which anyone can work the ratings out again."""
 
-import csv
-import io
-from itertools import chain, count
+from itertools import count
 
+from bot.files import export
 from bot.files.format_cells import format_cell
 from bot.files.guard import guard
 from bot.site.scene import Scene
@@ -28,9 +27,7 @@ def results_csv(scene: Scene) -> bytes:
         )
         for it, played_at in zip(scene.matches, scene.local_times, strict=True)
     )
-    text = io.StringIO()
-    csv.writer(text).writerows(chain([_HEADER], rows))
-    return text.getvalue().encode("utf-8-sig")
+    return export.guarded_csv(_HEADER, rows)
 
 
 def _distinct_names(scene: Scene) -> dict[int, str]:

@@ -176,6 +176,17 @@ async def test_a_namesakes_mark_does_not_give_a_hidden_name_away(club, site):
     assert [path for path, text in pages(site).items() if "(imported)" in text] == []
 
 
+async def test_the_download_keeps_names_as_text_in_a_spreadsheet(club, site):
+    rows = ['2026-11-01 21:30,=1+1,007,2-0,ft2,"+Cup, ""A"""']
+    await club.load(club.file(*rows, header="date,p1,p2,score,format,event"))
+    await build(club)
+    assert (site / "results.csv").read_bytes().decode().split("\r\n") == [
+        "\ufeffdate,player1,player2,score1,score2,format,event",
+        "2026-11-01 21:30:00+00:00,'=1+1,'007,2,0,ft2," + '"\'+Cup, ""A"""',
+        "",
+    ]
+
+
 async def test_the_download_keeps_namesakes_apart(club, site):
     await club.load(club.file("2026-11-01,Anonymous 1,Anonymous 1 (2),2-0"))
     await club.play("alice 2-0 bob")
