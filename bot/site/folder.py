@@ -182,13 +182,13 @@ def _obstacle(folder: Path, path: str) -> Path | None:
 
 
 def _save_manifest(folder: Path, stamps: dict[str, str]) -> None:
-    _write_all(folder, [(MANIFEST, json.dumps(stamps).encode())])
+    draft, target = folder / _DRAFTS[0], folder / MANIFEST
+    _write_draft(draft, target, json.dumps(stamps).encode())
+    draft.replace(target)
 
 
 def _write_all(
-    folder: Path,
-    files: Iterable[tuple[str, bytes]],
-    on_written: Callable[[str], None] = lambda path: None,
+    folder: Path, files: Iterable[tuple[str, bytes]], on_written: Callable[[str], None]
 ) -> int:
     """Write files, moving a few into place while the next are being made, and count them."""
 

@@ -3,6 +3,7 @@
 Jinja escapes every value but our own SVG. In the rows of long tables, it escapes only the text.
 """
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import cache, lru_cache
@@ -24,6 +25,7 @@ from ratings.systems import shown
 
 _HERE = Path(__file__).parent
 STATIC = sorted((_HERE / "static").iterdir())
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 @cache
@@ -49,10 +51,9 @@ class Renderer:
         facts_of: Callable[[Part], dict[str, Any]],
     ) -> None:
         self._words, self.section = Words(language), sections[language]
+        self._facts_of = facts_of
         # The front page repeats the parts of the pages just before it.
-        self._part = lru_cache(16)(
-            lambda part, base: self._html(part.template, base, facts_of(part))
-        )
+        self._part = lru_cache(16)(self._render_part)
         # Thousands of pages repeat the same few of these.
         self._link = cache(self._write_link)
         record = cache(self._write_record)
@@ -68,13 +69,17 @@ class Renderer:
     def render(self, page: SitePage, kept: Mapping[str, bytes]) -> bytes:
         """Write a page as HTML, with links relative to its own place, reusing the `kept` parts."""
         base = "../" * page.path.count("/")
-        places = {name: Markup(b"".join(_marks(name)).decode()) for name in page.parts}
-        html = self._html(page.template, base, {**page.facts, "path": page.path, "parts": places})
+        # The template places each part's marks, and the part's bytes then go between them.
+        empty = {name: Markup(b"".join(_marks(name)).decode()) for name in page.parts}
+        html = self._html(page.template, base, {**page.facts, "path": page.path, "parts": empty})
         for name, part in page.parts.items():
             start, end = _marks(name)
             inside = kept.get(name) or self._part(part, base)
             html = html.replace(start + end, start + inside + end, 1)
         return html
+
+    def _render_part(self, part: Part, base: str) -> bytes:
+        return self._html(part.template, base, self._facts_of(part))
 
     def _html(self, template: str, base: str, facts: dict[str, Any]) -> bytes:
         html = (
@@ -126,6 +131,11 @@ def missing_page(title: str) -> bytes:
     return template.render(title=title, homes=homes, styles=styles).encode()
 
 
+def _unbroken_dates(html: Markup) -> Markup:
+    """Mark up each date, which a browser would otherwise break at a hyphen."""
+    return Markup(_DATE.sub(r"<time>\g<0></time>", str(escape(html))))
+
+
 @cache
 def _environment() -> Environment:
     environment = Environment(
@@ -136,6 +146,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
+    environment.filters["unbroken_dates"] = _unbroken_dates
     environment.globals.clear()  # Jinja's own are unused, and each slows every rendering.
     environment.globals.update(
         shown=shown, ranking_page=addresses.ranking_page, countries=countries, design=design()

@@ -1,5 +1,6 @@
 """A player's, an event's, a week's and a missing page, on a phone. The players are made up."""
 
+from collections import Counter
 from itertools import combinations
 
 import pytest
@@ -157,3 +158,23 @@ async def test_a_missing_page_is_the_sites_own_and_leads_home(club, visit, path)
     await assert_sound(page)
     await page.get_by_role("link", name="ランキングへ").click()
     await expect(page).to_have_url(home)
+
+
+@pytest.mark.parametrize(("width", "rows"), [(360, 2), (1280, 1)])
+async def test_four_figures_fill_their_rows(club, visit, width, rows):
+    await begin(club, "single", "alice", "bob", "carol", "dave")
+    while fixtures := await due(club):
+        await club.play("{} 2-0 {}".format(*sorted(fixtures[0])))
+    page = await visit("ja/" + page_of(club, "alice"))
+    await page.set_viewport_size({"width": width, "height": 800})
+    tops = await page.locator(".figures div").evaluate_all("all => all.map(it => it.offsetTop)")
+    assert list(Counter(tops).values()) == [4 // rows] * rows
+
+
+async def test_the_date_under_a_heading_stays_on_one_line(club, visit):
+    await club.load(club.file(*LEAGUE))
+    page = await visit("index.html")
+    for width in range(280, 420, 10):
+        await page.set_viewport_size({"width": width, "height": 800})
+        date = page.locator(".lead").get_by_text("2026-12-02", exact=True)
+        assert await date.evaluate("it => it.getClientRects().length") == 1
