@@ -17,7 +17,7 @@ from markupsafe import Markup, escape
 
 from bot.notes import Note
 from bot.site import addresses
-from bot.site.pages.page import Part, SitePage
+from bot.site.pages.page import PagePart, SitePage
 from bot.site.people import PublicPlayer
 from bot.text import countries
 from bot.text.i18n import LANGUAGES, Words, catalogue
@@ -48,7 +48,7 @@ class Renderer:
         language: str,
         sections: dict[str, str],
         site: dict[str, Any],
-        facts_of: Callable[[Part], dict[str, Any]],
+        facts_of: Callable[[PagePart], dict[str, Any]],
     ) -> None:
         self._words, self.section = Words(language), sections[language]
         self._facts_of = facts_of
@@ -78,7 +78,7 @@ class Renderer:
             html = html.replace(start + end, start + inside + end, 1)
         return html
 
-    def _render_part(self, part: Part, base: str) -> bytes:
+    def _render_part(self, part: PagePart, base: str) -> bytes:
         return self._html(part.template, base, self._facts_of(part))
 
     def _html(self, template: str, base: str, facts: dict[str, Any]) -> bytes:

@@ -52,15 +52,15 @@ class MatchLog:
         # The parts of one player's page share the rows, which are then let go.
         self.rows = lru_cache(1)(self._rows)
 
-    def career(self, player_id: int) -> "Career":
+    def career(self, player_id: int) -> "PlayerMatches":
         """Give all of a player's matches."""
-        return Career(self, player_id, self._places[player_id])
+        return PlayerMatches(self, player_id, self._places[player_id])
 
     def stamp(self, places: list[int]) -> str:
         """Hash all that the rows of these matches are made from."""
         return stamp(self._seasons_stamp, b"".join([self._sources[it] for it in places]))
 
-    def _rows(self, career: "Career") -> list[MatchRow]:
+    def _rows(self, career: "PlayerMatches") -> list[MatchRow]:
         return [self._row(place, career.player_id) for place in career.places]
 
     def _row(self, place: int, player_id: int) -> MatchRow:
@@ -93,7 +93,7 @@ class MatchLog:
 
 
 @dataclass(frozen=True, eq=False)
-class Career:
+class PlayerMatches:
     """A player's matches, or a stretch of them, oldest first."""
 
     log: MatchLog
@@ -103,8 +103,8 @@ class Career:
     def __len__(self) -> int:
         return len(self.places)
 
-    def __getitem__(self, stretch: slice) -> "Career":
-        return Career(self.log, self.player_id, self.places[stretch])
+    def __getitem__(self, stretch: slice) -> "PlayerMatches":
+        return PlayerMatches(self.log, self.player_id, self.places[stretch])
 
     @cached_property
     def stamp(self) -> str:

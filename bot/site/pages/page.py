@@ -13,7 +13,7 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
-class Part:
+class PagePart:
     """A costly part of a page, with a template of its own.
 
     It is copied from the page's old file until its `source` changes. So `source` must hold all
@@ -34,7 +34,7 @@ class SitePage(NamedTuple):
     path: str
     template: str
     facts: dict[str, Any]
-    parts: Mapping[str, Part] = {}
+    parts: Mapping[str, PagePart] = {}
 
 
 def stamp(*data: object) -> str:

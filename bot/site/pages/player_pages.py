@@ -10,8 +10,8 @@ from typing import Any, Literal, NamedTuple
 
 from bot.charts.history import rating_chart
 from bot.site import addresses
-from bot.site.pages.careers import Career, MatchLog
-from bot.site.pages.page import Part, SitePage
+from bot.site.pages.careers import MatchLog, PlayerMatches
+from bot.site.pages.page import PagePart, SitePage
 from bot.site.pages.ranking_pages import Rankings, name_season
 from bot.site.people import PublicPlayer
 from bot.site.scene import PageLink, Scene
@@ -86,8 +86,8 @@ def pages(scene: Scene, rankings: Rankings) -> Iterator[SitePage]:
 
 
 def _lists(
-    career: Career, older: list[SitePage], placings: list[PlacingRow], has_seasons: bool
-) -> Part:
+    career: PlayerMatches, older: list[SitePage], placings: list[PlacingRow], has_seasons: bool
+) -> PagePart:
     """Make the part that lists a player's latest matches, seasons, placings and opponents."""
     skipped, earlier = len(older) * _MATCHES_A_PAGE, older[-1].path if older else None
 
@@ -101,11 +101,13 @@ def _lists(
             "rivals": career.rivals(),
         }
 
-    return Part("player_lists.html", (career.stamp, skipped, earlier, placings, has_seasons), facts)
+    return PagePart(
+        "player_lists.html", (career.stamp, skipped, earlier, placings, has_seasons), facts
+    )
 
 
 def _older_pages(
-    player: PublicPlayer, page: str, career: Career, has_seasons: bool
+    player: PublicPlayer, page: str, career: PlayerMatches, has_seasons: bool
 ) -> Iterator[SitePage]:
     """Split a player's older matches into pages, oldest first, so that a new match changes none."""
     count = (len(career) - _FEWEST_LATEST) // _MATCHES_A_PAGE
@@ -125,8 +127,8 @@ def _older_pages(
         earlier = path
 
 
-def _matches(stretch: Career, earlier: str | None, has_seasons: bool) -> Part:
-    return Part(
+def _matches(stretch: PlayerMatches, earlier: str | None, has_seasons: bool) -> PagePart:
+    return PagePart(
         "matches.html",
         (stretch.stamp, earlier, has_seasons),
         lambda: {"rows": stretch.rows[::-1], "earlier": earlier, "has_seasons": has_seasons},
@@ -163,17 +165,17 @@ def _rough(figure: float) -> float:
     return float(f"{figure:.3g}")
 
 
-def _world_chart(trail: list[_Point]) -> Part:
+def _world_chart(trail: list[_Point]) -> PagePart:
     def facts() -> dict[str, Any]:
         days = [datetime.fromordinal(day) for day, *_ in trail]
         ratings = [_rough(rating) for _, _, rating, _ in trail]
         bounds = [(_rough(lower), _rough(upper)) for _, lower, _, upper in trail]
         return {"system": "world", "season": None, "svg": rating_chart("", days, ratings, bounds)}
 
-    return Part("chart.html", trail, facts)
+    return PagePart("chart.html", trail, facts)
 
 
-def _running_chart(system: Running, career: Career, has_seasons: bool) -> Part:
+def _running_chart(system: Running, career: PlayerMatches, has_seasons: bool) -> PagePart:
     """Chart a player's Puyo Park or Elo rating in the last season in which they played."""
 
     def facts() -> dict[str, Any]:
@@ -183,7 +185,7 @@ def _running_chart(system: Running, career: Career, has_seasons: bool) -> Part:
         svg = rating_chart("", times, [getattr(each, system) for each in (NEWCOMER, *played)])
         return {"system": system, "season": season if has_seasons else None, "svg": svg}
 
-    return Part("chart.html", (career.stamp, has_seasons), facts)
+    return PagePart("chart.html", (career.stamp, has_seasons), facts)
 
 
 def _figures(

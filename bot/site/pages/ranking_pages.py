@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from bot.league.standings import boards
 from bot.site import addresses, standings
-from bot.site.pages.page import Part, SitePage, paged, stamp
+from bot.site.pages.page import PagePart, SitePage, paged, stamp
 from bot.site.people import PublicPlayer, public_text
 from bot.site.scene import Scene, WorldTable
 from bot.site.standings import SeasonRecord, Tallies
@@ -116,9 +116,9 @@ class Rankings:
         columns = {"board": board, "by_world": by_world, "has_world": by_world or not season.closed}
 
         @cache  # The front page shares its board's.
-        def rows(places: range) -> Part:
+        def rows(places: range) -> PagePart:
             facts = {**columns, "rows": lines[places.start : places.stop]}
-            return Part("ranking_rows.html", stamp(facts), lambda: facts)
+            return PagePart("ranking_rows.html", stamp(facts), lambda: facts)
 
         for path in paths:
             pages = paged(
