@@ -36,7 +36,7 @@ _SLIDING_SPEED = 3
 # The more groups slide, the likelier it is that their errors cancel in the estimate by chance.
 _MARGIN_IF_ALL_SLIDE = 40
 # Each slide takes short steps of its own, so the passes are quicker than following very many.
-_MOST_SLIDES, _MOST_SHARE_OF_SLIDES = 100, 0.1
+_MOST_SLIDES, _MOST_SHARE_OF_SLIDES = 30, 0.1
 
 # The pull of a fresh match of 200 points, which a race to 100 stays under.
 _STIFF_PULL = 0.2
