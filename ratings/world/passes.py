@@ -15,7 +15,7 @@ from ratings.world.history import History
 PASSES = 50_000
 # A divisor of that. Between batches Ctrl-C is heard, and ratings that have settled are noticed.
 _BATCH = 100
-# Plain Python makes every pass over this many matches in the time that numba takes to load.
+# Plain Python makes every pass over this many matches sooner than numba loads and compiles.
 _MOST_INTERPRETED = 80
 
 
