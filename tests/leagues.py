@@ -89,6 +89,17 @@ def pecking_order(matches=150, players=21, seed=0):
     ]
 
 
+def mirrored(pairs=40, players=20, seed=0):
+    """Each lopsided result is followed at once by its mirror, so only their order counts."""
+    rng = np.random.default_rng(seed)
+    results = [(*pair, 30, int(rng.integers(6))) for pair in _pairs(rng, pairs, players)]
+    return [
+        each
+        for match in _dated(rng, results, 30, END)
+        for each in (match, match._replace(player1=match.player2, player2=match.player1))
+    ]
+
+
 def one_match(seed=0):
     rng = np.random.default_rng(seed)
     return _shuffled(rng, [(0, 1, 30, int(rng.integers(0, 3)))])

@@ -41,6 +41,8 @@ _MOST_SLIDES, _MOST_SHARE_OF_SLIDES = 30, 0.1
 # The pull of a fresh match of 200 points, which a race to 100 stays under.
 _STIFF_PULL = 0.2
 _STIFF_LEEWAY = 0.005
+# How far a rout must move ratings in a pass for its kink to matter, and what then counts as level.
+_LEAST_SWING, _WIDEST_SWING = 0.004, 0.3
 
 # With fewer, making every pass is as quick.
 _FEWEST_MATCHES = 6
@@ -76,7 +78,7 @@ def fast_ratings(matches: Schedule, pairs: Pairs, body: Indices) -> Floats | Non
     while run := _run(problem, opening, tolerances, budget):
         unexplained = _unexplained(run, earlier)
         if run.doubts.max() < _TRUSTED_ERROR and not unexplained.any():
-            return np.exp(run.logs)
+            return None if _is_torn(matches, run.logs) else np.exp(run.logs)
         tolerances[_with_opponents(unexplained | (run.doubts > _SUSPECT_ERROR), pairs)] /= 10
         budget, earlier = budget - run.passes, run
     return None
@@ -87,6 +89,25 @@ def _unexplained(run: _Run, earlier: _Run | None) -> NDArray[np.bool_]:
     if not earlier:
         return run.stuck
     return np.abs(run.logs - earlier.logs) > max(earlier.doubts.max(), _TRUSTED_ERROR)
+
+
+def _is_torn(matches: Schedule, logs: Floats) -> bool:
+    """Tell whether some group's points are mostly from routs, against opponents who end level.
+
+    Each pass then swings it to and fro across the kink in `level`. That gives it several resting
+    points, and a step can jump from one to another unseen.
+    """
+    one, two, pull1, pull2 = matches
+    pulls, swings = pull1 + pull2, np.abs(pull1 - pull2)
+    # Past 3 to 1, a match pushes its players apart on one side of the kink.
+    routs = np.flatnonzero((swings > pulls / 2) & (swings > _LEAST_SWING))
+    gaps = np.abs(logs[one[routs]] - logs[two[routs]])
+    level = routs[gaps < np.minimum(4 * swings[routs], _WIDEST_SWING)]
+    whole, torn = np.zeros((2, len(logs)))
+    for side in one, two:
+        whole += np.bincount(side, pulls, len(logs))
+        torn += np.bincount(side[level], pulls[level], len(logs))
+    return bool((torn > 0.9 * whole).any())
 
 
 def _with_opponents(groups: NDArray[np.bool_], pairs: Pairs) -> NDArray[np.bool_]:

@@ -60,6 +60,16 @@ def test_clusters_that_drift_only_in_a_finer_run(shape, seed):
     assert worst_error(shape(seed=seed)) < 1e-3
 
 
+@pytest.mark.parametrize("beside", [[], leagues.league(60, 10)])
+@pytest.mark.parametrize(("pairs", "players", "seed"), [(9, 5, 176), (11, 7, 430), (12, 8, 431)])
+def test_routs_that_cancel_out_leave_several_resting_points(pairs, players, seed, beside):
+    island = [
+        match._replace(player1=f"m{match.player1}", player2=f"m{match.player2}")
+        for match in leagues.mirrored(pairs, players, seed)
+    ]
+    assert worst_error(beside + island) < 1e-3
+
+
 @pytest.fixture
 def steps(monkeypatch):
     """The steps that the solver has taken."""
