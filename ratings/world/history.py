@@ -34,7 +34,10 @@ def read_history(matches: Iterable[Match[Player]], as_of: date) -> History[Playe
     """Turn the matches that count at `as_of` into columns, with each one's time weight."""
     given = list(matches)
     players, one, two = _number_players(given)
-    score1, score2 = _scores(given)
+    score1, score2 = _scores(given, "score1"), _scores(given, "score2")
+    listed = [position for position, match in enumerate(given) if match.games1 or match.games2]
+    with_games = [given[position] for position in listed]
+    score1[listed], score2[listed] = _scores(with_games, "games1"), _scores(with_games, "games2")
     age = _ages(given, as_of)
     # `in_played_order` on whole columns, as a rebuild may hold a million matches.
     counted = np.flatnonzero((age >= 0) & (one != two) & (score1 + score2 > 0))
@@ -53,18 +56,12 @@ def _number_players(matches: Sequence[Match[Player]]) -> tuple[list[Player], Ind
     return list(numbers), one, two
 
 
-def _scores(matches: Sequence[Match[Player]]) -> tuple[Floats, Floats]:
-    """Take each side's games where a match of sets lists them, and otherwise its score."""
-    score1, score2 = (
-        np.fromiter(map(attrgetter(side), matches), np.float64) for side in ("score1", "score2")
-    )
-    for position, match in enumerate(matches):
-        if match.games1 or match.games2:
-            score1[position], score2[position] = match.games1, match.games2
-    valid = np.isfinite(score1 + score2) & (np.minimum(score1, score2) >= 0)
+def _scores(matches: Sequence[Match[Player]], side: str) -> Floats:
+    scores = np.fromiter(map(attrgetter(side), matches), np.float64)
+    valid = np.isfinite(scores) & (scores >= 0)
     if not valid.all():
         raise ValueError(f"a score must be a number from 0 up: {matches[int(valid.argmin())]}")
-    return score1, score2
+    return scores
 
 
 def _ages(matches: Sequence[Match[Player]], as_of: date) -> Floats:

@@ -154,3 +154,9 @@ def test_matches_with_no_result_or_yet_to_come_are_left_out():
 def test_impossible_score(score):
     with pytest.raises(ValueError, match=r"a score must be .* player1='a'"):
         world_ranking([match("a", "b", 3, score)], END)
+
+
+@pytest.mark.parametrize("result", [(-1, 2, 2, 5, 10, 13), (2, 1, 2, 5, -10, 13)])
+def test_a_match_that_lists_its_games_is_refused_for_any_negative_number(result):
+    with pytest.raises(ValueError, match="from 0 up"):
+        world_ranking([Match(END, "a", "b", *result)], END)
