@@ -129,5 +129,6 @@ def _implementation(function: Callable[..., Any]) -> Callable[..., Any]:
     return lambda *_: inspect.unwrap(function)
 
 
+@cache
 def _sources_checksum() -> int:
     return zlib.crc32(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py")))))

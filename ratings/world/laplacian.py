@@ -33,9 +33,7 @@ def sweep_order(low: Indices, high: Indices, size: int) -> NDArray[np.intp]:
     They come sorted by `low`, and are reordered so that the processor can overlap them.
     Each node's edges from below still come before its edges upward, as a sweep needs.
     """
-    turns = np.empty_like(low)
-    _take_turns(low, high, np.zeros(size, np.uint32), turns)
-    return np.argsort(turns, kind="stable")
+    return np.argsort(_turns(low, high, np.zeros(size, np.uint32), low.copy()), kind="stable")
 
 
 @subroutine
@@ -44,9 +42,9 @@ def factor(low: Indices, high: Indices, weights: Floats, shift: float, size: int
 
     The weights may be negative, and are overwritten.
     """
-    diagonal, scale, degree = np.zeros(size), np.zeros(size), np.zeros(size)
-    _scale(low, high, weights, diagonal, scale, degree, shift)
-    return System(low, high, weights, diagonal, scale, degree)
+    scale, degree = np.zeros(size), np.zeros(size)
+    _scale(low, high, weights, scale, degree, shift)
+    return System(low, high, weights, _diagonal(scale, degree, shift), scale, degree)
 
 
 @subroutine
@@ -68,7 +66,7 @@ def solve(system: System, right: Floats, accuracy: float) -> Floats:
 def shifted(system: System, shift: float) -> System:
     """Return the system with another shift, of about the same size."""
     low, high, links, _, scale, degree = system
-    return System(low, high, links, (degree + shift) * scale * scale, scale, degree)
+    return System(low, high, links, _diagonal(scale, degree, shift), scale, degree)
 
 
 @subroutine
@@ -90,29 +88,27 @@ def dot(left: Floats, right: Floats) -> float:
 
 
 @kernel
-@loop
-def _take_turns(low: Indices, high: Indices, ready: Indices, turns: Indices) -> None:
+def _turns(low: Indices, high: Indices, ready: Indices, turns: Indices) -> Indices:
     for edge in range(len(low)):
         turns[edge] = ready[low[edge]] = ready[low[edge]] + 1
         ready[high[edge]] = max(ready[high[edge]], turns[edge])
+    return turns
+
+
+@subroutine
+def _diagonal(scale: Floats, degree: Floats, shift: float) -> Floats:
+    return (degree + shift) * scale * scale
 
 
 @loop
 def _scale(
-    low: Indices,
-    high: Indices,
-    links: Floats,
-    diagonal: Floats,
-    scale: Floats,
-    degree: Floats,
-    shift: float,
+    low: Indices, high: Indices, links: Floats, scale: Floats, degree: Floats, shift: float
 ) -> None:
     for edge in range(len(low)):
         degree[low[edge]] += links[edge]
         degree[high[edge]] += links[edge]
     for node in range(len(degree)):
         scale[node] = 1 / math.sqrt(shift + degree[node] if degree[node] > 0 else shift)
-        diagonal[node] = (degree[node] + shift) * scale[node] * scale[node]
     for edge in range(len(low)):
         links[edge] *= scale[low[edge]] * scale[high[edge]]
 
