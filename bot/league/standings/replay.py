@@ -72,8 +72,7 @@ async def _rate_matches(db: Db, season: Season, start: datetime) -> tuple[int, s
     async for batch in timeline.batches(db, season.ladder_id, start, season.ended_at):
         playing = {row[1] for row in batch} | {row[2] for row in batch}
         if unseen := playing.difference(ratings):
-            for standing in await standings.before(db, season, unseen, start):
-                ratings[standing.player_id] = standing.park, standing.elo
+            ratings |= await standings.before(db, season, unseen, start)
         changed += await timeline.save_numbers(db, batch, play(batch, ratings, season.rules))
         done += len(batch)
         if done >= BATCH:  # So that a report pays for no count.
@@ -89,11 +88,5 @@ async def _update_standings(db: Db, season: Season, start: datetime, seen: set[i
     for first in range(0, len(touched), BATCH):
         if first:
             await db.give_way()
-        batch = set(touched[first : first + BATCH])
-        old = await standings.of_players(db, season.id, batch)
-        new = await standings.before(db, season, batch, season.ended_at)
-        await standings.replace(db, season.id, batch, new)
-        differences = {(s.player_id, s.park, s.elo) for s in old.values()}
-        differences ^= {(s.player_id, s.park, s.elo) for s in new}
-        moved |= {player_id for player_id, _, _ in differences}
+        moved |= await standings.refresh(db, season, touched[first : first + BATCH])
     return moved

@@ -12,6 +12,14 @@ from ratings.systems import Running
 
 _SELECT = f"SELECT {columns(Standing)} FROM standings"
 _NOT_AMONG = "player_id NOT IN (SELECT value FROM json_each(?))"
+_IN_PERIOD = matches_of("p.value", "ladder_id = ?2 AND played_at >= ?3 AND played_at < ?4")
+# The `Standing` of each player in ?1, after their last match on ladder ?2 from ?3 up to ?4.
+_BEFORE = f"""
+    SELECT p.value, iif(player1 = p.value, park1, park2), iif(player1 = p.value, elo1, elo2),
+        played_at
+    FROM json_each(?1) p CROSS JOIN matches ON matches.id = (
+        SELECT id FROM ({_IN_PERIOD} ORDER BY played_at DESC, id DESC LIMIT 1))
+"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,20 +61,23 @@ async def played_since(db: Db, season_id: int, moment: datetime) -> list[int]:
     return await db.values(sql, season_id, moment)
 
 
-async def replace(db: Db, season_id: int, player_ids: set[int], new: list[Standing]) -> None:
-    """Delete up to a batch of players' standings in a season, and store `new` in their place."""
-    await db.run(
+async def refresh(db: Db, season: Season, player_ids: list[int]) -> set[int]:
+    """Set up to a batch of players' standings from their last matches. Returns those who moved."""
+    old = await db.run(
         "DELETE FROM standings WHERE season_id = ?"
-        " AND player_id IN (SELECT value FROM json_each(?))",
-        season_id,
+        " AND player_id IN (SELECT value FROM json_each(?)) RETURNING player_id, park, elo",
+        season.id,
         player_ids,
     )
-    await db.run_with(
-        [(s.player_id, s.park, s.elo, s.last_played) for s in new],
-        columns(Standing),
-        "INSERT INTO standings SELECT ?, * FROM given",
-        season_id,
+    new = await db.run(
+        f"INSERT INTO standings SELECT ?5, * FROM ({_BEFORE}) RETURNING player_id, park, elo",
+        player_ids,
+        season.ladder_id,
+        season.started_at,
+        season.ended_at,
+        season.id,
     )
+    return {player_id for player_id, _, _ in set(old) ^ set(new)}
 
 
 async def page(db: Db, view: View, limit: int = -1, offset: int = 0) -> list[Standing]:
@@ -105,22 +116,12 @@ async def count_idle(db: Db, view: View) -> int:
     return total
 
 
-async def before(db: Db, season: Season, player_ids: set[int], moment: datetime) -> list[Standing]:
-    """Find where each of these players stood after their last match of a season before `moment`."""
-    played = matches_of("p.value", "ladder_id = ?2 AND played_at >= ?3 AND played_at < ?4")
-    return await db.all(
-        Standing,
-        f"""
-        SELECT p.value, iif(player1 = p.value, park1, park2), iif(player1 = p.value, elo1, elo2),
-            played_at
-        FROM json_each(?1) p CROSS JOIN matches ON matches.id = (
-            SELECT id FROM ({played} ORDER BY played_at DESC, id DESC LIMIT 1))
-        """,
-        player_ids,
-        season.ladder_id,
-        season.started_at,
-        moment,
-    )
+async def before(
+    db: Db, season: Season, player_ids: set[int], moment: datetime
+) -> dict[int, tuple[int, float]]:
+    """Find these players' Park and Elo after their last match of a season before `moment`."""
+    rows = await db.run(_BEFORE, player_ids, season.ladder_id, season.started_at, moment)
+    return {player_id: (park, elo) for player_id, park, elo, _ in rows}
 
 
 async def last_played(db: Db, ladder_id: int, player_ids: set[int]) -> dict[int, datetime]:
