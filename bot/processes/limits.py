@@ -1,4 +1,4 @@
-"""How much time and memory a worker's job may take."""
+"""How much time, memory and priority a worker's job may take."""
 
 from dataclasses import dataclass
 
@@ -15,6 +15,8 @@ class Limits:
     megabytes: int = 4096
     # How long a worker with nothing to do keeps its memory.
     idle_seconds: float = 300
+    # How far below the bot's its priority is, as for `nice`.
+    niceness: int = 0
 
 
 DEFAULT_LIMITS = Limits()

@@ -3,9 +3,11 @@
 import asyncio
 import logging
 import os
+import sys
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Executor
 from contextlib import suppress
+from functools import partial
 from typing import TypeVar
 
 from bot.errors import UserError
@@ -80,6 +82,8 @@ class Worker:
         if isinstance(self._executor, ProcessExecutor):
             self._monitor = ProcessMonitor(await self._call(os.getpid), self._limits)
             self._monitor.begin_job()
+            if sys.platform != "win32":
+                await self._call(partial(os.nice, self._limits.niceness))
 
     async def _call(self, function: Callable[[], T]) -> T:
         assert self._executor, "the worker has been started"

@@ -34,8 +34,9 @@ class Workers:
         limits: Limits = DEFAULT_LIMITS,
     ) -> None:
         self._database = database
-        self._compute = WorkerPool(new_executor, limits, extras=2)
-        self._sites = WorkerPool(new_executor, limits, extras=1)
+        # On few cores, replies and their pictures go first, and what hardly anyone waits for last.
+        self._compute = WorkerPool(new_executor, replace(limits, niceness=4), extras=2)
+        self._sites = WorkerPool(new_executor, replace(limits, niceness=10), extras=1)
         self._draw = WorkerPool(
             new_executor, replace(limits, seconds=limits.draw_seconds), extras=0
         )

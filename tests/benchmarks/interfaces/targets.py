@@ -14,6 +14,7 @@ from tests.benchmarks.interfaces.meters import print_heading
 ROWS = {
     "writer": neighbours.writer,
     "bulk": whole_history.import_and_void,
+    "busy": whole_history.import_beside_rankings,
     "address": bracket_addresses.large_event,
     "export": neighbours.export,
     "career": neighbours.career,

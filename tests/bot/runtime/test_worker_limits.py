@@ -10,6 +10,8 @@ import pytest
 from bot.errors import UserError
 from bot.processes.limits import Limits
 from bot.runtime.workers import Workers
+from bot.store.sqlite.store import open_store
+from tests.club import A_WEDNESDAY
 from tests.loopback.waiting import until
 
 pytestmark = pytest.mark.slow
@@ -29,6 +31,10 @@ def gone(pid):
         return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return True
+
+
+async def niceness(db):
+    return os.nice(0)
 
 
 @pytest.mark.parametrize(
@@ -72,3 +78,12 @@ async def test_a_busy_worker_dies_with_a_killed_bot():
     bot.kill()
     await until(lambda: gone(worker))
     await bot.communicate()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no niceness")
+async def test_pictures_outrank_computations_and_those_outrank_builds(tmp_path):
+    async with open_store(tmp_path / "a.db", A_WEDNESDAY) as store:
+        with closing(Workers(store.path)) as workers:
+            drawing = await workers.quickly(os.nice, 0)
+            computing, building = await workers.read(niceness), await workers.build(niceness)
+    assert os.nice(0) == drawing < computing < building
