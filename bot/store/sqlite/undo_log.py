@@ -16,6 +16,12 @@ _OWN_TABLES = {"undo_log", "unfinished"}
 # Any server may book these meanwhile. Left standing, they only find nothing to do.
 _ONLY_WHEN = {"jobs": f"{{row}}.server_id != {NO_SERVER}"}
 _OF_SERVER = "FROM undo_log WHERE server_id = ?"
+# An import's matches would be most of the log, so new ones are not noted. Once all else is undone,
+# they are those numbered past their server's count.
+_NEW_MATCHES = """
+    SELECT id FROM matches WHERE server_id = ?1
+        AND number > coalesce((SELECT last_match_number FROM servers WHERE id = ?1), 0)
+"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,8 +32,9 @@ class _Table:
 
     def triggers(self) -> list[str]:
         rekeyed = f"({_of('old', self.key)}) IS NOT ({_of('new', self.key)})"
+        inserts = self._trigger("INSERT", "new", self._note(existed=False))
         return [
-            self._trigger("INSERT", "new", self._note(existed=False)),
+            *([] if self.name == "matches" else [inserts]),
             self._trigger("DELETE", "old", self._note(existed=True)),
             self._trigger("UPDATE", "old", self._note(existed=True)),
             self._trigger(f"UPDATE OF {', '.join(self.key)}", "new", self._note(False, rekeyed)),
@@ -103,13 +110,21 @@ async def settle_some(db: Db, server_id: int) -> bool:
     """
     undoing = await hides(db, server_id)
     newest = f"SELECT id {_OF_SERVER} ORDER BY id DESC LIMIT {BATCH if undoing else 10 * BATCH}"
-    if not (first_id := await db.value(f"SELECT min(id) FROM ({newest})", server_id)):
-        await finish(db, server_id)
-        return False
-    if undoing:
-        await _undo_from(db, server_id, first_id)
-    await db.run(f"DELETE {_OF_SERVER} AND id >= ?", server_id, first_id)
-    return True
+    if first_id := await db.value(f"SELECT min(id) FROM ({newest})", server_id):
+        if undoing:
+            await _undo_from(db, server_id, first_id)
+        await db.run(f"DELETE {_OF_SERVER} AND id >= ?", server_id, first_id)
+        return True
+    if undoing and await _drop_new_matches(db, server_id):
+        return True
+    await finish(db, server_id)
+    return False
+
+
+async def _drop_new_matches(db: Db, server_id: int) -> bool:
+    """Delete a batch of the matches that an undone transaction added. False if none was left."""
+    sql = f"DELETE FROM matches WHERE id IN ({_NEW_MATCHES} LIMIT {BATCH}) RETURNING 1"
+    return bool(await db.run(sql, server_id))
 
 
 async def _undo_from(db: Db, server_id: int, first_id: int) -> None:
