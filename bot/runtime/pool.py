@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import Executor
+from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
@@ -19,9 +20,12 @@ class WorkerPool:
     """
 
     def __init__(self, new_executor: Callable[[], Executor], limits: Limits, extras: int) -> None:
-        self._new_worker = partial(Worker, new_executor, limits)
+        # A user is always waiting for an extra, so it outranks the job that held them up.
+        self._new_extra = partial(
+            Worker, new_executor, replace(limits, niceness=limits.niceness // 3)
+        )
         self._turns = Turns(extras)
-        self._regular = self._new_worker()
+        self._regular = Worker(new_executor, limits)
         self._extras: set[Worker] = set()
         self._dismissed = False
 
@@ -48,7 +52,7 @@ class WorkerPool:
             worker.kill()
 
     async def _run_in_extra(self, job: Callable[[], T]) -> T:
-        worker = self._new_worker()
+        worker = self._new_extra()
         self._extras.add(worker)
         try:
             return await worker.run(job)

@@ -20,6 +20,9 @@ from bot.store.sqlite.store import LOOK_AGAIN_SECONDS, as_stored
 P = ParamSpec("P")
 T = TypeVar("T")
 
+# When the cores are all busy, replies and their pictures go first.
+_NICENESS = 12
+
 
 class Workers:
     """The bot's three worker pools: for computations, for pictures, and for sites and forecasts.
@@ -34,9 +37,9 @@ class Workers:
         limits: Limits = DEFAULT_LIMITS,
     ) -> None:
         self._database = database
-        # On few cores, replies and their pictures go first, and what hardly anyone waits for last.
-        self._compute = WorkerPool(new_executor, replace(limits, niceness=4), extras=2)
-        self._sites = WorkerPool(new_executor, replace(limits, niceness=10), extras=1)
+        behind_replies = replace(limits, niceness=_NICENESS)
+        self._compute = WorkerPool(new_executor, behind_replies, extras=2)
+        self._sites = WorkerPool(new_executor, behind_replies, extras=1)
         self._draw = WorkerPool(
             new_executor, replace(limits, seconds=limits.draw_seconds), extras=0
         )

@@ -1,5 +1,6 @@
 import asyncio
 import os
+import sys
 import time
 from functools import partial
 
@@ -29,7 +30,7 @@ def ask(pool, who, job):
 @pytest.fixture
 async def held_up():
     """A pool whose regular worker is in a job that never ends."""
-    pool = WorkerPool(ProcessExecutor, Limits(), extras=1)
+    pool = WorkerPool(ProcessExecutor, Limits(niceness=12), extras=1)
     rebuild = ask(pool, Requester(1, background=True), FOREVER)
     yield pool
     assert not rebuild.done()
@@ -41,6 +42,12 @@ async def test_a_user_is_served_beside_another_servers_long_job(held_up):
     extra = await ask(held_up, Requester(2), os.getpid)
     assert extra != os.getpid()
     await until(lambda: not psutil.pid_exists(extra))
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no niceness")
+async def test_an_extra_worker_ranks_between_the_bot_and_the_long_job(held_up):
+    extra = await ask(held_up, Requester(2), partial(os.nice, 0))
+    assert os.nice(0) < extra < os.nice(0) + 12
 
 
 async def test_an_extra_worker_that_dies_takes_nothing_with_it(held_up):

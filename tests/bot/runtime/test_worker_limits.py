@@ -81,9 +81,9 @@ async def test_a_busy_worker_dies_with_a_killed_bot():
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it has no niceness")
-async def test_pictures_outrank_computations_and_those_outrank_builds(tmp_path):
+async def test_pictures_outrank_computations_and_builds(tmp_path):
     async with open_store(tmp_path / "a.db", A_WEDNESDAY) as store:
         with closing(Workers(store.path)) as workers:
             drawing = await workers.quickly(os.nice, 0)
             computing, building = await workers.read(niceness), await workers.build(niceness)
-    assert os.nice(0) == drawing < computing < building
+    assert os.nice(0) == drawing < min(computing, building)
