@@ -1,13 +1,11 @@
-"""Reaching pass 50,000 in some dozens of long steps, and deciding whether to trust the result.
+"""Reaching pass 50,000 in some dozens of long steps.
 
 The shortcut is ours. Hiku's World Ranking makes every pass, as `passes.py` does.
 """
 
 import math
-from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ratings.weights import Floats
 from ratings.world.compiled import Indices
@@ -16,49 +14,27 @@ from ratings.world.pairs import Pairs
 from ratings.world.passes import PASSES, Schedule, make_passes
 from ratings.world.step import END, PassSystem, take_step
 from ratings.world.trail import Trail
+from ratings.world.trust import SolverRun, doubts_of, is_torn, is_trusted, suspects
 
 # Passes made literally before the first step. Five points make the method fourth order.
 _OPENING = (28, 32, 37, 42, 48)
 _FIRST_STRIDE, _SHORTEST_STRIDE, _LONGEST_STRIDE = 0.14, 1e-5, 0.4
 
-# Errors and tolerances are in log ratings, so 6e-4 is 0.06%. This one is for a single pair.
+# Errors and tolerances are in log ratings, so 1e-4 is 0.01%. This one is for a single pair.
 _TOLERANCE = 8.5e-6
 _MOST_TOLERANCES = 3
-# Taking an estimate off leaves about a third of the error.
-_TRUSTED_ERROR = 6e-4
-# If a run is not trusted, every group over this is refined, since an estimate can be low.
-_SUSPECT_ERROR = 2e-4
 _HOPELESS_MEAN_ERROR = 0.01
-# A large error may have changed the path, however well it then fades.
-_SHARE_OF_PEAK_KEPT = 1 / 30
 # A group slides when its rating changes faster than this power of the number of passes.
 _SLIDING_SPEED = 3
-# The more groups slide, the likelier it is that their errors cancel in the estimate by chance.
-_MARGIN_IF_ALL_SLIDE = 40
 # Each slide takes short steps of its own, so the passes are quicker than following very many.
 _MOST_SLIDES, _MOST_SHARE_OF_SLIDES = 30, 0.1
 
 # The pull of a fresh match of 200 points, which a race to 100 stays under.
 _STIFF_PULL = 0.2
 _STIFF_LEEWAY = 0.005
-# How far a rout must move ratings in a pass for its kink to matter, and what then counts as level.
-_LEAST_SWING, _WIDEST_SWING = 0.004, 0.3
 
 # With fewer, making every pass is as quick.
 _FEWEST_MATCHES = 6
-
-
-class _Run(NamedTuple):
-    """Log ratings with their estimated errors taken off, and how large those may have been.
-
-    `stuck` marks the groups for which a step found no solution. The Laplacian misled it there, and
-    so may have misled the estimates.
-    """
-
-    logs: Floats
-    doubts: Floats
-    stuck: NDArray[np.bool_]
-    passes: int
 
 
 def fast_ratings(matches: Schedule, pairs: Pairs, body: Indices) -> Floats | None:
@@ -76,45 +52,11 @@ def fast_ratings(matches: Schedule, pairs: Pairs, body: Indices) -> Floats | Non
     tolerances = np.full(len(body), _TOLERANCE * len(pairs.low) ** (1 / 3))
     earlier = None
     while run := _run(problem, opening, tolerances, budget):
-        unexplained = _unexplained(run, earlier)
-        if run.doubts.max() < _TRUSTED_ERROR and not unexplained.any():
-            return None if _is_torn(matches, run.logs) else np.exp(run.logs)
-        tolerances[_with_opponents(unexplained | (run.doubts > _SUSPECT_ERROR), pairs)] /= 10
+        if is_trusted(run, earlier):
+            return None if is_torn(matches, run.logs) else np.exp(run.logs)
+        tolerances[suspects(run, earlier, pairs)] /= 10
         budget, earlier = budget - run.passes, run
     return None
-
-
-def _unexplained(run: _Run, earlier: _Run | None) -> NDArray[np.bool_]:
-    """Mark the groups whose errors may have escaped the estimate."""
-    if not earlier:
-        return run.stuck
-    return np.abs(run.logs - earlier.logs) > max(earlier.doubts.max(), _TRUSTED_ERROR)
-
-
-def _is_torn(matches: Schedule, logs: Floats) -> bool:
-    """Tell whether some group's points are mostly from routs, against opponents who end level.
-
-    Each pass then swings it to and fro across the kink in `level`. That gives it several resting
-    points, and a step can jump from one to another unseen.
-    """
-    one, two, pull1, pull2 = matches
-    pulls, swings = pull1 + pull2, np.abs(pull1 - pull2)
-    # Past 3 to 1, a match pushes its players apart on one side of the kink.
-    routs = np.flatnonzero((swings > pulls / 2) & (swings > _LEAST_SWING))
-    gaps = np.abs(logs[one[routs]] - logs[two[routs]])
-    level = routs[gaps < np.minimum(4 * swings[routs], _WIDEST_SWING)]
-    whole, torn = np.zeros((2, len(logs)))
-    for side in one, two:
-        whole += np.bincount(side, pulls, len(logs))
-        torn += np.bincount(side[level], pulls[level], len(logs))
-    return bool((torn > 0.9 * whole).any())
-
-
-def _with_opponents(groups: NDArray[np.bool_], pairs: Pairs) -> NDArray[np.bool_]:
-    """Add to some groups those whom they have met, whose errors they inherit."""
-    met, wider = groups[pairs.low] | groups[pairs.high], groups.copy()
-    wider[pairs.low[met]] = wider[pairs.high[met]] = True
-    return wider
 
 
 def _affordable_passes(matches: int) -> int:
@@ -134,7 +76,7 @@ def _opening(problem: PassSystem) -> Trail:
     return Trail(np.log(_OPENING), np.array(logs))
 
 
-def _run(problem: PassSystem, trail: Trail, tolerances: Floats, budget: int) -> _Run | None:
+def _run(problem: PassSystem, trail: Trail, tolerances: Floats, budget: int) -> SolverRun | None:
     """Step to pass 50,000. None if the steps stall, go astray or use up their budget of passes."""
     stride, passes = _FIRST_STRIDE, 0
     peaks, rough, whole = np.zeros((3, len(tolerances)))
@@ -157,16 +99,10 @@ def _run(problem: PassSystem, trail: Trail, tolerances: Floats, budget: int) -> 
             if peaks.sum() > hopeless or np.count_nonzero(slid) > most_slides:
                 break
             if end == END:
-                return _Run(step.logs - whole, _doubts(whole, peaks, slid), stuck, passes)
+                return SolverRun(step.logs - whole, doubts_of(whole, peaks, slid), stuck, passes)
             trail, whole = trail.extended(end, step.logs), whole + step.slip
         stride = _next_stride(stride, step.miss)
     return None
-
-
-def _doubts(errors: Floats, peaks: Floats, slid: NDArray[np.bool_]) -> Floats:
-    margin = 1 + _MARGIN_IF_ALL_SLIDE * slid.mean()
-    doubts: Floats = np.maximum(np.abs(errors) * margin, peaks * _SHARE_OF_PEAK_KEPT)
-    return doubts
 
 
 def _next_stride(stride: float, miss: float) -> float:
