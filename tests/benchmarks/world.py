@@ -9,13 +9,14 @@ import shutil
 import subprocess
 import tempfile
 import time
+from collections import Counter
 from datetime import UTC, datetime
 from pathlib import Path
 from statistics import median
 
 import numpy as np
 
-from ratings.match import in_played_order
+from ratings.match import Match, in_played_order
 from ratings.world import world_ranking
 from tests import leagues
 from tests.ratings.files import (
@@ -126,6 +127,9 @@ def summarise(name, ladders, loop):
         ratings, slow = literally(loop, matches, as_of)
         errors.append(worst_error(rows, ratings))
         ratios.append(slow / seconds)
+    if not errors:
+        print(f"{name}: skipped, as it has too few matches")
+        return
     speeds = f"median {median(ratios):.1f}x, slowest {min(ratios):.2f}x"
     print(f"{name}: {len(errors)} ladders | worst error {max(errors):.4%} | {speeds}", flush=True)
 
@@ -136,12 +140,30 @@ def stretches(matches, length):
     return (ordered[end - length : end] for end in range(len(ordered), length - 1, -length))
 
 
+def among_busiest(matches, players):
+    """Keep the matches between the busiest players, as if they were a scene of their own."""
+    played = Counter(player for match in matches for player in (match.player1, match.player2))
+    busiest = {player for player, _ in played.most_common(players)}
+    return [match for match in matches if {match.player1, match.player2} <= busiest]
+
+
+def as_single_games(matches):
+    """Keep only who won each match, and leave out the draws."""
+    return [
+        Match(played_at, one, two, int(score1 > score2), int(score2 > score1))
+        for played_at, one, two, score1, score2, *_ in matches
+        if score1 != score2
+    ]
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("histories", nargs="*", help=f"of {', '.join(HISTORIES)} (default: all)")
     parser.add_argument("--seed", type=int, default=datetime.now(UTC).microsecond)
     parser.add_argument("--sweep", type=int, metavar="SEEDS", help="try small ladders instead")
     parser.add_argument("--stretches", type=int, metavar="MATCHES", help="cut each history up")
+    parser.add_argument("--busiest", type=int, metavar="PLAYERS", help="keep only their matches")
+    parser.add_argument("--single-games", action="store_true", help="score each match 1-0")
     options = parser.parse_args()
     print(f"seed {options.seed}")
     with tempfile.TemporaryDirectory() as folder:
@@ -158,6 +180,10 @@ def main():
             except FileNotFoundError as error:
                 print(f"{name}: skipped, as there is no {error.filename}")
                 continue
+            if options.busiest:
+                matches = among_busiest(matches, options.busiest)
+            if options.single_games:
+                matches = as_single_games(matches)
             if options.stretches:
                 summarise(name, stretches(matches, options.stretches), loop)
                 continue
