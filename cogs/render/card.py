@@ -2,7 +2,7 @@
 
 from discord import ButtonStyle
 
-from bot.league.standings.cards import Card, PointsPlace, Record, WorldPlace
+from bot.league.standings.cards import Card, PointsPlace, Record, WorldPlace, advice
 from bot.store.ladders.records import Ladder, Server
 from bot.store.players.records import Player
 from bot.text.i18n import Words
@@ -83,8 +83,8 @@ def _world_lines(place: WorldPlace | None, words: Words) -> str:
         return words("card.world_pending")
     row = place.row
     if not row.rank:
-        advice = "card.needs_link" if place.players and not row.connected else "card.needs_games"
-        return f"{words('card.no_rank_yet')}\n{words(advice)}"
+        needed = advice(row, anyone_ranked=place.players > 0)
+        return f"{words('card.no_rank_yet')}\n{words(needed)}"
     position = words("card.position", rank=row.rank, players=place.players)
     standing = words("card.no_rank_while_idle") if place.idle else position
     others = words("card.bounds", rating=row.rating, upper=row.upper)

@@ -50,6 +50,11 @@ class WorldPlace:
     idle: bool
 
 
+def advice(row: WorldRow, anyone_ranked: bool) -> str:
+    """Choose the message that says what would earn a provisional player a World rank."""
+    return "card.needs_link" if anyone_ranked and not row.connected else "card.needs_games"
+
+
 @dataclass(frozen=True, slots=True)
 class PointsPlace:
     """A player's row on this season's points board, and how many players are on it."""

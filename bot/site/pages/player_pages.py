@@ -9,6 +9,7 @@ from datetime import datetime
 from typing import Any, Literal, NamedTuple
 
 from bot.charts.history import rating_chart
+from bot.league.standings.cards import advice
 from bot.site import addresses
 from bot.site.pages.careers import MatchLog, PlayerMatches
 from bot.site.pages.page import PagePart, SitePage
@@ -54,6 +55,7 @@ def pages(scene: Scene, rankings: Rankings) -> Iterator[SitePage]:
     log, trails, placings = MatchLog(scene), _world_trails(scene), _placings(scene)
     has_seasons, current = len(scene.seasons) > 1, name_season(scene.seasons[-1])
     rated = {row.player_id: row for row in scene.world.current}
+    anyone_ranked = any(row.rank for row in scene.world.current)
     order = [scene.server.rating or "world", "world", *RUNNING, "points"]
     for player_id, player in scene.cast.items():
         if not player.page:
@@ -70,7 +72,7 @@ def pages(scene: Scene, rankings: Rankings) -> Iterator[SitePage]:
             "who": player,
             "profile": {key: getattr(stored, key) for key in ("game_name", "x_handle", "comment")},
             "figures": sorted(figures, key=lambda it: order.index(it.system)),
-            "advice": _advice(scene, world) if world and not world.rank else None,
+            "advice": advice(world, anyone_ranked) if world and not world.rank else None,
             "has_seasons": has_seasons,
             "season": current,
             "record": rankings.careers.get(player_id, SeasonRecord()),
@@ -215,9 +217,3 @@ def _world_figure(row: WorldRow, rank: int | None) -> RatingSummary:
         return RatingSummary("world", None, unranked="provisional")
     rest = shown("world", row.rating), shown("world", row.upper)
     return RatingSummary("world", shown("world", row.lower), rank, rest=rest)
-
-
-def _advice(scene: Scene, row: WorldRow) -> str:
-    """Choose the message that says what would earn a provisional player a World rank."""
-    needs_link = not row.connected and any(it.rank for it in scene.world.current)
-    return "card.needs_link" if needs_link else "card.needs_games"
