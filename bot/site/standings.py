@@ -27,6 +27,10 @@ class SeasonRecord:
     elo: float = 0
     last_played: datetime = DAWN
 
+    @property
+    def played(self) -> int:
+        return self.wins + self.losses + self.draws
+
     def count(self, own: int, other: int) -> None:
         """Add a match to the record, by its score."""
         if own > other:

@@ -2,7 +2,7 @@
 
 import pickle
 from bisect import bisect_right
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
@@ -130,5 +130,4 @@ class PlayerMatches:
         records: defaultdict[PublicPlayer, SeasonRecord] = defaultdict(SeasonRecord)
         for match in reversed(self.rows):
             records[match.opponent].count(match.own, match.other)
-        meetings = Counter(match.opponent for match in reversed(self.rows))
-        return [(opponent, records[opponent]) for opponent, _ in meetings.most_common()]
+        return sorted(records.items(), key=lambda rival: -rival[1].played)
