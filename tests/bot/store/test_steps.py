@@ -11,8 +11,11 @@ import pytest
 
 from bot.league.health.consistency import check
 from bot.requester import Requester, requester
-from bot.store.sqlite import writer
-from bot.store.sqlite.db import Db
+from bot.store.ladders import ladders
+from bot.store.matches import matches
+from bot.store.matches.records import State
+from bot.store.sqlite import backups, writer
+from bot.store.sqlite.db import BATCH, Db
 from bot.store.sqlite.store import open_store, snapshot
 from tests.club import A_WEDNESDAY
 from tests.replies import says
@@ -121,6 +124,46 @@ async def test_what_a_kill_leaves_is_undone_by_the_next_reader(store, tmp_path):
         assert connection.execute(NAMES, [ONE]).fetchall() == [("first",)]
 
     assert await on_snapshot(tmp_path / "killed.db") == []
+
+
+async def add_matches(db, server_id, count):
+    """Add matches between two new players, on a new ladder."""
+    ladder = await ladders.get(db, await ladders.add(db, server_id, "ladder"))
+    sql = "INSERT INTO players (server_id, name) VALUES (?1, 'a'), (?1, 'b') RETURNING id"
+    match = matches.NewMatch(0, 0, *await db.values(sql, server_id), 2, 1, 2)
+    await matches.add(db, ladder, [match] * count, State.CONFIRMED, A_WEDNESDAY)
+
+
+async def test_an_undo_drops_only_its_own_new_matches_wherever_it_is_cut_short(
+    store, tmp_path, monkeypatch
+):
+    async with store.write() as db:
+        await add_matches(db, ONE, 2)
+        await add_matches(db, TWO, 3)
+    copies, settle_some = [], writer.undo_log.settle_some
+
+    async def copy_and_settle(db, server_id):
+        copies.append(tmp_path / f"{len(copies)}.db")
+        await backups.copy(store.path, copies[-1])
+        return await settle_some(db, server_id)
+
+    async def fail():
+        async with store.write() as db:
+            for count in (BATCH, 1):
+                await add_matches(db, ONE, count)
+                await db.give_way()
+            raise KeyError
+
+    with monkeypatch.context() as patch, pytest.raises(KeyError):
+        patch.setattr(writer, "_LONGEST_STEP_SECONDS", -1)
+        patch.setattr(writer.undo_log, "settle_some", copy_and_settle)
+        await as_server(ONE, fail())
+
+    assert len(copies) > 2
+    for path in (store.path, *copies):
+        async with snapshot(path) as db:
+            left = await db.run("SELECT server_id, number FROM matches ORDER BY id")
+        assert left == [(ONE, 1), (ONE, 2), (TWO, 1), (TWO, 2), (TWO, 3)], path.name
 
 
 async def test_any_deleted_row_can_be_put_back(store):
