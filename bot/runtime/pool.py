@@ -12,6 +12,9 @@ from bot.runtime.worker import Worker
 
 T = TypeVar("T")
 
+# A user is always waiting for an extra worker, so it is only a little behind the bot.
+_EXTRA_NICENESS = 4
+
 
 class WorkerPool:
     """Runs jobs in turn on one worker, and starts extra workers while that one is held up.
@@ -20,10 +23,8 @@ class WorkerPool:
     """
 
     def __init__(self, new_executor: Callable[[], Executor], limits: Limits, extras: int) -> None:
-        # A user is always waiting for an extra, so it outranks the job that held them up.
-        self._new_extra = partial(
-            Worker, new_executor, replace(limits, niceness=limits.niceness // 3)
-        )
+        extra_limits = replace(limits, niceness=_EXTRA_NICENESS)
+        self._new_extra = partial(Worker, new_executor, extra_limits)
         self._turns = Turns(extras)
         self._regular = Worker(new_executor, limits)
         self._extras: set[Worker] = set()

@@ -32,13 +32,14 @@ class _Table:
 
     def triggers(self) -> list[str]:
         rekeyed = f"({_of('old', self.key)}) IS NOT ({_of('new', self.key)})"
-        inserts = self._trigger("INSERT", "new", self._note(existed=False))
-        return [
-            *([] if self.name == "matches" else [inserts]),
+        triggers = [
             self._trigger("DELETE", "old", self._note(existed=True)),
             self._trigger("UPDATE", "old", self._note(existed=True)),
             self._trigger(f"UPDATE OF {', '.join(self.key)}", "new", self._note(False, rekeyed)),
         ]
+        if self.name != "matches":  # See _NEW_MATCHES.
+            triggers.append(self._trigger("INSERT", "new", self._note(existed=False)))
+        return triggers
 
     def undo(self, existed: bool) -> str:
         """Write the statement that takes back the entry whose id is its parameter."""

@@ -70,7 +70,8 @@ async def refresh(db: Db, season: Season, player_ids: list[int]) -> set[int]:
         player_ids,
     )
     new = await db.run(
-        f"INSERT INTO standings SELECT ?5, * FROM ({_BEFORE}) RETURNING player_id, park, elo",
+        f"INSERT INTO standings (season_id, {columns(Standing)}) SELECT ?5, * FROM ({_BEFORE})"
+        " RETURNING player_id, park, elo",
         player_ids,
         season.ladder_id,
         season.started_at,

@@ -1,0 +1,2 @@
+-- No table changes, but `undo_log` no longer lists new matches. A release that expects it to would
+-- leave half of an unfinished import in place, and so must refuse the file.
