@@ -10,6 +10,7 @@ import pytest
 from bot.errors import UserError
 from bot.processes.limits import Limits
 from bot.runtime.workers import Workers
+from bot.store.ladders import servers
 from bot.store.sqlite.store import open_store
 from tests.club import A_WEDNESDAY
 from tests.loopback.waiting import until
@@ -31,10 +32,6 @@ def gone(pid):
         return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return True
-
-
-async def niceness(db):
-    return os.nice(0)
 
 
 @pytest.mark.parametrize(
@@ -84,6 +81,9 @@ async def test_a_busy_worker_dies_with_a_killed_bot():
 async def test_pictures_outrank_computations_and_builds(tmp_path):
     async with open_store(tmp_path / "a.db", A_WEDNESDAY) as store:
         with closing(Workers(store.path)) as workers:
-            drawing = await workers.quickly(os.nice, 0)
-            computing, building = await workers.read(niceness), await workers.build(niceness)
-    assert os.nice(0) == drawing < min(computing, building)
+            assert await workers.quickly(os.nice, 0) == os.nice(0)
+            for run in (workers.read, workers.build):
+                earlier = set(psutil.Process().children())
+                await run(servers.every)
+                [worker] = set(psutil.Process().children()) - earlier
+                assert worker.nice() > os.nice(0)
