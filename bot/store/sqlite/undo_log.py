@@ -65,7 +65,7 @@ class _Table:
 
 
 async def watch(db: Db) -> None:
-    """Add the triggers that record, for undoing, every change that this connection makes."""
+    """Add the triggers that record, for undoing, this connection's every change but new matches."""
     slots = ", ".join(await _all_slots(db))
     statements = [
         "PRAGMA recursive_triggers = ON",  # or REPLACE deletes rows unnoticed
